@@ -1,0 +1,23 @@
+// Bundles the app in the current folder: src/bin.ts becomes dist/main.js.
+import { readFile, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+const root = JSON.parse(await readFile(new URL('../package.json', import.meta.url), 'utf8'));
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { main: 'src/bin.ts' },
+  outdir: 'dist',
+  bundle: true,
+  // Each dynamic import becomes a file of its own, so a run loads only the adapters that it uses.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  // Native and WebAssembly modules cannot be bundled. They are the root package's only dependencies.
+  external: Object.keys(root.dependencies),
+  banner: {
+    js: "import { createRequire as bundledRequire } from 'node:module'; const require = bundledRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
