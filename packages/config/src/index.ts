@@ -1,0 +1,5 @@
+export { hideCredentials } from './credentials.ts';
+export { type Layer, splitSettings } from './layers.ts';
+export { readSettings, type Schema, type Setting, type Settings, setting } from './schema.ts';
+export { UsageError } from './usage-error.ts';
+export { byteSize, formatBytes, integer, list, oneOf, parsed, text, url, type Value, yesOrNo } from './values.ts';

@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import { UsageError } from './usage-error.ts';
+
+/** One place that settings come from, as text by name. */
+export type Layer = Readonly<Record<string, string | undefined>>;
+
+const FILE_SETTING = 'ACCESSION_SETTINGS';
+
+/**
+ * Takes the `-DNAME=value` flags out of a program's arguments. The layers come strongest first: those flags,
+ * the environment, and the `NAME=value` file that `ACCESSION_SETTINGS` names.
+ */
+export function splitSettings(argv: readonly string[], environment: Layer): { args: string[]; layers: Layer[] } {
+  const flags: Record<string, string> = {};
+  const args: string[] = [];
+  for (const argument of argv) {
+    const [, name, value] = args.includes('--') ? [] : (/^-D([^=]+)=(.*)$/s.exec(argument) ?? []);
+    if (name === undefined || value === undefined) args.push(argument);
+    else flags[name] = value;
+  }
+  const file = flags[FILE_SETTING] || environment[FILE_SETTING];
+  return { args, layers: file ? [flags, environment, readFile(file)] : [flags, environment] };
+}
+
+function readFile(path: string): Layer {
+  try {
+    return parseEnv(new TextDecoder().decode(readFileSync(path))) as Layer;
+  } catch (error) {
+    throw new UsageError(
+      `${FILE_SETTING} is "${path}", which cannot be read (${(error as NodeJS.ErrnoException).code})`,
+    );
+  }
+}

@@ -1,0 +1,124 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import Libsql from 'libsql';
+import { checkFormatVersion } from './format-version.ts';
+
+/** Bytes come back as a `Buffer`. Text must not hold NUL: store such text as JSON or as bytes. */
+export type SqlValue = string | number | Uint8Array | null;
+
+export interface StoreFormat {
+  /** As an error calls it, like "the queue". */
+  readonly name: string;
+  readonly version: number;
+  /** The statements that make an empty store. */
+  readonly schema: string;
+}
+
+const LOCK_WAIT_MS = 60_000;
+
+/**
+ * One SQLite file. Rows are arrays in the order of the SELECT.
+ *
+ * Every call blocks, and the driver frees a result's memory only when the event loop turns. So a long
+ * loop over pages must let it turn (`setImmediate`) between them.
+ */
+export class Database {
+  readonly #connection: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement>();
+
+  /** Opens a store that several processes may share, and whose commits survive a loss of power. */
+  static async openStore(path: string, format: StoreFormat): Promise<Database> {
+    mkdirSync(dirname(path), { recursive: true });
+    const database = new Database(path);
+    try {
+      await database.#prepareStore(path, format);
+      return database;
+    } catch (error) {
+      database.close();
+      if (!(error instanceof Libsql.SqliteError)) throw error;
+      throw new Error(`${format.name} in ${path} cannot be opened: ${error.message}`, { cause: error });
+    }
+  }
+
+  constructor(path: string) {
+    this.#connection = new Libsql(path);
+    this.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA temp_store = FILE; PRAGMA page_size = 16384`);
+  }
+
+  exec(statements: string): void {
+    this.#connection.exec(statements);
+  }
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...values: SqlValue[]): number {
+    return this.#prepare(sql).run(checked(values)).changes;
+  }
+
+  get<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.#prepare(sql).get(checked(values)) as Row | undefined;
+  }
+
+  all<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepare(sql).all(checked(values)) as Row[];
+  }
+
+  /** Runs the work under the write lock, and commits it unless it throws. */
+  transaction<T>(work: () => T): T {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // A full disk has rolled the transaction back already.
+      if (this.#connection.inTransaction) this.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  async #prepareStore(path: string, format: StoreFormat): Promise<void> {
+    const version = (): number => this.get<[number]>('PRAGMA user_version')?.[0] ?? 0;
+    checkFormatVersion(`${format.name} in ${path}`, version(), format.version);
+    this.exec('PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 33554432');
+    if (version() > 0) return;
+    await this.#switchToWal();
+    this.transaction(() => {
+      if (version() === 0) this.exec(`${format.schema}; PRAGMA user_version = ${format.version}`);
+    });
+  }
+
+  // SQLite does not wait for this one lock, and two processes may well start on a new folder together.
+  async #switchToWal(): Promise<void> {
+    for (const deadline = Date.now() + LOCK_WAIT_MS; ; await setTimeout(10)) {
+      try {
+        return this.exec('PRAGMA journal_mode = WAL');
+      } catch (error) {
+        if ((error as { code?: string }).code !== 'SQLITE_BUSY' || Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  #prepare(sql: string): Libsql.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#connection.prepare(sql);
+      if (statement.columns().length > 0) statement.raw();
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+// The driver would give such text back cut short, and say nothing.
+function checked(values: SqlValue[]): SqlValue[] {
+  for (const value of values) {
+    if (typeof value === 'string' && value.includes('\0')) throw new Error('text that holds NUL cannot be stored');
+  }
+  return values;
+}

@@ -1,0 +1,27 @@
+import { type FileHandle, mkdir, open, rm } from 'node:fs/promises';
+import { Database } from './database.ts';
+import { partPathFor, removeDeadPartFiles } from './whole-file.ts';
+
+/** A file for reading and writing whose space is freed when it is closed, or its process is killed. */
+export function openScratchFile(folder: string): Promise<FileHandle> {
+  return openNameless(folder, (path) => open(path, 'wx+'));
+}
+
+/** The same, as a database. It has no journal, so nothing can be rolled back. */
+export function openScratchDatabase(folder: string, schema: string): Promise<Database> {
+  return openNameless(folder, (path) => {
+    const database = new Database(path);
+    database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; ${schema}`);
+    return database;
+  });
+}
+
+async function openNameless<T>(folder: string, openAt: (path: string) => T | Promise<T>): Promise<T> {
+  await mkdir(folder, { recursive: true });
+  await removeDeadPartFiles(folder);
+  const path = partPathFor(folder);
+  const opened = await openAt(path);
+  // Windows keeps the name of an open database. There, the next process to come here removes it.
+  await rm(path).catch(() => {});
+  return opened;
+}

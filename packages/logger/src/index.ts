@@ -1,0 +1,1 @@
+export { createLogger, type Logger, type LoggerOptions, logLevel, logSettings, silentLogger } from './logger.ts';

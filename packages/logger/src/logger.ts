@@ -1,0 +1,49 @@
+import { hideCredentials, parsed, setting, type Value } from '@accession/config';
+import { type LevelWithSilent, type Logger, pino } from 'pino';
+import { readable } from './readable.ts';
+
+export type { Logger };
+
+// The tools that our services replace use winston's and logback's names for levels.
+const LEVELS = new Map<string, LevelWithSilent>([
+  ...(['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'silent'] as const).map((level) => [level, level] as const),
+  ['http', 'info'],
+  ['verbose', 'debug'],
+  ['silly', 'trace'],
+  ['all', 'trace'],
+  ['off', 'silent'],
+]);
+
+export const logLevel: Value<LevelWithSilent> = parsed('one of error, warn, info, debug, trace, silent', (text) =>
+  LEVELS.get(text.trim().toLowerCase()),
+);
+
+export const logSettings = {
+  LOG_LEVEL: setting(logLevel, { about: 'The least severe kind of message that is logged.', default: 'info' }),
+};
+
+export interface LoggerOptions {
+  readonly level: LevelWithSilent;
+  /** Standard error, unless another is given. */
+  readonly output?: { write(line: string): unknown; readonly isTTY?: boolean };
+  /** Lines for people instead of JSON. By default, where the output is a terminal. */
+  readonly readable?: boolean;
+}
+
+export function createLogger(name: string, options: LoggerOptions): Logger {
+  const output = options.output ?? process.stderr;
+  const format = (options.readable ?? output.isTTY) ? readable : (line: string): string => line;
+  return pino(
+    {
+      level: options.level,
+      base: { name },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      // Drivers hang their connection options, passwords included, on the errors that they throw.
+      serializers: { err: (error: Error) => ({ message: error?.message ?? String(error), stack: error?.stack }) },
+    },
+    { write: (line) => void output.write(format(hideCredentials(line))) },
+  );
+}
+
+export const silentLogger: Logger = pino({ level: 'silent' }, { write: () => {} });

@@ -1,0 +1,47 @@
+import { type Layer, splitSettings, UsageError } from '@accession/config';
+import { CommanderError } from 'commander';
+import { messageOf } from './errors.ts';
+
+export const EXIT = { ok: 0, failed: 1, wrongCall: 2, someRejected: 3 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+/** All that a program learns from outside. */
+export interface Invocation {
+  /** Its arguments, less the `-D` settings. */
+  readonly args: readonly string[];
+  /** Where its settings come from, strongest first. */
+  readonly layers: readonly Layer[];
+  /** Fires on SIGTERM or SIGINT: finish the step in hand and return. A second signal ends the process at once. */
+  readonly signal: AbortSignal;
+}
+
+export type Program = (invocation: Invocation) => Promise<ExitStatus>;
+
+/** Runs a program as this process, and ends the process with its status. */
+export async function launch(program: Program): Promise<never> {
+  const stop = new AbortController();
+  for (const name of ['SIGTERM', 'SIGINT'] as const) {
+    process.on(name, () => {
+      if (stop.signal.aborted) process.exit(EXIT.failed);
+      stop.abort(new Error(`stopped by ${name}`));
+    });
+  }
+  // `accession outcomes … | head` closes the pipe when it has seen enough.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    process.exit(error.code === 'EPIPE' ? EXIT.ok : report(error));
+  });
+
+  const start = async (): Promise<ExitStatus> =>
+    program({ ...splitSettings(process.argv.slice(2), process.env), signal: stop.signal });
+  const status = await start().catch(report);
+
+  for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
+  process.exit(status);
+}
+
+function report(error: unknown): ExitStatus {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
+  const isBug = error instanceof TypeError || error instanceof ReferenceError;
+  process.stderr.write(`${messageOf(isBug ? error.stack : error)}\n`);
+  return error instanceof UsageError ? EXIT.wrongCall : EXIT.failed;
+}
