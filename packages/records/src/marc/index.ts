@@ -1,0 +1,1 @@
+export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';

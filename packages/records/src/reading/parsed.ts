@@ -1,0 +1,44 @@
+import type { MarcRecord } from '../marc/marc-record.ts';
+import type { Note } from '../note.ts';
+import type { Triple } from '../rdf/triple.ts';
+
+export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk';
+export type RdfSyntax = 'turtle' | 'rdf-xml' | 'json-ld';
+export type Syntax = MarcSyntax | RdfSyntax;
+
+/** Where in its entry a record stands. Records and lines count from 1, bytes from 0. */
+export interface Place {
+  readonly number: number;
+  readonly byte?: number;
+  readonly line?: number;
+}
+
+/** A rejected record as it came, for the file that can be mended and delivered again. */
+export interface Original {
+  readonly syntax: Syntax;
+  readonly bytes: Uint8Array;
+}
+
+/** What a reader finds in an entry. A bad record is an expected outcome, so it is a value; only faults throw. */
+export type Parsed =
+  | { readonly kind: 'marc'; readonly record: MarcRecord; readonly place: Place; readonly notes: readonly Note[] }
+  /** The next piece of an RDF entry. Triples become records only once the whole delivery is read. */
+  | { readonly kind: 'triples'; readonly triples: readonly Triple[] }
+  /** One record. It has no `original` where that is over the size limit. */
+  | {
+      readonly kind: 'unreadable';
+      readonly reason: string;
+      readonly place: Place;
+      readonly id?: string;
+      readonly original?: Original;
+    }
+  /** A syntax error hides the rest: the whole entry is one rejection, and what it gave so far is taken back. */
+  | { readonly kind: 'broken'; readonly reason: string; readonly syntax: Syntax };
+
+export interface ReadOptions {
+  readonly maxRecordBytes: number;
+  /** What relative IRIs resolve against, where the entry itself does not say. */
+  readonly baseIri: string;
+  /** The only places that a JSON-LD context may come from: local files by context URL, and hosts. */
+  readonly contexts: { readonly files: Readonly<Record<string, string>>; readonly hosts: readonly string[] };
+}
