@@ -1,0 +1,33 @@
+import type { Format, RecordKey } from '@accession/records';
+
+/** A record as the catalogue keeps it: `text` is exactly what `recordText` gave. */
+export interface HeldRecord extends RecordKey {
+  readonly source: string;
+  readonly text: string;
+}
+
+/** One record's new text, or `null` to remove it. `before` is the text that it replaces, if any. */
+export interface Change extends RecordKey {
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** A change that the store will never take. The record's old version is intact. */
+export interface Refusal {
+  /** Its place among the changes that were applied together. */
+  readonly index: number;
+  readonly reason: string;
+}
+
+export interface Catalogue {
+  /** The text of each record, or `null` where the source holds none. */
+  get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]>;
+  /** Makes the changes durably. No key comes twice. Applying the same changes again, whole or after a crash, is harmless. */
+  apply(source: string, changes: readonly Change[]): Promise<Refusal[]>;
+  /** In order of source, format and id. It gives once each record that is there throughout. */
+  records(filter?: { readonly source?: string }): AsyncIterable<HeldRecord>;
+  count(filter?: { readonly source?: string; readonly format?: Format }): Promise<number>;
+  /** A mark that differs after any change. */
+  revision(): Promise<string>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,56 @@
+export interface Message {
+  /** The same each time that the same thing is sent, so a consumer can tell a repeat. */
+  readonly id?: string;
+  /** Values are what JSON can hold. */
+  readonly headers: Readonly<Record<string, unknown>>;
+  readonly body: Uint8Array;
+}
+
+/** A message that the broker will never take, such as one over its size limit. */
+export interface Refusal {
+  /** Its place among the messages that were sent together. */
+  readonly index: number;
+  readonly reason: string;
+}
+
+export interface Sender {
+  /** Makes the durable queue, unless it is there. */
+  declare(queue: string): Promise<void>;
+  /**
+   * Sends the messages in order, and resolves once each is stored durably or refused. It throws if the queue is
+   * gone or the broker stays away. A broken connection may leave some messages in the queue twice.
+   */
+  send(queue: string, messages: readonly Message[]): Promise<Refusal[]>;
+  close(): Promise<void>;
+}
+
+export interface Queue extends Sender {
+  /** How many messages wait, or `undefined` if there is no such queue. Those that a consumer holds may not count. */
+  depth(queue: string): Promise<number | undefined>;
+  /** Removes the queue, if it is there, with its messages. */
+  remove(queue: string): Promise<void>;
+  /**
+   * Becomes the queue's only consumer; the caller holds the lease that makes it so. Gives `undefined` if there is
+   * no such queue, and throws `QueueBusy` while a broker still counts an earlier consumer.
+   */
+  consume(queue: string, size: BatchSize): Promise<Consumer | undefined>;
+}
+
+export interface BatchSize {
+  readonly messages: number;
+  /** A batch ends with the message that reaches this. */
+  readonly bytes: number;
+}
+
+/** After any error, close it and consume again: what was not acknowledged comes again, in order. */
+export interface Consumer {
+  /** The next messages. It waits for those that the queue is known to hold, but not for new ones. */
+  take(): Promise<Message[]>;
+  /** Removes from the queue every message taken so far. */
+  acknowledge(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export class QueueBusy extends Error {
+  override readonly name = 'QueueBusy';
+}
