@@ -1,0 +1,7 @@
+export { decodeItem, encodeItem, type Item, itemMessage } from './item.ts';
+export { Lease, leaseSettings } from './lease.ts';
+export * from './model/job.ts';
+export * from './model/outcome.ts';
+export * from './model/transitions.ts';
+export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts';
+export type * from './store.ts';

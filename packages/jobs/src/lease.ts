@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { integer, setting } from '@accession/config';
+import { thisProcess } from '@accession/disk';
+import { LeaseLost } from './model/transitions.ts';
+import type { Leases } from './store.ts';
+
+export const leaseSettings = {
+  LEASE_SECONDS: setting(integer(1, 3600), {
+    about: 'How long a process that has stopped answering keeps its work before another takes it over.',
+    default: '30',
+  }),
+};
+
+/** The sole right to some work. It renews itself until it is released. */
+export class Lease {
+  /** Differs for every taking, also within one process. */
+  readonly holder = `${thisProcess}-${randomBytes(6).toString('hex')}`;
+  readonly name: string;
+  readonly #leases: Leases;
+  readonly #ms: number;
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  /** Gives `undefined` while another holds it. */
+  static async take(leases: Leases, name: string, seconds: number): Promise<Lease | undefined> {
+    const lease = new Lease(leases, name, seconds * 1000);
+    if (!(await leases.take(name, lease.holder, lease.#ms))) return undefined;
+    // A missed beat needs no handling here: the holder renews before each step that depends on the lease.
+    lease.#heartbeat = setInterval(() => lease.renew().catch(() => {}), lease.#ms / 3).unref();
+    return lease;
+  }
+
+  private constructor(leases: Leases, name: string, ms: number) {
+    this.#leases = leases;
+    this.name = name;
+    this.#ms = ms;
+  }
+
+  /** Makes sure of the lease for a whole term from now, or throws `LeaseLost`. */
+  async renew(): Promise<void> {
+    if (await this.#leases.renew(this.name, this.holder, this.#ms)) return;
+    throw new LeaseLost(`another process has taken the lease on ${this.name}`);
+  }
+
+  /** Never fails: a lease that cannot be released runs out. */
+  async release(): Promise<void> {
+    clearInterval(this.#heartbeat);
+    await this.#leases.release(this.name, this.holder).catch(() => {});
+  }
+}

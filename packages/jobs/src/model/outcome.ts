@@ -1,0 +1,56 @@
+import type { Format, Note, Original, Place } from '@accession/records';
+
+export const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The statuses of records that changed in their target. */
+export const CHANGES = ['created', 'updated', 'deleted', 'fixed'] as const satisfies readonly Status[];
+export type ChangeStatus = (typeof CHANGES)[number];
+
+/** `read` is always the sum of the others. */
+export type Counts = Readonly<Record<'read' | Status, number>>;
+
+export const NO_COUNTS: Counts = {
+  read: 0,
+  created: 0,
+  updated: 0,
+  deleted: 0,
+  fixed: 0,
+  skipped: 0,
+  rejected: 0,
+  unknown: 0,
+};
+
+export interface Position extends Place {
+  /** The entry's name, after those of the archives inside the delivery that hold it. `null` in a bare file. */
+  readonly entry: string | null;
+}
+
+/** What became of one record. */
+export interface Outcome {
+  /** Its place in the job, from 1. */
+  readonly sequence: number;
+  readonly position: Position;
+  readonly status: Status;
+  /** Both are `null` where a record was too damaged to tell. */
+  readonly format: Format | null;
+  readonly id: string | null;
+  readonly reason: string | null;
+  readonly notes: readonly Note[];
+  readonly title?: string;
+  readonly doi?: string;
+}
+
+/** An outcome with the texts behind it. */
+export interface LedgerRow extends Outcome {
+  /** The version that it replaces or deletes. */
+  readonly before?: string;
+  /** The version that it loads. */
+  readonly after?: string;
+  /** For a rejected record, what to mend. */
+  readonly original?: Original;
+}
+
+export function isChange(status: Status): status is ChangeStatus {
+  return (CHANGES as readonly Status[]).includes(status);
+}

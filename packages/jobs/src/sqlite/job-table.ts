@@ -1,0 +1,57 @@
+import type { Database } from '@accession/disk';
+import type { Job } from '../model/job.ts';
+import { isFinished } from '../model/transitions.ts';
+import type { JobFilter } from '../store.ts';
+
+/** Jobs as JSON. The methods are synchronous, so that the ledger can call them inside its transactions. */
+export class JobTable {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  add(job: Job): void {
+    const insert = 'INSERT INTO jobs (id, key, finished, job) VALUES (?, ?, ?, ?)';
+    this.#database.run(insert, job.id, job.key, Number(isFinished(job)), JSON.stringify(job));
+  }
+
+  find(id: string): Job | undefined {
+    const row = this.#database.get<[string]>('SELECT job FROM jobs WHERE id = ?', id);
+    return row && JSON.parse(row[0]);
+  }
+
+  get(id: string): Job {
+    const job = this.find(id);
+    if (!job) throw new Error(`there is no job ${id}`);
+    return job;
+  }
+
+  /** What the ledger's tables call the job. */
+  numberOf(id: string): number | null {
+    return this.#database.get<[number]>('SELECT number FROM jobs WHERE id = ?', id)?.[0] ?? null;
+  }
+
+  list(filter: JobFilter): Job[] {
+    const conditions = Object.entries({
+      'key = ?': filter.key,
+      "job ->> 'source' = ?": filter.source,
+      "job ->> 'target' = ?": filter.target,
+      'instr(id, ?) = 1': filter.idPrefix,
+    }).filter((condition): condition is [string, string] => condition[1] !== undefined);
+    const where = [filter.unfinished ? 'NOT finished' : 'TRUE', ...conditions.map(([sql]) => sql)].join(' AND ');
+    const rows = this.#database.all<[string]>(
+      `SELECT job FROM jobs WHERE ${where} ORDER BY number DESC LIMIT ?`,
+      ...conditions.map(([, value]) => value),
+      filter.last ?? -1,
+    );
+    return rows.reverse().map(([job]) => JSON.parse(job));
+  }
+
+  update(id: string, transition: (job: Job) => Job): Job {
+    const job = { ...transition(this.get(id)), modifiedAt: new Date().toISOString() };
+    const update = 'UPDATE jobs SET finished = ?, job = ? WHERE id = ?';
+    this.#database.run(update, Number(isFinished(job)), JSON.stringify(job), id);
+    return job;
+  }
+}

@@ -1,0 +1,143 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Database } from '@accession/disk';
+import type { Syntax } from '@accession/records';
+import { committedChange } from '../committed-change.ts';
+import type { Job, Operation } from '../model/job.ts';
+import { type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
+import { type ChunkTurn, checkTurn, commitChunk } from '../model/transitions.ts';
+import type { CommittedChange, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type { JobTable } from './job-table.ts';
+
+const PAGE = 1000;
+const COMMITTED_OUTCOMES = 'outcomes JOIN chunks ON chunks.number = outcomes.chunk AND committed IS NOT NULL';
+
+export class SqliteLedger implements Ledger {
+  readonly #database: Database;
+  readonly #jobs: JobTable;
+
+  constructor(database: Database, jobs: JobTable) {
+    this.#database = database;
+    this.#jobs = jobs;
+  }
+
+  async plan(plan: Plan): Promise<void> {
+    this.#database.transaction(() => {
+      checkTurn(this.#jobs.get(plan.job), plan);
+      const job = this.#jobs.numberOf(plan.job);
+      this.#database.run('INSERT INTO chunks (job, part, chunk) VALUES (?, ?, ?)', job, plan.part, plan.chunk);
+      const chunk = this.#numberOf(plan);
+      for (const row of plan.rows) this.#insert(job, chunk, row);
+    });
+  }
+
+  async inDoubt(turn: ChunkTurn): Promise<Plan | undefined> {
+    const chunk = this.#numberOf(turn);
+    if (chunk === null) return undefined;
+    const select = 'SELECT number, outcome FROM outcomes WHERE chunk = ? ORDER BY number';
+    const rows = this.#database.all<[number, string]>(select, chunk);
+    return { ...turn, rows: rows.map(([number, outcome]) => this.#withTexts(number, JSON.parse(outcome))) };
+  }
+
+  async commit(plan: Plan, { rows, failure }: LoadResult): Promise<Job> {
+    const database = this.#database;
+    return database.transaction(() => {
+      const committed = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
+      const [job, chunk] = [this.#jobs.numberOf(plan.job), this.#numberOf(plan)];
+      for (const row of rows.filter((row, index) => row !== plan.rows[index])) {
+        const planned = 'FROM outcomes WHERE job = ? AND sequence = ?';
+        database.run(`DELETE FROM texts WHERE outcome = (SELECT number ${planned})`, job, row.sequence);
+        database.run(`DELETE ${planned}`, job, row.sequence);
+        this.#insert(job, chunk, row);
+      }
+      database.run('UPDATE chunks SET committed = ? WHERE number = ?', committed.modifiedAt, chunk);
+      return committed;
+    });
+  }
+
+  async decided(job: string, _part: Operation, sequences: readonly number[]): Promise<Set<number>> {
+    const rows = this.#database.all<[number]>(
+      `SELECT sequence FROM ${COMMITTED_OUTCOMES} WHERE outcomes.job = ? AND sequence IN (SELECT value FROM json_each(?))`,
+      this.#jobs.numberOf(job),
+      JSON.stringify(sequences),
+    );
+    return new Set(rows.flat());
+  }
+
+  async *outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
+    for await (const page of this.#pages(job, filter)) for (const [, , outcome] of page) yield JSON.parse(outcome);
+  }
+
+  async *rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
+    for await (const page of this.#pages(job, filter)) {
+      for (const [, number, outcome] of page) yield this.#withTexts(number, JSON.parse(outcome));
+    }
+  }
+
+  async *changes(from: Date, until: Date): AsyncIterable<CommittedChange> {
+    const next = `
+      SELECT committed, chunks.number, id FROM chunks JOIN jobs ON jobs.number = chunks.job
+      WHERE (committed, chunks.number) > (?, ?) AND committed < ? ORDER BY 1, 2 LIMIT 1`;
+    let [committed, chunk] = [from.toISOString(), 0];
+    for (;;) {
+      const found = this.#database.get<[string, number, string]>(next, committed, chunk, until.toISOString());
+      if (!found) return;
+      [committed, chunk] = found;
+      const job = this.#jobs.get(found[2]);
+      const outcomes = this.#database.all<[string]>(
+        'SELECT outcome FROM outcomes WHERE chunk = ? ORDER BY sequence',
+        chunk,
+      );
+      for (const [outcome] of outcomes) {
+        const change = committedChange(job, JSON.parse(outcome), committed);
+        if (change) yield change;
+      }
+      await setImmediate();
+    }
+  }
+
+  async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<[sequence: number, number: number, json: string][]> {
+    for (let after = filter.after ?? 0; ; await setImmediate()) {
+      const page = this.#database.all<[number, number, string]>(
+        `SELECT sequence, outcomes.number, outcome FROM ${COMMITTED_OUTCOMES}
+         WHERE outcomes.job = ? AND sequence > ? AND status IN (SELECT value FROM json_each(?))
+         ORDER BY sequence LIMIT ${PAGE}`,
+        this.#jobs.numberOf(job),
+        after,
+        JSON.stringify(filter.statuses ?? STATUSES),
+      );
+      yield page;
+      if (page.length < PAGE) return;
+      after = page.at(-1)?.[0] ?? after;
+    }
+  }
+
+  #numberOf({ job, part, chunk }: ChunkTurn): number | null {
+    const select = 'SELECT number FROM chunks WHERE job = ? AND part = ? AND chunk = ?';
+    return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? null;
+  }
+
+  #insert(job: number | null, chunk: number | null, { before, after, original, ...outcome }: LedgerRow): void {
+    const insert = 'INSERT INTO outcomes (job, sequence, chunk, status, outcome) VALUES (?, ?, ?, ?, ?)';
+    this.#database.run(insert, job, outcome.sequence, chunk, outcome.status, JSON.stringify(outcome));
+    if (before === undefined && after === undefined && !original) return;
+    this.#database.run(
+      'INSERT INTO texts VALUES (last_insert_rowid(), ?, ?, ?, ?)',
+      before === undefined ? null : Buffer.from(before),
+      after === undefined ? null : Buffer.from(after),
+      original?.syntax ?? null,
+      original?.bytes ?? null,
+    );
+  }
+
+  #withTexts(number: number, outcome: Outcome): LedgerRow {
+    const select = 'SELECT before, after, syntax, original FROM texts WHERE outcome = ?';
+    const [before, after, syntax, bytes] =
+      this.#database.get<[Buffer | null, Buffer | null, Syntax | null, Buffer | null]>(select, number) ?? [];
+    return {
+      ...outcome,
+      ...(before && { before: before.toString() }),
+      ...(after && { after: after.toString() }),
+      ...(syntax && bytes && { original: { syntax, bytes } }),
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import type { Failure, Job, Operation, TargetName } from './model/job.ts';
+import type { ChangeStatus, LedgerRow, Outcome, Status } from './model/outcome.ts';
+import type { ChunkTurn } from './model/transitions.ts';
+
+export interface JobStore {
+  readonly ledger: Ledger;
+  readonly leases: Leases;
+  add(job: Job): Promise<void>;
+  get(id: string): Promise<Job | undefined>;
+  /** In the order that they came. */
+  list(filter?: JobFilter): Promise<Job[]>;
+  /** Applies a transition to the job as it is stored, in one write. The transition may be called more than once. */
+  update(id: string, transition: (job: Job) => Job): Promise<Job>;
+  close(): Promise<void>;
+}
+
+export interface JobFilter {
+  readonly key?: string;
+  readonly source?: string;
+  readonly target?: TargetName;
+  readonly idPrefix?: string;
+  readonly unfinished?: true;
+  /** Only this many: the latest. */
+  readonly last?: number;
+}
+
+/** What a chunk is expected to do, written before anything is loaded. */
+export interface Plan extends ChunkTurn {
+  readonly rows: readonly LedgerRow[];
+}
+
+/** What a chunk did. */
+export interface LoadResult {
+  /** One for each row of the plan. A row that went as planned is the plan's own object, and is not written again. */
+  readonly rows: readonly LedgerRow[];
+  /** Fails the job: its remaining records are rejected with this reason. */
+  readonly failure?: Failure;
+}
+
+/** A created, updated, deleted or fixed record of a job that was no dry run. */
+export interface CommittedChange {
+  readonly job: string;
+  readonly sequence: number;
+  readonly source: string;
+  readonly status: ChangeStatus;
+  readonly iri: string;
+  /** Bare, like `10.1234/abc`. */
+  readonly doi?: string;
+  readonly committedAt: string;
+}
+
+export interface OutcomeFilter {
+  readonly statuses?: readonly Status[];
+  /** Only those after this sequence number. */
+  readonly after?: number;
+}
+
+/** Readers see a chunk's rows only once it is committed. `plan` and `commit` throw `LeaseLost` out of turn. */
+export interface Ledger {
+  plan(plan: Plan): Promise<void>;
+  /** The plan for this turn, if an earlier holder wrote one and did not commit it. It is now this holder's. */
+  inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
+  commit(plan: Plan, result: LoadResult): Promise<Job>;
+  /** Which of these records have an outcome. */
+  decided(job: string, part: Operation, sequences: readonly number[]): Promise<Set<number>>;
+  /** In order of sequence. */
+  outcomes(job: string, filter?: OutcomeFilter): AsyncIterable<Outcome>;
+  /** The same, with their texts. */
+  rows(job: string, filter?: OutcomeFilter): AsyncIterable<LedgerRow>;
+  /** Those committed from one moment up to, but not including, another. In order of commit, the same each time. */
+  changes(from: Date, until: Date): AsyncIterable<CommittedChange>;
+}
+
+/** The stored side of a `Lease`. */
+export interface Leases {
+  /** Succeeds if the lease is free, has run out, or is held by a dead process of this machine. */
+  take(name: string, holder: string, ms: number): Promise<boolean>;
+  /** Succeeds if no other has taken it since. */
+  renew(name: string, holder: string, ms: number): Promise<boolean>;
+  release(name: string, holder: string): Promise<void>;
+}
