@@ -1,0 +1,3 @@
+import type { Reader } from '../reading/reader.ts';
+
+export const marcReaders: readonly Reader[] = [];
