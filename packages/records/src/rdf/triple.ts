@@ -1,8 +1,18 @@
+import type { Note } from '../note.ts';
+
 /** Each term is in N-Triples form. A blank node's label holds only within its entry. */
 export interface Triple {
   readonly subject: string;
   readonly predicate: string;
   readonly object: string;
-  /** It stood in a named graph, whose name is dropped. */
-  readonly inNamedGraph?: true;
+  /** What its record's outcome should say about it. */
+  readonly notes?: readonly Note[];
+  /** Why no dump could hold it, so that its record must be rejected. */
+  readonly flaw?: string;
+}
+
+export const RDF_TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
+
+export function isBlank(term: string): boolean {
+  return term.startsWith('_:');
 }
