@@ -1,8 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { LeftOutReporter } from './packages/testing/src/run/left-out-reporter.ts';
 
 export default defineConfig({
   test: {
     include: ['{apps,packages}/*/test/**/*.test.ts'],
+    globalSetup: 'packages/testing/src/run/global-setup.ts',
+    reporters: ['default', new LeftOutReporter()],
     // These only catch a hang. No test asserts on speed.
     testTimeout: 120_000,
     hookTimeout: 180_000,

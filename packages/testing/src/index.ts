@@ -1,3 +1,5 @@
-export { collect } from './collect.ts';
+export { sharedServer } from './run/shared-server.ts';
+export { runApp, runScript } from './run-app.ts';
+export * from './standalone.ts';
 export { temporaryFolder } from './temporary-folder.ts';
-export { hasTool } from './tools.ts';
+export { hasServer, hasTool } from './tools.ts';

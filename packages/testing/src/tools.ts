@@ -1,9 +1,21 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { findOnPath } from './programs.ts';
+import { noteMissing } from './run/run-folder.ts';
+import { isInstalled, type ServerName } from './servers/start-server.ts';
 
 /** Whether a program is on the PATH, for `test.skipIf`. In CI no test is skipped, so a missing one is an error. */
 export function hasTool(name: string): boolean {
-  const found = (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
-  if (!found && process.env.CI) throw new Error(`${name} is not installed, and no test may be skipped in CI`);
-  return found;
+  return findOnPath(name) !== undefined || lack(name);
+}
+
+/** Whether a server can be started here, for `describe.skipIf`. In CI a missing one is an error. */
+export function hasServer(name: ServerName): boolean {
+  return isInstalled(name) || lack(name);
+}
+
+function lack(name: string): false {
+  if (process.env.CI) {
+    throw new Error(`${name} is not installed, and no test may be skipped in CI: run scripts/install-servers`);
+  }
+  noteMissing(name);
+  return false;
 }

@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { onTestFinished, TestRunner } from 'vitest';
+import { type AppOptions, type RunningApp, spawnApp, spawnNode } from './spawn-app.ts';
+
+/** Runs the built app of that folder under apps/, in a clean environment. It is killed when the running test ends. */
+export function runApp(app: string, args: readonly string[] = [], options: AppOptions = {}): RunningApp {
+  return untilTestEnds(spawnApp(app, args, options));
+}
+
+/** Runs a TypeScript file as `runApp` runs an app, for a package's test that needs a second process. */
+export function runScript(path: string, args: readonly string[] = [], options: AppOptions = {}): RunningApp {
+  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+  return untilTestEnds(spawnNode(['--import', tsx, path, ...args], options));
+}
+
+function untilTestEnds(app: RunningApp): RunningApp {
+  // In `beforeAll` there is no running test, and the app ends with the test file's process.
+  if (TestRunner.getCurrentTest()) onTestFinished(async () => void (await app.kill()));
+  return app;
+}

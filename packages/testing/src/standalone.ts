@@ -1,0 +1,16 @@
+// What works without vitest, for the benchmarks.
+export { collect } from './collect.ts';
+export { eventually } from './eventually.ts';
+export { startProxy, type TcpProxy } from './proxy.ts';
+export { createBucket } from './servers/minio.ts';
+export { freePort } from './servers/ports.ts';
+export {
+  isInstalled,
+  type Namespaced,
+  namespaceOn,
+  type Server,
+  type ServerName,
+  type ServerOptions,
+  startServer,
+} from './servers/start-server.ts';
+export { type AppOptions, type AppResult, type RunningApp, spawnApp } from './spawn-app.ts';
