@@ -1,0 +1,191 @@
+import { open } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { dataFolder } from '@accession/disk';
+import { ByteReader } from './byte-reader.ts';
+import { decode } from './compression/decode.ts';
+import { Damage } from './damage.ts';
+import { BadDelivery, type Entry } from './entry.ts';
+import { type Compression, formatOf, HEAD_BYTES } from './formats.ts';
+import { type ArchiveSettings, Limits } from './limits.ts';
+import type { Bytes, Member } from './member.ts';
+import { Seekable } from './seekable.ts';
+import { tarMembers } from './tar.ts';
+
+export interface EntriesOptions {
+  readonly settings: ArchiveSettings;
+  /** Whether an archive inside the delivery gives its entries, or is one entry itself. */
+  readonly openNested: boolean;
+  readonly signal?: AbortSignal | undefined;
+  /** Told how far into the delivery's file the reading has come. */
+  readonly onProgress?: ((packedBytesRead: number) => void) | undefined;
+}
+
+/** A file met on the way through a delivery, which may turn out to hold others. */
+interface Found {
+  readonly path: readonly string[];
+  readonly modifiedAt: Date;
+  readonly reader: ByteReader;
+  /** How many archives lie around it. */
+  readonly depth: number;
+  /** Its bytes are a decompressor's. */
+  readonly decompressed?: true;
+  /** Its bytes, where they are a file on disk already. */
+  readonly file?: Seekable;
+}
+
+const COMPRESSED_ENDING = /(?<=.)\.(gz|gzip|bz2|xz|zst|zstd)$/i;
+const TURN_EVERY_MS = 20;
+
+/**
+ * The entries of a delivery, in archive order. When the iteration ends, every checksum has passed. What is wrong
+ * with the delivery is thrown as `BadDelivery`, from the iteration or from an entry's content.
+ */
+export async function* entriesOf(path: string, options: EntriesOptions): AsyncGenerator<Entry> {
+  const handle = await open(path);
+  try {
+    const { size, mtime } = await handle.stat();
+    let furthest = 0;
+    const file = new Seekable(handle, size, (position) => {
+      furthest = Math.max(furthest, position);
+      options.onProgress?.(furthest);
+    });
+    const walk = new Walk(basename(path), new Limits(options.settings, size), options);
+    yield* walk.open({ path: [], modifiedAt: mtime, reader: new ByteReader(file.stream()), depth: 0, file });
+    if (furthest < size) options.onProgress?.(size);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** One pass through one delivery. */
+class Walk {
+  readonly #delivery: string;
+  readonly #limits: Limits;
+  readonly #options: EntriesOptions;
+  #lastTurn = Date.now();
+
+  constructor(delivery: string, limits: Limits, options: EntriesOptions) {
+    this.#delivery = delivery;
+    this.#limits = limits;
+    this.#options = options;
+  }
+
+  async *open(found: Found): AsyncGenerator<Entry> {
+    try {
+      const closed = found.depth > 0 && !this.#options.openNested;
+      const format = closed ? undefined : formatOf(await found.reader.peek(HEAD_BYTES));
+      if (format === undefined) {
+        const entry = this.#entry(found, 'file');
+        yield entry;
+        for await (const _unread of entry.content);
+      } else if (format === 'tar') {
+        yield* this.#openMembers(found, tarMembers(found.reader));
+      } else if (format === 'zip' || format === '7z') {
+        yield* this.#openSeekable(found, format);
+      } else {
+        yield* this.#openCompressed(found, format);
+      }
+    } catch (error) {
+      throw this.#located(error, found.path);
+    } finally {
+      await found.reader.close();
+    }
+  }
+
+  async *#openCompressed(found: Found, compression: Compression): AsyncGenerator<Entry> {
+    // Compression belongs to the file under it, as in .tar.gz. Only a second layer of it counts as an archive.
+    const depth = found.decompressed ? found.depth + 1 : found.depth;
+    this.#limits.checkDepth(depth);
+    const bytes = this.#counted(decode(compression, found.reader.stream()), `decompressed ${depth}`);
+    yield* this.open({ ...found, file: undefined, reader: new ByteReader(bytes), depth, decompressed: true });
+    await found.reader.drain();
+  }
+
+  async *#openSeekable(found: Found, format: 'zip' | '7z'): AsyncGenerator<Entry> {
+    const head = await found.reader.peek(HEAD_BYTES);
+    const { scratch } = dataFolder(this.#options.settings.ACCESSION_DATA);
+    const file = found.file ?? (await Seekable.spill(found.reader.stream(), scratch));
+    try {
+      if (format === '7z') throw new Damage('it is a 7z archive, which Accession cannot open');
+      const { isDocument, zipMembers } = await import('./zip/index.ts');
+      if (await isDocument(file, head)) yield this.#entry({ ...found, reader: new ByteReader(file.stream()) }, 'file');
+      else yield* this.#openMembers(found, zipMembers(file));
+    } finally {
+      if (file !== found.file) await file.close();
+    }
+  }
+
+  async *#openMembers(archive: Found, members: AsyncIterable<Member>): AsyncGenerator<Entry> {
+    const depth = archive.depth + 1;
+    this.#limits.checkDepth(depth);
+    let last: string | undefined;
+    try {
+      for await (const member of members) {
+        this.#limits.countEntry();
+        if (this.#isTurnDue()) await this.#turn();
+        const path = [...archive.path, member.name];
+        const modifiedAt = Number.isFinite(member.modifiedAt?.getTime()) ? member.modifiedAt : undefined;
+        const reader = new ByteReader(this.#counted(member.content, `members ${depth}`, path));
+        const found = { path, modifiedAt: modifiedAt ?? archive.modifiedAt, reader, depth };
+        if (member.kind === 'file') {
+          yield* this.open(found);
+        } else {
+          await reader.drain();
+          yield this.#entry(found, 'other');
+        }
+        last = member.name;
+      }
+    } catch (error) {
+      throw this.#located(error, archive.path, last);
+    }
+  }
+
+  #entry({ path, modifiedAt, reader, decompressed }: Found, kind: Entry['kind']): Entry {
+    // The one file in a compressed delivery has no name but the delivery's.
+    const named = path.length === 0 && decompressed ? [this.#delivery.replace(COMPRESSED_ENDING, '')] : path;
+    const next = async (): Promise<IteratorResult<Buffer>> => {
+      try {
+        this.#options.signal?.throwIfAborted();
+        const value = await reader.next();
+        if (!value) return { done: true, value };
+        this.#limits.countBytes('entries', value.length);
+        return { done: false, value };
+      } catch (error) {
+        throw this.#located(error, path);
+      }
+    };
+    return { path: named, kind, modifiedAt, content: { [Symbol.asyncIterator]: () => ({ next }) } };
+  }
+
+  /** With a path, damage is laid to that entry. Without, it is left to whoever reads on, who knows the entry. */
+  async *#counted(bytes: Bytes, layer: string, path?: readonly string[]): AsyncGenerator<Buffer> {
+    try {
+      for await (const piece of bytes) {
+        this.#limits.countBytes(layer, piece.length);
+        if (this.#isTurnDue()) await this.#turn();
+        yield piece;
+      }
+    } catch (error) {
+      throw path ? this.#located(error, path) : error;
+    }
+  }
+
+  #isTurnDue(): boolean {
+    return Date.now() - this.#lastTurn > TURN_EVERY_MS;
+  }
+
+  /** Some decoders never wait for anything, and leases are renewed on timers. */
+  async #turn(): Promise<void> {
+    await setImmediate();
+    this.#lastTurn = Date.now();
+    this.#options.signal?.throwIfAborted();
+  }
+
+  #located(error: unknown, path: readonly string[], after?: string): unknown {
+    if (this.#options.signal?.aborted) return this.#options.signal.reason;
+    if (!(error instanceof Damage)) return error;
+    const where = [this.#delivery, ...path].join(' › ') + (after === undefined ? '' : `, after ${after}`);
+    return new BadDelivery(`${where}: ${error.message}`, { cause: error });
+  }
+}

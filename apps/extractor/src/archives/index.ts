@@ -1,0 +1,3 @@
+export { type EntriesOptions, entriesOf } from './entries.ts';
+export { BadDelivery, type Entry } from './entry.ts';
+export { type ArchiveSettings, archiveSettings } from './limits.ts';
