@@ -1,4 +1,4 @@
-import type { Failure, Job, Operation, TargetName } from './model/job.ts';
+import type { Failure, Job, Priority, TargetName } from './model/job.ts';
 import type { ChangeStatus, LedgerRow, Outcome, Status } from './model/outcome.ts';
 import type { ChunkTurn } from './model/transitions.ts';
 
@@ -18,6 +18,7 @@ export interface JobFilter {
   readonly key?: string;
   readonly source?: string;
   readonly target?: TargetName;
+  readonly priority?: Priority;
   readonly idPrefix?: string;
   readonly unfinished?: true;
   /** Only this many: the latest. */
@@ -27,6 +28,8 @@ export interface JobFilter {
 /** What a chunk is expected to do, written before anything is loaded. */
 export interface Plan extends ChunkTurn {
   readonly rows: readonly LedgerRow[];
+  /** A store that commits in two writes may have kept the result of a plan in doubt. Only its commit is left. */
+  readonly result?: LoadResult;
 }
 
 /** What a chunk did. */
@@ -35,6 +38,16 @@ export interface LoadResult {
   readonly rows: readonly LedgerRow[];
   /** Fails the job: its remaining records are rejected with this reason. */
   readonly failure?: Failure;
+  readonly loader?: LoaderResult;
+}
+
+/** What record-load-api said of a chunk, for Melinda's services to read. */
+export interface LoaderResult {
+  readonly handledIds: readonly string[];
+  readonly rejectedIds: readonly string[];
+  readonly report: Readonly<Record<string, unknown>>;
+  /** Whether the job keeps the report. The log always does. */
+  readonly keepReport: boolean;
 }
 
 /** A created, updated, deleted or fixed record of a job that was no dry run. */
@@ -55,14 +68,16 @@ export interface OutcomeFilter {
   readonly after?: number;
 }
 
-/** Readers see a chunk's rows only once it is committed. `plan` and `commit` throw `LeaseLost` out of turn. */
+/** Readers see a chunk's rows only once it is committed. Writes throw `LeaseLost` out of turn. */
 export interface Ledger {
   plan(plan: Plan): Promise<void>;
-  /** The plan for this turn, if an earlier holder wrote one and did not commit it. It is now this holder's. */
+  /** Takes back a plan of which certainly nothing was loaded. */
+  withdraw(plan: Plan): Promise<void>;
+  /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
   commit(plan: Plan, result: LoadResult): Promise<Job>;
-  /** Which of these records have an outcome. */
-  decided(job: string, part: Operation, sequences: readonly number[]): Promise<Set<number>>;
+  /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */
+  endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;
   /** In order of sequence. */
   outcomes(job: string, filter?: OutcomeFilter): AsyncIterable<Outcome>;
   /** The same, with their texts. */

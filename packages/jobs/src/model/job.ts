@@ -26,6 +26,28 @@ export interface Part {
   readonly chunks: number;
   /** The holder of the lease under which it was last claimed. No other can plan or commit. */
   readonly holder: string | null;
+  /** The highest sequence number among its outcomes. A message above it cannot be a repeat. */
+  readonly highest: number;
+  /** How to find the process that record-load-api runs for the chunk in flight, once that is known. */
+  readonly process: LoadProcess | null;
+}
+
+export interface LoadProcess {
+  readonly processId: number | string;
+  readonly loaderProcessId: string;
+  readonly pLogFile: string | null;
+  readonly pRejectFile: string | null;
+}
+
+/** What another producer, such as Melinda's HTTP service, put in its job. */
+export interface ProducerRequest {
+  readonly cataloger: string | null;
+  readonly noop: boolean;
+  readonly fixType: string | null;
+  /** These win over the importer's settings and the messages. */
+  readonly loadParams: Readonly<Partial<Record<'pActiveLibrary' | 'pCatalogerIn' | 'pLogFile' | 'pRejectFile', string>>>;
+  /** How many records its validator has settled, which therefore never come as messages. */
+  readonly settled: number;
 }
 
 /** What the extractor found in a delivery. */
@@ -59,6 +81,7 @@ export interface Job extends JobRequest, Contents {
   readonly key: string | null;
   /** The delivery's file name. */
   readonly delivery: string | null;
+  readonly producer: ProducerRequest | null;
   readonly state: JobState;
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
   /** How many records it has. `null` until it is ready, and where another producer does not say. */

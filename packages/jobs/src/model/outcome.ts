@@ -39,6 +39,21 @@ export interface Outcome {
   readonly notes: readonly Note[];
   readonly title?: string;
   readonly doi?: string;
+  /** It was rejected because its job or its target failed, and may load as it is. */
+  readonly notAtFault?: true;
+  /** For an unknown record, the ids that record-load-api gave to it and its neighbours. */
+  readonly candidates?: readonly string[];
+  readonly headers?: ProducerHeaders;
+}
+
+/** What another producer's message said about its record. */
+export interface ProducerHeaders {
+  /** A hash of the whole message, by which it is known when it comes again. */
+  readonly fingerprint: string;
+  readonly cataloger?: string;
+  readonly fixType?: string;
+  readonly recordMetadata?: unknown;
+  readonly notes?: readonly string[];
 }
 
 /** An outcome with the texts behind it. */
@@ -47,7 +62,7 @@ export interface LedgerRow extends Outcome {
   readonly before?: string;
   /** The version that it loads. */
   readonly after?: string;
-  /** For a rejected record, what to mend. */
+  /** For a rejected or unknown record, what to deliver again. */
   readonly original?: Original;
 }
 

@@ -9,7 +9,7 @@
  * Every function here is pure. A store applies it to the job as stored, in one conditional write.
  */
 import { createHash } from 'node:crypto';
-import type { Contents, Failure, Job, JobRequest, Operation, Part, PartState } from './job.ts';
+import type { Contents, Failure, Job, JobRequest, LoadProcess, Operation, Part, PartState } from './job.ts';
 import { NO_COUNTS, type Outcome } from './outcome.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
@@ -25,7 +25,9 @@ export interface ChunkTurn {
   readonly holder: string;
 }
 
-const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 'PROCESSING'];
+export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, highest: 0, process: null };
+
+export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 'PROCESSING'];
 
 /** Priority is left out: it changes when the records are loaded, not what becomes of them. */
 export function jobKey(request: JobRequest, sha256: string): string {
@@ -38,8 +40,9 @@ export function newJob(request: JobRequest, identity: Pick<Job, 'id' | 'key' | '
   return {
     ...request,
     ...identity,
+    producer: null,
     state: 'QUEUEING',
-    parts: { [request.operation]: { state: 'EMPTY', chunks: 0, holder: null } },
+    parts: { [request.operation]: EMPTY_PART },
     total: null,
     entries: { read: 0, ignored: 0, ignoredNames: [] },
     splitterReport: [],
@@ -68,7 +71,7 @@ export function abort(job: Job): Job {
 export function claimPart(job: Job, part: Operation, holder: string): Job {
   if (!openParts(job).includes(part)) throw new LeaseLost(`job ${job.id} was finished by another process`);
   const state = job.state === 'IN_QUEUE' ? 'IMPORTING' : job.state;
-  return withPart({ ...job, state }, part, { state: 'IMPORTING', holder });
+  return withPart({ ...job, state }, part, { state: job.parts[part]?.process ? 'PROCESSING' : 'IMPORTING', holder });
 }
 
 /** Throws unless this is the part's next chunk, and this holder's to load. */
@@ -79,24 +82,31 @@ export function checkTurn(job: Job, turn: ChunkTurn): void {
   }
 }
 
+export function markProcessing(job: Job, turn: ChunkTurn, process: LoadProcess): Job {
+  checkTurn(job, turn);
+  return withPart(job, turn.part, { state: 'PROCESSING', process });
+}
+
 export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcome[], failure?: Failure): Job {
   checkTurn(job, turn);
   const counts = { ...job.counts, read: job.counts.read + outcomes.length };
   const notes = { ...job.notes };
+  let highest = job.parts[turn.part]?.highest ?? 0;
   for (const outcome of outcomes) {
+    highest = Math.max(highest, outcome.sequence);
     counts[outcome.status] += 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
   const committed = { ...job, counts, notes, error: job.error ?? failure ?? null };
-  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1 });
+  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, highest, process: null });
 }
 
 /** The last part to end checks the total, so a job that lacks outcomes is never DONE. */
-export function endPart(job: Job, turn: ChunkTurn): Job {
+export function endPart(job: Job, turn: ChunkTurn, failure?: Failure): Job {
   checkTurn(job, turn);
   if (job.state === 'ABORT') return withPart(job, turn.part, { state: 'ABORT' });
   const isLast = openParts(job).length === 1;
-  const error = job.error ?? (isLast ? shortfall(job) : null);
+  const error = job.error ?? failure ?? (isLast ? shortfall(job) : null);
   const state = error ? 'ERROR' : 'DONE';
   return withPart({ ...job, error, state: isLast ? state : job.state }, turn.part, { state });
 }
@@ -115,7 +125,7 @@ export function isFinished(job: Job): boolean {
 
 /** How many of its records have no outcome yet, if the job says how many it has. */
 export function outstanding(job: Job): number | null {
-  return job.total === null ? null : Math.max(0, job.total - job.counts.read);
+  return job.total === null ? null : Math.max(0, job.total - job.counts.read - (job.producer?.settled ?? 0));
 }
 
 function isQueueing(job: Job): boolean {
@@ -128,6 +138,5 @@ function shortfall(job: Job): Failure | null {
 }
 
 function withPart(job: Job, part: Operation, change: Partial<Part>): Job {
-  const before = job.parts[part] ?? { state: 'EMPTY', chunks: 0, holder: null };
-  return { ...job, parts: { ...job.parts, [part]: { ...before, ...change } } };
+  return { ...job, parts: { ...job.parts, [part]: { ...EMPTY_PART, ...job.parts[part], ...change } } };
 }

@@ -37,6 +37,7 @@ export class JobTable {
       'key = ?': filter.key,
       "job ->> 'source' = ?": filter.source,
       "job ->> 'target' = ?": filter.target,
+      "job ->> 'priority' = ?": filter.priority,
       'instr(id, ?) = 1': filter.idPrefix,
     }).filter((condition): condition is [string, string] => condition[1] !== undefined);
     const where = [filter.unfinished ? 'NOT finished' : 'TRUE', ...conditions.map(([sql]) => sql)].join(' AND ');

@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import type { Database } from '@accession/disk';
 import type { Syntax } from '@accession/records';
 import { committedChange } from '../committed-change.ts';
-import type { Job, Operation } from '../model/job.ts';
+import type { Failure, Job } from '../model/job.ts';
 import { type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
-import { type ChunkTurn, checkTurn, commitChunk } from '../model/transitions.ts';
+import { type ChunkTurn, checkTurn, commitChunk, endPart } from '../model/transitions.ts';
 import type { CommittedChange, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import type { JobTable } from './job-table.ts';
 
@@ -30,6 +30,14 @@ export class SqliteLedger implements Ledger {
     });
   }
 
+  async withdraw(plan: Plan): Promise<void> {
+    this.#database.transaction(() => {
+      checkTurn(this.#jobs.get(plan.job), plan);
+      for (const row of plan.rows) this.#remove(this.#jobs.numberOf(plan.job), row);
+      this.#database.run('DELETE FROM chunks WHERE number = ?', this.#numberOf(plan));
+    });
+  }
+
   async inDoubt(turn: ChunkTurn): Promise<Plan | undefined> {
     const chunk = this.#numberOf(turn);
     if (chunk === null) return undefined;
@@ -44,9 +52,7 @@ export class SqliteLedger implements Ledger {
       const committed = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
       const [job, chunk] = [this.#jobs.numberOf(plan.job), this.#numberOf(plan)];
       for (const row of rows.filter((row, index) => row !== plan.rows[index])) {
-        const planned = 'FROM outcomes WHERE job = ? AND sequence = ?';
-        database.run(`DELETE FROM texts WHERE outcome = (SELECT number ${planned})`, job, row.sequence);
-        database.run(`DELETE ${planned}`, job, row.sequence);
+        this.#remove(job, row);
         this.#insert(job, chunk, row);
       }
       database.run('UPDATE chunks SET committed = ? WHERE number = ?', committed.modifiedAt, chunk);
@@ -54,13 +60,8 @@ export class SqliteLedger implements Ledger {
     });
   }
 
-  async decided(job: string, _part: Operation, sequences: readonly number[]): Promise<Set<number>> {
-    const rows = this.#database.all<[number]>(
-      `SELECT sequence FROM ${COMMITTED_OUTCOMES} WHERE outcomes.job = ? AND sequence IN (SELECT value FROM json_each(?))`,
-      this.#jobs.numberOf(job),
-      JSON.stringify(sequences),
-    );
-    return new Set(rows.flat());
+  async endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
+    return this.#database.transaction(() => this.#jobs.update(turn.job, (job) => endPart(job, turn, failure)));
   }
 
   async *outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
@@ -127,6 +128,12 @@ export class SqliteLedger implements Ledger {
       original?.syntax ?? null,
       original?.bytes ?? null,
     );
+  }
+
+  #remove(job: number | null, { sequence }: Outcome): void {
+    const planned = 'FROM outcomes WHERE job = ? AND sequence = ?';
+    this.#database.run(`DELETE FROM texts WHERE outcome = (SELECT number ${planned})`, job, sequence);
+    this.#database.run(`DELETE ${planned}`, job, sequence);
   }
 
   #withTexts(number: number, outcome: Outcome): LedgerRow {
