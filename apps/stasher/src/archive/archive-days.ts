@@ -1,0 +1,85 @@
+import type { StoredFile } from '@accession/storage';
+import { type Day, isSettled } from '../days.ts';
+import type { DayHeads } from '../heads.ts';
+import { dayViewKey, depositsKey } from '../keys.ts';
+import { type DepositSource, ShortDay } from '../sources/deposit-source.ts';
+import type { Stash } from '../stash.ts';
+import { Spool } from './spool.ts';
+
+export interface ArchivedDay {
+  readonly day: Day;
+  readonly deposits: number;
+  readonly partial: boolean;
+}
+
+export interface Archiving {
+  /** The days as they now stand. */
+  readonly heads: DayHeads[];
+  readonly archived: ArchivedDay[];
+  /** Why a day was left out. */
+  readonly failures: string[];
+}
+
+/** Fetches each day that the archive lacks, or holds as partial. */
+export async function archiveDays(stash: Stash, source: DepositSource, days: readonly DayHeads[]): Promise<Archiving> {
+  const result: Archiving = { heads: [...days], archived: [], failures: [] };
+  // After a long pause there are hundreds of empty days, so those are written together.
+  const emptyDays: StoredFile[] = [];
+
+  for (const [index, { day, archived, published }] of days.entries()) {
+    if (archived && !archived.partial) continue;
+    stash.signal.throwIfAborted();
+    const spool = await Spool.open(stash.scratch);
+    try {
+      await source.fetch(day, (deposit) => spool.add(deposit), stash);
+      const { total } = spool;
+      const partial = !isSettled(day, stash.now);
+      const mayBeIncomplete = source.mayHaveLost(day, stash.now);
+      if (partial && archived?.total === total) continue;
+      if (mayBeIncomplete && total === 0 && !archived) continue;
+
+      const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };
+      if (total === 0 && !published) emptyDays.push(file);
+      else await replaceDay(stash, day, file);
+      const head = { total, partial, digest: undefined };
+      result.heads[index] = { day, archived: head, published: undefined, withdrawn: published };
+      result.archived.push({ day, deposits: total, partial });
+    } catch (error) {
+      if (!(error instanceof ShortDay)) throw error;
+      result.failures.push(error.message);
+    } finally {
+      await spool.close();
+    }
+  }
+
+  if (emptyDays.length > 0) {
+    await stash.checkTurn();
+    await stash.archive.writeAll(emptyDays);
+  }
+  return result;
+}
+
+async function replaceDay(stash: Stash, day: Day, { key, content }: StoredFile): Promise<void> {
+  await stash.checkTurn();
+  await stash.query.remove([dayViewKey(day)]);
+  await stash.archive.write(key, content);
+}
+
+async function* depositList(
+  spool: Spool,
+  { partial, mayBeIncomplete }: { partial: boolean; mayBeIncomplete: boolean },
+): AsyncIterable<string | Uint8Array> {
+  const meta = {
+    status: 'ok',
+    'message-type': 'deposit-list',
+    'message-version': '7',
+    total: spool.total,
+    'total-pages': 1,
+    page: 1,
+    ...(partial && { partial }),
+    ...(mayBeIncomplete && { 'may-be-incomplete': true }),
+  };
+  yield `{"meta":${JSON.stringify(meta)},"deposits":[\n`;
+  if (spool.total > 0) yield* spool.text();
+  yield '\n]}\n';
+}

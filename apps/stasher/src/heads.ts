@@ -1,0 +1,28 @@
+import type { Day } from './days.ts';
+import { dayViewKey, depositsKey } from './keys.ts';
+import type { Buckets } from './stash.ts';
+import { type ListHead, readHead } from './stored-list.ts';
+
+/** How far a day has come, as its two marker files tell. */
+export interface DayHeads {
+  readonly day: Day;
+  readonly archived: ListHead | undefined;
+  readonly published: ListHead | undefined;
+  /** The API's marker that this run removed. Its views are still as it describes them. */
+  readonly withdrawn?: ListHead | undefined;
+}
+
+const DAYS_AT_ONCE = 16;
+
+export async function readHeads({ archive, query }: Buckets, days: readonly Day[]): Promise<DayHeads[]> {
+  const read = async (day: Day): Promise<DayHeads> => ({
+    day,
+    archived: await readHead(archive, depositsKey(day)),
+    published: await readHead(query, dayViewKey(day)),
+  });
+  const heads: DayHeads[] = [];
+  for (let start = 0; start < days.length; start += DAYS_AT_ONCE) {
+    heads.push(...(await Promise.all(days.slice(start, start + DAYS_AT_ONCE).map(read))));
+  }
+  return heads;
+}

@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import type { StoredFile } from '@accession/storage';
+import type { Day } from '../days.ts';
+import type { DayHeads } from '../heads.ts';
+import { DAY_VIEW, dayPrefix, depositsKey, type View, viewAt } from '../keys.ts';
+import type { QuerySettings } from '../settings.ts';
+import type { Stash } from '../stash.ts';
+import { type ListHead, readList } from '../stored-list.ts';
+import { countSource, type DayCounts } from './day-index.ts';
+import { eventOf } from './event.ts';
+import { viewFilesOf } from './view-file.ts';
+import { ViewSorter } from './view-sorter.ts';
+
+const REMOVED_AT_ONCE = 1000;
+
+interface Sorted {
+  readonly sources: ReadonlyMap<string, number>;
+  /** Stands for these events under these settings. */
+  readonly digest: string;
+  /** How many of the first events the bucket's views already hold. `undefined` if that is not known. */
+  readonly alreadyHeld: number | undefined;
+}
+
+/** Builds a day's views from its archive. The day's own view comes last, since it marks the day as done. */
+export async function publishDay(
+  stash: Stash,
+  settings: QuerySettings,
+  { day, archived, withdrawn }: DayHeads,
+): Promise<DayCounts & { files: number }> {
+  const partial = archived?.partial === true;
+  const viewFile = viewFilesOf(day, settings.URL_BASE);
+  const sorter = await ViewSorter.open(stash.scratch);
+  let files = 1;
+
+  async function* viewsPast(events: number): AsyncIterable<StoredFile> {
+    for await (const [view, total] of sorter.viewsPast(events)) {
+      stash.signal.throwIfAborted();
+      files++;
+      yield viewFile({ view, total, events: sorter.text(view, total) });
+    }
+  }
+
+  try {
+    const { sources, digest, alreadyHeld } = await sortEvents(stash, settings, day, sorter, withdrawn);
+    if (alreadyHeld === undefined) await removeViews(stash, day, (view) => !sorter.has(view));
+    await stash.query.writeAll(viewsPast(alreadyHeld ?? 0));
+
+    const { total } = sorter;
+    const events = sorter.text(DAY_VIEW, total);
+    const marker = viewFile({ view: DAY_VIEW, total, events, digest: partial ? digest : undefined });
+    await stash.checkTurn();
+    await stash.query.write(marker.key, marker.content);
+    return { total, partial, sources, files };
+  } finally {
+    sorter.close();
+  }
+}
+
+// If the events begin with just those of the withdrawn marker, the views that gained none can stay as they are.
+async function sortEvents(
+  stash: Stash,
+  { URL_BASE, EXCLUDE_SOURCES = [] }: QuerySettings,
+  day: Day,
+  sorter: ViewSorter,
+  withdrawn: ListHead | undefined,
+): Promise<Sorted> {
+  const sources = new Map<string, number>();
+  const hash = createHash('sha256').update(URL_BASE);
+  let alreadyHeld: number | undefined;
+  await readList(stash.archive, depositsKey(day), 'deposits', (deposit) => {
+    const event = eventOf(deposit);
+    if (event.source !== undefined && EXCLUDE_SOURCES.includes(event.source)) return;
+    sorter.add(event);
+    countSource(sources, event.source);
+    hash.update(event.text);
+    if (sorter.total === withdrawn?.total && hash.copy().digest('hex') === withdrawn.digest) alreadyHeld = sorter.total;
+  });
+  sorter.finish();
+  return { sources, digest: hash.digest('hex'), alreadyHeld };
+}
+
+/** Leaves every other file alone: the archive may share the bucket. */
+export async function removeViews({ query }: Stash, day: Day, isStale: (view: View) => boolean): Promise<void> {
+  const stale: string[] = [];
+  for await (const key of query.list(dayPrefix(day))) {
+    const view = viewAt(day, key);
+    if (view !== undefined && isStale(view)) stale.push(key);
+    if (stale.length === REMOVED_AT_ONCE) await query.remove(stale.splice(0));
+  }
+  await query.remove(stale);
+}

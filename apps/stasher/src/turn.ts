@@ -1,0 +1,51 @@
+import { dataFolder } from '@accession/disk';
+import { type JobStore, Lease } from '@accession/jobs';
+import type { Logger } from '@accession/logger';
+import { pause } from '@accession/service';
+import type { StashSettings } from './settings.ts';
+import type { Buckets, Stash } from './stash.ts';
+
+export interface StashAdapters extends Buckets {
+  /** A stasher that reads Lagotto may have none. It then takes no lease. */
+  readonly jobs: JobStore | undefined;
+  readonly log: Logger;
+}
+
+export interface StashOptions {
+  /** Ends the run with the signal's reason. The next run takes up what is left. */
+  readonly signal: AbortSignal;
+  readonly clock?: () => Date;
+}
+
+const LEASE_NAME = 'stasher';
+const LEASE_POLL_MS = 100;
+
+/** Does the work once no other process is stashing. */
+export async function inTurn<T>(
+  { jobs, archive, query, log }: StashAdapters,
+  settings: StashSettings,
+  { signal, clock = () => new Date() }: StashOptions,
+  work: (stash: Stash) => Promise<T>,
+): Promise<T> {
+  const lease = jobs && (await waitForLease(jobs, settings.LEASE_SECONDS, log, signal));
+  const checkTurn = async (): Promise<void> => {
+    signal.throwIfAborted();
+    await lease?.renew();
+  };
+  const { scratch } = dataFolder(settings.ACCESSION_DATA);
+  try {
+    return await work({ archive, query, log, signal, scratch, now: clock(), checkTurn });
+  } finally {
+    await lease?.release();
+  }
+}
+
+async function waitForLease(jobs: JobStore, seconds: number, log: Logger, signal: AbortSignal): Promise<Lease> {
+  for (let tries = 0; ; tries++) {
+    signal.throwIfAborted();
+    const lease = await Lease.take(jobs.leases, LEASE_NAME, seconds);
+    if (lease) return lease;
+    if (tries === 0) log.info('waiting for another process to finish stashing');
+    await pause(LEASE_POLL_MS, signal);
+  }
+}

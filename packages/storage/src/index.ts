@@ -1,0 +1,3 @@
+export { isKeySegment } from './key.ts';
+export { openStorage } from './open.ts';
+export type { Content, Storage, StoredFile } from './storage.ts';

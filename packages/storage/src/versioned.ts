@@ -1,0 +1,33 @@
+import { checkFormatVersion } from '@accession/disk';
+import type { Storage } from './storage.ts';
+
+const KEY = '.accession-format';
+const VERSION = 1;
+
+/** Refuses a store of a newer format. One that states no version gets ours with its first file, so reading writes nothing. */
+export async function versioned(storage: Storage): Promise<Storage> {
+  const stated = await storage.readStart(KEY, 1024);
+  if (stated) {
+    const version = /"format-version":\s*(\d+)/.exec(stated.toString())?.[1];
+    if (!version) throw new Error(`${storage.location}/${KEY} is damaged: expected {"format-version":${VERSION}}`);
+    checkFormatVersion(storage.location, Number(version), VERSION);
+    return storage;
+  }
+
+  let isStated = false;
+  const stateVersion = async (): Promise<void> => {
+    if (!isStated) await storage.write(KEY, `{"format-version":${VERSION}}\n`);
+    isStated = true;
+  };
+  return {
+    location: storage.location,
+    write: (key, content) => stateVersion().then(() => storage.write(key, content)),
+    writeAll: (files) => stateVersion().then(() => storage.writeAll(files)),
+    read: (key) => storage.read(key),
+    readStart: (key, bytes) => storage.readStart(key, bytes),
+    list: (prefix) => storage.list(prefix),
+    folders: (prefix) => storage.folders(prefix),
+    remove: (keys) => storage.remove(keys),
+    close: () => storage.close(),
+  };
+}
