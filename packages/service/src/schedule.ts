@@ -1,0 +1,73 @@
+import { parsed, type Value } from '@accession/config';
+import { createTask, parse } from 'node-cron';
+import { pause } from './waiting.ts';
+
+export interface CronPattern {
+  /** As it was given. */
+  readonly text: string;
+  readonly isEveryHour: boolean;
+  /** Whether it names this reading of a clock, which is given as if the clock showed UTC. */
+  matches(reading: Date): boolean;
+}
+
+/**
+ * node-cron reads the pattern, but its timer is not used: it wants both day fields to match, skips a time that a
+ * change of the clocks removes, and drops a tick that comes while the event loop is busy.
+ */
+export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fields, or six with seconds', (text) => {
+  const fields = text.trim().split(/\s+/);
+  const { second, minute, hour, dayOfMonth, dayOfWeek } = parse(fields.join(' '));
+  const eitherDay = dayOfMonth.length < 31 && dayOfWeek.length < 7;
+  const patterns = eitherDay ? [fields.with(-1, '*'), fields.with(-3, '*')] : [fields];
+  const tasks = patterns.map((pattern) => createTask(pattern.join(' '), () => {}, { timezone: 'UTC' }));
+  return {
+    text,
+    isEveryHour: hour.length === 24,
+    // node-cron's own test is too slow to ask of every second that a sleeping machine has missed.
+    matches: (reading) =>
+      second.includes(reading.getUTCSeconds()) &&
+      minute.includes(reading.getUTCMinutes()) &&
+      hour.includes(reading.getUTCHours()) &&
+      tasks.some((task) => task.match(reading)),
+  };
+});
+
+export interface ScheduleOptions {
+  readonly zone: 'local' | 'UTC';
+  readonly signal: AbortSignal;
+}
+
+const SECOND_MS = 1000;
+const LONGEST_CLOCK_CHANGE_MS = 3 * 60 * 60 * 1000;
+
+/**
+ * Does the work at each tick, and returns once the signal has fired and the work in hand has ended. Ticks that pass
+ * during the work, or while the process cannot run, give one more run at once. Work that throws ends the schedule.
+ */
+export async function runOnSchedule(
+  pattern: CronPattern,
+  work: () => Promise<void>,
+  { zone, signal }: ScheduleOptions,
+): Promise<void> {
+  for (let seen = readClock(zone); ; ) {
+    await pause(SECOND_MS - (Date.now() % SECOND_MS), signal);
+    if (signal.aborted) return;
+    const reading = readClock(zone);
+    // When the clocks go back, a pattern for set hours has had its tick. One for every hour goes on.
+    if (reading < seen && !pattern.isEveryHour && seen - reading <= LONGEST_CLOCK_CHANGE_MS) continue;
+    const isDue = hasTick(pattern, reading < seen ? reading : seen + SECOND_MS, reading);
+    seen = reading;
+    if (isDue) await work();
+  }
+}
+
+function readClock(zone: ScheduleOptions['zone']): number {
+  const now = new Date();
+  const offsetMs = zone === 'UTC' ? 0 : now.getTimezoneOffset() * 60 * SECOND_MS;
+  return now.getTime() - now.getMilliseconds() - offsetMs;
+}
+
+function hasTick(pattern: CronPattern, first: number, last: number): boolean {
+  for (let reading = first; reading <= last; reading += SECOND_MS) if (pattern.matches(new Date(reading))) return true;
+  return false;
+}
