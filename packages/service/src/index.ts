@@ -1,3 +1,4 @@
+export { type Keep, withAdapters } from './adapters.ts';
 export { newCommand } from './command-line.ts';
 export { messageOf } from './errors.ts';
 export { EXIT, type ExitStatus, type Invocation, launch, type Program } from './launch.ts';
