@@ -1,3 +1,4 @@
+export { type Description, describe } from './describe.ts';
 export { recordIri } from './iri.ts';
 export * from './marc/index.ts';
 export type { Note } from './note.ts';
@@ -6,3 +7,6 @@ export type { Original, Parsed, Place, ReadOptions, Syntax } from './reading/par
 export { readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';
+export { recordFromText, recordText } from './record-text.ts';
+export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
+export { originalOf } from './rejects/original.ts';

@@ -45,7 +45,9 @@ export interface ProducerRequest {
   readonly noop: boolean;
   readonly fixType: string | null;
   /** These win over the importer's settings and the messages. */
-  readonly loadParams: Readonly<Partial<Record<'pActiveLibrary' | 'pCatalogerIn' | 'pLogFile' | 'pRejectFile', string>>>;
+  readonly loadParams: Readonly<
+    Partial<Record<'pActiveLibrary' | 'pCatalogerIn' | 'pLogFile' | 'pRejectFile', string>>
+  >;
   /** How many records its validator has settled, which therefore never come as messages. */
   readonly settled: number;
 }

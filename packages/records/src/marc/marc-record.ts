@@ -22,3 +22,27 @@ export interface Subfield {
   readonly code: string;
   readonly value: string;
 }
+
+export function controlValue(record: Pick<MarcRecord, 'fields'>, tag: string): string | undefined {
+  for (const field of record.fields) if (field.tag === tag && 'value' in field) return field.value;
+  return undefined;
+}
+
+export function dataFields(record: MarcRecord, tag: string): DataField[] {
+  return record.fields.filter((field): field is DataField => field.tag === tag && 'subfields' in field);
+}
+
+/** The trimmed values of the subfields with any of these codes, leaving out empty ones. */
+export function subfieldValues(field: DataField, codes: string): string[] {
+  const values: string[] = [];
+  for (const { code, value } of field.subfields) {
+    const trimmed = codes.includes(code) ? value.trim() : '';
+    if (trimmed !== '') values.push(trimmed);
+  }
+  return values;
+}
+
+/** The leader with position 09 saying that the text is Unicode. */
+export function labelledUnicode(leader: string): string {
+  return `${leader.slice(0, 9)}a${leader.slice(10)}`;
+}

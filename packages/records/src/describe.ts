@@ -1,0 +1,13 @@
+import { doiOf, titleOf } from './marc/description.ts';
+import type { MetadataRecord } from './record.ts';
+
+export interface Description {
+  readonly title?: string;
+  /** Bare, as in `10.1234/abc`. */
+  readonly doi?: string;
+}
+
+export function describe(record: MetadataRecord): Description {
+  if (record.format === 'rdf') return {};
+  return { title: titleOf(record.data), doi: doiOf(record.data) };
+}

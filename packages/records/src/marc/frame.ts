@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { formatBytes } from '@accession/config';
+import type { MarcSyntax, Parsed, Place, ReadOptions } from '../reading/parsed.ts';
+import { BadRecord, quoted, RecordBuilder } from './record-builder.ts';
+
+/** Bytes as a string, one character for each, so that they can be searched before their encoding is known. */
+export type Raw = string;
+
+/** What belongs to one record. Every reader finds these first and parses each alone, so a bad one harms no other. */
+export interface Frame {
+  /** Missing where it is over the size limit, or where there is nothing but a `flaw` to tell of. */
+  readonly raw: Raw | undefined;
+  readonly place: Omit<Place, 'number'>;
+  /** Why it is rejected, where that is known without parsing it. */
+  readonly flaw?: string;
+  readonly id?: string;
+}
+
+export interface Framing<F extends Frame> {
+  readonly syntax: MarcSyntax;
+  /** In batches, which saves an asynchronous step for each. */
+  readonly frames: AsyncIterable<Iterable<F>>;
+  parse(raw: Raw, builder: RecordBuilder, frame: F): void | Promise<void>;
+  /** What a rejected frame needs to stand in a file of its own. */
+  standalone?(raw: Raw, frame: F): Raw;
+}
+
+export async function* readFrames<F extends Frame>(framing: Framing<F>, options: ReadOptions): AsyncGenerator<Parsed> {
+  const tooLarge = `the record is larger than ${formatBytes(options.maxRecordBytes)}, the limit set by MAX_RECORD_BYTES`;
+  let number = 0;
+  for await (const frames of framing.frames) {
+    for (const frame of frames) {
+      const { raw, flaw } = frame;
+      number += 1;
+      const place = { number, ...frame.place };
+      if (raw === undefined) {
+        yield { kind: 'unreadable', reason: flaw ?? tooLarge, place };
+        continue;
+      }
+      const builder = new RecordBuilder();
+      let parsed: Parsed;
+      try {
+        if (flaw !== undefined) throw new BadRecord(flaw);
+        await framing.parse(raw, builder, frame);
+        parsed = { kind: 'marc', record: builder.finish(), place, notes: builder.notes };
+      } catch (error) {
+        if (!(error instanceof BadRecord)) throw error;
+        const bytes = Buffer.from(framing.standalone?.(raw, frame) ?? raw, 'latin1');
+        const original = { syntax: framing.syntax, bytes };
+        parsed = { kind: 'unreadable', reason: error.message, place, id: frame.id ?? builder.id, original };
+      }
+      yield parsed;
+    }
+  }
+}
+
+export function rawOf(bytes: Uint8Array): Raw {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+}
+
+export function utf8Text(raw: Raw): string {
+  const bytes = Buffer.from(raw, 'latin1');
+  const text = bytes.toString();
+  if (isUtf8(bytes)) return text;
+  const at = text.indexOf('\ufffd');
+  const around = quoted(text.slice(Math.max(at - 20, 0), at + 10));
+  throw new BadRecord(`the text is not valid UTF-8 at ${around}: save the file as UTF-8`);
+}

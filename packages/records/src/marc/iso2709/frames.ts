@@ -1,0 +1,91 @@
+import type { Frame, Raw } from '../frame.ts';
+import { Window } from '../window.ts';
+
+/** Loose enough for the leaders that real systems write, and for no run of directory entries. */
+export const LEADER = /[\d ]{5}[A-Za-z ][ -~]{4}[2 ]{2}\d{5}[ -~]{7}/;
+export const DIRECTORY_END = /\w{3}\d{9}\x1e/;
+
+const STARTS_WITH_LEADER = new RegExp(`^${LEADER.source}`);
+const RECORD_START = new RegExp(`${LEADER.source}(?:\\w{3}\\d{9})+\\x1e`, 'g');
+/** Line ends, block padding, DOS's end-of-file mark, and the byte order marks of joined files. */
+const PADDING = /^(?:[\0\t\n\r\x1a\x1d\x1e]|\xef\xbb\xbf| (?![\d ]{4}[a-z]))+/;
+/** Room for that padding, which does not count towards a record's size. */
+const PADDING_BYTES = 4096;
+
+/** Records are found by their terminators, since their stated lengths are often wrong. */
+export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: number): AsyncIterable<Frame[]> {
+  const window = new Window(maxRecordBytes + PADDING_BYTES);
+  let frames: Frame[] = [];
+  /** A piece of another length than it states, whose rest may follow. */
+  let held: Piece | undefined;
+
+  const release = (): void => {
+    if (held) frames.push({ raw: held.raw.length > maxRecordBytes ? undefined : held.raw, place: { byte: held.byte } });
+    held = undefined;
+  };
+
+  const take = (end: number): void => {
+    const { raw, place } = window.close(end);
+    window.open(end);
+    if (raw === undefined) {
+      release();
+      frames.push({ raw, place: { byte: place.byte } });
+      return;
+    }
+    for (const piece of recordsIn(raw, place.byte)) {
+      if (held && held.raw.length <= maxRecordBytes && isRestOf(held.raw, piece.raw)) {
+        held = { raw: held.raw + piece.raw, byte: held.byte };
+        continue;
+      }
+      release();
+      held = piece;
+      if (hasStatedLength(piece.raw)) release();
+    }
+  };
+
+  window.open(0);
+  return window.slide(bytes, () => {
+    frames = [];
+    const { raw } = window;
+    for (let end = raw.indexOf('\x1d', window.at); end >= 0; end = raw.indexOf('\x1d', end + 1)) take(end + 1);
+    window.at = raw.length;
+    if (window.ended) {
+      take(raw.length);
+      release();
+    }
+    return frames;
+  });
+}
+
+interface Piece {
+  readonly raw: Raw;
+  readonly byte: number;
+}
+
+function hasStatedLength(raw: Raw): boolean {
+  return Number(raw.slice(0, 5)) === raw.length;
+}
+
+/** More than one where a record has lost its end, and the next follows at once. */
+function recordsIn(raw: Raw, byte: number): Piece[] {
+  if (hasStatedLength(raw) && !hasMisplacedEnd(raw)) return [{ raw, byte }];
+  const starts = [0, ...[...raw.matchAll(RECORD_START)].map((match) => match.index)];
+  return starts.flatMap((start, index) => {
+    const padded = raw.slice(start, starts[index + 1]);
+    const padding = STARTS_WITH_LEADER.test(padded) ? 0 : (PADDING.exec(padded)?.[0].length ?? 0);
+    return padding === padded.length ? [] : [{ raw: padded.slice(padding), byte: byte + start + padding }];
+  });
+}
+
+/** A cut record and the next can add up to the stated length by chance, but then its last field is elsewhere. */
+function hasMisplacedEnd(raw: Raw): boolean {
+  const base = raw.indexOf('\x1e') + 1;
+  return base + Number(raw.slice(base - 6, base - 1)) !== raw.lastIndexOf('\x1e', raw.length - 3) + 1;
+}
+
+/** Whether a stray terminator has cut one record in two. */
+function isRestOf(first: Raw, second: Raw): boolean {
+  if (STARTS_WITH_LEADER.test(second) || !first.endsWith('\x1d')) return false;
+  if (!first.endsWith('\x1e\x1d')) return true;
+  return !DIRECTORY_END.test(second) && first.length + second.length <= Number(first.slice(0, 5)) + 1;
+}

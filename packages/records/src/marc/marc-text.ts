@@ -1,0 +1,40 @@
+import type { Field, MarcRecord, Subfield } from './marc-record.ts';
+
+// The leader, then each field after a 1E. A data field's indicators and subfields each follow a 1F.
+// Nothing needs escaping, because `RecordBuilder` lets neither character into a record.
+
+export function marcText({ leader, fields }: MarcRecord): string {
+  let text = leader;
+  for (const field of fields) {
+    if ('value' in field) {
+      text += `\x1e${field.tag}${field.value}`;
+      continue;
+    }
+    text += `\x1e${field.tag}\x1f${field.ind1}${field.ind2}`;
+    for (const { code, value } of field.subfields) text += `\x1f${code}${value}`;
+  }
+  return text;
+}
+
+export function marcFromText(text: string): MarcRecord {
+  const [leader = '', ...fields] = text.split('\x1e');
+  return { leader, fields: fields.map(fieldFromText) };
+}
+
+function fieldFromText(text: string): Field {
+  const tag = text.slice(0, 3);
+  if (text[3] !== '\x1f') return { tag, value: text.slice(3) };
+  return { tag, ind1: text.charAt(4), ind2: text.charAt(5), subfields: delimitedSubfields(text, 6) };
+}
+
+/** The subfields from the delimiter at `start` on. A delimiter with nothing after it gives an empty code. */
+export function delimitedSubfields(text: string, start: number): Subfield[] {
+  const subfields: Subfield[] = [];
+  for (let at = start; at < text.length; ) {
+    const next = text.indexOf('\x1f', at + 1);
+    const end = next < 0 ? text.length : next;
+    subfields.push({ code: end > at + 1 ? text.charAt(at + 1) : '', value: text.slice(at + 2, end) });
+    at = end;
+  }
+  return subfields;
+}

@@ -1,0 +1,106 @@
+import type { Raw } from '../frame.ts';
+import { BadRecord, quoted } from '../record-builder.ts';
+
+/** For each character set, by the last byte of its escape sequence: runs of characters, by their first code in hex. */
+type Tables = Readonly<Record<string, Readonly<Record<string, string>>>>;
+type CharacterSet = ReadonlyMap<number, string>;
+
+const [BASIC_LATIN, ANSEL, EACC] = ['B', 'E', '1'];
+/** A designation to G0 or G1, or one of the short escapes for Greek symbols, subscripts, superscripts and ASCII. */
+const ESCAPE = /\x1b(?:(?:\$?([(,)-])|\$)!?([1-4BENQS])|[(,]?([gbps]))/y;
+const REFERENCE = /&#x([\dA-Fa-f]{4,6});/y;
+const PLAIN = /^[ -%'-~]*$/;
+const MARK = /^\p{M}/u;
+/** Non-sorting begin and end, joiner and non-joiner: the same whichever set is G1. */
+const CONTROLS = new Map([
+  [0x88, '\x98'],
+  [0x89, '\x9c'],
+  [0x8d, '\u200d'],
+  [0x8e, '\u200c'],
+]);
+/** The right halves of ANSEL's ligature and double tilde. Unicode has one mark for both halves. */
+const RIGHT_HALVES = [0x6c, 0x7b];
+
+let loaded: Promise<Marc8> | undefined;
+
+export function loadMarc8(): Promise<Marc8> {
+  loaded ??= import('./tables.ts').then(({ tables }) => new Marc8(tables));
+  return loaded;
+}
+
+export class Marc8 {
+  readonly #sets = new Map<string, CharacterSet>();
+
+  constructor(tables: Tables) {
+    for (const [name, runs] of Object.entries(tables)) {
+      const set = new Map(name === ANSEL ? RIGHT_HALVES.map((code) => [code, '']) : []);
+      for (const [first, run] of Object.entries(runs)) {
+        for (const [index, character] of [...run].entries()) set.set(Number.parseInt(first, 16) + index, character);
+      }
+      this.#sets.set(name, set);
+    }
+  }
+
+  /** One subfield or control field, as NFC. */
+  decode(raw: Raw, tag: string): string {
+    if (PLAIN.test(raw)) return raw;
+    let [g0, g1] = [BASIC_LATIN, ANSEL];
+    let text = '';
+    /** MARC-8 puts these before their letter, and Unicode after it. */
+    let marks = '';
+    let at = 0;
+    const fail = (what: string): BadRecord =>
+      new BadRecord(`field ${tag} has ${what} after ${quoted(text.slice(-20))}`);
+
+    while (at < raw.length) {
+      const byte = raw.charCodeAt(at);
+      if (byte === 0x1b) {
+        const [sequence, target = '(', name, short] = matchAt(ESCAPE, raw, at) ?? [];
+        if (sequence === undefined) throw fail(`the unknown escape sequence ${hex(raw.slice(at, at + 3))}`);
+        if (')-'.includes(target)) g1 = name ?? g1;
+        else g0 = name ?? (short === undefined || short === 's' ? BASIC_LATIN : short);
+        at += sequence.length;
+        continue;
+      }
+      const reference = byte === 0x26 && g0 === BASIC_LATIN ? referenceAt(raw, at) : undefined;
+      const set = byte < 0x80 ? g0 : g1;
+      const length = reference?.length ?? (set === EACC && (byte & 0x7f) > 0x20 ? 3 : 1);
+      const character = reference?.character ?? this.#character(set, raw.slice(at, at + length));
+      if (character === undefined) throw fail(`the undefined code ${hex(raw.slice(at, at + length))}`);
+      if (!reference && (character === '' || MARK.test(character))) marks += character;
+      else {
+        text += character + marks;
+        marks = '';
+      }
+      at += length;
+    }
+    if (marks !== '') throw fail('a diacritic with no letter');
+    return text.normalize('NFC');
+  }
+
+  #character(set: string, bytes: Raw): string | undefined {
+    const first = bytes.charCodeAt(0);
+    if (first <= 0x20) return bytes;
+    if (first >= 0x80 && first <= 0xa0) return CONTROLS.get(first);
+    let code = 0;
+    for (let at = 0; at < bytes.length; at += 1) code = code * 256 + (bytes.charCodeAt(at) & 0x7f);
+    return this.#sets.get(set)?.get(code);
+  }
+}
+
+/** MARC-8 holds the characters that it lacks as `&#xXXXX;`. */
+function referenceAt(raw: Raw, at: number): { character: string; length: number } | undefined {
+  const [reference, digits = ''] = matchAt(REFERENCE, raw, at) ?? [];
+  const code = Number.parseInt(digits, 16);
+  if (reference === undefined || code < 0x20 || code > 0x10ffff) return undefined;
+  return { character: String.fromCodePoint(code), length: reference.length };
+}
+
+function matchAt(pattern: RegExp, raw: Raw, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(raw);
+}
+
+function hex(bytes: Raw): string {
+  return [...bytes].map((byte) => byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')).join(' ');
+}

@@ -1,0 +1,43 @@
+import { labelledUnicode, type MarcRecord } from '../marc-record.ts';
+
+export const MARCXML_NAMESPACE = 'http://www.loc.gov/MARC21/slim';
+export const MARCXML_OPENING = `<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="${MARCXML_NAMESPACE}">\n`;
+export const MARCXML_CLOSING = '</collection>\n';
+
+// A parser turns a bare CR into LF, hence the reference.
+const ESCAPES: Readonly<Record<string, string>> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  '\r': '&#13;',
+};
+const SPECIAL = /[&<>"\r\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
+const EVERY_SPECIAL = new RegExp(SPECIAL, 'g');
+
+/** One `record` element and a line end, to stand between `MARCXML_OPENING` and `MARCXML_CLOSING`. */
+export function toMarcXml({ leader, fields }: MarcRecord): string {
+  let xml = `<record>\n  <leader>${escaped(labelledUnicode(leader))}</leader>\n`;
+  for (const field of fields) {
+    if ('value' in field) {
+      xml += `  <controlfield tag="${field.tag}">${escaped(field.value)}</controlfield>\n`;
+      continue;
+    }
+    xml += `  <datafield tag="${field.tag}" ind1="${character(field.ind1)}" ind2="${character(field.ind2)}">\n`;
+    for (const { code, value } of field.subfields) {
+      xml += `    <subfield code="${character(code)}">${escaped(value)}</subfield>\n`;
+    }
+    xml += '  </datafield>\n';
+  }
+  return `${xml}</record>\n`;
+}
+
+/** Readers let in no character that XML forbids. Should one come by another way, the dump is still XML. */
+function escaped(text: string): string {
+  return SPECIAL.test(text) ? text.replace(EVERY_SPECIAL, (found) => ESCAPES[found] ?? '\ufffd') : text;
+}
+
+function character(text: string): string {
+  const code = text.charCodeAt(0);
+  return code === 0x20 || (code >= 0x30 && code <= 0x39) || (code >= 0x61 && code <= 0x7a) ? text : escaped(text);
+}

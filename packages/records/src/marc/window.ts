@@ -1,0 +1,69 @@
+import { type Frame, type Raw, rawOf } from './frame.ts';
+
+/** The part of an entry that a reader still needs: the open frame, and what it has not looked at yet. */
+export class Window {
+  raw: Raw = '';
+  /** The reader has looked at all before this index. */
+  at = 0;
+  /** No more will come. */
+  ended = false;
+  readonly maxFrameBytes: number;
+  /** The byte of the entry at which `raw` starts. */
+  #offset = 0;
+  #open: { readonly byte: number; readonly line: number } | undefined;
+  #line = 1;
+  #linesCountedTo = 0;
+
+  constructor(maxFrameBytes: number) {
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  get isOpen(): boolean {
+    return this.#open !== undefined;
+  }
+
+  /** Begins a frame, and forgets one that is open. */
+  open(index: number): void {
+    this.#open = { byte: this.#offset + index, line: this.lineAt(index) };
+  }
+
+  forget(): void {
+    this.#open = undefined;
+  }
+
+  close(index: number): Frame & { readonly place: { readonly byte: number; readonly line: number } } {
+    const place = this.#open;
+    if (place === undefined) throw new Error('no frame is open');
+    this.#open = undefined;
+    const start = place.byte - this.#offset;
+    return { raw: start < 0 || index - start > this.maxFrameBytes ? undefined : this.raw.slice(start, index), place };
+  }
+
+  /** Indexes must be asked for in rising order. */
+  lineAt(index: number): number {
+    const passed = this.raw.slice(this.#linesCountedTo, index);
+    for (let at = passed.indexOf('\n'); at >= 0; at = passed.indexOf('\n', at + 1)) this.#line += 1;
+    this.#linesCountedTo += passed.length;
+    return this.#line;
+  }
+
+  /** Calls `scan` after each piece of the entry, and once more at its end. */
+  async *slide<T>(bytes: AsyncIterable<Uint8Array>, scan: () => T): AsyncGenerator<T> {
+    for await (const piece of bytes) {
+      this.#append(rawOf(piece));
+      yield scan();
+    }
+    this.ended = true;
+    yield scan();
+  }
+
+  #append(piece: Raw): void {
+    const start = this.#open === undefined ? this.at : this.#open.byte - this.#offset;
+    const needless = start < 0 || this.at - start > this.maxFrameBytes ? this.at : start;
+    this.lineAt(needless);
+    this.raw = this.raw.slice(needless) + piece;
+    this.at -= needless;
+    this.#linesCountedTo -= needless;
+    this.#offset += needless;
+  }
+}

@@ -1,0 +1,32 @@
+import { MARCXML_CLOSING, MARCXML_OPENING } from '../marc/marcxml/write.ts';
+import type { Syntax } from '../reading/parsed.ts';
+
+/** A file of rejects is `opening`, the originals of one syntax with `separator` between them, and `closing`. */
+export interface RejectsLayout {
+  /** With its dot. */
+  readonly extension: string;
+  readonly opening: string;
+  readonly separator: string;
+  readonly closing: string;
+  /** The originals are whole entries, whose prefixes, encodings and blank nodes would mix if they were joined. */
+  readonly oneFileEach: boolean;
+}
+
+const joined = { opening: '', separator: '\n', closing: '\n', oneFileEach: false };
+const apart = { opening: '', separator: '', closing: '', oneFileEach: true };
+
+const LAYOUTS: Readonly<Record<Syntax, RejectsLayout>> = {
+  iso2709: { ...joined, extension: '.mrc', separator: '', closing: '' },
+  marcxml: { ...joined, extension: '.xml', opening: MARCXML_OPENING, closing: `\n${MARCXML_CLOSING}` },
+  'aleph-sequential': { ...joined, extension: '.seq' },
+  'marc-json': { ...joined, extension: '.json' },
+  mrk: { ...joined, extension: '.mrk', separator: '\n\n' },
+  turtle: { ...joined, extension: '.ttl' },
+  'rdf-xml': { ...apart, extension: '.rdf' },
+  'json-ld': { ...apart, extension: '.jsonld' },
+};
+
+/** `wholeEntry` is for the bytes of an entry that was `broken`, and not for those of one record. */
+export function rejectsLayout(syntax: Syntax, wholeEntry = false): RejectsLayout {
+  return wholeEntry ? { ...apart, extension: LAYOUTS[syntax].extension } : LAYOUTS[syntax];
+}

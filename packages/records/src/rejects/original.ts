@@ -1,0 +1,12 @@
+import { toIso2709 } from '../marc/iso2709/write.ts';
+import { toMarcXml } from '../marc/marcxml/write.ts';
+import type { Original } from '../reading/parsed.ts';
+import type { MetadataRecord } from '../record.ts';
+
+/** For a record that was read, and rejected later. */
+export function originalOf(record: MetadataRecord): Original {
+  if (record.format === 'rdf') return { syntax: 'turtle', bytes: Buffer.from(record.data) };
+  const iso2709 = toIso2709(record.data);
+  if (iso2709.kind === 'written') return { syntax: 'iso2709', bytes: iso2709.bytes };
+  return { syntax: 'marcxml', bytes: Buffer.from(toMarcXml(record.data)) };
+}
