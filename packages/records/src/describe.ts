@@ -1,4 +1,5 @@
 import { doiOf, titleOf } from './marc/description.ts';
+import { describeRdf } from './rdf/describe.ts';
 import type { MetadataRecord } from './record.ts';
 
 export interface Description {
@@ -8,6 +9,6 @@ export interface Description {
 }
 
 export function describe(record: MetadataRecord): Description {
-  if (record.format === 'rdf') return {};
+  if (record.format === 'rdf') return describeRdf(record.id, record.data);
   return { title: titleOf(record.data), doi: doiOf(record.data) };
 }
