@@ -1,19 +1,38 @@
-// Writes src/marc/marc8/tables.ts, by asking yaz-iconv what each code of each MARC-8 character set stands for.
+// Writes src/marc/marc8/tables.ts, by asking yaz-marcdump what each code of each MARC-8 character set stands for.
 // Run it as `pnpm exec tsx packages/records/scripts/marc8-tables.ts`, and then `pnpm format`.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { toIso2709 } from '../src/index.ts';
+
+const LEADER = '00000nam  2200000   4500';
+const scratch = 'marc8-codes.mrc';
 
 const range = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, n) => first + n);
 const single = range(0x21, 0x7e).map((byte) => [byte]);
 const triple = single.flatMap(([a = 0]) => single.flatMap(([b = 0]) => range(0x20, 0x7e).map((c) => [a, b, c])));
 
-function runsOf(escapeSequence: string, codes: number[][]): Record<string, string> {
-  // A space follows each code for a diacritic to sit on, and then a separator that no code stands for.
-  const input = codes.map((code) => `${escapeSequence}${String.fromCharCode(...code)}\x1b(B <>`).join('');
-  const output = execFileSync('yaz-iconv', ['-f', 'marc8', '-t', 'utf8'], { input, maxBuffer: 2 ** 30 });
-  const answers = output.toString().split('<>');
-  if (answers.length !== codes.length + 1) throw new Error(`${answers.length - 1} answers for ${codes.length} codes`);
+/** Each code is a subfield of its own, with a space after it for a diacritic to sit on. */
+function answersTo(escapeSequence: string, codes: number[][]): string[] {
+  const records: Uint8Array[] = [];
+  for (let at = 0; at < codes.length; at += 500) {
+    const subfields = codes
+      .slice(at, at + 500)
+      .map((code) => ({ code: 'a', value: `${escapeSequence}${String.fromCharCode(...code)}\x1b(B ` }));
+    const record = toIso2709({ leader: LEADER, fields: [{ tag: '500', ind1: ' ', ind2: ' ', subfields }] });
+    if (record.kind === 'written') records.push(Buffer.from(record.bytes).fill(' ', 9, 10));
+  }
+  writeFileSync(scratch, Buffer.concat(records));
+  const output = execFileSync('yaz-marcdump', ['-f', 'marc8', '-t', 'utf8', '-o', 'marc', scratch], {
+    maxBuffer: 2 ** 30,
+  });
+  rmSync(scratch);
+  const answers = [...output.toString().matchAll(/\x1fa([^\x1e\x1f]*)/g)].map(([, answer = '']) => answer);
+  if (answers.length !== codes.length) throw new Error(`${answers.length} answers for ${codes.length} codes`);
+  return answers;
+}
 
+function runsOf(escapeSequence: string, codes: number[][]): Record<string, string> {
+  const answers = answersTo(escapeSequence, codes);
   const runs: Record<string, string> = {};
   let [first, next] = ['', 0];
   for (const [index, bytes] of codes.entries()) {

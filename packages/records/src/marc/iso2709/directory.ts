@@ -50,6 +50,8 @@ function entriesOf(raw: Raw, base: number): Entry[] {
   if (base === 0) throw new BadRecord(`${quoted(raw)} ends before any field: expected a whole ISO 2709 record`);
   const length = base - 1 - LEADER_LENGTH;
   if (length < 0 || length % ENTRY_LENGTH !== 0) {
+    const leader = /^(.{12,35}?)\w{3}\d{4}00000(?:\w{3}\d{9})*\x1e/s.exec(raw)?.[1];
+    if (leader) throw new BadRecord(`the leader ${quoted(leader)} has ${leader.length} characters: expected 24`);
     throw new BadRecord(
       `the leader and directory, which begin ${quoted(raw.slice(0, LEADER_LENGTH))}, have ${base - 1} bytes: ` +
         'expected 24 for the leader and 12 for each field',

@@ -63,7 +63,7 @@ interface Piece {
 }
 
 function hasStatedLength(raw: Raw): boolean {
-  return Number(raw.slice(0, 5)) === raw.length;
+  return raw.length > 5 && Number(raw.slice(0, 5)) === raw.length;
 }
 
 /** More than one where a record has lost its end, and the next follows at once. */
