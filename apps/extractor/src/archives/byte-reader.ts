@@ -1,9 +1,12 @@
+import { cutShort } from './damage.ts';
 import type { Bytes } from './member.ts';
 
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /** Reads a stream in pieces of a chosen size. Leaving a loop over it does not end the stream; `close` does. */
 export class ByteReader {
+  /** How many bytes have been read. */
+  position = 0;
   readonly #source: AsyncIterator<Buffer>;
   #held = NOTHING;
   #ended = false;
@@ -30,6 +33,13 @@ export class ByteReader {
   async read(length: number): Promise<Buffer> {
     if (this.#held.length < length) await this.peek(length);
     return this.#take(length);
+  }
+
+  /** Exactly that many of the next bytes, or an error that says what is cut short. */
+  async readWhole(length: number, what: string): Promise<Buffer> {
+    const bytes = await this.read(length);
+    if (bytes.length < length) throw cutShort(what);
+    return bytes;
   }
 
   /** Whatever is at hand, up to that length, without copying; `undefined` at the end. */
@@ -60,6 +70,7 @@ export class ByteReader {
   #take(length: number): Buffer {
     const piece = this.#held.subarray(0, length);
     this.#held = piece.length === this.#held.length ? NOTHING : this.#held.subarray(length);
+    this.position += piece.length;
     return piece;
   }
 

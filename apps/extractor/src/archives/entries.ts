@@ -107,7 +107,10 @@ class Walk {
     const { scratch } = dataFolder(this.#options.settings.ACCESSION_DATA);
     const file = found.file ?? (await Seekable.spill(found.reader.stream(), scratch));
     try {
-      if (format === '7z') throw new Damage('it is a 7z archive, which Accession cannot open');
+      if (format === '7z') {
+        const { sevenZipMembers } = await import('./seven-zip/seven-zip.ts');
+        return yield* this.#openMembers(found, sevenZipMembers(file));
+      }
       const { isDocument, zipMembers } = await import('./zip/index.ts');
       if (await isDocument(file, head)) yield this.#entry({ ...found, reader: new ByteReader(file.stream()) }, 'file');
       else yield* this.#openMembers(found, zipMembers(file));

@@ -75,9 +75,7 @@ async function* contentOf(reader: ByteReader, size: number): AsyncGenerator<Buff
 
 async function readExtension(reader: ByteReader, { size }: TarHeader): Promise<Buffer> {
   if (size > LONGEST_EXTENSION) throw new Damage(`the tar has a header of ${size} bytes, which cannot be right`);
-  const bytes = await reader.read(size + paddingAfter(size));
-  if (bytes.length < size) throw cutShort('tar');
-  return bytes.subarray(0, size);
+  return (await reader.readWhole(size + paddingAfter(size), 'tar')).subarray(0, size);
 }
 
 function paddingAfter(size: number): number {

@@ -1,12 +1,28 @@
 import { pipeline, type Transform } from 'node:stream';
 import { createGunzip, createInflateRaw } from 'node:zlib';
-import { asDamage, cutShort } from '../damage.ts';
+import { ByteReader } from '../byte-reader.ts';
+import { asDamage, cutShort, Damage } from '../damage.ts';
 import type { Bytes } from '../member.ts';
 
 const OPTIONS = { chunkSize: 256 * 1024 };
 
-export function gunzip(packed: Bytes): Bytes {
-  return through(createGunzip(OPTIONS), packed, 'gzip data');
+/** Reads every member. */
+export async function* gunzip(packed: Bytes): AsyncGenerator<Buffer> {
+  let paddingStart = 0;
+  const watched = (async function* (): AsyncGenerator<Buffer> {
+    let position = 0;
+    for await (const piece of packed) {
+      const last = piece.findLastIndex((byte) => byte !== 0);
+      if (last >= 0) paddingStart = position + last + 1;
+      position += piece.length;
+      yield piece;
+    }
+  })();
+  const decoder = createGunzip(OPTIONS);
+  yield* through(decoder, new ByteReader(watched).stream(), 'gzip data');
+  // zlib takes a zero after a member for padding and stops without a word, even where more members follow.
+  for await (const _rest of watched);
+  if (paddingStart > decoder.bytesWritten) throw new Damage('the gzip data is damaged: it goes on after a gap');
 }
 
 export function inflate(packed: Bytes): Bytes {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
+import { ByteReader } from '../byte-reader.ts';
 import { checked } from '../checked.ts';
 import { decode, type Method } from '../compression/decode.ts';
 import { asDamage, Damage, encrypted } from '../damage.ts';
@@ -15,8 +16,10 @@ const UTF8_FLAG = 0x800;
 const SMALL_BYTES = 256 * 1024;
 
 const STORED = 0;
+const LZMA = 14;
 const METHODS = new Map<number, Method>([
   [8, 'deflate'],
+  [9, 'deflate64'],
   [12, 'bzip2'],
   [93, 'zstd'],
   [95, 'xz'],
@@ -59,6 +62,11 @@ async function* unpack(file: Seekable, entry: yauzl.Entry): AsyncGenerator<Buffe
     yield inflateSmall(await file.read(start, compressedSize), uncompressedSize);
   } else if (method) {
     yield* decode(method, file.stream(start, compressedSize));
+  } else if (compressionMethod === LZMA) {
+    const { unlzma } = await import('../compression/lzma/lzma.ts');
+    const reader = new ByteReader(file.stream(start, compressedSize));
+    // The packer's version and the length of the properties come first.
+    yield* unlzma(reader, (await reader.read(9)).subarray(4), uncompressedSize);
   } else {
     throw new Damage(`it is packed with zip method ${compressionMethod}, which Accession cannot open; use Deflate`);
   }
