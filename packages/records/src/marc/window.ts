@@ -18,17 +18,9 @@ export class Window {
     this.maxFrameBytes = maxFrameBytes;
   }
 
-  get isOpen(): boolean {
-    return this.#open !== undefined;
-  }
-
   /** Begins a frame, and forgets one that is open. */
   open(index: number): void {
     this.#open = { byte: this.#offset + index, line: this.lineAt(index) };
-  }
-
-  forget(): void {
-    this.#open = undefined;
   }
 
   close(index: number): Frame & { readonly place: { readonly byte: number; readonly line: number } } {

@@ -10,7 +10,8 @@ const [BASIC_LATIN, ANSEL, EACC] = ['B', 'E', '1'];
 const ESCAPE = /\x1b(?:(?:\$?([(,)-])|\$)!?([1-4BENQS])|[(,]?([gbps]))/y;
 const REFERENCE = /&#x([\dA-Fa-f]{4,6});/y;
 const PLAIN = /^[ -%'-~]*$/;
-const MARK = /^\p{M}/u;
+/** MARC-8 keeps the Arabic superscript alef after its letter already. */
+const MARK = /^(?!\u0670)\p{M}/u;
 /** Non-sorting begin and end, joiner and non-joiner: the same whichever set is G1. */
 const CONTROLS = new Map([
   [0x88, '\x98'],

@@ -1,0 +1,145 @@
+import type { Frame } from '../frame.ts';
+import type { Window } from '../window.ts';
+
+export interface XmlFrame extends Frame {
+  /** The prefixes that the envelope declares, each with its whole attribute. */
+  readonly namespaces?: ReadonlyMap<string, string>;
+  /** Its OAI-PMH header says that it is deleted. */
+  readonly isDeleted?: boolean;
+  /** It is an SRU `recordData` element that holds the record as a string. */
+  readonly isPacked?: boolean;
+}
+
+const ANY_TAG = /<!--|<!\[CDATA\[|<(\/?)(?:[\w.-]+:)?([A-Za-z_][\w.-]*)((?:[\s/][^<>]*)?)>/g;
+/** Within a record, only what can end it matters. */
+const ENDING_TAG = /<!--|<!\[CDATA\[|<(\/?)(?:[\w.-]+:)?(record|collection|recordData|metadata)((?:[\s/][^<>]*)?)>/g;
+const LONGEST_TAG = 16_384;
+const NAMESPACE = /\sxmlns:([\w.-]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
+const FIELDS = new Set(['leader', 'controlfield', 'datafield', 'subfield']);
+const PACKED = /\s*(?:&lt;|&#0*60;|&#x0*3c;|<!\[CDATA\[)/iy;
+
+const DELETED =
+  'OAI-PMH reports it as deleted, but does not give its 001: deliver a record with that 001 and "d" in leader/05';
+
+/**
+ * Finds the records in a document without parsing it, since an XML parser cannot go on after an error.
+ * Envelopes have elements named `record` too, so a MARC record is told by its fields.
+ */
+export class XmlFrames {
+  readonly #window: Window;
+  #frames: XmlFrame[] = [];
+  /** `undecided` is a `record` element that has shown no field so far. */
+  #inside: 'nothing' | 'undecided' | 'marc' | 'packed' = 'nothing';
+  #namespaces: ReadonlyMap<string, string> = new Map();
+  #isDeleted = false;
+  /** The outermost element, until it is closed. */
+  #root: { readonly name: string; depth: number } | undefined;
+
+  constructor(window: Window) {
+    this.#window = window;
+  }
+
+  /** The frames that have ended since the last call. */
+  scan(): XmlFrame[] {
+    const window = this.#window;
+    this.#frames = [];
+    for (;;) {
+      const pattern = this.#inside === 'marc' || this.#inside === 'packed' ? ENDING_TAG : ANY_TAG;
+      pattern.lastIndex = window.at;
+      const match = pattern.exec(window.raw);
+      if (match === null) {
+        const last = window.raw.lastIndexOf('<');
+        window.at = last >= window.at && window.raw.length - last < LONGEST_TAG ? last : window.raw.length;
+        break;
+      }
+      const end = this.#endOf(match);
+      window.at = end ?? match.index;
+      if (end === undefined) break;
+      const [, slash, name, attributes = ''] = match;
+      if (name === undefined) continue;
+      if (!slash) this.#opened(name, attributes, match.index);
+      if (slash || attributes.endsWith('/')) this.#closed(name, match.index);
+    }
+    if (window.ended) this.#ended();
+    return this.#frames;
+  }
+
+  /** Where a tag, comment or CDATA section ends, unless more must be read to act on it. */
+  #endOf({ 0: token, 2: name, index }: RegExpExecArray): number | undefined {
+    const { raw, ended, maxFrameBytes } = this.#window;
+    const after = index + token.length;
+    const canWait = !ended && raw.length - index <= maxFrameBytes + LONGEST_TAG;
+    if (name !== undefined) return name === 'recordData' && canWait && !raw.includes('>', after) ? undefined : after;
+    const close = raw.indexOf(token === '<!--' ? '-->' : ']]>', after);
+    // One that was never closed must not swallow the records after it.
+    const isReopened = raw.slice(after, close < 0 ? undefined : close).includes(token);
+    if (isReopened) return after;
+    if (close >= 0) return close + 3;
+    return canWait ? undefined : after;
+  }
+
+  #opened(name: string, attributes: string, start: number): void {
+    if (this.#root === undefined && !FIELDS.has(name)) this.#root = { name, depth: 0 };
+    if (this.#root?.name === name) this.#root.depth += 1;
+    if (this.#inside === 'marc' || this.#inside === 'packed') {
+      if (name !== 'record') return;
+      this.#emit(start);
+    }
+    if (attributes.includes('xmlns:')) {
+      const declared = [...attributes.matchAll(NAMESPACE)].map(([whole, prefix = '']) => [prefix, whole] as const);
+      if (declared.some(([prefix, whole]) => this.#namespaces.get(prefix) !== whole)) {
+        this.#namespaces = new Map([...[...this.#namespaces].slice(-100), ...declared]);
+      }
+    }
+    PACKED.lastIndex = this.#window.at;
+    if (name === 'record') this.#begin('undecided', start);
+    else if (name === 'recordData' && PACKED.test(this.#window.raw)) this.#begin('packed', start);
+    else if (name === 'header') this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
+    else if (FIELDS.has(name) && this.#inside === 'undecided') this.#inside = 'marc';
+    // Its start tag is damaged, and it is a record all the same.
+    else if (FIELDS.has(name)) this.#begin('marc', start);
+  }
+
+  #closed(name: string, start: number): void {
+    if (this.#root?.name === name && --this.#root.depth === 0) this.#root = undefined;
+    const end = this.#window.at;
+    if (this.#inside === 'marc') this.#emit(name === 'record' ? end : start);
+    else if (this.#inside === 'packed') this.#emit(end);
+    else if (name === 'record') {
+      if (this.#inside === 'undecided') this.#emitOther(end);
+      this.#isDeleted = false;
+    }
+  }
+
+  #ended(): void {
+    const { raw } = this.#window;
+    if (this.#inside !== 'nothing') this.#emit(raw.length, 'the file ends in the middle of this record');
+    else if (this.#root !== undefined && this.#root.name !== 'record') {
+      const flaw = `the file ends before </${this.#root.name}>, so records may be missing from here on`;
+      this.#frames.push({ raw: undefined, flaw, place: { line: this.#window.lineAt(raw.length) } });
+    }
+  }
+
+  #begin(inside: 'undecided' | 'marc' | 'packed', start: number): void {
+    this.#inside = inside;
+    this.#window.open(start);
+  }
+
+  #emit(end: number, flaw?: string): void {
+    const { raw, place } = this.#window.close(end);
+    this.#frames.push({
+      raw,
+      place: { line: place.line },
+      flaw: raw === undefined ? undefined : flaw,
+      namespaces: this.#namespaces,
+      isDeleted: this.#isDeleted,
+      isPacked: this.#inside === 'packed',
+    });
+    this.#inside = 'nothing';
+  }
+
+  /** A `record` element with no MARC in it stands for a record all the same, which must not vanish. */
+  #emitOther(end: number): void {
+    this.#emit(end, this.#isDeleted ? DELETED : 'this record element holds no leader and no MARC field');
+  }
+}
