@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { textOf } from './literal.ts';
+import { termText } from './literal.ts';
 import { type RdfRecord, triplesIn } from './rdf-record.ts';
 import { isBlank, type Triple } from './triple.ts';
 
@@ -42,8 +42,8 @@ const DOI = /^(?:(https?:\/\/(?:dx\.|www\.)?doi\.org\/|info:doi\/)|doi:\s*)?(10\
 export function describeRdf(id: string, data: RdfRecord): { title?: string; doi?: string } {
   const triples = triplesIn(data);
   const title = valuesOf(triples, TITLES).find((term) => term.startsWith('"'));
-  const doi = [id, ...valuesOf(triples, IDENTIFIERS).map(textOf)].map(bareDoi).find(Boolean);
-  return { ...(title && { title: textOf(title) }), ...(doi && { doi }) };
+  const doi = [id, ...valuesOf(triples, IDENTIFIERS).map(termText)].map(bareDoi).find(Boolean);
+  return { ...(title && { title: termText(title) }), ...(doi && { doi }) };
 }
 
 /** The subject's values for these properties, in their order. */

@@ -1,6 +1,6 @@
 export { rdfTriples } from './catalogue-triples.ts';
 export { describeRdf } from './describe.ts';
-export { quoted, textOf } from './literal.ts';
+export { quoted, termText } from './literal.ts';
 export { type Merged, mergeRdf } from './merge.ts';
 export { type RdfRecord, rdfId, sharedLabel } from './rdf-record.ts';
 export { toTurtle } from './to-turtle.ts';

@@ -10,6 +10,6 @@ export function quoted(text: string): string {
 }
 
 /** The text of a literal, or an IRI without its brackets. */
-export function textOf(term: string): string {
+export function termText(term: string): string {
   return term.startsWith('"') ? JSON.parse(term.slice(0, term.lastIndexOf('"') + 1)) : term.slice(1, -1);
 }

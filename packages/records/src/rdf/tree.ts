@@ -5,7 +5,7 @@
  */
 import { hash } from 'node:crypto';
 import { isOwned, ownedLabel, type RdfRecord, triplesIn } from './rdf-record.ts';
-import type { Triple } from './triple.ts';
+import { isBlank, type Triple } from './triple.ts';
 
 /** A record's subject, or a blank node that it owns. */
 export interface Tree {
@@ -19,14 +19,23 @@ export interface Value {
   readonly object: string | Tree;
 }
 
-/** The text of a record, from its distinct triples in any order. `owns` tells which blank nodes are the subject's. */
-export function rdfRecordOf(subject: string, triples: Iterable<Triple>, owns: (term: string) => boolean): RdfRecord {
-  return writeTree(subject, treeOf(subject, triples, owns));
+/**
+ * The text of a record, from its distinct triples in any order. `sharedLabels` gives the lasting label of each
+ * blank node that is shared or is the subject. The subject owns all others.
+ */
+export function rdfRecordOf(
+  subject: string,
+  triples: readonly Triple[],
+  sharedLabels: ReadonlyMap<string, string>,
+): RdfRecord {
+  const lasting = (term: string): string => sharedLabels.get(term) ?? term;
+  const tree = treeOf(subject, triples, (term) => (isBlank(term) && !sharedLabels.has(term) ? undefined : lasting(term)));
+  return writeTree(lasting(subject), tree);
 }
 
 export function readTree(data: RdfRecord): { subject: string; tree: Tree } {
   const subject = data.slice(0, data.indexOf(' '));
-  return { subject, tree: treeOf(subject, triplesIn(data), isOwned) };
+  return { subject, tree: treeOf(subject, triplesIn(data), (term) => (isOwned(term) ? undefined : term)) };
 }
 
 export function writeTree(subject: string, root: Tree): RdfRecord {
@@ -48,7 +57,8 @@ export function valueKey({ predicate, object }: Value): string {
   return `${predicate} ${typeof object === 'string' ? object : object.digest}`;
 }
 
-function treeOf(subject: string, triples: Iterable<Triple>, owns: (term: string) => boolean): Tree {
+/** `leaf` spells a value that has no tree of its own, and gives `undefined` for an owned node. */
+function treeOf(subject: string, triples: readonly Triple[], leaf: (term: string) => string | undefined): Tree {
   const trees = new Map<string, Tree>();
   const treeAt = (term: string): Tree => {
     const tree = trees.get(term) ?? { values: [] };
@@ -56,7 +66,7 @@ function treeOf(subject: string, triples: Iterable<Triple>, owns: (term: string)
     return tree;
   };
   for (const { subject, predicate, object } of triples) {
-    treeAt(subject).values.push({ predicate, object: owns(object) ? treeAt(object) : object });
+    treeAt(subject).values.push({ predicate, object: leaf(object) ?? treeAt(object) });
   }
   const root = treeAt(subject);
   for (const tree of ownedBy(root).reverse()) tree.digest = digestOf(tree);

@@ -1,0 +1,93 @@
+import type { Scratch } from './scratch.ts';
+
+/**
+ * A row for each blank node that is pointed to. Its `parent` is the one subject that points to it, or NULL where
+ * several do. Its `root` is the subject of the record that it belongs to, once that is known.
+ */
+export const BLANK_NODE_SCHEMA = `
+  CREATE TABLE link (id INTEGER PRIMARY KEY, node TEXT UNIQUE, parent TEXT, root TEXT);
+  CREATE INDEX link_by_parent ON link (parent)`;
+
+const INSERT = `
+  INSERT INTO link (id, node, parent) SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
+  ON CONFLICT (node) DO UPDATE SET parent = NULL WHERE parent <> excluded.parent`;
+
+/** Gives a root to the nodes that `first` selects, and to all that hang from them. */
+function rootingFrom(first: string): string {
+  return `
+    WITH RECURSIVE owned (node, root) AS (
+      ${first} UNION ALL SELECT link.node, owned.root FROM owned JOIN link ON link.parent = owned.node
+    )
+    UPDATE link SET root = owned.root FROM owned WHERE link.node = owned.node`;
+}
+
+const ROOT_TREES = rootingFrom(`
+  SELECT node, parent FROM link WHERE id BETWEEN ? AND ? AND parent IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM link AS above WHERE above.node = link.parent AND above.parent IS NOT NULL)`);
+
+const ROOT_UNDER_NODE = rootingFrom('SELECT node, parent FROM link WHERE parent = ?');
+
+// Going up from a node that has no root leads into a cycle, so the last new node on the way lies on it.
+const NODE_ON_CYCLE = `
+  WITH RECURSIVE above (node) AS (
+    SELECT node FROM link WHERE id = ? AND parent IS NOT NULL AND root IS NULL
+    UNION SELECT link.parent FROM above JOIN link USING (node)
+  )
+  SELECT node FROM above ORDER BY row_number() OVER () DESC LIMIT 1`;
+
+const IDS_AT_ONCE = 10_000;
+
+/** Finds the record that each blank node of a delivery belongs to. */
+export class BlankNodes {
+  readonly #scratch: Scratch;
+  #links = 0;
+
+  constructor(scratch: Scratch) {
+    this.#scratch = scratch;
+  }
+
+  get mark(): number {
+    return this.#links;
+  }
+
+  addLink(parent: string, node: string): void {
+    this.#scratch.insert(INSERT, [++this.#links, node, parent]);
+  }
+
+  takeBackTo(mark: number): void {
+    if (mark < this.#links) this.#scratch.database.run('DELETE FROM link WHERE id > ?', mark);
+  }
+
+  /** Call it once every link is added. */
+  async findRoots(): Promise<void> {
+    for await (const range of this.ranges()) this.#scratch.database.run(ROOT_TREES, ...range);
+    const rootless = 'SELECT id FROM link WHERE id > ? AND parent IS NOT NULL AND root IS NULL ORDER BY id';
+    for await (const page of this.#scratch.pages<[number]>(rootless, 0)) {
+      for (const [id] of page) this.#openCycleAbove(id);
+    }
+  }
+
+  /** The ids of all links, in ranges small enough for one statement. */
+  async *ranges(): AsyncGenerator<[first: number, last: number]> {
+    for (let first = 1; first <= this.#links; first += IDS_AT_ONCE) {
+      yield [first, first + IDS_AT_ONCE - 1];
+      await this.#scratch.turn();
+    }
+  }
+
+  /** Those of the nodes that belong to no one record. */
+  sharedAmong(nodes: readonly string[]): Set<string> {
+    if (nodes.length === 0) return new Set();
+    const sql = 'SELECT node FROM json_each(?) CROSS JOIN link ON node = value WHERE link.parent IS NULL';
+    return new Set(this.#scratch.database.all<[string]>(sql, JSON.stringify(nodes)).flat());
+  }
+
+  /** Nodes that only point to each other belong to no subject, so one of them becomes a record that owns the rest. */
+  #openCycleAbove(id: number): void {
+    const { database } = this.#scratch;
+    const [node] = database.get<[string]>(NODE_ON_CYCLE, id) ?? [];
+    if (node === undefined) return;
+    database.run('UPDATE link SET parent = NULL WHERE node = ?', node);
+    database.run(ROOT_UNDER_NODE, node);
+  }
+}

@@ -1,0 +1,105 @@
+import { type Contents, decodeItem, encodeItem, type Item, MOST_NAMED } from '@accession/jobs';
+import type { Scratch } from './scratch.ts';
+import type { Span } from './spool.ts';
+
+export const ITEM_SCHEMA = `
+  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, marc_id TEXT);
+  CREATE INDEX item_by_marc_id ON item (marc_id) WHERE marc_id IS NOT NULL`;
+
+const INSERT = 'INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
+
+type Without<T, Key extends string> = T extends unknown ? Omit<T, Key> : never;
+export type UnnumberedItem = Without<Item, 'sequence'>;
+
+export interface EncodedItem {
+  readonly sequence: number;
+  readonly body: Uint8Array;
+}
+
+/** How far the list had come. */
+export interface Mark {
+  readonly total: number;
+  readonly unreadable: number;
+}
+
+const LONGEST_READER_ERROR = 1000;
+
+/** A job's items, numbered from 1 and ready to send. */
+export class ItemList {
+  readonly #scratch: Scratch;
+  readonly #readerErrors: { sequenceNumber: number; error: string }[] = [];
+  #total = 0;
+  #unreadable = 0;
+
+  constructor(scratch: Scratch) {
+    this.#scratch = scratch;
+  }
+
+  get total(): number {
+    return this.#total;
+  }
+
+  get mark(): Mark {
+    return { total: this.#total, unreadable: this.#unreadable };
+  }
+
+  get splitterReport(): Contents['splitterReport'] {
+    const recordNumber = this.#total - this.#unreadable;
+    return [{ recordNumber, sequenceNumber: this.#total, readerErrors: this.#readerErrors }];
+  }
+
+  add(item: UnnumberedItem): void {
+    const sequence = ++this.#total;
+    const marcId = item.kind === 'record' && item.record.format === 'marc' ? item.record.id : null;
+    this.#scratch.insert(INSERT, [sequence, ...this.#scratch.spool.append(encodeItem({ ...item, sequence })), marcId]);
+    if (item.kind === 'rejected' && ++this.#unreadable <= MOST_NAMED) {
+      this.#readerErrors.push({ sequenceNumber: sequence, error: item.reason.slice(0, LONGEST_READER_ERROR) });
+    }
+  }
+
+  /** Puts it in the place of the item that has its number. */
+  replace(item: Item): void {
+    const span = this.#scratch.spool.append(encodeItem(item));
+    this.#scratch.database.run('UPDATE item SET offset = ?, length = ? WHERE sequence = ?', ...span, item.sequence);
+  }
+
+  takeBackTo({ total, unreadable }: Mark): void {
+    if (total === this.#total) return;
+    this.#scratch.database.run('DELETE FROM item WHERE sequence > ?', total);
+    this.#readerErrors.splice(unreadable);
+    this.#total = total;
+    this.#unreadable = unreadable;
+  }
+
+  /** The MARC records whose id occurs more than once, by id and then in the order that they came. */
+  async *withRepeatedMarcId(): AsyncGenerator<Item> {
+    const pages = this.#scratch.pages<[string, number, ...Span]>(
+      `SELECT marc_id, sequence, offset, length FROM item
+       WHERE marc_id IS NOT NULL AND (marc_id, sequence) > (?, ?)
+         AND EXISTS (SELECT 1 FROM item AS other WHERE other.marc_id = item.marc_id AND other.sequence <> item.sequence)
+       ORDER BY marc_id, sequence`,
+      '',
+      0,
+    );
+    for await (const page of pages) {
+      for (const [, , ...span] of page) yield decodeItem(this.#scratch.spool.read(span));
+    }
+  }
+
+  /** Every item in order. A batch ends with the item that brings it to `maxBytes`. */
+  async *batches(maxBytes: number): AsyncGenerator<EncodedItem[]> {
+    const sql = 'SELECT sequence, offset, length FROM item WHERE sequence > ? ORDER BY sequence';
+    for await (const page of this.#scratch.pages<[number, ...Span]>(sql, 0)) {
+      const batch: EncodedItem[] = [];
+      let bytes = 0;
+      for (const [sequence, offset, length] of page) {
+        batch.push({ sequence, body: this.#scratch.spool.read([offset, length]) });
+        bytes += length;
+        if (bytes < maxBytes) continue;
+        yield batch.splice(0);
+        bytes = 0;
+      }
+      if (batch.length > 0) yield batch;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import { hash } from 'node:crypto';
+import { formatBytes } from '@accession/config';
+import type { Position } from '@accession/jobs';
+import { isBlank, type Note, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
+import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
+import type { UnnumberedItem } from './item-list.ts';
+import type { Scratch } from './scratch.ts';
+import type { Span } from './spool.ts';
+
+/**
+ * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
+ * later the subject that owns it. 
+ */
+export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA};
+  CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
+  CREATE INDEX run_by_record ON run (record);
+  CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
+  CREATE INDEX entry_by_digest ON entry (digest)`;
+
+const INSERT_RUN = 'INSERT INTO run SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
+
+// Two entries with the same bytes still have blank nodes of their own, so copies are counted.
+const INSERT_ENTRY = `
+  INSERT INTO entry SELECT ?1, ?2, ?3, coalesce((SELECT copy + 1 FROM entry WHERE digest = ?3 ORDER BY id DESC LIMIT 1), 0)`;
+
+const MOVE_OWNED_RUNS = `
+  UPDATE run SET record = link.root FROM link
+  WHERE link.id BETWEEN ? AND ? AND link.root IS NOT NULL AND run.record = link.node`;
+
+const FIRST_RUNS = `
+  SELECT offset, length, record, entry, name,
+    EXISTS (SELECT 1 FROM run AS later WHERE later.record = run.record AND later.offset > run.offset)
+  FROM run JOIN entry ON entry.id = run.entry
+  WHERE offset > ? AND NOT EXISTS (SELECT 1 FROM run AS earlier WHERE earlier.record = run.record AND earlier.offset < run.offset)
+  ORDER BY offset`;
+
+const LATER_RUNS = 'SELECT offset, length FROM run WHERE record = ?1 AND offset > ?2 ORDER BY offset LIMIT 1000';
+
+const MOST_NOTES = 20;
+
+/** Turns a delivery's triples, from whatever entry and in whatever order, into records. */
+export class RdfGrouping {
+  readonly #scratch: Scratch;
+  readonly #blankNodes: BlankNodes;
+  readonly #maxRecordBytes: number;
+  #entry = 0;
+  #entryStart: { readonly offset: number; readonly links: number } | undefined;
+
+  constructor(scratch: Scratch, maxRecordBytes: number) {
+    this.#scratch = scratch;
+    this.#blankNodes = new BlankNodes(scratch);
+    this.#maxRecordBytes = maxRecordBytes;
+  }
+
+  /** Adds to the entry that is being read, which `keepEntry` or `takeBackEntry` then ends. */
+  add(triples: readonly Triple[]): void {
+    const links = this.#blankNodes.mark;
+    const runs = new Map<string, Triple[]>();
+    for (const triple of triples.map((each) => this.#scoped(each))) {
+      if (!runs.get(triple.subject)?.push(triple)) runs.set(triple.subject, [triple]);
+      if (isBlank(triple.object)) this.#blankNodes.addLink(triple.subject, triple.object);
+    }
+    for (const [subject, run] of runs) {
+      const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
+      this.#scratch.insert(INSERT_RUN, [offset, length, subject, this.#entry]);
+      this.#entryStart ??= { offset, links };
+    }
+  }
+
+  keepEntry(name: string | null, digest: string): void {
+    this.#scratch.database.run(INSERT_ENTRY, this.#entry++, JSON.stringify(name), digest);
+    this.#entryStart = undefined;
+  }
+
+  takeBackEntry(): void {
+    if (!this.#entryStart) return;
+    this.#scratch.database.run('DELETE FROM run WHERE offset >= ?', this.#entryStart.offset);
+    this.#blankNodes.takeBackTo(this.#entryStart.links);
+    this.#entryStart = undefined;
+  }
+
+  /** Each record stands where the delivery first spoke of it. */
+  async *items(): AsyncGenerator<UnnumberedItem> {
+    await this.#blankNodes.findRoots();
+    for await (const range of this.#blankNodes.ranges()) this.#scratch.database.run(MOVE_OWNED_RUNS, ...range);
+
+    let place = { entry: -1, number: 0 };
+    for await (const page of this.#scratch.pages<[...Span, string, number, string, number]>(FIRST_RUNS, -1)) {
+      for (const [offset, length, subject, entry, name, hasLaterRuns] of page) {
+        place = { entry, number: entry === place.entry ? place.number + 1 : 1 };
+        const runs = hasLaterRuns ? this.#runsFrom([offset, length], subject) : [[offset, length] as const];
+        yield this.#itemOf(subject, this.#distinctTriples(runs), { entry: JSON.parse(name), number: place.number });
+      }
+    }
+  }
+
+  #scoped(triple: Triple): Triple {
+    if (!isBlank(triple.subject) && !isBlank(triple.object)) return triple;
+    const scoped = (term: string): string => (isBlank(term) ? `_:${this.#entry}.${term.slice(2)}` : term);
+    return { ...triple, subject: scoped(triple.subject), object: scoped(triple.object) };
+  }
+
+  *#runsFrom(first: Span, subject: string): Generator<Span> {
+    for (let runs = [first], last = runs.at(-1); last; last = runs.at(-1)) {
+      yield* runs;
+      runs = this.#scratch.database.all<[number, number]>(LATER_RUNS, subject, last[0]);
+    }
+  }
+
+  /** Gives up as soon as they pass the size limit. */
+  #distinctTriples(runs: Iterable<Span>): Triple[] | undefined {
+    const triples = new Map<string, Triple>();
+    let bytes = 0;
+    for (const run of runs) {
+      for (const triple of JSON.parse(this.#scratch.spool.read(run).toString()) as Triple[]) {
+        const line = `${triple.subject} ${triple.predicate} ${triple.object} .\n`;
+        const seen = triples.get(line);
+        if (!seen) bytes += Buffer.byteLength(line);
+        if (!seen?.notes) triples.set(line, triple);
+      }
+      if (bytes > this.#maxRecordBytes) return undefined;
+    }
+    return [...triples.values()];
+  }
+
+  #itemOf(root: string, triples: readonly Triple[] | undefined, position: Position): UnnumberedItem {
+    const subject = isBlank(root) ? this.#sharedLabel(root) : root;
+    const key = { format: 'rdf', id: rdfId(subject) } as const;
+    if (!triples) {
+      const reason = `the record is larger than MAX_RECORD_BYTES (${formatBytes(this.#maxRecordBytes)})`;
+      return { kind: 'rejected', position, key, reason };
+    }
+    const data = this.#textOf(root, triples);
+    const reason = triples.find(({ flaw }) => flaw)?.flaw;
+    if (reason) return { kind: 'rejected', position, key, reason, original: { syntax: 'turtle', bytes: Buffer.from(data) } };
+    return { kind: 'record', position, record: { ...key, data }, notes: notesOf(triples) };
+  }
+
+  #textOf(root: string, triples: readonly Triple[]): string {
+    const shared = this.#blankNodes.sharedAmong(triples.map(({ object }) => object).filter(isBlank));
+    if (isBlank(root)) shared.add(root);
+    const labels = new Map([...shared].map((node) => [node, this.#sharedLabel(node)]));
+    return rdfRecordOf(root, triples, labels);
+  }
+
+  /** Made of its entry's content and its label there, so it does not depend on what else was delivered. */
+  #sharedLabel(node: string): string {
+    const dot = node.indexOf('.');
+    const entry = this.#scratch.database.get('SELECT digest, copy FROM entry WHERE id = ?', Number(node.slice(2, dot)));
+    return sharedLabel(hash('sha256', JSON.stringify([entry, node.slice(dot + 1)])));
+  }
+}
+
+function notesOf(triples: readonly Triple[]): Note[] {
+  const byText = new Map(triples.flatMap(({ notes = [] }) => notes.map((note) => [note.text, note])));
+  return [...byText.values()].slice(0, MOST_NOTES);
+}

@@ -1,0 +1,24 @@
+import { decodeItem, encodeItem, itemMessage, type Job, queueOf } from '@accession/jobs';
+import type { Refusal, Sender } from '@accession/queue';
+import type { EncodedItem } from './item-list.ts';
+
+/** An item that the broker refuses still needs an outcome, so a rejection that names it goes in its place. */
+export async function sendItems(sender: Sender, job: Job, items: readonly EncodedItem[]): Promise<void> {
+  const send = (batch: readonly EncodedItem[]): Promise<Refusal[]> =>
+    sender.send(
+      queueOf(job, job.operation),
+      batch.map(({ sequence, body }) => itemMessage(job, sequence, body)),
+    );
+  const refusals = await send(items);
+  if (refusals.length === 0) return;
+  const [again] = await send(refusals.flatMap(({ index, reason }) => (items[index] ? byName(items[index], reason) : [])));
+  if (again) throw new Error(`the queue refuses even the rejection of a record: ${again.reason}`);
+}
+
+function byName({ sequence, body }: EncodedItem, refusal: string): EncodedItem {
+  const item = decodeItem(body);
+  const key = item.kind === 'record' ? { format: item.record.format, id: item.record.id } : item.key;
+  const reason =
+    item.kind === 'record' ? `the queue refused it: ${refusal}` : `${item.reason} (its bytes were not kept: ${refusal})`;
+  return { sequence, body: encodeItem({ kind: 'rejected', sequence, position: item.position, key, reason }) };
+}

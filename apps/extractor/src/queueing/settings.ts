@@ -1,0 +1,41 @@
+import { accessSync, constants } from 'node:fs';
+import { byteSize, list, parsed, type Settings, setting } from '@accession/config';
+import { dataSettings } from '@accession/disk';
+import { leaseSettings } from '@accession/jobs';
+import { archiveSettings } from '../archives/index.ts';
+
+const filesByUrl = parsed('pairs of a URL, "=" and a file that can be read, with commas between', (text) =>
+  Object.fromEntries(
+    (list.parse(text) ?? []).map((pair) => {
+      const equals = pair.lastIndexOf('=');
+      const file = pair.slice(equals + 1).trim();
+      accessSync(file, constants.R_OK);
+      return [new URL(pair.slice(0, equals)).href, file];
+    }),
+  ),
+);
+
+const hosts = parsed('host names with commas between, each with its port if that is not the usual one', (text) => {
+  const names = list.parse(text.toLowerCase());
+  return names?.every((name) => /^[^\s/@*]+$/.test(name)) ? names : undefined;
+});
+
+export const queueingSettings = {
+  ...dataSettings,
+  ...archiveSettings,
+  ...leaseSettings,
+  MAX_RECORD_BYTES: setting(byteSize, {
+    about: 'The largest record, or entry sent whole as a message; a larger one is rejected.',
+    default: '15 MiB',
+  }),
+  JSONLD_CONTEXT_FILES: setting(filesByUrl, {
+    about: 'Local copies of the JSON-LD contexts that deliveries refer to, as URL=FILE with commas between.',
+    example: 'https://example.org/context.jsonld=context.jsonld',
+  }),
+  JSONLD_CONTEXT_HOSTS: setting(hosts, {
+    about: 'The only hosts that a JSON-LD context may be fetched from; by default nothing is fetched.',
+    example: 'schema.org,lobid.org',
+  }),
+};
+
+export type QueueingSettings = Settings<typeof queueingSettings>;

@@ -1,0 +1,35 @@
+import type { Head } from '../reading/reader.ts';
+
+const IRI = '<[^<>"\\s]*>';
+const NAME = '(?:[\\p{L}_][\\p{L}\\d_.-]*)?:[\\p{L}\\d_][^\\s/]*';
+const NODE = `(?:${IRI}|_:\\S+|\\[\\s*\\]?)`;
+const TERM = `(?:${IRI}|${NAME}|a)`;
+
+const COMMENT_LINES = /^[ \t]*#.*$/gm;
+const TURTLE_DIRECTIVE = /^@(?:prefix\s*\S*:|base\s*<|version\s*["'])/i;
+const SHARED_DIRECTIVES = /^(?:(?:PREFIX\s+[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>|VERSION\s*"1\.[^"]*")\s*(?:#.*\s*)?)*/i;
+const SPARQL = /^(?:SELECT|CONSTRUCT|ASK|DESCRIBE|INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|ADD|MOVE|COPY|DEFINE)[\s{*(?]/i;
+const STATEMENT = new RegExp(`^(?:(?:GRAPH\\s*)?${NODE}?\\s*\\{\\s*)?${NODE}\\s*(?:${IRI}|a\\s+${IRI})`, 'iu');
+const TWO_XML_TAGS = /^<[\w.-]+(?::[\w.-]+)?\/?>\s*<(?:[/!?]|[\w.-]+(?::[\w.-]+)?\/?>)|^<[!?]/;
+const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${TERM}[.;,]).*(?<=[.;,]\\s*)$)`, 'u');
+const LINES_JUDGED = 20;
+const CHARACTERS_JUDGED = 2000;
+
+/** Turtle, TriG, N-Triples or N-Quads, also where the first lines are damaged. */
+export function looksLikeTurtle({ text, whole }: Head): boolean {
+  const content = text.replace(COMMENT_LINES, '').trimStart();
+  if (content === '') return !whole;
+  if (TURTLE_DIRECTIVE.test(content)) return true;
+  const body = content.replace(SHARED_DIRECTIVES, '');
+  if (SPARQL.test(body)) return false;
+  if (body !== content) return true;
+  const opening = body.slice(0, CHARACTERS_JUDGED);
+  return (STATEMENT.test(opening) && !TWO_XML_TAGS.test(opening)) || isMostlyTurtle(body);
+}
+
+/** A manual that quotes a few lines of Turtle is still prose. */
+function isMostlyTurtle(text: string): boolean {
+  const lines = text.split(/\s*[\r\n]+/, LINES_JUDGED).filter((line) => line !== '');
+  const turtle = lines.filter((line) => line.length < CHARACTERS_JUDGED && TURTLE_LINE.test(line));
+  return turtle.length * 2 >= lines.length && !text.includes('```');
+}
