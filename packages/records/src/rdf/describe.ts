@@ -1,10 +1,9 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { termText } from './literal.ts';
 import { type RdfRecord, triplesIn } from './rdf-record.ts';
-import { isBlank, type Triple } from './triple.ts';
+import { isBlank, RDF, type Triple } from './triple.ts';
 
 const BIBFRAME = 'http://id.loc.gov/ontologies/bibframe/';
-const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';
 
 /** The best first. */
 const TITLES = [

@@ -1,6 +1,8 @@
 import type { RdfSyntax } from '../reading/parsed.ts';
 import type { Reader } from '../reading/reader.ts';
-import { looksLikeTurtle } from './recognise-turtle.ts';
+import { looksLikeJsonLd } from './json-ld/recognise.ts';
+import { looksLikeTurtle } from './turtle/recognise.ts';
+import { looksLikeRdfXml } from './xml/recognise.ts';
 
 /** The parsers are large, so each is loaded when an entry first needs it. */
 function lazyReader(syntax: RdfSyntax, recognises: Reader['recognises'], load: () => Promise<Reader['read']>): Reader {
@@ -16,5 +18,7 @@ function lazyReader(syntax: RdfSyntax, recognises: Reader['recognises'], load: (
 }
 
 export const rdfReaders: readonly Reader[] = [
-  lazyReader('turtle', looksLikeTurtle, async () => (await import('./read-turtle.ts')).readTurtle),
+  lazyReader('rdf-xml', looksLikeRdfXml, async () => (await import('./xml/read.ts')).readRdfXml),
+  lazyReader('json-ld', looksLikeJsonLd, async () => (await import('./json-ld/read.ts')).readJsonLd),
+  lazyReader('turtle', looksLikeTurtle, async () => (await import('./turtle/read.ts')).readTurtle),
 ];

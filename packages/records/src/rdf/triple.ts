@@ -11,7 +11,8 @@ export interface Triple {
   readonly flaw?: string;
 }
 
-export const RDF_TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
+export const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';
+export const RDF_TYPE = `<${RDF}type>`;
 
 export function isBlank(term: string): boolean {
   return term.startsWith('_:');

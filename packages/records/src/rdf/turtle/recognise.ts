@@ -1,4 +1,4 @@
-import type { Head } from '../reading/reader.ts';
+import type { Head } from '../../reading/reader.ts';
 
 const IRI = '<[^<>"\\s]*>';
 const NAME = '(?:[\\p{L}_][\\p{L}\\d_.-]*)?:[\\p{L}\\d_][^\\s/]*';

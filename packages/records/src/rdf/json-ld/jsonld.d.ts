@@ -1,0 +1,9 @@
+// The package has no types, and the published ones describe a release of years ago.
+declare module 'jsonld' {
+  interface ExpandOptions {
+    readonly base: null;
+    documentLoader(url: string): Promise<{ documentUrl: string; document: unknown }>;
+  }
+  const jsonld: { expand(input: object, options: ExpandOptions): Promise<unknown[]> };
+  export default jsonld;
+}

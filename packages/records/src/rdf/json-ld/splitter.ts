@@ -1,0 +1,178 @@
+import { BrokenEntry, sizeLimit } from '../parsing.ts';
+
+type JsonObject = Record<string, unknown>;
+
+/** Some of an entry, which a JSON-LD processor can expand without the rest. */
+export interface Piece {
+  readonly json: JsonObject;
+  readonly line: number;
+  /** It begins a JSON document. An entry of JSON Lines has many. */
+  readonly startsDocument: boolean;
+  readonly inNamedGraph: boolean;
+}
+
+interface Source {
+  text: string;
+  readonly line: number;
+}
+
+const BATCH_LENGTH = 65_536;
+const GRAPH_KEY = /"@graph"\s*:\s*\[$/;
+
+/**
+ * Cuts JSON-LD into pieces as it comes: the objects at the top or in a top array, and the members of their `@graph`.
+ * It follows only strings and brackets, and leaves the rest of the syntax to `JSON.parse`.
+ */
+export class Splitter {
+  readonly #maxLength: number;
+  readonly #pieces: Piece[] = [];
+  #line = 1;
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+  #inTopArray = false;
+  #startsDocument = true;
+  /** The top object so far, without the members of its `@graph`. */
+  #object: Source | undefined;
+  #inGraph = false;
+  /** What stood before the `@graph`, if a context did. Members cannot be expanded until that is known. */
+  #envelope: JsonObject | undefined;
+  #member: Source | undefined;
+  #members: Source[] = [];
+  #membersLength = 0;
+  #text = '';
+  #taken = 0;
+
+  constructor(maxLength: number) {
+    this.#maxLength = maxLength;
+  }
+
+  write(text: string): Piece[] {
+    this.#text = text;
+    this.#taken = 0;
+    for (let index = 0; index < text.length; index += 1) this.#step(text.charAt(index), index);
+    this.#takeUpTo(text.length);
+    this.#checkLength();
+    return this.#pieces.splice(0);
+  }
+
+  end(): void {
+    if (this.#object || this.#inTopArray) throw notJson(`the file ends too early, on line ${this.#line}`);
+  }
+
+  #step(character: string, index: number): void {
+    if (character === '\n') this.#line += 1;
+    if (this.#inString) {
+      this.#inString = this.#escaped || character !== '"';
+      this.#escaped = !this.#escaped && character === '\\';
+    } else if (!this.#object) this.#stepAtTop(character, index);
+    else if (this.#inGraph && !this.#member) this.#stepInGraph(character, index);
+    else if (character === '"') this.#inString = true;
+    else if (character === '{' || character === '[') this.#open(character, index);
+    else if (character === '}' || character === ']') this.#close(index);
+  }
+
+  #stepAtTop(character: string, index: number): void {
+    if (character === '{') {
+      this.#object = this.#begin(index);
+    } else if (character === (this.#inTopArray ? ']' : '[')) {
+      this.#inTopArray = !this.#inTopArray;
+      this.#startsDocument = true;
+    } else this.#expectSeparator(character);
+  }
+
+  #stepInGraph(character: string, index: number): void {
+    if (character === '{') {
+      this.#member = this.#begin(index);
+    } else if (character === ']') {
+      this.#taken = index;
+      this.#inGraph = false;
+      this.#depth -= 1;
+    } else this.#expectSeparator(character);
+  }
+
+  #expectSeparator(character: string): void {
+    if (!/[\s,]/.test(character)) throw notJson(`expected an object but found "${character}" on line ${this.#line}`);
+  }
+
+  #begin(index: number): Source {
+    this.#depth += 1;
+    this.#taken = index;
+    return { text: '', line: this.#line };
+  }
+
+  #open(character: string, index: number): void {
+    this.#depth += 1;
+    if (this.#depth !== 2 || character !== '[' || !this.#object) return;
+    const before = this.#object.text.length;
+    this.#takeUpTo(index + 1);
+    // Looking into a string that is being built up copies it, so only its new end is looked at.
+    if (!GRAPH_KEY.test(this.#object.text.slice(Math.max(0, before - 100)))) return;
+    const envelope = parsed({ ...this.#object, text: `${this.#object.text}]}` });
+    this.#envelope = '@context' in envelope ? envelope : undefined;
+    this.#inGraph = true;
+  }
+
+  #close(index: number): void {
+    this.#depth -= 1;
+    if (this.#member && this.#depth === 2) {
+      this.#takeUpTo(index + 1);
+      if (this.#envelope && this.#membersLength >= BATCH_LENGTH) this.#giveMembers(this.#envelope);
+      this.#members.push(this.#member);
+      this.#membersLength += this.#member.text.length;
+      this.#member = undefined;
+    } else if (this.#object && this.#depth === 0) {
+      this.#takeUpTo(index + 1);
+      const json = parsed(this.#object);
+      this.#give(json, this.#object.line, false);
+      this.#giveMembers(json);
+      this.#object = undefined;
+      this.#startsDocument = !this.#inTopArray;
+    }
+  }
+
+  #takeUpTo(end: number): void {
+    const source = this.#inGraph ? this.#member : this.#object;
+    if (source) source.text += this.#text.slice(this.#taken, end);
+    this.#taken = end;
+  }
+
+  #giveMembers({ '@context': context = null, '@graph': _, ...others }: JsonObject): void {
+    const members = this.#members.splice(0);
+    this.#membersLength = 0;
+    for (let first = 0, length = 0, next = 0; next < members.length; ) {
+      length += members[next++]?.text.length ?? 0;
+      if (length < BATCH_LENGTH && next < members.length) continue;
+      const json = { '@context': context, '@graph': members.slice(first, next).map(parsed) };
+      this.#give(json, members[first]?.line ?? 1, Object.keys(others).length > 0);
+      [first, length] = [next, 0];
+    }
+  }
+
+  #give(json: JsonObject, line: number, inNamedGraph: boolean): void {
+    this.#pieces.push({ json, line, inNamedGraph, startsDocument: this.#startsDocument });
+    this.#startsDocument = false;
+  }
+
+  #checkLength(): void {
+    const limit = sizeLimit(this.#maxLength);
+    const long = [this.#object, this.#member].find((source) => source && source.text.length > this.#maxLength);
+    if (long) throw new BrokenEntry(`the object on line ${long.line} has no end within ${limit}`);
+    if (!this.#envelope && this.#membersLength > this.#maxLength) {
+      throw new BrokenEntry(`a "@graph" larger than ${limit} needs its "@context" before it`);
+    }
+  }
+}
+
+function parsed({ text, line }: Source): JsonObject {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const problem = (error as Error).message.replace(/ in JSON at position.*| is not valid JSON$/s, '');
+    throw notJson(`${problem.replace(/^\w/, (first) => first.toLowerCase()).replace(/\s+/g, ' ')}, in the object that begins on line ${line}`);
+  }
+}
+
+function notJson(problem: string): BrokenEntry {
+  return new BrokenEntry(`not valid JSON: ${problem}`);
+}

@@ -1,0 +1,44 @@
+import { formatBytes } from '@accession/config';
+import type { Parsed, RdfSyntax } from '../reading/parsed.ts';
+import { textOf } from '../reading/text.ts';
+import type { Triple } from './triple.ts';
+
+/** The entry cannot be read on from here. The message is fit to be a reason. */
+export class BrokenEntry extends Error {}
+
+/** Each call gives the triples that the text so far has completed, or throws `BrokenEntry`. */
+export interface TripleParser {
+  write(text: string): Triple[] | Promise<Triple[]>;
+  end(): Triple[] | Promise<Triple[]>;
+}
+
+/** Triples take many times the room of their text, so text is parsed in small pieces however it comes. */
+const PIECE_LENGTH = 65_536;
+
+export async function* parse(
+  bytes: AsyncIterable<Uint8Array>,
+  syntax: RdfSyntax,
+  parser: TripleParser,
+): AsyncGenerator<Parsed> {
+  try {
+    for await (const text of textOf(bytes)) {
+      for (let start = 0; start < text.length; start += PIECE_LENGTH) {
+        yield { kind: 'triples', triples: await parser.write(text.slice(start, start + PIECE_LENGTH)) };
+      }
+    }
+    yield { kind: 'triples', triples: await parser.end() };
+  } catch (error) {
+    if (!(error instanceof BrokenEntry)) throw error;
+    yield { kind: 'broken', syntax, reason: shortened(error.message) };
+  }
+}
+
+export function sizeLimit(maxRecordBytes: number): string {
+  return `MAX_RECORD_BYTES (${formatBytes(maxRecordBytes)})`;
+}
+
+/** A parser may quote the whole of what it did not expect, control characters and all. */
+function shortened(message: string): string {
+  const text = message.length > 500 ? `${message.slice(0, 300)}…${message.slice(-150)}` : message;
+  return text.replace(/[\p{Cc}\p{Surrogate}]/gu, '\ufffd');
+}

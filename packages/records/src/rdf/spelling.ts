@@ -1,0 +1,92 @@
+import type { Note } from '../note.ts';
+import { quoted } from './literal.ts';
+import type { Literal, Term } from './term.ts';
+import type { Triple } from './triple.ts';
+
+interface Findings {
+  notes?: Note[];
+  flaw?: string;
+}
+
+const GRAPH_NAME_DROPPED: Note = { kind: 'graph-name-dropped', text: 'the name of its graph was dropped' };
+const ONLY_RDF_1_1 = 'of RDF 1.2, and only RDF 1.1 can be loaded';
+
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const PLAIN_IRI = /^[a-z][a-z\d+.-]*:[^\x00-\x20"<>\\^`{|}\x7f-\x9f\ud800-\udfff\ufffe\uffff]*$/i;
+/** RFC 3987, section 3.1, lets these be escaped on the way in. */
+const UNESCAPED = /[ "<>\\^`{|}]/g;
+const NOT_IN_IRI = /[\x00-\x1f\x7f-\x9f\p{Surrogate}\ufffe\uffff]/u;
+const NOT_IN_TEXT = /[\0\p{Surrogate}\ufffe\uffff]/u;
+
+/** Repairs what can be repaired with certainty, and marks a triple that a reader of our dumps would choke on. */
+export function tripleOf(subject: Term, predicate: Term, object: Term, inNamedGraph = false): Triple {
+  const found: Findings = inNamedGraph ? { notes: [GRAPH_NAME_DROPPED] } : {};
+  const terms = { subject: spell(subject, found), predicate: spell(predicate, found), object: spell(object, found) };
+  if (found.flaw) found.flaw += ` (at ${terms.predicate})`;
+  return Object.assign(terms, found);
+}
+
+export function hasScheme(reference: string): boolean {
+  return SCHEME.test(reference);
+}
+
+function spell(term: Term, found: Findings): string {
+  switch (term.termType) {
+    case 'NamedNode':
+      return spellIri(term.value, found);
+    case 'BlankNode':
+      return `_:${encodeURIComponent(storable(term.value))}`;
+    case 'Literal':
+      return spellLiteral(term, found);
+    case 'Quad':
+      found.flaw = `it holds a triple term ${ONLY_RDF_1_1}`;
+      return `<<( ${spell(term.subject, {})} ${spell(term.predicate, {})} ${spell(term.object, {})} )>>`;
+  }
+}
+
+function spellIri(given: string, found: Findings): string {
+  if (PLAIN_IRI.test(given)) return `<${given}>`;
+  const escaped = given.trim().replace(UNESCAPED, encodeURIComponent);
+  const forbidden = NOT_IN_IRI.exec(escaped)?.[0];
+  if (forbidden) found.flaw = `${shown(given)} holds ${codePoint(forbidden)}, which no IRI may hold`;
+  else if (!hasScheme(escaped)) found.flaw = `${shown(given)} is not an IRI: expected one like "https://example.org/a"`;
+  else if (escaped !== given) repaired(found, `${shown(given)} is not a valid IRI, and became ${shown(escaped)}`);
+  return `<${storable(quoted(escaped).slice(1, -1))}>`;
+}
+
+function spellLiteral({ value, datatype, language, direction }: Literal, found: Findings): string {
+  const forbidden = NOT_IN_TEXT.exec(value)?.[0];
+  if (forbidden) found.flaw = `a value holds ${codePoint(forbidden)}, which RDF text may not hold`;
+  const text = forbidden ? storable(quoted(value)) : quoted(value);
+  if (datatype !== undefined) return `${text}^^${spellIri(datatype, found)}`;
+  if (!language) return text;
+  if (direction) found.flaw = `a value has a text direction ${ONLY_RDF_1_1}`;
+  return `${text}@${spellLanguage(language, found)}${direction ? `--${direction}` : ''}`;
+}
+
+function spellLanguage(given: string, found: Findings): string {
+  const tag = given.trim().replaceAll('_', '-');
+  if (!/^[a-z]+(-[a-z\d]+)*$/i.test(tag)) {
+    found.flaw = `${shown(given)} is not a language tag: expected one like "en" or "en-GB"`;
+  } else if (tag !== given) {
+    repaired(found, `the language tag ${shown(given)} became ${shown(tag)}`);
+  }
+  return storable(quoted(tag).slice(1, -1));
+}
+
+function repaired(found: Findings, text: string): void {
+  found.notes = [...(found.notes ?? []), { kind: 'repaired', text }];
+}
+
+function shown(text: string): string {
+  return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+}
+
+function codePoint(character: string): string {
+  return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+/** Half a surrogate pair cannot be stored, so its escape stands for it. */
+function storable(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, (half) => JSON.stringify(half).slice(1, -1));
+}

@@ -1,0 +1,21 @@
+import type { Head } from '../../reading/reader.ts';
+import { RDF } from '../triple.ts';
+
+const COMMENT = /<!--.*?-->/gs;
+const DECLARATION = /<\?.*?\?>|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>/gs;
+const FIRST_TAG = /^\s*<(?:[\w.-]+:)?([\w.-]+)(\s[^>]*)?/;
+const NODE_ATTRIBUTE = /:(?:about|nodeID|ID)\s*=/;
+const ENVELOPED = /[<:](?:metadata|recordData)>\s*<(?:(?:[\w.-]+:)?RDF[\s>]|[^>]*:about\s*=)/;
+
+/** The roots of OAI-PMH and SRU. RDF inside any other XML, such as an image, is about that file and is no record. */
+export const ENVELOPES = ['OAI-PMH', 'searchRetrieveResponse'];
+
+export function looksLikeRdfXml({ text }: Head): boolean {
+  if (!/^\s*</.test(text)) return false;
+  const elements = text.replace(COMMENT, '').replace(DECLARATION, '');
+  const [, root = '', attributes = ''] = FIRST_TAG.exec(elements) ?? [];
+  if (root === 'RDF') return attributes !== '' || elements.includes('</');
+  if (!text.includes(RDF)) return false;
+  if (ENVELOPES.includes(root)) return ENVELOPED.test(elements);
+  return attributes.includes('xmlns') && (root === 'Description' || NODE_ATTRIBUTE.test(attributes));
+}

@@ -1,0 +1,60 @@
+import type { SaxesTagNS } from 'saxes';
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  '\t': '&#x9;',
+  '\n': '&#xA;',
+  '\r': '&#xD;',
+};
+
+export const XMLNS = 'http://www.w3.org/2000/xmlns/';
+
+/** The content of a property with `rdf:parseType="Literal"`, in Exclusive XML Canonicalization as RDF/XML asks. */
+export class XmlLiteral {
+  text = '';
+  /** For each open element, the namespaces that the text has declared so far. */
+  readonly #declared: ReadonlyMap<string, string>[] = [];
+
+  get depth(): number {
+    return this.#declared.length;
+  }
+
+  open(tag: SaxesTagNS): void {
+    const attributes = Object.values(tag.attributes).filter(({ uri }) => uri !== XMLNS);
+    attributes.sort((a, b) => (`${a.uri} ${a.local}` < `${b.uri} ${b.local}` ? -1 : 1));
+    const used = [tag, ...attributes.filter(({ prefix }) => prefix !== '')].filter(({ prefix }) => prefix !== 'xml');
+    const declared = new Map(this.#declared.at(-1));
+    this.text += `<${tag.name}`;
+    for (const { prefix, uri } of used.sort((a, b) => (a.prefix < b.prefix ? -1 : 1))) {
+      if ((declared.get(prefix) ?? '') !== uri) this.#addAttribute(prefix ? `xmlns:${prefix}` : 'xmlns', uri);
+      declared.set(prefix, uri);
+    }
+    for (const { name, value } of attributes) this.#addAttribute(name, value);
+    this.text += '>';
+    this.#declared.push(declared);
+  }
+
+  addText(text: string): void {
+    this.text += text.replace(/[&<>\r]/g, escaped);
+  }
+
+  addComment(comment: string): void {
+    this.text += `<!--${comment}-->`;
+  }
+
+  close({ name }: SaxesTagNS): void {
+    this.text += `</${name}>`;
+    this.#declared.pop();
+  }
+
+  #addAttribute(name: string, value: string): void {
+    this.text += ` ${name}="${value.replace(/[&<"\t\n\r]/g, escaped)}"`;
+  }
+}
+
+function escaped(character: string): string {
+  return ESCAPES[character] ?? character;
+}
