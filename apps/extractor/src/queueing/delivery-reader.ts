@@ -49,8 +49,14 @@ export class DeliveryReader {
     for await (const parsed of readEntry(bytes, { ...this.#options, baseIri })) {
       if (parsed.kind === 'marc') {
         bytes.stopHashing();
-        const record = { format: 'marc', id: marcId(parsed.record), data: parsed.record } as const;
-        this.items.add({ kind: 'record', position: { entry, ...parsed.place }, record, notes: parsed.notes });
+        const { id, notes } = marcId(parsed.record);
+        const record = { format: 'marc', id, data: parsed.record } as const;
+        this.items.add({
+          kind: 'record',
+          position: { entry, ...parsed.place },
+          record,
+          notes: [...parsed.notes, ...notes],
+        });
       } else if (parsed.kind === 'triples') {
         hasTriples ||= parsed.triples.length > 0;
         this.#rdf.add(parsed.triples);

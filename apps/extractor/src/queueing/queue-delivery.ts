@@ -115,7 +115,9 @@ async function fill(job: Job, queueing: Queueing): Promise<Job> {
     if (message) {
       await lease.renew();
       const failure = { status: UNPROCESSABLE, message };
-      return await jobs.update(job.id, (stored) => failQueueing(stored, failure, { ...reader.contents, splitterReport: [] }));
+      return await jobs.update(job.id, (stored) =>
+        failQueueing(stored, failure, { ...reader.contents, splitterReport: [] }),
+      );
     }
     await settleRepeatedIds(reader.items, job);
     await send(job, reader, queueing);

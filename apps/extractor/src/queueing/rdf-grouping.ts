@@ -9,7 +9,7 @@ import type { Span } from './spool.ts';
 
 /**
  * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
- * later the subject that owns it. 
+ * later the subject that owns it.
  */
 export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA};
   CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
@@ -132,7 +132,8 @@ export class RdfGrouping {
     }
     const data = this.#textOf(root, triples);
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
-    if (reason) return { kind: 'rejected', position, key, reason, original: { syntax: 'turtle', bytes: Buffer.from(data) } };
+    if (reason)
+      return { kind: 'rejected', position, key, reason, original: { syntax: 'turtle', bytes: Buffer.from(data) } };
     return { kind: 'record', position, record: { ...key, data }, notes: notesOf(triples) };
   }
 

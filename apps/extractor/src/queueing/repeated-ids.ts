@@ -19,7 +19,7 @@ export async function settleRepeatedIds(items: ItemList, { force, operation }: J
     if (standing?.id === later.id) {
       const conflict = guarded ? conflictOf(standing.record, later.record) : undefined;
       if (conflict) {
-        items.replace(rejected(later, `in conflict with ${describePosition(standing.position)}: ${conflict}`));
+        items.replace(rejected(later, `conflict with ${describePosition(standing.position)}: ${conflict}`));
         continue;
       }
       items.replace(superseded(standing, later.position));
@@ -33,7 +33,14 @@ function conflictOf(earlier: MarcRecord, later: MarcRecord): string | undefined 
 }
 
 function rejected({ sequence, position, id, record }: Candidate, reason: string): Item {
-  return { kind: 'rejected', sequence, position, key: { format: 'marc', id }, reason, original: originalOf(record) };
+  return {
+    kind: 'rejected',
+    sequence,
+    position,
+    key: { format: 'marc', id },
+    reason,
+    original: originalOf({ format: 'marc', id, data: record }),
+  };
 }
 
 function superseded({ sequence, position, id }: Candidate, by: Position): Item {

@@ -11,7 +11,9 @@ export async function sendItems(sender: Sender, job: Job, items: readonly Encode
     );
   const refusals = await send(items);
   if (refusals.length === 0) return;
-  const [again] = await send(refusals.flatMap(({ index, reason }) => (items[index] ? byName(items[index], reason) : [])));
+  const [again] = await send(
+    refusals.flatMap(({ index, reason }) => (items[index] ? byName(items[index], reason) : [])),
+  );
   if (again) throw new Error(`the queue refuses even the rejection of a record: ${again.reason}`);
 }
 
@@ -19,6 +21,8 @@ function byName({ sequence, body }: EncodedItem, refusal: string): EncodedItem {
   const item = decodeItem(body);
   const key = item.kind === 'record' ? { format: item.record.format, id: item.record.id } : item.key;
   const reason =
-    item.kind === 'record' ? `the queue refused it: ${refusal}` : `${item.reason} (its bytes were not kept: ${refusal})`;
+    item.kind === 'record'
+      ? `the queue refused it: ${refusal}`
+      : `${item.reason} (its bytes were not kept: ${refusal})`;
   return { sequence, body: encodeItem({ kind: 'rejected', sequence, position: item.position, key, reason }) };
 }

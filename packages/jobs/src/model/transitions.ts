@@ -128,7 +128,8 @@ export function outstanding(job: Job): number | null {
   return job.total === null ? null : Math.max(0, job.total - job.counts.read - (job.producer?.settled ?? 0));
 }
 
-function isQueueing(job: Job): boolean {
+/** Its messages are not all sent yet, whether or not it was aborted meanwhile. */
+export function isQueueing(job: Job): boolean {
   return job.parts[job.operation]?.state === 'EMPTY';
 }
 

@@ -31,6 +31,9 @@ export class BlankNodeLabels {
   }
 
   node(label?: string): Term {
-    return { termType: 'BlankNode', value: label === undefined ? `${++this.#unlabelled}` : `${this.#document}-${label}` };
+    return {
+      termType: 'BlankNode',
+      value: label === undefined ? `${++this.#unlabelled}` : `${this.#document}-${label}`,
+    };
   }
 }

@@ -29,7 +29,9 @@ export function rdfRecordOf(
   sharedLabels: ReadonlyMap<string, string>,
 ): RdfRecord {
   const lasting = (term: string): string => sharedLabels.get(term) ?? term;
-  const tree = treeOf(subject, triples, (term) => (isBlank(term) && !sharedLabels.has(term) ? undefined : lasting(term)));
+  const tree = treeOf(subject, triples, (term) =>
+    isBlank(term) && !sharedLabels.has(term) ? undefined : lasting(term),
+  );
   return writeTree(lasting(subject), tree);
 }
 

@@ -1,10 +1,11 @@
 import { marcReaders } from '../marc/readers.ts';
+import { rdfReaders } from '../rdf/readers.ts';
 import type { Parsed, ReadOptions } from './parsed.ts';
 import { peek } from './peek.ts';
 import { HEAD_BYTES, type Head, type Reader } from './reader.ts';
 import { roughText, UndecodableText } from './text.ts';
 
-const readers: readonly Reader[] = [...marcReaders];
+const readers: readonly Reader[] = [...marcReaders, ...rdfReaders];
 
 /** Reads an entry in the format that its content shows. One that holds no records yields nothing. */
 export async function* readEntry(source: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Parsed> {

@@ -44,7 +44,8 @@ async function load(url: string, options: ReadOptions): Promise<LoadedContext> {
 /** Every step of a redirect must be allowed, so they are taken one by one. */
 async function follow(first: string, options: ReadOptions): Promise<{ documentUrl: string; text: string }> {
   const { files, hosts } = options.contexts;
-  if (!URL.canParse(first)) throw new BrokenEntry('is not a whole URL: put the context itself, or its URL, in its place');
+  if (!URL.canParse(first))
+    throw new BrokenEntry('is not a whole URL: put the context itself, or its URL, in its place');
   let url = new URL(first);
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects += 1) {
     const file = files[url.href];

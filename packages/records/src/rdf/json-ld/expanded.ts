@@ -80,13 +80,16 @@ export class ExpandedTriples {
     const datatype = type && resolveIri(type, this.#baseIri);
     if (typeof value === 'string') return literal(value, { datatype, language });
     if (typeof value !== 'number') return literal(String(value), { datatype: datatype ?? `${XSD}boolean` });
-    if (isWhole(value) && datatype !== `${XSD}double`) return literal(String(value), { datatype: datatype ?? `${XSD}integer` });
+    if (isWhole(value) && datatype !== `${XSD}double`)
+      return literal(String(value), { datatype: datatype ?? `${XSD}integer` });
     const double = value.toExponential().replace(/(\.\d+)?e\+?/, (_, fraction = '.0') => `${fraction}E`);
     return literal(double, { datatype: datatype ?? `${XSD}double` });
   }
 
   #resource(id: string | undefined): Term {
-    return typeof id !== 'string' || isBlank(id) ? this.labels.node(id ?? undefined) : iri(resolveIri(id, this.#baseIri));
+    return typeof id !== 'string' || isBlank(id)
+      ? this.labels.node(id ?? undefined)
+      : iri(resolveIri(id, this.#baseIri));
   }
 }
 

@@ -40,7 +40,8 @@ class JsonLdParser implements TripleParser {
     } catch (error) {
       const { message, details } = error as Error & { details?: { cause?: unknown } };
       if (details?.cause instanceof BrokenEntry) throw details.cause;
-      const problem = error instanceof RangeError ? 'it is nested too deeply' : message.replace(/^Invalid JSON-LD syntax; |\.$/g, '');
+      const problem =
+        error instanceof RangeError ? 'it is nested too deeply' : message.replace(/^Invalid JSON-LD syntax; |\.$/g, '');
       throw new BrokenEntry(`not valid JSON-LD: ${problem}, in an object from line ${line} on`);
     }
   }

@@ -169,7 +169,9 @@ function parsed({ text, line }: Source): JsonObject {
     return JSON.parse(text);
   } catch (error) {
     const problem = (error as Error).message.replace(/ in JSON at position.*| is not valid JSON$/s, '');
-    throw notJson(`${problem.replace(/^\w/, (first) => first.toLowerCase()).replace(/\s+/g, ' ')}, in the object that begins on line ${line}`);
+    throw notJson(
+      `${problem.replace(/^\w/, (first) => first.toLowerCase()).replace(/\s+/g, ' ')}, in the object that begins on line ${line}`,
+    );
   }
 }
 

@@ -8,7 +8,8 @@ const TERM = `(?:${IRI}|${NAME}|a)`;
 const COMMENT_LINES = /^[ \t]*#.*$/gm;
 const TURTLE_DIRECTIVE = /^@(?:prefix\s*\S*:|base\s*<|version\s*["'])/i;
 const SHARED_DIRECTIVES = /^(?:(?:PREFIX\s+[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>|VERSION\s*"1\.[^"]*")\s*(?:#.*\s*)?)*/i;
-const SPARQL = /^(?:SELECT|CONSTRUCT|ASK|DESCRIBE|INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|ADD|MOVE|COPY|DEFINE)[\s{*(?]/i;
+const SPARQL =
+  /^(?:SELECT|CONSTRUCT|ASK|DESCRIBE|INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|ADD|MOVE|COPY|DEFINE)[\s{*(?]/i;
 const STATEMENT = new RegExp(`^(?:(?:GRAPH\\s*)?${NODE}?\\s*\\{\\s*)?${NODE}\\s*(?:${IRI}|a\\s+${IRI})`, 'iu');
 const TWO_XML_TAGS = /^<[\w.-]+(?::[\w.-]+)?\/?>\s*<(?:[/!?]|[\w.-]+(?::[\w.-]+)?\/?>)|^<[!?]/;
 const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${TERM}[.;,]).*(?<=[.;,]\\s*)$)`, 'u');

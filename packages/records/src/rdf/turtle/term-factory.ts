@@ -21,7 +21,13 @@ export function newTermFactory(): DataFactory {
       return literal(text, 'value' in tag ? { datatype: tag.value } : tag);
     },
     defaultGraph: () => ({ termType: 'DefaultGraph' }),
-    quad: (subject: Term, predicate: Term, object: Term, graph: Quad['graph']) => ({ termType: 'Quad', subject, predicate, object, graph }),
+    quad: (subject: Term, predicate: Term, object: Term, graph: Quad['graph']) => ({
+      termType: 'Quad',
+      subject,
+      predicate,
+      object,
+      graph,
+    }),
   };
   // The parser calls nothing else, and only hands the terms back.
   return factory as unknown as DataFactory;

@@ -62,7 +62,8 @@ export class RdfXmlGrammar {
     if (this.xmlLiteral) this.xmlLiteral.addText(text);
     else if (open?.kind === 'property') open.text += text;
     else if (!open || open.kind === 'envelope' || !NOT_SPACE.test(text)) return;
-    else if (open.kind === 'node') this.#reject(open.subject, iri(`${RDF}value`), text, 'text stands outside any property');
+    else if (open.kind === 'node')
+      this.#reject(open.subject, iri(`${RDF}value`), text, 'text stands outside any property');
     else throw new BrokenEntry(`not valid RDF/XML: text stands outside any resource on line ${this.#line()}`);
   }
 
@@ -86,9 +87,15 @@ export class RdfXmlGrammar {
     const reference = about ?? (ID === undefined ? undefined : `#${ID}`);
     const subject = this.#resource(element, reference);
     if (element.iri !== `${RDF}Description`) this.#add(subject, `${RDF}type`, iri(element.iri));
-    if (resource !== undefined) this.#reject(subject, iri(`${RDF}resource`), resource, 'a resource is named by rdf:about, not rdf:resource');
+    if (resource !== undefined)
+      this.#reject(subject, iri(`${RDF}resource`), resource, 'a resource is named by rdf:about, not rdf:resource');
     if ([about, ID, nodeID].filter((name) => name !== undefined).length > 1) {
-      this.#reject(subject, iri(`${RDF}ID`), ID ?? nodeID ?? '', 'a resource has two of rdf:about, rdf:ID and rdf:nodeID');
+      this.#reject(
+        subject,
+        iri(`${RDF}ID`),
+        ID ?? nodeID ?? '',
+        'a resource has two of rdf:about, rdf:ID and rdf:nodeID',
+      );
     }
     this.#addAttributes(subject, element);
     if (parent?.kind === 'property') parent.nodes.push(subject);
@@ -99,7 +106,15 @@ export class RdfXmlGrammar {
     const predicate = iri(element.iri === `${RDF}li` ? `${RDF}_${++node.members}` : element.iri);
     const { parseType = 'Collection' } = element.syntax;
     const xml = parseType === 'Collection' || parseType === 'Resource' ? undefined : new XmlLiteral();
-    const property: Property = { kind: 'property', element, subject: node.subject, predicate, nodes: [], xml, text: '' };
+    const property: Property = {
+      kind: 'property',
+      element,
+      subject: node.subject,
+      predicate,
+      nodes: [],
+      xml,
+      text: '',
+    };
     if (parseType !== 'Resource') return property;
     const subject = this.#labels.node();
     this.#state(property, subject);
@@ -123,7 +138,8 @@ export class RdfXmlGrammar {
       this.#addAttributes(object, element);
       return object;
     }
-    const tags = datatype === undefined ? { language: element.language } : { datatype: resolveIri(datatype, element.base) };
+    const tags =
+      datatype === undefined ? { language: element.language } : { datatype: resolveIri(datatype, element.base) };
     return nodes[0] ?? literal(text, tags);
   }
 

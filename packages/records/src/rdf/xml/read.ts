@@ -47,7 +47,9 @@ class RdfXmlParser implements TripleParser {
     this.#started ||= content !== '';
     this.#xml.write(content);
     if (this.#length - this.#lastTag.length > this.#maxRecordBytes) {
-      throw new BrokenEntry(`a value after line ${this.#lastTag.line} has no end within ${sizeLimit(this.#maxRecordBytes)}`);
+      throw new BrokenEntry(
+        `a value after line ${this.#lastTag.line} has no end within ${sizeLimit(this.#maxRecordBytes)}`,
+      );
     }
     return this.#grammar.triples.splice(0);
   }
