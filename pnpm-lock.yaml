@@ -11,6 +11,9 @@ importers:
       libsql:
         specifier: 0.5.29
         version: 0.5.29
+      oxigraph:
+        specifier: 0.5.11
+        version: 0.5.11
       zlib-streams:
         specifier: 1.0.4
         version: 1.0.4
@@ -119,6 +122,9 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
 
   apps/extractor:
     dependencies:
@@ -260,6 +266,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../service
+      oxigraph:
+        specifier: 0.5.11
+        version: 0.5.11
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -1164,6 +1173,9 @@ packages:
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
 
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
   detect-libc@2.0.2:
     resolution: {integrity: sha512-UX6sGumvvqSaXgdKGUsgZWqcUyIXZ/vZTrlRT/iobiKhGL0zL4d3osHj3uqllWJK+i+sixDS/3COVEOFbupFyw==}
     engines: {node: '>=8'}
@@ -1340,6 +1352,9 @@ packages:
   on-exit-leak-free@2.1.2:
     resolution: {integrity: sha512-0eJJY6hXLGf1udHwfNftBqH+g73EU4B504nZeKpz1sYRKafAghwxEJunB2O7rDZkL4PGfsMVnTXZ2EjibbqcsA==}
     engines: {node: '>=14.0.0'}
+
+  oxigraph@0.5.11:
+    resolution: {integrity: sha512-zKdgmp1tsrutGzC1lCCywwZRPpLJKaJnKSDWoY2hIhMiwiCRRXNN1DU7WUyTInBvgPKT8Y5N+RgwTL8qKXpLng==}
 
   pathe@2.0.3:
     resolution: {integrity: sha512-WUjGcAqP1gQacoQe+OBJsFA7Ld4DyXuUIjZ5cc75cLHvJ7dtNsTugphxIADwspS+AraAUePCKrSVtPLFj/F88w==}
@@ -2206,6 +2221,8 @@ snapshots:
 
   convert-source-map@2.0.0: {}
 
+  csv-parse@7.0.3: {}
+
   detect-libc@2.0.2: {}
 
   detect-libc@2.1.2: {}
@@ -2362,6 +2379,8 @@ snapshots:
   obug@2.2.1: {}
 
   on-exit-leak-free@2.1.2: {}
+
+  oxigraph@0.5.11: {}
 
   pathe@2.0.3: {}
 

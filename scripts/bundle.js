@@ -3,10 +3,16 @@ import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const root = JSON.parse(await readFile(new URL('../package.json', import.meta.url), 'utf8'));
+const app = JSON.parse(await readFile('package.json', 'utf8'));
+
+// A worker is started by its file's name, so it cannot be part of another file.
+const workers = app.dependencies['@accession/catalogue']
+  ? { 'oxigraph-worker': '../../packages/catalogue/src/oxigraph/oxigraph-worker.js' }
+  : {};
 
 await rm('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { main: 'src/bin.ts' },
+  entryPoints: { main: 'src/bin.ts', ...workers },
   outdir: 'dist',
   bundle: true,
   // Each dynamic import becomes a file of its own, so a run loads only the adapters that it uses.

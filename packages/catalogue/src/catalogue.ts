@@ -1,4 +1,5 @@
 import type { Format, RecordKey } from '@accession/records';
+import type { SparqlStore } from './sparql/store.ts';
 
 /** A record as the catalogue keeps it: `text` is exactly what `recordText` gave. */
 export interface HeldRecord extends RecordKey {
@@ -19,15 +20,24 @@ export interface Refusal {
   readonly reason: string;
 }
 
+export interface RecordFilter {
+  readonly source?: string;
+  readonly format?: Format;
+}
+
 export interface Catalogue {
+  /** The store that holds the records' triples. An endpoint may hold other graphs too. */
+  readonly sparql: SparqlStore;
   /** The text of each record, or `null` where the source holds none. */
   get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]>;
   /** Makes the changes durably. No key comes twice. Applying the same changes again, whole or after a crash, is harmless. */
   apply(source: string, changes: readonly Change[]): Promise<Refusal[]>;
   /** In order of source, format and id. It gives once each record that is there throughout. */
-  records(filter?: { readonly source?: string }): AsyncIterable<HeldRecord>;
-  count(filter?: { readonly source?: string; readonly format?: Format }): Promise<number>;
+  records(filter?: Pick<RecordFilter, 'source'>): AsyncIterable<HeldRecord>;
+  count(filter?: RecordFilter): Promise<number>;
   /** A mark that differs after any change. */
   revision(): Promise<string>;
+  /** The IRIs of its sources' graphs. */
+  graphs(): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -1,12 +1,50 @@
 import { join } from 'node:path';
-import type { Settings } from '@accession/config';
+import { integer, parsed, type Settings, setting, url, type Value } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
 import type { Opening } from '@accession/service';
 import type { Catalogue } from './catalogue.ts';
+import type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
 import { SqliteCatalogue } from './sqlite/sqlite-catalogue.ts';
 
-export const catalogueSettings = { ...dataSettings };
+export const iri: Value<string> = parsed('an absolute IRI', (text) =>
+  /^[a-z][a-z\d+.-]*:[^\s\p{Cc}<>"{}|^`\\]+$/iu.test(text.trim()) ? text.trim() : undefined,
+);
 
-export function openCatalogue(settings: Settings<typeof catalogueSettings>, _opening: Opening): Promise<Catalogue> {
-  return SqliteCatalogue.open(join(dataFolder(settings.ACCESSION_DATA).state, 'catalogue.sqlite'));
+export const catalogueSettings = {
+  ...dataSettings,
+  MU_SPARQL_ENDPOINT: setting(url('http', 'https'), {
+    about:
+      'A SPARQL 1.1 endpoint that holds the catalogue in place of the embedded one; it may have a user and password.',
+    example: 'http://virtuoso:8890/sparql',
+  }),
+  CATALOGUE_GRAPH: setting(iri, {
+    about: "The graph of the source `default`; each other source's graph is this IRI, a slash and its name.",
+    default: 'urn:accession:catalogue',
+  }),
+  SPARQL_TIMEOUT_SECONDS: setting(integer(1, 86_400), {
+    about: 'How long the SPARQL endpoint may stay silent before a request fails.',
+    default: '600',
+  }),
+  SPARQL_MAX_TRIPLES: setting(integer(1), {
+    about: 'The most triples that SPARQL on the embedded catalogue takes into memory.',
+    default: '8000000',
+  }),
+};
+type CatalogueSettings = Settings<typeof catalogueSettings>;
+
+export async function openCatalogue(settings: CatalogueSettings, opening: Opening): Promise<Catalogue> {
+  const endpoint = await openEndpoint(settings, opening);
+  if (endpoint) {
+    const { EndpointCatalogue } = await import('./endpoint/endpoint-catalogue.ts');
+    return EndpointCatalogue.open(endpoint, settings.CATALOGUE_GRAPH);
+  }
+  const path = join(dataFolder(settings.ACCESSION_DATA).state, 'catalogue.sqlite');
+  return SqliteCatalogue.open(path, { graph: settings.CATALOGUE_GRAPH, maxTriples: settings.SPARQL_MAX_TRIPLES });
+}
+
+/** For those who write graphs of their own beside the catalogue. There is none while it is embedded. */
+export async function openEndpoint(settings: CatalogueSettings, opening: Opening): Promise<SparqlEndpoint | undefined> {
+  if (settings.MU_SPARQL_ENDPOINT === undefined) return undefined;
+  const { SparqlEndpoint } = await import('./endpoint/sparql-endpoint.ts');
+  return new SparqlEndpoint(settings.MU_SPARQL_ENDPOINT, settings.SPARQL_TIMEOUT_SECONDS, opening);
 }

@@ -1,83 +1,60 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { Database, type StoreFormat } from '@accession/disk';
-import type { Format, RecordKey } from '@accession/records';
-import type { Catalogue, Change, HeldRecord, Refusal } from '../catalogue.ts';
-
-const FORMAT: StoreFormat = {
-  name: 'the catalogue',
-  version: 1,
-  schema: `
-    CREATE TABLE records (source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL);
-    CREATE UNIQUE INDEX records_by_key ON records (source, format, id);
-    CREATE TABLE revision (mark TEXT NOT NULL);
-    INSERT INTO revision VALUES ('empty')`,
-};
-
-const PAGE = 1000;
+import type { RecordKey } from '@accession/records';
+import type { Catalogue, Change, HeldRecord, RecordFilter, Refusal } from '../catalogue.ts';
+import { graphOf } from '../index-triples.ts';
+import { type IndexOptions, OxigraphIndex } from '../oxigraph/oxigraph-index.ts';
+import { RecordTable } from './record-table.ts';
 
 export class SqliteCatalogue implements Catalogue {
-  readonly #database: Database;
+  readonly sparql: OxigraphIndex;
+  readonly #table: RecordTable;
+  readonly #graph: string;
 
-  static async open(path: string): Promise<SqliteCatalogue> {
-    return new SqliteCatalogue(await Database.openStore(path, FORMAT));
+  static async open(path: string, options: IndexOptions): Promise<SqliteCatalogue> {
+    return new SqliteCatalogue(await RecordTable.open(path), options);
   }
 
-  private constructor(database: Database) {
-    this.#database = database;
+  private constructor(table: RecordTable, options: IndexOptions) {
+    this.sparql = new OxigraphIndex(table, options);
+    this.#table = table;
+    this.#graph = options.graph;
   }
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
-    return keys.map((key) => this.#text(source, key));
+    return keys.map((key) => this.#table.text(source, key));
   }
 
   async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
-    if (changes.length === 0) return [];
-    const database = this.#database;
-    database.transaction(() => {
-      for (const { format, id, after } of changes) {
-        if (after === null)
-          database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
-        else database.run('INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)', source, format, id, Buffer.from(after));
-      }
-      database.run('UPDATE revision SET mark = ?', randomUUID());
-    });
+    if (changes.length > 0) this.#table.write(source, changes);
     return [];
   }
 
-  async *records(filter: { readonly source?: string } = {}): AsyncIterable<HeldRecord> {
-    let last: [source: string, format: string, id: string] | undefined = [filter.source ?? '', '', ''];
-    while (last) {
-      // A page holds only keys, since a thousand texts could be many gigabytes.
-      const page: [string, Format, string][] = this.#database.all(
-        `SELECT source, format, id FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE}`,
-        ...last,
-      );
-      for (const [source, format, id] of page) {
-        if (source !== (filter.source ?? source)) return;
-        const text = this.#text(source, { format, id });
-        if (text !== null) yield { source, format, id, text };
+  async *records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {
+    let page = this.#table.keysAfter({ source: source ?? '', format: '', id: '' });
+    for (let last = page.at(-1); last; page = this.#table.keysAfter(last), last = page.at(-1)) {
+      for (const key of page) {
+        if (key.source !== (source ?? key.source)) return;
+        const text = this.#table.text(key.source, key);
+        if (text !== null) yield { source: key.source, format: key.format, id: key.id, text };
       }
-      last = page.at(-1);
       await setImmediate();
     }
   }
 
-  async count({ source, format }: { readonly source?: string; readonly format?: Format } = {}): Promise<number> {
-    const count = 'SELECT count(*) FROM records WHERE source = coalesce(?, source) AND format = coalesce(?, format)';
-    return this.#database.get<[number]>(count, source ?? null, format ?? null)?.[0] ?? 0;
+  async count(filter: RecordFilter = {}): Promise<number> {
+    return this.#table.count(filter);
   }
 
   async revision(): Promise<string> {
-    return this.#database.get<[string]>('SELECT mark FROM revision')?.[0] ?? '';
+    return this.#table.revision().mark;
+  }
+
+  async graphs(): Promise<string[]> {
+    return this.#table.sources().map((source) => graphOf(this.#graph, source));
   }
 
   async close(): Promise<void> {
-    this.#database.close();
-  }
-
-  #text(source: string, { format, id }: RecordKey): string | null {
-    const select = 'SELECT text FROM records WHERE (source, format, id) = (?, ?, ?)';
-    return this.#database.get<[Buffer]>(select, source, format, id)?.[0].toString() ?? null;
+    await this.sparql.stop();
+    this.#table.close();
   }
 }

@@ -1,0 +1,115 @@
+import type { Triple } from '@accession/records';
+import type { Change, Refusal } from '../catalogue.ts';
+import { indexTriples, lineOf } from '../index-triples.ts';
+import { RequestRefused } from '../sparql/store.ts';
+import { dataUpdates, groupsOf } from './requests.ts';
+import type { SparqlEndpoint } from './sparql-endpoint.ts';
+
+/** What one change does to the index. */
+interface Edit {
+  readonly index: number;
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** The old and the new values of the properties that gain or lose one. */
+  readonly oldValues: readonly string[];
+  readonly newValues: readonly string[];
+}
+
+/**
+ * One source's triples. A request that deletes and inserts is not atomic on Virtuoso, so the new triples go in
+ * first, and only a record whose new triples were all taken loses its old ones.
+ *
+ * A store may take two spellings for one value ("05" and "5"), and then removes both with either. Hence, after
+ * each removal, the values that should remain of the same property are inserted again.
+ */
+export class IndexGraph {
+  readonly #endpoint: SparqlEndpoint;
+  readonly #graph: string;
+  readonly #checkWritable: () => Promise<void>;
+
+  constructor(endpoint: SparqlEndpoint, graph: string, checkWritable: () => Promise<void>) {
+    this.#endpoint = endpoint;
+    this.#graph = graph;
+    this.#checkWritable = checkWritable;
+  }
+
+  async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
+    const edits = changes.map((change, index) => editOf(source, change, index));
+    const refusals: Refusal[] = [];
+    for (const group of groupsOf(edits, ({ added }) => added)) refusals.push(...(await this.#add(group)));
+
+    const refused = new Set(refusals.map(({ index }) => index));
+    const shrinking = edits.filter(({ index, removed }) => removed.length > 0 && !refused.has(index));
+    await this.#send(
+      'DELETE',
+      shrinking.flatMap(({ removed }) => removed),
+    );
+    await this.#send(
+      'INSERT',
+      shrinking.flatMap(({ newValues }) => newValues),
+    );
+    return refusals;
+  }
+
+  /** Halves what the store refuses, down to the records at fault. */
+  async #add(edits: readonly Edit[]): Promise<Refusal[]> {
+    const insert = (): Promise<string | undefined> =>
+      reasonOf(
+        this.#send(
+          'INSERT',
+          edits.flatMap(({ added }) => added),
+        ),
+      );
+    const [only, second] = edits;
+    if (!only || (await insert()) === undefined) return [];
+    if (second) {
+      const half = Math.ceil(edits.length / 2);
+      return [...(await this.#add(edits.slice(0, half))), ...(await this.#add(edits.slice(half)))];
+    }
+    // A full disk gets the same status as a bad literal, and must not cost a record.
+    await this.#checkWritable();
+    const reason = await insert();
+    if (reason === undefined) return [];
+    for (const update of dataUpdates('DELETE', this.#graph, only.added)) await reasonOf(this.#endpoint.update(update));
+    await this.#send('INSERT', only.oldValues);
+    return [{ index: only.index, reason }];
+  }
+
+  async #send(verb: 'INSERT' | 'DELETE', statements: readonly string[]): Promise<void> {
+    for (const update of dataUpdates(verb, this.#graph, statements)) await this.#endpoint.update(update);
+  }
+}
+
+function editOf(source: string, { format, id, before, after }: Change, index: number): Edit {
+  const triplesIn = (text: string | null): Triple[] =>
+    text === null ? [] : indexTriples({ source, format, id, text });
+  const [old, next] = [triplesIn(before), triplesIn(after)];
+  const [added, removed] = [without(next, old), without(old, next)];
+  const propertyOf = ({ subject, predicate }: Triple): string => subject + predicate;
+  const touched = new Set([...added, ...removed].map(propertyOf));
+  const values = (triples: Triple[]): string[] =>
+    triples.filter((triple) => touched.has(propertyOf(triple))).map(lineOf);
+  return {
+    index,
+    added: added.map(lineOf),
+    removed: removed.map(lineOf),
+    oldValues: values(old),
+    newValues: values(next),
+  };
+}
+
+function without(triples: readonly Triple[], others: readonly Triple[]): Triple[] {
+  const lines = new Set(others.map(lineOf));
+  return triples.filter((triple) => !lines.has(lineOf(triple)));
+}
+
+/** Why the store refused the work, if it did. */
+async function reasonOf(work: Promise<void>): Promise<string | undefined> {
+  try {
+    await work;
+    return undefined;
+  } catch (error) {
+    if (error instanceof RequestRefused) return error.message;
+    throw error;
+  }
+}

@@ -1,0 +1,103 @@
+import http, { type IncomingMessage } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
+import { messageOf, type Opening, retry } from '@accession/service';
+import { parseResults, type RequestOptions, RequestRefused, type Results, type SparqlStore } from '../sparql/store.ts';
+import { authorization } from './authorization.ts';
+
+/** Virtuoso answers 404 while it writes a checkpoint. */
+const AWAY_STATUSES = [404, 429, 502, 503, 504];
+const REFUSING_STATUSES = [400, 413, 500];
+const DEADLOCK = /^Virtuoso 40001 /;
+
+class StoreAway extends Error {}
+
+interface Answer {
+  readonly response: IncomingMessage;
+  readonly body: string;
+}
+
+/** The SPARQL 1.1 protocol. Requests are sent again while the store is away, so updates must be idempotent. */
+export class SparqlEndpoint implements SparqlStore {
+  /** Virtuoso sorts no more than this for one answer. */
+  readonly pageRows = 10_000;
+  /** Its URL, without credentials. */
+  readonly name: string;
+  readonly #url: URL;
+  readonly #timeoutSeconds: number;
+  readonly #opening: Opening;
+  #challenge: string | undefined;
+
+  constructor(url: string, timeoutSeconds: number, opening: Opening) {
+    this.#url = new URL(url);
+    this.name = `the SPARQL endpoint ${this.#url.origin}${this.#url.pathname}`;
+    this.#timeoutSeconds = timeoutSeconds;
+    this.#opening = opening;
+  }
+
+  async query(text: string, options: RequestOptions = {}): Promise<Results> {
+    const { response, body } = await this.#send('query', text, options);
+    try {
+      return parseResults(body);
+    } catch (error) {
+      const type = response.headers['content-type'];
+      throw new Error(`${this.name} answered with ${type} that is not whole SPARQL results in JSON`, { cause: error });
+    }
+  }
+
+  async update(text: string, options: RequestOptions = {}): Promise<void> {
+    await this.#send('update', text, options);
+  }
+
+  #send(kind: 'query' | 'update', text: string, { signal, patienceMs }: RequestOptions): Promise<Answer> {
+    const form = `${kind}=${encodeURIComponent(text)}`;
+    const post = (): Promise<Answer> => this.#post(form, signal);
+    const attempt = async (): Promise<Answer> => {
+      const answer = await post();
+      if (answer.response.statusCode !== 401) return this.#checked(answer);
+      this.#challenge = answer.response.headers['www-authenticate'];
+      return this.#checked(await post());
+    };
+    return retry(attempt, {
+      forMs: patienceMs ?? this.#opening.patienceMs,
+      signal: signal ?? this.#opening.signal,
+      when: (error) => error instanceof StoreAway,
+      onRetry: (error) => this.#opening.log.warn(`${messageOf(error)}; trying again`),
+    });
+  }
+
+  async #post(form: string, signal: AbortSignal | undefined): Promise<Answer> {
+    const { origin, pathname, search, protocol } = this.#url;
+    const client = protocol === 'https:' ? await import('node:https') : http;
+    const headers = {
+      accept: 'application/sparql-results+json',
+      'content-type': 'application/x-www-form-urlencoded',
+      'mu-auth-sudo': 'true',
+      ...authorization(this.#url, this.#challenge),
+    };
+    return new Promise((resolve, reject) => {
+      const fail = (error: unknown): void =>
+        reject(signal?.aborted ? signal.reason : new StoreAway(`${this.name} cannot be reached: ${messageOf(error)}`));
+      const request = client.request(origin + pathname + search, { method: 'POST', headers, signal }, (response) => {
+        readText(response).then((body) => resolve({ response, body }), fail);
+      });
+      request.setTimeout(this.#timeoutSeconds * 1000, () => {
+        reject(new Error(`${this.name} was silent for SPARQL_TIMEOUT_SECONDS (${this.#timeoutSeconds})`));
+        request.destroy();
+      });
+      request.on('error', fail).end(form);
+    });
+  }
+
+  #checked(answer: Answer): Answer {
+    const { statusCode = 0, headers } = answer.response;
+    if (statusCode === 206 || (statusCode < 300 && headers['x-sql-state'] === 'S1TAT')) {
+      throw new Error(`${this.name} ran out of time, and gave only a part of its answer`);
+    }
+    if (statusCode < 300) return answer;
+    // Virtuoso repeats the whole request after its reason.
+    const reason = answer.body.slice(0, 1000).split('SPARQL query:')[0]?.replace(/\s+/g, ' ').trim().slice(0, 400);
+    const message = `${this.name} answered ${statusCode}: ${headers.location ?? reason}`;
+    if (AWAY_STATUSES.includes(statusCode) || DEADLOCK.test(answer.body)) throw new StoreAway(message);
+    throw REFUSING_STATUSES.includes(statusCode) ? new RequestRefused(message) : new Error(message);
+  }
+}

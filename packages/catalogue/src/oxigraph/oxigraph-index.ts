@@ -1,0 +1,129 @@
+import { recordIri } from '@accession/records';
+import { graphOf, indexTriples, lineOf } from '../index-triples.ts';
+import { parseResults, type RequestOptions, RequestRefused, type Results, type SparqlStore } from '../sparql/store.ts';
+import { namesDataset } from '../sparql/tokens.ts';
+import type { HeldKey, RecordTable } from '../sqlite/record-table.ts';
+import { OxigraphThread } from './oxigraph-thread.ts';
+import { standardSparql } from './standard-sparql.ts';
+
+export interface IndexOptions {
+  readonly graph: string;
+  readonly maxTriples: number;
+}
+
+const CHARACTERS_PER_LOAD = 8_000_000;
+
+/** SPARQL on the embedded catalogue: a copy of its triples in memory, which catches up before each query. */
+export class OxigraphIndex implements SparqlStore {
+  /** Each page is sorted anew, and nothing cuts it short. */
+  readonly pageRows = 100_000;
+  readonly #table: RecordTable;
+  readonly #options: IndexOptions;
+  #copy: Copy | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(table: RecordTable, options: IndexOptions) {
+    this.#table = table;
+    this.#options = options;
+  }
+
+  query(text: string, { signal }: RequestOptions = {}): Promise<Results> {
+    const answer = this.#turn.then(() => this.#answer(text, signal));
+    this.#turn = answer.catch(() => {});
+    return answer;
+  }
+
+  async stop(): Promise<void> {
+    const copy = this.#copy;
+    this.#copy = undefined;
+    await copy?.thread.stop();
+  }
+
+  async #answer(text: string, signal: AbortSignal | undefined): Promise<Results> {
+    try {
+      const { thread } = await this.#currentCopy(signal);
+      return parseResults(await thread.call(signal, 'query', standardSparql(text), !namesDataset(text)));
+    } catch (error) {
+      if (!(error instanceof RequestRefused)) await this.stop();
+      throw error;
+    }
+  }
+
+  async #currentCopy(signal: AbortSignal | undefined): Promise<Copy> {
+    const isNew = this.#copy === undefined;
+    this.#copy ??= new Copy(this.#table, this.#options);
+    try {
+      return await this.#copy.catchUp(signal);
+    } catch (error) {
+      await this.stop();
+      // Oxigraph loads a malformed IRI, but cannot be told to remove it. A new copy has nothing to remove.
+      if (error instanceof RequestRefused && !isNew) return this.#currentCopy(signal);
+      throw error;
+    }
+  }
+}
+
+class Copy {
+  readonly thread = new OxigraphThread();
+  readonly #table: RecordTable;
+  readonly #options: IndexOptions;
+  /** The last change that was made before this copy began. None up to it replaces anything here. */
+  readonly #began: number;
+  /** For the few records whose triples have other subjects than the record's own IRI. */
+  readonly #subjects = new Map<string, readonly string[]>();
+  #reached = 0;
+  #mostTriples = 0;
+
+  constructor(table: RecordTable, options: IndexOptions) {
+    this.#table = table;
+    this.#options = options;
+    this.#began = table.revision().number;
+  }
+
+  async catchUp(signal: AbortSignal | undefined): Promise<this> {
+    // An importer may write faster than this can read, so it goes no further than what is there now.
+    const goal = this.#table.revision().number;
+    while (this.#reached < goal) {
+      const removals = new Set<string>();
+      const quads = new Map<string, string>();
+      let characters = 0;
+      for (const { number, ...key } of this.#table.changedAfter(this.#reached)) {
+        const graph = `<${graphOf(this.#options.graph, key.source)}>`;
+        const own = `<${recordIri(key.source, key)}>`;
+        for (const subject of number > this.#began ? (this.#subjects.get(graph + own) ?? [own]) : []) {
+          removals.add(`DELETE WHERE { GRAPH ${graph} { ${subject} ?p ?o } }`);
+        }
+        const text = this.#quadsOf(key, graph, own);
+        quads.set(graph + own, text);
+        this.#reached = number;
+        characters += text.length;
+        if (characters > CHARACTERS_PER_LOAD) break;
+      }
+      if (removals.size > 0) await this.thread.call(signal, 'update', [...removals].join(';\n'));
+      await this.thread.call(signal, 'load', [...quads.values()].join(''));
+      await this.#checkSize(signal);
+    }
+    return this;
+  }
+
+  #quadsOf(key: HeldKey, graph: string, own: string): string {
+    const text = this.#table.text(key.source, key);
+    const triples = text === null ? [] : indexTriples({ ...key, text });
+    const subjects = [...new Set(triples.map(({ subject }) => subject))];
+    if (subjects.every((subject) => subject === own)) this.#subjects.delete(graph + own);
+    else this.#subjects.set(graph + own, subjects);
+    this.#mostTriples += triples.length;
+    return triples.map((triple) => `${lineOf(triple)} ${graph} .\n`).join('');
+  }
+
+  // Oxigraph counts by reading everything, so it is asked only when the limit may have been passed.
+  async #checkSize(signal: AbortSignal | undefined): Promise<void> {
+    const { maxTriples } = this.#options;
+    if (this.#mostTriples > maxTriples) this.#mostTriples = await this.thread.call(signal, 'size');
+    if (this.#mostTriples <= maxTriples) return;
+    throw new Error(
+      `the catalogue has more than SPARQL_MAX_TRIPLES (${maxTriples}) triples, too many for SPARQL in memory: ` +
+        'keep a catalogue of this size in a SPARQL store, by setting MU_SPARQL_ENDPOINT',
+    );
+  }
+}

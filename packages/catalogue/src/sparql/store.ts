@@ -1,0 +1,41 @@
+/** An RDF term as SPARQL's JSON results give it. Virtuoso still says `typed-literal`. */
+export interface Term {
+  readonly type: 'uri' | 'bnode' | 'literal' | 'typed-literal';
+  readonly value: string;
+  readonly datatype?: string;
+  readonly 'xml:lang'?: string;
+}
+
+export type Row = Readonly<Partial<Record<string, Term>>>;
+
+export interface Results {
+  readonly variables: readonly string[];
+  readonly rows: readonly Row[];
+}
+
+export interface RequestOptions {
+  readonly signal?: AbortSignal;
+  /** How long to wait for a store that is away, where that should differ from what it was opened with. */
+  readonly patienceMs?: number;
+}
+
+/** Something that answers SPARQL. One answer may be cut short without notice: `Selector` gives whole results. */
+export interface SparqlStore {
+  /** The most rows that are worth asking for at once. */
+  readonly pageRows: number;
+  /** A SELECT, or an ASK, whose answer is one row of one column. */
+  query(text: string, options?: RequestOptions): Promise<Results>;
+}
+
+/** The store is there, and will not take this request. */
+export class RequestRefused extends Error {
+  override readonly name = 'RequestRefused';
+}
+
+export const XSD = 'http://www.w3.org/2001/XMLSchema#';
+
+export function parseResults(json: string): Results {
+  const { head, results, boolean } = JSON.parse(json);
+  if (boolean === undefined) return { variables: [...head.vars], rows: [...results.bindings] };
+  return { variables: ['answer'], rows: [{ answer: { type: 'literal', value: String(boolean) } }] };
+}

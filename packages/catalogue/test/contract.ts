@@ -1,0 +1,131 @@
+import { recordText } from '@accession/records';
+import { collect } from '@accession/testing';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Catalogue, Change } from '../src/index.ts';
+
+export const rdf = (id: string, ...objects: string[]) =>
+  objects.map((object) => `<${id}> <http://example.org/says> ${object} .\n`).join('');
+
+export const marc = (id: string, title: string) =>
+  recordText({
+    format: 'marc',
+    id,
+    data: {
+      leader: '00000nam a2200000 a 4500',
+      fields: [
+        { tag: '001', value: id },
+        { tag: '245', ind1: '0', ind2: '0', subfields: [{ code: 'a', value: title }] },
+      ],
+    },
+  });
+
+export const change = (id: string, before: string | null, after: string | null): Change => ({
+  format: id.startsWith('http') ? 'rdf' : 'marc',
+  id,
+  before,
+  after,
+});
+
+const A = 'http://example.org/a';
+
+/** What every adapter must do. `newStore` makes an empty store, and gives a function that opens it. */
+export function catalogueContract(newStore: () => Promise<() => Promise<Catalogue>>) {
+  const empty = async () => (await newStore())();
+
+  test('a record is created, replaced and removed', async () => {
+    const catalogue = await empty();
+    const versions = [null, rdf(A, '"one"'), rdf(A, '"two"'), null];
+    for (let step = 1; step < versions.length; step++) {
+      const next = change(A, versions[step - 1], versions[step]);
+      expect(await catalogue.apply('s', [next])).toEqual([]);
+      expect(await catalogue.get('s', [next])).toEqual([versions[step]]);
+      expect(await catalogue.count()).toBe(versions[step] === null ? 0 : 1);
+    }
+  });
+
+  test('texts come back exactly, in the order asked, after the store is opened again', async () => {
+    const open = await newStore();
+    const changes = [
+      change('controls', null, marc('controls', 'a\0b\x1f\x7f\r\n\t"\\u0041 é e\u0301 中 😀 \ufeff\uffff')),
+      change(A, null, rdf(A, '"05"^^<http://www.w3.org/2001/XMLSchema#int>', '"colour"@en-GB')),
+      change(`long ${'é'.repeat(5000)}`, null, marc('long', 'A long id')),
+    ];
+    expect(await (await open()).apply('s', changes)).toEqual([]);
+    const asked = [changes[2], change('absent', null, null), changes[0], changes[1]];
+    expect(await (await open()).get('s', asked)).toEqual(asked.map(({ after }) => after));
+  });
+
+  test('sources and formats keep their records apart', async () => {
+    const catalogue = await empty();
+    await catalogue.apply('one', [
+      change(A, null, rdf(A, '"one"')),
+      { ...change(A, null, marc(A, 'M')), format: 'marc' },
+    ]);
+    await catalogue.apply('one/two é', [change(A, null, rdf(A, '"two"'))]);
+    await catalogue.apply('one', [change(A, rdf(A, '"one"'), null)]);
+
+    expect(await catalogue.get('one/two é', [{ format: 'rdf', id: A }])).toEqual([rdf(A, '"two"')]);
+    expect(await collect(catalogue.records({ source: 'one' }))).toEqual([
+      { source: 'one', format: 'marc', id: A, text: marc(A, 'M') },
+    ]);
+    const filters = [{}, { source: 'one' }, { format: 'rdf' }, { source: 'one', format: 'rdf' }] as const;
+    expect(await Promise.all(filters.map((filter) => catalogue.count(filter)))).toEqual([2, 1, 1, 0]);
+  });
+
+  test('records come in order of source, format and id, by their UTF-8 bytes', async () => {
+    const catalogue = await empty();
+    const ids = [...new Set(fc.sample(fc.string({ unit: 'grapheme', minLength: 1 }), { seed: 5, numRuns: 40 }))];
+    const changes = ids.map((id) => change(id, null, marc(id, 'T')));
+    for (const source of ['b', 'a b', 'a']) await catalogue.apply(source, [change(A, null, rdf(A, '"x"')), ...changes]);
+
+    const sorted = [...ids.sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))), A];
+    expect((await collect(catalogue.records())).map(({ source, id }) => [source, id])).toEqual(
+      ['a', 'a b', 'b'].flatMap((source) => sorted.map((id) => [source, id])),
+    );
+  });
+
+  test('a record that is there throughout comes once, whatever changes meanwhile', async () => {
+    const catalogue = await empty();
+    const ids = Array.from({ length: 1200 }, (_, n) => `${A}${1000 + n}`);
+    await catalogue.apply(
+      's',
+      ids.map((id) => change(id, null, rdf(id, '"old"'))),
+    );
+    const [gone, stay] = [[...ids.slice(0, 5), ...ids.slice(-5)], ids.slice(5, -5)];
+
+    const seen: string[] = [];
+    for await (const { id } of catalogue.records()) {
+      if (seen.push(id) !== 20) continue;
+      await catalogue.apply('s', [
+        ...gone.map((id) => change(id, rdf(id, '"old"'), null)),
+        ...[stay[0], stay[1100]].map((id) => change(id, rdf(id, '"old"'), rdf(id, '"new"'))),
+      ]);
+    }
+    expect(seen.filter((id) => !gone.includes(id))).toEqual(stay);
+  });
+
+  test('applying the same changes again is harmless', async () => {
+    const catalogue = await empty();
+    await catalogue.apply('s', [change('1', null, marc('1', 'Old')), change('2', null, marc('2', 'Old'))]);
+    const changes = [
+      change('1', marc('1', 'Old'), marc('1', 'New')),
+      change('2', marc('2', 'Old'), null),
+      change('3', null, marc('3', 'New')),
+    ];
+    for (const _ of [1, 2]) expect(await catalogue.apply('s', changes)).toEqual([]);
+    expect((await collect(catalogue.records())).map(({ text }) => text)).toEqual([marc('1', 'New'), marc('3', 'New')]);
+  });
+
+  test('the revision moves with every change, and only then', async () => {
+    const catalogue = await empty();
+    const marks = [await catalogue.revision()];
+    for (const next of [change('1', null, marc('1', 'T')), change('1', marc('1', 'T'), null)]) {
+      await catalogue.apply('s', [next]);
+      marks.push(await catalogue.revision());
+    }
+    await catalogue.apply('s', []);
+    expect(new Set(marks).size).toBe(3);
+    expect(await catalogue.revision()).toBe(marks[2]);
+  });
+}
