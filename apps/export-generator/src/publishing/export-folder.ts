@@ -1,0 +1,151 @@
+/*
+ * Dumps are written under hidden names. When all are whole and on disk, their manifest is written as "pending",
+ * they get their real names, and they are registered. The manifest then becomes the latest one.
+ *
+ * No file system renames several files at once, so `settle` ends what a killed process began: a pending export
+ * whose dumps are all there, and registered, goes forward. Any other is removed. Only the holder of the export
+ * lease may write here.
+ */
+import { existsSync, renameSync, statSync } from 'node:fs';
+import { copyFile, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { syncFolder } from '@accession/disk';
+import { describeInDcat } from './dcat.ts';
+import { DumpWriter } from './dump-writer.ts';
+import { type Extension, type Manifest, MEDIA_TYPES } from './manifest.ts';
+
+const STAMPED = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{3})\.(ttl|csv|xml)$/;
+const UNFINISHED = /^(\d{17}\.\w+|latest\.\w+|dcat\.ttl|pending\.json)\.part$/;
+
+/** An export that is being written. */
+export interface Draft {
+  readonly created: string;
+  readonly writers: readonly DumpWriter[];
+  open(extension: Extension): Promise<DumpWriter>;
+}
+
+export class ExportFolder {
+  readonly path: string;
+  readonly #base: string;
+
+  constructor(path: string, base: string) {
+    this.path = path;
+    this.#base = base;
+  }
+
+  /** The last export that was published. Its dumps may have been removed since. */
+  latest(): Promise<Manifest | undefined> {
+    return readManifest(this.#public('latest.json'));
+  }
+
+  holds({ dumps }: Manifest): boolean {
+    return dumps.every(({ name, bytes }) => statSync(join(this.path, name), { throwIfNoEntry: false })?.size === bytes);
+  }
+
+  async draft(): Promise<Draft> {
+    // Names sort by age, also after the clock was set back.
+    const newest = (await this.#dumps())[0]?.created;
+    const created = new Date(Math.max(Date.now(), newest ? Date.parse(newest) + 1 : 0)).toISOString();
+    const writers: DumpWriter[] = [];
+    const open = async (extension: Extension): Promise<DumpWriter> => {
+      const name = `${this.#base}-${created.replace(/\D/g, '')}.${extension}`;
+      const writer = await DumpWriter.open(this.#part(name), name, extension);
+      writers.push(writer);
+      return writer;
+    };
+    return { created, writers, open };
+  }
+
+  async publish(manifest: Manifest, register: () => Promise<void>): Promise<void> {
+    await this.#replace('pending.json', (part) =>
+      writeFile(part, `${JSON.stringify(manifest, null, 2)}\n`, { flush: true }),
+    );
+    await syncFolder(this.path);
+    for (const { name } of manifest.dumps) renameSync(this.#part(name), join(this.path, name));
+    await syncFolder(this.path);
+    await register();
+    await this.#makeLatest(manifest);
+  }
+
+  async settle(isRegistered: (manifest: Manifest) => Promise<boolean>): Promise<void> {
+    await mkdir(this.path, { recursive: true });
+    for (const name of await readdir(this.path)) {
+      if (UNFINISHED.test(after(`.${this.#base}-`, name))) await rm(join(this.path, name), { force: true });
+    }
+    const pending = await readManifest(this.#public('pending.json'));
+    if (!pending) return;
+    if (this.holds(pending) && (await isRegistered(pending))) return this.#makeLatest(pending);
+    for (const { name } of pending.dumps) await rm(join(this.path, name), { force: true });
+    await rm(this.#public('pending.json'));
+  }
+
+  /** When the oldest of the last `keep` exports was made. Each format is counted apart, as older tools stamp each apart. */
+  async keptSince(latest: Manifest, keep: number): Promise<string> {
+    const dumps = await this.#dumps();
+    const oldest = latest.dumps.map(({ extension }) => dumps.filter((dump) => dump.extension === extension));
+    return oldest.map((kind) => kind.slice(0, keep).at(-1)?.created ?? latest.created).sort()[0] ?? latest.created;
+  }
+
+  async removeBefore(moment: string): Promise<void> {
+    for (const { name, created } of await this.#dumps()) {
+      if (created < moment) await rm(join(this.path, name), { force: true });
+    }
+  }
+
+  async #makeLatest(manifest: Manifest): Promise<void> {
+    for (const extension of Object.keys(MEDIA_TYPES)) {
+      const dump = manifest.dumps.find((dump) => dump.extension === extension);
+      if (dump) await this.#replace(`latest.${extension}`, (part) => linkOrCopy(join(this.path, dump.name), part));
+      else await rm(this.#public(`latest.${extension}`), { force: true });
+    }
+    await this.#replace('dcat.ttl', (part) => writeFile(part, describeInDcat(this.#base, manifest), { flush: true }));
+    await rename(this.#public('pending.json'), this.#public('latest.json'));
+    await syncFolder(this.path);
+  }
+
+  async #replace(suffix: string, write: (part: string) => Promise<void>): Promise<void> {
+    const part = this.#part(`${this.#base}-${suffix}`);
+    await write(part);
+    await rename(part, this.#public(suffix));
+    // Renaming one link to a file over another link to it does nothing.
+    await rm(part, { force: true });
+  }
+
+  /** Newest first. */
+  async #dumps(): Promise<{ name: string; created: string; extension: string }[]> {
+    const names = (await readdir(this.path)).sort().reverse();
+    return names.flatMap((name) => {
+      const rest = after(`${this.#base}-`, name);
+      const created = rest.replace(STAMPED, '$1-$2-$3T$4:$5:$6.$7Z');
+      return STAMPED.test(rest) && Date.parse(created) ? [{ name, created, extension: rest.slice(-3) }] : [];
+    });
+  }
+
+  #public(suffix: string): string {
+    return join(this.path, `${this.#base}-${suffix}`);
+  }
+
+  #part(name: string): string {
+    return join(this.path, `.${name}.part`);
+  }
+}
+
+function after(prefix: string, name: string): string {
+  return name.startsWith(prefix) ? name.slice(prefix.length) : '';
+}
+
+async function readManifest(path: string): Promise<Manifest | undefined> {
+  if (!existsSync(path)) return undefined;
+  try {
+    return JSON.parse(await readFile(path, 'utf8'));
+  } catch (error) {
+    throw new Error(
+      `${path} cannot be read (${(error as Error).message}): remove it, and the next export makes it anew`,
+    );
+  }
+}
+
+// Network shares and FAT disks have no hard links.
+function linkOrCopy(from: string, to: string): Promise<void> {
+  return link(from, to).catch(() => copyFile(from, to));
+}

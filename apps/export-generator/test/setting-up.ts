@@ -1,0 +1,68 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Catalogue, catalogueSettings, openCatalogue } from '@accession/catalogue';
+import { readSettings } from '@accession/config';
+import { jobStoreSettings, openJobStore } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
+import { recordText } from '@accession/records';
+import { temporaryFolder } from '@accession/testing';
+import { parse } from 'csv-parse/sync';
+import { onTestFinished } from 'vitest';
+import { exportIfChanged, exportSettings } from '../src/index.ts';
+
+export const EX = 'http://example.org/';
+
+/** A data folder with its adapters open, and these files in its config/. */
+export async function setUp(given: Record<string, string> = {}, config: Record<string, string> = {}) {
+  const data = temporaryFolder();
+  const configure = (files: Record<string, string | Buffer>) => {
+    mkdirSync(join(data, 'config'), { recursive: true });
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(data, 'config', name), text);
+  };
+  configure(config);
+  const env = { ACCESSION_DATA: data, ...given };
+  const settings = readSettings({ ...catalogueSettings, ...jobStoreSettings, ...exportSettings }, [env]);
+  const logged: string[] = [];
+  const log = createLogger('test', { level: 'info', output: { write: (line) => logged.push(JSON.parse(line).msg) } });
+  const { signal } = new AbortController();
+  const opening = { log, signal, patienceMs: 10_000 };
+  const [catalogue, jobs] = [await openCatalogue(settings, opening), await openJobStore(settings, opening)];
+  onTestFinished(async () => void (await Promise.all([catalogue.close(), jobs.close()])));
+  const exports = join(data, 'exports');
+  return {
+    ...{ data, exports, env, settings, opening, catalogue, jobs, logged, configure },
+    run: (from: Catalogue = catalogue) => exportIfChanged({ catalogue: from, jobs, log }, settings, { signal }),
+    /** What is in exports/, with each time stamp as T. */
+    listing: () => (existsSync(exports) ? readdirSync(exports) : []).map((name) => name.replace(/\d{17}/, 'T')).sort(),
+  };
+}
+
+export function marcChange(id: string, title: string, ...more: [tag: string, value: string][]) {
+  const dataFields = [['245', title], ...more].map(([tag, value]) => ({
+    ...{ tag, ind1: '0', ind2: '0' },
+    subfields: [{ code: 'a', value }],
+  }));
+  const data = { leader: '00000nam a2200000 a 4500', fields: [{ tag: '001', value: id }, ...dataFields] };
+  return { format: 'marc', id, before: null, after: recordText({ format: 'marc', id, data }) } as const;
+}
+
+/** Each statement is a predicate and an object, in N-Triples. */
+export function rdfChange(id: string, ...statements: string[]) {
+  const after = statements.map((statement) => `<${id}> ${statement} .\n`).join('');
+  return { format: 'rdf', id, before: null, after } as const;
+}
+
+/** The sorted triples of a Turtle file, or of Turtle text, as rapper reads and spells them. */
+export function triplesByRapper(source: { file: string } | { text: string }) {
+  const input = 'file' in source ? readFileSync(source.file) : source.text;
+  const args = ['-q', '-i', 'turtle', '-o', 'ntriples', '-', `${EX}exports/here`];
+  return execFileSync('rapper', args, { input, encoding: 'utf8', maxBuffer: 2 ** 30 })
+    .split('\n')
+    .filter(Boolean)
+    .sort();
+}
+
+export function readCsv(file: string): string[][] {
+  return parse(readFileSync(file));
+}
