@@ -9,7 +9,7 @@ export async function openBuckets(
   opening: Opening,
 ): Promise<Buckets & { close(): Promise<void> }> {
   const folders = dataFolder(settings.ACCESSION_DATA);
-  const archive = await openStorage({ folder: folders.archive }, opening);
-  const query = await openStorage({ folder: folders.query }, opening);
+  const archive = await openStorage({ bucket: settings.ARCHIVE_S3_BUCKET, folder: folders.archive }, settings, opening);
+  const query = await openStorage({ bucket: settings.QUERY_S3_BUCKET, folder: folders.query }, settings, opening);
   return { archive, query, close: () => archive.close().then(() => query.close()) };
 }

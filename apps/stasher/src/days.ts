@@ -1,6 +1,9 @@
 /** A day in UTC, like `2016-04-21`. Days sort as text. */
 export type Day = string;
 
+/** How far back the markers of days are looked at, unless a user says otherwise. */
+export const RECENT_DAYS = 100;
+
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A commit that was stamped just before midnight may become visible just after it. */

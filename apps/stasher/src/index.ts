@@ -1,5 +1,5 @@
 export { openBuckets } from './buckets.ts';
 export type { PublishedDay } from './query/publish-days.ts';
-export { type StashSettings, stashSettings } from './settings.ts';
+export { type StashSettings, stasherSettings, stashSettings } from './settings.ts';
 export type { Buckets } from './stash.ts';
 export { type Stashed, stashLedger } from './stash-ledger.ts';

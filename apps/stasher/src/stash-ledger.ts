@@ -1,15 +1,12 @@
 import type { JobStore, Ledger } from '@accession/jobs';
 import { archiveDays } from './archive/archive-days.ts';
-import { addDays, type Day, dayOf, daysBetween, startOf } from './days.ts';
+import { addDays, type Day, dayOf, daysBetween, RECENT_DAYS, startOf } from './days.ts';
 import { readHeads } from './heads.ts';
 import { DayIndex } from './query/day-index.ts';
 import { type PublishedDay, publishDays } from './query/publish-days.ts';
 import type { StashSettings } from './settings.ts';
 import { ledgerSource } from './sources/ledger.ts';
 import { inTurn, type StashAdapters, type StashOptions } from './turn.ts';
-
-/** Markers are looked at this far back. For older days the index is believed, so runs stay quick over the years. */
-export const RECENT_DAYS = 100;
 
 export interface Stashed {
   /** A path, or `s3://bucket`. */
@@ -33,6 +30,7 @@ export function stashLedger(
     if (first === undefined) return { ...where, days: [] };
 
     const index = await DayIndex.read(stash.query);
+    // For older days the index is believed, so that runs stay quick over the years.
     const recent = addDays(today, -RECENT_DAYS);
     const days = daysBetween(first, today).filter((day) => day >= recent || index.get(day)?.partial !== false);
     const { heads } = await archiveDays(stash, ledgerSource(ledger), await readHeads(stash, days));

@@ -40,7 +40,9 @@ export async function readList(
     splitter.end();
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw new Error(`${storage.location}/${key} is damaged (${error.message}): remove it to have it made again`);
+    throw new Error(
+      `${storage.location}/${key} is damaged (${error.message}): mend it, or remove it to have it made again`,
+    );
   }
 }
 

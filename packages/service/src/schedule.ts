@@ -35,6 +35,8 @@ export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fi
 export interface ScheduleOptions {
   readonly zone: 'local' | 'UTC';
   readonly signal: AbortSignal;
+  /** Also does the work at the start. */
+  readonly atOnce?: boolean;
 }
 
 const SECOND_MS = 1000;
@@ -47,9 +49,11 @@ const LONGEST_CLOCK_CHANGE_MS = 3 * 60 * 60 * 1000;
 export async function runOnSchedule(
   pattern: CronPattern,
   work: () => Promise<void>,
-  { zone, signal }: ScheduleOptions,
+  { zone, signal, atOnce }: ScheduleOptions,
 ): Promise<void> {
-  for (let seen = readClock(zone); ; ) {
+  let seen = readClock(zone);
+  if (atOnce) await work();
+  for (;;) {
     await pause(SECOND_MS - (Date.now() % SECOND_MS), signal);
     if (signal.aborted) return;
     const reading = readClock(zone);

@@ -1,6 +1,8 @@
 // What works without vitest, for the benchmarks.
 export { collect } from './collect.ts';
 export { eventually } from './eventually.ts';
+export { type Lagotto, type PageFault, type PageRequest, startLagotto } from './lagotto/lagotto.ts';
+export { sampleDeposits } from './lagotto/sample-deposits.ts';
 export { startProxy, type TcpProxy } from './proxy.ts';
 export { createBucket } from './servers/minio.ts';
 export { freePort } from './servers/ports.ts';

@@ -2,7 +2,7 @@ import type { StoredFile } from '@accession/storage';
 import { type Day, isSettled } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
 import { dayViewKey, depositsKey } from '../keys.ts';
-import { type DepositSource, ShortDay } from '../sources/deposit-source.ts';
+import { DayNotFetched, type DepositSource } from '../sources/deposit-source.ts';
 import type { Stash } from '../stash.ts';
 import { Spool } from './spool.ts';
 
@@ -40,13 +40,14 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
 
       const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };
       if (total === 0 && !published) emptyDays.push(file);
-      else await replaceDay(stash, day, file);
+      else await replaceDay(stash, file, published && dayViewKey(day));
       const head = { total, partial, digest: undefined };
       result.heads[index] = { day, archived: head, published: undefined, withdrawn: published };
       result.archived.push({ day, deposits: total, partial });
     } catch (error) {
-      if (!(error instanceof ShortDay)) throw error;
+      if (!(error instanceof DayNotFetched)) throw error;
       result.failures.push(error.message);
+      if (error.sourceIsDown) break;
     } finally {
       await spool.close();
     }
@@ -59,9 +60,9 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
   return result;
 }
 
-async function replaceDay(stash: Stash, day: Day, { key, content }: StoredFile): Promise<void> {
+async function replaceDay(stash: Stash, { key, content }: StoredFile, marker: string | undefined): Promise<void> {
   await stash.checkTurn();
-  await stash.query.remove([dayViewKey(day)]);
+  if (marker) await stash.query.remove([marker]);
   await stash.archive.write(key, content);
 }
 

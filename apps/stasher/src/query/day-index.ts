@@ -5,7 +5,7 @@ import { DAYS_PREFIX, dayViewKey, linkTo, sourceView, viewKey } from '../keys.ts
 import { type ListHead, readHead, readList } from '../stored-list.ts';
 import { sourceOf } from './event.ts';
 
-export const INDEX_KEY = 'index.json';
+const INDEX_KEY = 'index.json';
 
 export interface DayCounts {
   readonly total: number;

@@ -27,13 +27,7 @@ export async function publishDays(
   const due = days.filter(
     ({ archived, published }) => archived && (!published || published.partial > archived.partial),
   );
-  await index.discover();
-  for (const { day, published } of days) if (published) await index.mend(day, published);
-
-  // An entry that calls a day final must not outlive a crash in the middle of making that day again.
-  const remade = due.filter(({ day }) => index.get(day)?.partial === false);
-  for (const { day } of remade) index.delete(day);
-  if (remade.length > 0) await index.save(settings.URL_BASE);
+  await correctIndex(index, days, settings.URL_BASE);
 
   const done = await publishEmptyDays(stash, settings, index, due.filter(isEmpty));
   for (const heads of due.filter((heads) => !isEmpty(heads))) {
@@ -45,6 +39,15 @@ export async function publishDays(
   await stash.checkTurn();
   await index.save(settings.URL_BASE);
   return done.sort((a, b) => a.day.localeCompare(b.day));
+}
+
+async function correctIndex(index: DayIndex, days: readonly DayHeads[], urlBase: string): Promise<void> {
+  await index.discover();
+  for (const { day, published } of days) if (published) await index.mend(day, published);
+  // An entry that calls a day final must not outlive a crash in the middle of making that day again.
+  const withdrawn = days.filter(({ day, published }) => !published && index.get(day)?.partial === false);
+  for (const { day } of withdrawn) index.delete(day);
+  if (withdrawn.length > 0) await index.save(urlBase);
 }
 
 function isEmpty({ archived }: DayHeads): boolean {

@@ -1,0 +1,80 @@
+import { readSettings, UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { type JobStore, openExistingJobStore } from '@accession/jobs';
+import { createLogger, type Logger } from '@accession/logger';
+import { EXIT, PATIENCE_MS, type Program } from '@accession/service';
+import { openBuckets } from './buckets.ts';
+import { parseCall } from './command-line.ts';
+import { rangeOf } from './day-range.ts';
+import { dayOf } from './days.ts';
+import { readProfile } from './profile.ts';
+import { DayIndex } from './query/day-index.ts';
+import { stashOnSchedule } from './schedule.ts';
+import { type StasherSettings, stasherSettings } from './settings.ts';
+import type { DepositSource } from './sources/deposit-source.ts';
+import { lagottoSource } from './sources/lagotto.ts';
+import { ledgerSource } from './sources/ledger.ts';
+import type { Buckets } from './stash.ts';
+import { stashDays, type TaskReport } from './stash-days.ts';
+import { inTurn } from './turn.ts';
+
+export const main: Program = async ({ args, layers, signal }) => {
+  const { command, data, profile, ...choice } = parseCall(args);
+  const range = rangeOf(choice, command.days, dayOf(new Date()));
+  const fromProfile = profile === undefined ? {} : await readProfile(profile);
+  const settings = readSettings(stasherSettings, [{ ACCESSION_DATA: data }, ...layers, fromProfile]);
+  const log = createLogger('stasher', { level: settings.LOG_LEVEL });
+  const stays = command.name === 'schedule';
+  const opening = { log, signal, patienceMs: stays ? PATIENCE_MS.service : PATIENCE_MS.command };
+
+  const jobs = await openExistingJobStore(settings, opening);
+  let buckets: Awaited<ReturnType<typeof openBuckets>> | undefined;
+  try {
+    const source = command.archive ? chooseSource(settings, jobs) : undefined;
+    buckets = await openBuckets(settings, opening);
+    const adapters = { ...buckets, jobs, log };
+    const onReport = (report: TaskReport): void => tell(report, adapters);
+    if (stays && source) {
+      await stashOnSchedule(adapters, settings, { source, choice, signal, onReport });
+      return EXIT.ok;
+    }
+    const report = await inTurn(adapters, settings, { signal }, async (stash) =>
+      stashDays(stash, settings, await DayIndex.read(stash.query), { ...range, source, publish: command.publish }),
+    );
+    onReport(report);
+    return report.failures.length > 0 ? EXIT.failed : EXIT.ok;
+  } finally {
+    await buckets?.close();
+    await jobs?.close();
+  }
+};
+
+function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): DepositSource {
+  const { LAGOTTO_INSTANCE_URL: url, LAGOTTO_RETRY_SECONDS: retrySeconds } = settings;
+  if (url) return lagottoSource({ url, retrySeconds, timeoutSeconds: settings.LAGOTTO_TIMEOUT_SECONDS });
+  if (jobs) return ledgerSource(jobs.ledger);
+  throw new UsageError(
+    `there is nothing to archive from: LAGOTTO_INSTANCE_URL is not set, and ${dataFolder(settings.ACCESSION_DATA).root} holds no ledger`,
+  );
+}
+
+function tell({ archived, published, failures }: TaskReport, { archive, query, log }: Buckets & { log: Logger }): void {
+  const print = (day: string, partial: boolean, done: string): void =>
+    void process.stdout.write(`${day}${partial ? ' (partial)' : ''}: ${done}\n`);
+  for (const { day, partial, deposits } of archived) {
+    print(day, partial, `${counted(deposits, 'deposit')} archived in ${archive.location}`);
+  }
+  for (const { day, partial, events, files } of published) {
+    print(
+      day,
+      partial,
+      `${counted(events, 'event')} published in ${query.location}, ${counted(files, 'file')} written`,
+    );
+  }
+  for (const failure of failures) log.error(failure);
+  if (archived.length + published.length + failures.length === 0) log.info('no day needed writing');
+}
+
+function counted(count: number, thing: string): string {
+  return `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Layer, UsageError } from '@accession/config';
+
+/** The settings in `config/<profile>/config.edn`, where `:url-base` stands for `URL_BASE`. */
+export async function readProfile(profile: string): Promise<Layer> {
+  const path = join('config', profile, 'config.edn');
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new UsageError(`--profile ${profile} stands for ${path}, which cannot be read (${error.code})`);
+  });
+  const entries = await entriesOf(new TextDecoder().decode(bytes));
+  // The parser's own message could quote a secret.
+  if (!entries) throw new UsageError(`${path} is not one whole EDN map, like {:archive-s3-bucket "deposit-archive"}`);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [
+      String(name).toUpperCase().replace(/[-.]/g, '_'),
+      textOf(value, `:${name} in ${path}`),
+    ]),
+  );
+}
+
+async function entriesOf(edn: string): Promise<[unknown, unknown][] | undefined> {
+  const { parseEDNString } = await import('edn-data');
+  try {
+    // The parser needs a line break to end a comment.
+    const map = parseEDNString(`${edn}\n`, {
+      mapAs: 'map',
+      setAs: 'array',
+      listAs: 'array',
+      keywordAs: 'string',
+      symbolAs: 'string',
+    });
+    return map instanceof Map ? [...map] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function textOf(value: unknown, where: string): string | undefined {
+  if (value === null) return undefined;
+  const items = [value].flat();
+  if (items.every((item) => typeof item !== 'object')) return items.join(',');
+  throw new UsageError(`${where} is nested or tagged: expected a string, a number, or a vector of them`);
+}

@@ -1,0 +1,59 @@
+import { type ArchivedDay, archiveDays } from './archive/archive-days.ts';
+import type { DayRange } from './day-range.ts';
+import { addDays, type Day, daysBetween } from './days.ts';
+import { type DayHeads, readHeads } from './heads.ts';
+import type { DayIndex } from './query/day-index.ts';
+import { type PublishedDay, publishDays } from './query/publish-days.ts';
+import type { QuerySettings } from './settings.ts';
+import type { DepositSource } from './sources/deposit-source.ts';
+import type { Stash } from './stash.ts';
+
+/** The index knows the partial days that were published. Those that were only archived are looked for this far back. */
+const DAYS_LOOKED_BACK = 7;
+
+export interface Task extends DayRange {
+  /** Without one, nothing is archived. */
+  readonly source: DepositSource | undefined;
+  readonly publish: boolean;
+}
+
+export interface TaskReport {
+  readonly archived: readonly ArchivedDay[];
+  readonly published: readonly PublishedDay[];
+  readonly failures: readonly string[];
+}
+
+/** Archives or publishes the days of a range, after completing earlier partial ones. */
+export async function stashDays(
+  stash: Stash,
+  settings: QuerySettings,
+  index: DayIndex,
+  task: Task,
+): Promise<TaskReport> {
+  const { source, from, until } = task;
+  const days = [
+    ...(await partialDaysBefore(stash, index, from)),
+    ...(await readHeads(stash, daysBetween(from, until))),
+  ];
+  const { heads, archived, failures } = source
+    ? await archiveDays(stash, source, days)
+    : { heads: days, archived: [], failures: lackOfArchive(stash, task, days) };
+  return { archived, published: task.publish ? await publishDays(stash, settings, index, heads) : [], failures };
+}
+
+async function partialDaysBefore(stash: Stash, index: DayIndex, first: Day): Promise<DayHeads[]> {
+  const isIndexedPartial = (day: Day): boolean => index.get(day)?.partial === true;
+  const start = addDays(first, -DAYS_LOOKED_BACK);
+  const older = index.days.filter((day) => day < start && isIndexedPartial(day));
+  const heads = await readHeads(stash, [...older, ...daysBetween(start, addDays(first, -1))]);
+  return heads.filter(
+    ({ day, archived, published }) => archived?.partial || published?.partial || isIndexedPartial(day),
+  );
+}
+
+// Gaps are usual, since an old empty day is not archived. No day at all is a mistake.
+function lackOfArchive({ archive }: Stash, { from, until }: DayRange, days: readonly DayHeads[]): string[] {
+  if (days.some(({ day, archived }) => archived && day >= from)) return [];
+  const range = from === until ? from : `any day from ${from} to ${until}`;
+  return [`${archive.location} does not hold ${range}: archive it first`];
+}
