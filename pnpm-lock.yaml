@@ -242,12 +242,18 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      aws4fetch:
+        specifier: ^1.0.20
+        version: 1.0.20
 
   bench:
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
         version: link:../packages/testing
+      '@aws-sdk/client-s3':
+        specifier: ^3.1194.0
+        version: 3.1194.0
 
   packages/catalogue:
     dependencies:

@@ -2,7 +2,7 @@ import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, openExistingJobStore } from '@accession/jobs';
 import { createLogger, type Logger } from '@accession/logger';
-import { EXIT, PATIENCE_MS, type Program } from '@accession/service';
+import { EXIT, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
 import { openBuckets } from './buckets.ts';
 import { parseCall } from './command-line.ts';
 import { rangeOf } from './day-range.ts';
@@ -27,12 +27,10 @@ export const main: Program = async ({ args, layers, signal }) => {
   const stays = command.name === 'schedule';
   const opening = { log, signal, patienceMs: stays ? PATIENCE_MS.service : PATIENCE_MS.command };
 
-  const jobs = await openExistingJobStore(settings, opening);
-  let buckets: Awaited<ReturnType<typeof openBuckets>> | undefined;
-  try {
+  return withAdapters(async (keep) => {
+    const jobs = await keep(openExistingJobStore(settings, opening));
     const source = command.archive ? chooseSource(settings, jobs) : undefined;
-    buckets = await openBuckets(settings, opening);
-    const adapters = { ...buckets, jobs, log };
+    const adapters = { ...(await keep(openBuckets(settings, opening))), jobs, log };
     const onReport = (report: TaskReport): void => tell(report, adapters);
     if (stays && source) {
       await stashOnSchedule(adapters, settings, { source, choice, signal, onReport });
@@ -43,10 +41,7 @@ export const main: Program = async ({ args, layers, signal }) => {
     );
     onReport(report);
     return report.failures.length > 0 ? EXIT.failed : EXIT.ok;
-  } finally {
-    await buckets?.close();
-    await jobs?.close();
-  }
+  });
 };
 
 function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): DepositSource {

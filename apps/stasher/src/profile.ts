@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Layer, UsageError } from '@accession/config';
+import { parseEDNString } from 'edn-data';
 
 /** The settings in `config/<profile>/config.edn`, where `:url-base` stands for `URL_BASE`. */
 export async function readProfile(profile: string): Promise<Layer> {
@@ -8,7 +9,7 @@ export async function readProfile(profile: string): Promise<Layer> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new UsageError(`--profile ${profile} stands for ${path}, which cannot be read (${error.code})`);
   });
-  const entries = await entriesOf(new TextDecoder().decode(bytes));
+  const entries = entriesOf(new TextDecoder().decode(bytes));
   // The parser's own message could quote a secret.
   if (!entries) throw new UsageError(`${path} is not one whole EDN map, like {:archive-s3-bucket "deposit-archive"}`);
   return Object.fromEntries(
@@ -19,8 +20,7 @@ export async function readProfile(profile: string): Promise<Layer> {
   );
 }
 
-async function entriesOf(edn: string): Promise<[unknown, unknown][] | undefined> {
-  const { parseEDNString } = await import('edn-data');
+function entriesOf(edn: string): [unknown, unknown][] | undefined {
   try {
     // The parser needs a line break to end a comment.
     const map = parseEDNString(`${edn}\n`, {

@@ -14,7 +14,6 @@ export interface StashAdapters extends Buckets {
 export interface StashOptions {
   /** Ends the run with the signal's reason. The next run takes up what is left. */
   readonly signal: AbortSignal;
-  readonly clock?: () => Date;
 }
 
 const LEASE_NAME = 'stasher';
@@ -24,7 +23,7 @@ const LEASE_POLL_MS = 100;
 export async function inTurn<T>(
   { jobs, archive, query, log }: StashAdapters,
   settings: StashSettings,
-  { signal, clock = () => new Date() }: StashOptions,
+  { signal }: StashOptions,
   work: (stash: Stash) => Promise<T>,
 ): Promise<T> {
   const lease = jobs && (await waitForLease(jobs, settings.LEASE_SECONDS, log, signal));
@@ -34,7 +33,7 @@ export async function inTurn<T>(
   };
   const { scratch } = dataFolder(settings.ACCESSION_DATA);
   try {
-    return await work({ archive, query, log, signal, scratch, now: clock(), checkTurn });
+    return await work({ archive, query, log, signal, scratch, now: new Date(), checkTurn });
   } finally {
     await lease?.release();
   }

@@ -1,0 +1,206 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { readSettings } from '@accession/config';
+import { claimPart, makeReady, newJob, openJobStore } from '@accession/jobs';
+import { silentLogger as log } from '@accession/logger';
+import { runApp, temporaryFolder } from '@accession/testing';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { openBuckets, stasherSettings, stashLedger } from '../src/index.ts';
+import { readJson, textsIn, viewsOf, writtenBy } from './files.ts';
+
+afterEach(() => vi.useRealTimers());
+
+async function newLedger() {
+  const data = temporaryFolder();
+  const settingsWith = (layer) => readSettings(stasherSettings, [{ ACCESSION_DATA: data, ...layer }]);
+  const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
+  const jobs = await openJobStore(settingsWith({}), opening);
+  onTestFinished(() => jobs.close());
+
+  /** Commits one job at that moment, and gives the ids that its deposits should have. */
+  async function commit(moment, outcomes, request = {}) {
+    vi.setSystemTime(moment);
+    const options = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT', dryRun: false };
+    const job = newJob({ ...options, ...request }, { id: randomUUID(), key: null, delivery: null, createdAt: moment });
+    await jobs.add(claimPart(makeReady(job, outcomes.length, {}), 'UPSERT', 'holder'));
+    const usual = { position: { entry: null, number: 1 }, status: 'created', format: 'marc', reason: null, notes: [] };
+    const rows = outcomes.map((outcome, index) => ({ ...usual, sequence: index + 1, id: `r${index}`, ...outcome }));
+    const plan = { job: job.id, part: 'UPSERT', chunk: 0, holder: 'holder', rows };
+    await jobs.ledger.plan(plan);
+    await jobs.ledger.commit(plan, { rows });
+    return rows.map(({ sequence }) => `${job.id}-${sequence}`);
+  }
+
+  async function stash(moment, layer = {}, wrap = (storage) => storage) {
+    vi.setSystemTime(moment);
+    const { archive, query } = await openBuckets(settingsWith(layer), opening);
+    return stashLedger({ jobs, log, archive: wrap(archive), query: wrap(query) }, settingsWith(layer), opening);
+  }
+
+  const stashed = () => [textsIn(join(data, 'archive')), textsIn(join(data, 'query'))];
+  const forget = () => ['archive', 'query'].map((name) => rmSync(join(data, name), { recursive: true }));
+  return { data, commit, stash, stashed, forget };
+}
+
+const DAY = '2026-03-01';
+const at = (time, day = DAY) => `${day}T${time}:00.000Z`;
+
+test('each change gives one event, and other outcomes and dry runs give none', async () => {
+  const { data, commit, stash } = await newLedger();
+  const statuses = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'];
+  const ids = await commit(
+    at('10:00'),
+    statuses.map((status, index) => ({ status, ...(index === 0 && { doi: '10.1234/A%2B' }) })),
+  );
+  await commit(at('10:30'), [{}], { dryRun: true });
+
+  expect(await stash(at('11:00'))).toEqual({
+    archive: join(data, 'archive'),
+    query: join(data, 'query'),
+    days: [{ day: DAY, events: 4, files: 4, partial: true }],
+  });
+  const { events, ...list } = readJson(data, `query/collected/${DAY}/events.json`);
+  expect(list).toMatchObject({ 'total-events': 4, partial: true, previous: '/collected/2026-02-28/events.json' });
+  expect(events.map((event) => event.relation_type_id)).toEqual(['creates', 'updates', 'deletes', 'fixes']);
+  expect(events[1].obj_id).toBe('urn:accession:record:vendor:r1');
+  expect(events[0]).toEqual({
+    id: ids[0],
+    message_action: 'add',
+    subj_id: `urn:accession:job:${ids[0].slice(0, -2)}`,
+    obj_id: 'https://doi.org/10.1234/a%2b',
+    occurred_at: at('10:00'),
+    relation_type_id: 'creates',
+    source_id: 'vendor',
+    timestamp: at('10:00'),
+    total: 1,
+  });
+  expect(readJson(data, `archive/collected/${DAY}/deposits.json`).meta).toMatchObject({ total: 4, partial: true });
+});
+
+test('a ledger without changes gives no file', async () => {
+  const { data, stash } = await newLedger();
+  expect(await writtenBy(data, () => stash(at('11:00')))).toEqual([]);
+});
+
+test('a later run writes only the views that gained events, and nothing if none did', async () => {
+  const { data, commit, stash } = await newLedger();
+  const [a, b] = await commit(at('10:00'), [{ doi: '10.1/a' }, { doi: '10.1/b' }]);
+  await stash(at('11:00'));
+  expect(await writtenBy(data, () => stash(at('12:00')))).toEqual([]);
+
+  const [c] = await commit(at('13:00'), [{ doi: '10.1/b' }], { source: 'other' });
+  const views = ['', 'sources/other/', 'works/10.1/b/', 'works/10.1/b/sources/other/'];
+  expect(await writtenBy(data, () => stash(at('14:00')))).toEqual([
+    `archive/collected/${DAY}/deposits.json`,
+    ...views.map((view) => `query/collected/${DAY}/${view}events.json`),
+    'query/index.json',
+  ]);
+  expect(viewsOf(data, DAY)).toMatchObject({ '': [a, b, c], 'works/10.1/a/': [a], 'works/10.1/b/': [b, c] });
+});
+
+test('a day is final only ten minutes after its end', async () => {
+  const { data, commit, stash } = await newLedger();
+  await commit(at('23:59'), [{}]);
+  await stash(at('00:09', '2026-03-02'));
+  expect(readJson(data, `query/collected/${DAY}/events.json`).partial).toBe(true);
+  expect((await stash(at('00:10', '2026-03-02'))).days).toEqual([{ day: DAY, events: 1, files: 1, partial: false }]);
+  expect(readJson(data, `query/collected/${DAY}/events.json`)).not.toHaveProperty('partial');
+  expect(readJson(data, `archive/collected/${DAY}/deposits.json`).meta).not.toHaveProperty('partial');
+});
+
+test('a run months later completes the partial day and the empty ones since', async () => {
+  const { data, commit, stash } = await newLedger();
+  await commit(at('10:00'), [{}]);
+  await stash(at('11:00'));
+  await commit(at('12:00'), [{}, {}]);
+  await stash(at('11:00', '2026-07-01'));
+  const { days } = readJson(data, 'query/index.json');
+  expect(days).toHaveLength(31 + 30 + 31 + 30 + 1);
+  expect(days.filter((day) => day.partial).map(({ day }) => day)).toEqual(['2026-07-01']);
+  expect(days[0]).toEqual({
+    day: DAY,
+    'total-events': 3,
+    url: `/collected/${DAY}/events.json`,
+    sources: [{ source_id: 'vendor', 'total-events': 3, url: `/collected/${DAY}/sources/vendor/events.json` }],
+  });
+  expect(viewsOf(data, '2026-05-05')).toEqual({ '': [] });
+});
+
+test.each([{}, { URL_BASE: 'https://example.org' }, { EXCLUDE_SOURCES: 'vendor' }])(
+  'a day built in steps has the bytes of one built at once, if the settings become %j',
+  async (layer) => {
+    const { commit, stash, stashed, forget } = await newLedger();
+    await commit(at('10:00'), [{ doi: '10.1/a' }]);
+    await stash(at('11:00'));
+    await commit(at('12:00'), [{ doi: '10.1/b' }], { source: 'other' });
+    await stash(at('11:00', '2026-03-02'), layer);
+    const inSteps = stashed();
+    forget();
+    await stash(at('11:00', '2026-03-02'), layer);
+    expect(inSteps).toEqual(stashed());
+  },
+);
+
+test('a commit that becomes visible after a later one reaches its views', async () => {
+  const { data, commit, stash } = await newLedger();
+  const [later] = await commit(at('10:01'), [{ doi: '10.1/a' }]);
+  await stash(at('10:02'));
+  const [earlier] = await commit(at('10:00'), [{ doi: '10.1/b' }]);
+  await stash(at('10:03'));
+  expect(viewsOf(data, DAY)).toMatchObject({ '': [earlier, later], 'works/10.1/b/': [earlier] });
+});
+
+test('whichever write a run dies at, the next leaves what an unbroken run does', async () => {
+  const { commit, stash, stashed, forget } = await newLedger();
+  const end = at('11:00', '2026-03-04');
+  await commit(at('10:00'), [{ doi: '10.1/a' }]);
+  await commit(at('10:00', '2026-03-04'), [{ doi: '10.1/b' }]);
+  await stash(end);
+  const unbroken = stashed();
+
+  let dieAt = 0;
+  for (let died = true; died; dieAt++) {
+    forget();
+    await stash(at('11:00'));
+    let writes = 0;
+    const mortal = (storage) =>
+      new Proxy(storage, {
+        get: (_, name) => {
+          if (/write|remove/.test(name) && writes++ === dieAt) throw new Error('died');
+          return storage[name].bind?.(storage) ?? storage[name];
+        },
+      });
+    died = await stash(end, {}, mortal).then(
+      () => false,
+      (error) => expect(error.message).toBe('died') ?? true,
+    );
+    await stash(end);
+    expect(stashed()).toEqual(unbroken);
+  }
+  expect(dieAt).toBeGreaterThan(10);
+});
+
+test('of two runs at once, one does the work', async () => {
+  const { commit, stash } = await newLedger();
+  await commit(at('10:00'), [{}]);
+  const runs = await Promise.all([stash(at('11:00')), stash(at('11:00'))]);
+  expect(runs.map(({ days }) => days.length).sort()).toEqual([0, 1]);
+});
+
+test('the stasher alone reads the ledger, and completes an earlier partial day', async () => {
+  const { data, commit, stash } = await newLedger();
+  const [first] = await commit(at('10:00', '2016-04-21'), [{}]);
+  await stash(at('11:00', '2016-04-21'));
+  const [second] = await commit(at('12:00', '2016-04-21'), [{}]);
+  expect(await runApp('stasher', ['daily', '--until', '2016-06-01', '--data', data])).toMatchObject({ status: 0 });
+  expect(viewsOf(data, '2016-04-21')['']).toEqual([first, second]);
+  expect(readJson(data, 'query/index.json').days.map(({ day }) => day)).toEqual(['2016-04-21', '2016-06-01']);
+});
+
+test('with neither Lagotto nor a ledger, archiving is a wrong call and makes nothing', async () => {
+  const data = join(temporaryFolder(), 'data');
+  const { status, stderr } = await runApp('stasher', ['daily', '--data', data]);
+  expect([status, existsSync(data)]).toEqual([2, false]);
+  expect(stderr).toContain('LAGOTTO_INSTANCE_URL is not set');
+});
