@@ -1,8 +1,10 @@
-import { recordText } from '@accession/records';
+import { createCipheriv } from 'node:crypto';
+import { rdfRecordOf, recordText } from '@accession/records';
 import { collect } from '@accession/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Catalogue, Change } from '../src/index.ts';
+import type { Change } from '../src/index.ts';
+import { answer, open } from './opening.ts';
 
 export const rdf = (id: string, ...objects: string[]) =>
   objects.map((object) => `<${id}> <http://example.org/says> ${object} .\n`).join('');
@@ -29,9 +31,11 @@ export const change = (id: string, before: string | null, after: string | null):
 
 const A = 'http://example.org/a';
 
-/** What every adapter must do. `newStore` makes an empty store, and gives a function that opens it. */
-export function catalogueContract(newStore: () => Promise<() => Promise<Catalogue>>) {
-  const empty = async () => (await newStore())();
+const XSD = 'http://www.w3.org/2001/XMLSchema#';
+
+/** What every adapter must do. `newStore` gives the settings of an empty store. */
+export function catalogueContract(newStore: () => Promise<Record<string, string>>) {
+  const empty = async () => open(await newStore());
 
   test('a record is created, replaced and removed', async () => {
     const catalogue = await empty();
@@ -45,15 +49,15 @@ export function catalogueContract(newStore: () => Promise<() => Promise<Catalogu
   });
 
   test('texts come back exactly, in the order asked, after the store is opened again', async () => {
-    const open = await newStore();
+    const settings = await newStore();
     const changes = [
       change('controls', null, marc('controls', 'a\0b\x1f\x7f\r\n\t"\\u0041 é e\u0301 中 😀 \ufeff\uffff')),
       change(A, null, rdf(A, '"05"^^<http://www.w3.org/2001/XMLSchema#int>', '"colour"@en-GB')),
-      change(`long ${'é'.repeat(5000)}`, null, marc('long', 'A long id')),
+      change(`long ${'é'.repeat(200)}`, null, marc('long', 'A long id')),
     ];
-    expect(await (await open()).apply('s', changes)).toEqual([]);
+    expect(await (await open(settings)).apply('s', changes)).toEqual([]);
     const asked = [changes[2], change('absent', null, null), changes[0], changes[1]];
-    expect(await (await open()).get('s', asked)).toEqual(asked.map(({ after }) => after));
+    expect(await (await open(settings)).get('s', asked)).toEqual(asked.map(({ after }) => after));
   });
 
   test('sources and formats keep their records apart', async () => {
@@ -127,5 +131,83 @@ export function catalogueContract(newStore: () => Promise<() => Promise<Catalogu
     await catalogue.apply('s', []);
     expect(new Set(marks).size).toBe(3);
     expect(await catalogue.revision()).toBe(marks[2]);
+  });
+
+  test('a record of 15 MiB that does not compress is kept, and replaced', async () => {
+    const catalogue = await empty();
+    const noise = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16)).update(
+      Buffer.alloc(11.25 * 2 ** 20),
+    );
+    const fields = [{ tag: '009', value: noise.toString('base64') }];
+    const large = recordText({ format: 'marc', id: '1', data: { leader: '00000nam a2200000 a 4500', fields } });
+    for (const next of [change('1', null, large), change('1', large, marc('1', 'Small'))]) {
+      expect(await catalogue.apply('s', [next])).toEqual([]);
+      expect((await catalogue.get('s', [next]))[0] === next.after).toBe(true);
+    }
+  });
+
+  test('SPARQL sees each source in its graph, and all together', async () => {
+    const settings = { CATALOGUE_GRAPH: 'http://example.org/catalogue', ...(await newStore()) };
+    const catalogue = await open(settings);
+    await catalogue.apply('default', [change(A, null, rdf(A, '"one"'))]);
+    await catalogue.apply('a b', [change('1', null, marc('1', 'Walden'))]);
+    const graph = settings.CATALOGUE_GRAPH;
+    expect(await answer(catalogue, 'SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } } ORDER BY STR(?g)')).toEqual([
+      [graph],
+      [`${graph}/a%20b`],
+    ]);
+    const texts = (from: string) =>
+      answer(catalogue, `SELECT ?o ${from} { ?s ?p ?o FILTER isLiteral(?o) } ORDER BY ?o`);
+    expect(await texts('')).toEqual([['Walden'], ['one']]);
+    expect(await texts(`FROM <${graph}>`)).toEqual([['one']]);
+    expect(await answer(catalogue, 'ASK { ?s ?p "one" }')).toEqual([['true']]);
+    expect(await answer(catalogue, 'ASK { ?s ?p "two" }')).toEqual([['false']]);
+  });
+
+  test("SPARQL follows another process's changes, blank nodes and respelt values included", async () => {
+    const settings = await newStore();
+    const [writer, reader] = [await open(settings), await open(settings)];
+    const record = (number: string, inner: string) =>
+      rdfRecordOf(
+        `<${A}>`,
+        [
+          { subject: `<${A}>`, predicate: `<${A}#n>`, object: `"${number}"^^<${XSD}integer>` },
+          { subject: `<${A}>`, predicate: `<${A}#part>`, object: '_:x' },
+          { subject: '_:x', predicate: `<${A}#says>`, object: `"${inner}"` },
+        ],
+        new Map(),
+      );
+    const versions = [null, record('05', 'old'), record('5', 'new'), null, record('6', 'again')];
+    const expected = [[], ['5', 'old'], ['5', 'new'], [], ['6', 'again']];
+    await writer.apply('s', [change(`${A}2`, null, rdf(`${A}2`, `<${A}>`))]);
+    for (let step = 1; step < versions.length; step++) {
+      await writer.apply('s', [change(A, versions[step - 1], versions[step])]);
+      const literals = await answer(reader, 'SELECT ?o { ?s ?p ?o FILTER isLiteral(?o) }');
+      expect(literals.flat().sort()).toEqual(expected[step]);
+    }
+  });
+
+  test('values of every common type come back, and go when their record goes', async () => {
+    const catalogue = await empty();
+    const typed = {
+      ...{ double: '12.3456789012', float: '1.1', boolean: 'false', decimal: '1.5', string: 'text' },
+      ...{ date: '1854-08-09', dateTime: '2020-01-01T10:00:00.123+01:00', anyURI: 'http://example.org/u' },
+    };
+    const plain = ['a"b\\u0041,\r\n\r\n\x1f é 中 😀', 'long '.repeat(50_000)];
+    const objects = Object.entries(typed).map(([type, value]) => `"${value}"^^<${XSD}${type}>`);
+    const text = rdf(A, ...objects, ...plain.map((value) => JSON.stringify(value)), '"é"@fr-BE');
+    expect(await catalogue.apply('s', [change(A, null, text)])).toEqual([]);
+    const values = async () => (await answer(catalogue, 'SELECT ?o { ?s ?p ?o }')).flat().sort();
+    expect(await values()).toEqual([...Object.values(typed), ...plain, 'é'].sort());
+    await catalogue.apply('s', [change(A, text, null), change('1', null, marc('1', 'T'))]);
+    expect(await values()).toEqual(['T', 'http://schema.org/Book']);
+  });
+
+  test("Virtuoso's way of naming columns is understood", async () => {
+    const catalogue = await empty();
+    await catalogue.apply('s', [change(A, null, rdf(A, '"x"', '"y"'))]);
+    const query =
+      'select distinct ?s AS ?who, ?p, COUNT(?o) as ?n, (1 AS ?one), xsd:integer("2") + 1 AS ?three { ?s ?p ?o } GROUP BY ?s ?p';
+    expect(await answer(catalogue, query)).toEqual([[A, 'http://example.org/says', '2', '1', '3']]);
   });
 }

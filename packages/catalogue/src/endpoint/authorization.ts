@@ -1,11 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
 import { unescape as percentDecoded } from 'node:querystring';
 
-/** The header for the URL's credentials: Basic, or Digest once the server has asked for that, as Virtuoso does. */
+/** The header for the URL's credentials: Digest if the challenge asks for that, or else Basic. */
 export function authorization(url: URL, challenge: string | undefined): { authorization?: string } {
-  if (url.username === '' && url.password === '') return {};
+  if (challenge === undefined || url.username + url.password === '') return {};
   const [user, password] = [percentDecoded(url.username), percentDecoded(url.password)];
-  if (!challenge || !/^Digest /i.test(challenge)) {
+  if (!/^Digest /i.test(challenge)) {
     return { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}` };
   }
   const asked = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(challenge)?.[1] ?? '';

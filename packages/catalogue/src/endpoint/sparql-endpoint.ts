@@ -25,7 +25,8 @@ export class SparqlEndpoint implements SparqlStore {
   readonly #url: URL;
   readonly #timeoutSeconds: number;
   readonly #opening: Opening;
-  #challenge: string | undefined;
+  /** Virtuoso turns Basic down without a challenge, and gives one only to a request with no credentials. */
+  #challenge: string | undefined = 'Basic';
 
   constructor(url: string, timeoutSeconds: number, opening: Opening) {
     this.#url = new URL(url);
@@ -50,12 +51,12 @@ export class SparqlEndpoint implements SparqlStore {
 
   #send(kind: 'query' | 'update', text: string, { signal, patienceMs }: RequestOptions): Promise<Answer> {
     const form = `${kind}=${encodeURIComponent(text)}`;
-    const post = (): Promise<Answer> => this.#post(form, signal);
     const attempt = async (): Promise<Answer> => {
-      const answer = await post();
-      if (answer.response.statusCode !== 401) return this.#checked(answer);
-      this.#challenge = answer.response.headers['www-authenticate'];
-      return this.#checked(await post());
+      for (let tries = 1; ; tries++) {
+        const answer = await this.#post(form, signal);
+        if (answer.response.statusCode !== 401 || tries === 3) return this.#checked(answer);
+        this.#challenge = answer.response.headers['www-authenticate'];
+      }
     };
     return retry(attempt, {
       forMs: patienceMs ?? this.#opening.patienceMs,
@@ -89,14 +90,14 @@ export class SparqlEndpoint implements SparqlStore {
   }
 
   #checked(answer: Answer): Answer {
-    const { statusCode = 0, headers } = answer.response;
+    const { statusCode = 0, statusMessage, headers } = answer.response;
     if (statusCode === 206 || (statusCode < 300 && headers['x-sql-state'] === 'S1TAT')) {
       throw new Error(`${this.name} ran out of time, and gave only a part of its answer`);
     }
     if (statusCode < 300) return answer;
     // Virtuoso repeats the whole request after its reason.
     const reason = answer.body.slice(0, 1000).split('SPARQL query:')[0]?.replace(/\s+/g, ' ').trim().slice(0, 400);
-    const message = `${this.name} answered ${statusCode}: ${headers.location ?? reason}`;
+    const message = `${this.name} answered ${statusCode}: ${headers.location ?? (reason || statusMessage)}`;
     if (AWAY_STATUSES.includes(statusCode) || DEADLOCK.test(answer.body)) throw new StoreAway(message);
     throw REFUSING_STATUSES.includes(statusCode) ? new RequestRefused(message) : new Error(message);
   }

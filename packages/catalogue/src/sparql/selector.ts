@@ -69,10 +69,11 @@ export class Selector {
    * key of the one before, so a row that is there throughout comes once, however the store changes.
    */
   async *rowsByKey(columns: string, pattern: string, prologue = ''): AsyncIterable<readonly Row[]> {
-    const after = (key: string): string => `WHERE { ${pattern}\nFILTER(?key > ${quoted(key)}) }`;
+    // Without STR(), Virtuoso compares only the first 20 characters of a stored literal.
+    const after = (key: string): string => `WHERE { ${pattern}\nFILTER(STR(?key) > ${quoted(key)}) }`;
     for (let last = '', stalls = 0; ; ) {
       const limit = this.#store.pageRows;
-      const page = `${prologue}SELECT DISTINCT ?key ${columns} ${after(last)} ORDER BY ?key LIMIT ${limit}`;
+      const page = `${prologue}SELECT DISTINCT ?key ${columns} ${after(last)} ORDER BY STR(?key) LIMIT ${limit}`;
       const { rows } = await this.request(page);
       last = rows.at(-1)?.key?.value ?? last;
       if (rows.length > 0) yield rows;
