@@ -177,6 +177,9 @@ importers:
       '@types/yauzl':
         specifier: ^3.4.0
         version: 3.4.0
+      rdf-canonize:
+        specifier: ^5.0.0
+        version: 5.0.0
 
   apps/importer:
     dependencies:

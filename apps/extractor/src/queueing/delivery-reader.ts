@@ -85,6 +85,5 @@ function mayHoldRecords({ kind, path }: Entry): boolean {
 
 /** It does not depend on where the delivery lies, nor on what its archive is called. */
 function baseIriOf(path: readonly string[]): string {
-  const segments = path.flatMap((name) => name.split('/')).filter((segment) => segment !== '' && segment !== '.');
-  return `file:///${segments.map(encodeURIComponent).join('/')}`;
+  return new URL(`file:///${path.join('/').replace(/[%#?\\^|[\]]/g, encodeURIComponent)}`).href;
 }

@@ -84,6 +84,8 @@ export async function queueDelivery(
   try {
     const [latest] = await jobs.list({ key, last: 1 });
     if (latest?.state === 'DONE' && !again && !request.dryRun) return { job: latest, repeat: true };
+    // An interrupted queueing leaves messages behind, also where its job has been aborted since.
+    if (latest && isQueueing(latest)) await adapters.queue.remove(queueOf(latest, latest.operation));
     let job = latest && !isFinished(latest) ? latest : undefined;
     if (job && !isQueueing(job)) return { job, repeat: false };
     if (!job) {
@@ -106,8 +108,7 @@ async function waitForLease(jobs: JobStore, name: string, seconds: number, signa
 
 /** Nothing is sent until all is read, so a bad delivery leaves nothing in a queue. */
 async function fill(job: Job, queueing: Queueing): Promise<Job> {
-  const { jobs, queue, log, settings, path, lease, signal } = queueing;
-  await queue.remove(queueOf(job, job.operation));
+  const { jobs, log, settings, path, lease, signal } = queueing;
   const scratch = await Scratch.open(dataFolder(settings.ACCESSION_DATA).scratch, SCRATCH_SCHEMA, signal);
   const reader = new DeliveryReader(basename(path), scratch, settings);
   try {

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { formatBytes } from '@accession/config';
 import type { Position } from '@accession/jobs';
-import { isBlank, type Note, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
+import { isBlank, type Note, originalOf, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
@@ -116,7 +116,7 @@ export class RdfGrouping {
         const line = `${triple.subject} ${triple.predicate} ${triple.object} .\n`;
         const seen = triples.get(line);
         if (!seen) bytes += Buffer.byteLength(line);
-        if (!seen?.notes) triples.set(line, triple);
+        if (!seen || triple.flaw || (triple.notes && !seen.flaw)) triples.set(line, triple);
       }
       if (bytes > this.#maxRecordBytes) return undefined;
     }
@@ -130,11 +130,10 @@ export class RdfGrouping {
       const reason = `the record is larger than MAX_RECORD_BYTES (${formatBytes(this.#maxRecordBytes)})`;
       return { kind: 'rejected', position, key, reason };
     }
-    const data = this.#textOf(root, triples);
+    const record = { ...key, data: this.#textOf(root, triples) };
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
-    if (reason)
-      return { kind: 'rejected', position, key, reason, original: { syntax: 'turtle', bytes: Buffer.from(data) } };
-    return { kind: 'record', position, record: { ...key, data }, notes: notesOf(triples) };
+    if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };
+    return { kind: 'record', position, record, notes: notesOf(triples) };
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {

@@ -1,5 +1,5 @@
 import type { Item, JobRequest, Position } from '@accession/jobs';
-import { conflictBetween, isDeletion, type MarcRecord, originalOf, workOf } from '@accession/records';
+import { conflictBetween, type MarcRecord, originalOf, workOf } from '@accession/records';
 import type { ItemList } from './item-list.ts';
 
 interface Candidate {
@@ -17,7 +17,7 @@ export async function settleRepeatedIds(items: ItemList, { force, operation }: J
     if (item.kind !== 'record' || item.record.format !== 'marc') continue;
     const later = { sequence: item.sequence, position: item.position, id: item.record.id, record: item.record.data };
     if (standing?.id === later.id) {
-      const conflict = guarded ? conflictOf(standing.record, later.record) : undefined;
+      const conflict = guarded ? conflictBetween(workOf(standing.record), workOf(later.record)) : undefined;
       if (conflict) {
         items.replace(rejected(later, `conflict with ${describePosition(standing.position)}: ${conflict}`));
         continue;
@@ -26,10 +26,6 @@ export async function settleRepeatedIds(items: ItemList, { force, operation }: J
     }
     standing = later;
   }
-}
-
-function conflictOf(earlier: MarcRecord, later: MarcRecord): string | undefined {
-  return isDeletion(earlier) || isDeletion(later) ? undefined : conflictBetween(workOf(earlier), workOf(later));
 }
 
 function rejected({ sequence, position, id, record }: Candidate, reason: string): Item {

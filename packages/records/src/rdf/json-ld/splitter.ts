@@ -17,7 +17,8 @@ interface Source {
 }
 
 const BATCH_LENGTH = 65_536;
-const GRAPH_KEY = /"@graph"\s*:\s*\[$/;
+const KEY_LENGTH = 100;
+const GRAPH_KEY = /[{,]\s*"@graph"\s*:\s*\[$/;
 
 /**
  * Cuts JSON-LD into pieces as it comes: the objects at the top or in a top array, and the members of their `@graph`.
@@ -40,7 +41,9 @@ export class Splitter {
   #member: Source | undefined;
   #members: Source[] = [];
   #membersLength = 0;
+  /** The text that is being gone through, the end of the one before it, and how much of it a source has got. */
   #text = '';
+  #earlier = '';
   #taken = 0;
 
   constructor(maxLength: number) {
@@ -48,6 +51,7 @@ export class Splitter {
   }
 
   write(text: string): Piece[] {
+    this.#earlier = this.#lastBefore(this.#text.length);
     this.#text = text;
     this.#taken = 0;
     for (let index = 0; index < text.length; index += 1) this.#step(text.charAt(index), index);
@@ -104,10 +108,8 @@ export class Splitter {
   #open(character: string, index: number): void {
     this.#depth += 1;
     if (this.#depth !== 2 || character !== '[' || !this.#object) return;
-    const before = this.#object.text.length;
+    if (!GRAPH_KEY.test(this.#lastBefore(index + 1))) return;
     this.#takeUpTo(index + 1);
-    // Looking into a string that is being built up copies it, so only its new end is looked at.
-    if (!GRAPH_KEY.test(this.#object.text.slice(Math.max(0, before - 100)))) return;
     const envelope = parsed({ ...this.#object, text: `${this.#object.text}]}` });
     this.#envelope = '@context' in envelope ? envelope : undefined;
     this.#inGraph = true;
@@ -129,6 +131,10 @@ export class Splitter {
       this.#object = undefined;
       this.#startsDocument = !this.#inTopArray;
     }
+  }
+
+  #lastBefore(end: number): string {
+    return (this.#earlier + this.#text.slice(Math.max(0, end - KEY_LENGTH), end)).slice(-KEY_LENGTH);
   }
 
   #takeUpTo(end: number): void {

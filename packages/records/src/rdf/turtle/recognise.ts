@@ -11,7 +11,8 @@ const SHARED_DIRECTIVES = /^(?:(?:PREFIX\s+[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>|VER
 const SPARQL =
   /^(?:SELECT|CONSTRUCT|ASK|DESCRIBE|INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|ADD|MOVE|COPY|DEFINE)[\s{*(?]/i;
 const STATEMENT = new RegExp(`^(?:(?:GRAPH\\s*)?${NODE}?\\s*\\{\\s*)?${NODE}\\s*(?:${IRI}|a\\s+${IRI})`, 'iu');
-const TWO_XML_TAGS = /^<[\w.-]+(?::[\w.-]+)?\/?>\s*<(?:[/!?]|[\w.-]+(?::[\w.-]+)?\/?>)|^<[!?]/;
+const XML_TAG = '<[^\\s/#:>]+(?::[^\\s/#:>]+)?/?>';
+const TWO_XML_TAGS = new RegExp(`^(?:<[!?]|${XML_TAG}\\s*(?:<[/!?]|${XML_TAG}))`);
 const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${TERM}[.;,]).*(?<=[.;,]\\s*)$)`, 'u');
 const LINES_JUDGED = 20;
 const CHARACTERS_JUDGED = 2000;
@@ -30,7 +31,7 @@ export function looksLikeTurtle({ text, whole }: Head): boolean {
 
 /** A manual that quotes a few lines of Turtle is still prose. */
 function isMostlyTurtle(text: string): boolean {
-  const lines = text.split(/\s*[\r\n]+/, LINES_JUDGED).filter((line) => line !== '');
+  const lines = text.match(/\S.*/g)?.slice(0, LINES_JUDGED) ?? [];
   const turtle = lines.filter((line) => line.length < CHARACTERS_JUDGED && TURTLE_LINE.test(line));
   return turtle.length * 2 >= lines.length && !text.includes('```');
 }
