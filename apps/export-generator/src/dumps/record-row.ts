@@ -1,4 +1,4 @@
-import { describe, isBlank, type MetadataRecord, type Triple, textOf } from '@accession/records';
+import { describe, isBlank, type MetadataRecord, type Triple, termText } from '@accession/records';
 
 const schema = (name: string): string[] => [`<http://schema.org/${name}>`, `<https://schema.org/${name}>`];
 const dublinCore = (name: string): string[] => [
@@ -31,7 +31,7 @@ export function recordRow(source: string, record: MetadataRecord, triples: reado
   for (const { subject, predicate, object } of triples) {
     const column = COLUMN_OF.get(predicate);
     if (column === undefined || subject !== triples[0]?.subject || isBlank(object)) continue;
-    cells[column] = cells[column] ? `${cells[column]} | ${textOf(object)}` : textOf(object);
+    cells[column] = cells[column] ? `${cells[column]} | ${termText(object)}` : termText(object);
   }
   const { title = '', doi = '' } = describe(record);
   return [source, record.format, record.id, title, ...cells, doi];
