@@ -4,4 +4,5 @@ export * from './model/job.ts';
 export * from './model/outcome.ts';
 export * from './model/transitions.ts';
 export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts';
+export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-file.ts';
 export type * from './store.ts';

@@ -1,16 +1,34 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Settings } from '@accession/config';
+import { parsed, type Settings, setting } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
 import type { Opening } from '@accession/service';
 import { SqliteJobStore } from './sqlite/sqlite-job-store.ts';
 import type { JobStore } from './store.ts';
 
-export const jobStoreSettings = { ...dataSettings };
+// Not `url`: a list of hosts is no URL to the standard parser.
+const mongoUri = parsed('a URL that begins with mongodb:// or mongodb+srv://', (text) =>
+  /^mongodb(\+srv)?:\/\/\S+$/.test(text) ? text : undefined,
+);
+const databaseName = parsed('a name of letters, digits, _ and -', (text) =>
+  /^[\w-]{1,63}$/.test(text) ? text : undefined,
+);
+
+export const jobStoreSettings = {
+  ...dataSettings,
+  MONGO_URI: setting(mongoUri, {
+    about: 'Keeps jobs and the ledger in MongoDB, and not in the data folder.',
+    example: 'mongodb://localhost:27017',
+  }),
+  MONGO_DATABASE: setting(databaseName, { about: 'The database, whatever `MONGO_URI` names.', default: 'rest-api' }),
+};
+
 type JobStoreSettings = Settings<typeof jobStoreSettings>;
 
-export function openJobStore(settings: JobStoreSettings, _opening: Opening): Promise<JobStore> {
-  return SqliteJobStore.open(embeddedPath(settings));
+export async function openJobStore(settings: JobStoreSettings, opening: Opening): Promise<JobStore> {
+  if (settings.MONGO_URI === undefined) return SqliteJobStore.open(embeddedPath(settings));
+  const { openMongoJobStore } = await import('./mongodb/mongo-job-store.ts');
+  return openMongoJobStore(settings.MONGO_URI, settings.MONGO_DATABASE, opening);
 }
 
 /** For those who only read: it makes no store where there is none. */
@@ -18,7 +36,9 @@ export async function openExistingJobStore(
   settings: JobStoreSettings,
   opening: Opening,
 ): Promise<JobStore | undefined> {
-  return existsSync(embeddedPath(settings)) ? openJobStore(settings, opening) : undefined;
+  return settings.MONGO_URI !== undefined || existsSync(embeddedPath(settings))
+    ? openJobStore(settings, opening)
+    : undefined;
 }
 
 function embeddedPath(settings: JobStoreSettings): string {

@@ -4,6 +4,8 @@ export { eventually } from './eventually.ts';
 export { type Lagotto, type PageFault, type PageRequest, startLagotto } from './lagotto/lagotto.ts';
 export { sampleDeposits } from './lagotto/sample-deposits.ts';
 export { startProxy, type TcpProxy } from './proxy.ts';
+export type { LoadRequest } from './record-load-api/protocol.ts';
+export { type RecordLoadApi, startRecordLoadApi } from './record-load-api/record-load-api.ts';
 export { createBucket } from './servers/minio.ts';
 export { freePort } from './servers/ports.ts';
 export {

@@ -24,6 +24,8 @@ export const NO_COUNTS: Counts = {
 export interface Position extends Place {
   /** The entry's name, after those of the archives inside the delivery that hold it. `null` in a bare file. */
   readonly entry: string | null;
+  /** A syntax error hid the entry's records, so the outcome stands for all of it. */
+  readonly wholeEntry?: true;
 }
 
 /** What became of one record. */
@@ -68,4 +70,13 @@ export interface LedgerRow extends Outcome {
 
 export function isChange(status: Status): status is ChangeStatus {
   return (CHANGES as readonly Status[]).includes(status);
+}
+
+/** Like `vendor.zip › march/b.mrc, record 412 (byte 903,114)`. */
+export function describePosition(delivery: string | null, { entry, wholeEntry, number, line, byte }: Position): string {
+  const file = [delivery, entry].filter((name) => name !== null).join(' › ');
+  if (wholeEntry) return file;
+  const [unit, place] = line === undefined ? ['byte', byte] : ['line', line];
+  const record = `record ${number.toLocaleString('en')}${place === undefined ? '' : ` (${unit} ${place.toLocaleString('en')})`}`;
+  return file ? `${file}, ${record}` : record;
 }

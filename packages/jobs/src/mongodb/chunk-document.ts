@@ -1,0 +1,41 @@
+import type { Failure, Job, Operation } from '../model/job.ts';
+import type { Status } from '../model/outcome.ts';
+import type { ChunkTurn } from '../model/transitions.ts';
+import type { LoaderResult } from '../store.ts';
+import type { PackedOutcomes, PackedTexts } from './packed-rows.ts';
+
+/**
+ * The collection `ledger` has a document for each chunk. A single server has no transactions, and so a plan is
+ * written, replaced by its results or taken over in one atomic write.
+ */
+export interface ChunkDocument {
+  readonly _id: string;
+  readonly job: string;
+  readonly part: Operation;
+  readonly chunk: number;
+  /** Only this holder may write it. One with no outcomes just keeps the place for its holder. */
+  readonly holder: string;
+  readonly outcomes?: PackedOutcomes;
+  readonly texts?: PackedTexts;
+}
+
+/** A chunk with its results. It counts as committed once its job says so too. */
+export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun'> {
+  readonly outcomes: PackedOutcomes;
+  readonly committedAt: Date;
+  /** The lowest and the highest sequence number. */
+  readonly first: number;
+  readonly last: number;
+  readonly statuses: readonly Status[];
+  readonly failure?: Failure;
+  readonly loader?: LoaderResult;
+}
+
+export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string {
+  return `${job}:${part}:${chunk}`;
+}
+
+/** Rows outlive their job: where that is gone, a chunk that has its results is committed. */
+export function isCommitted(chunk: ChunkDocument, job: Job | undefined): boolean {
+  return !job || chunk.chunk < (job.parts[chunk.part]?.chunks ?? 0);
+}

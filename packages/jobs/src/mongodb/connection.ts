@@ -1,0 +1,93 @@
+import { checkFormatVersion } from '@accession/disk';
+import { messageOf, type Opening, retry } from '@accession/service';
+import {
+  type Collection,
+  type Db,
+  type Document,
+  type IndexSpecification,
+  MongoClient,
+  MongoNetworkError,
+  MongoServerError,
+  MongoServerSelectionError,
+} from 'mongodb';
+
+const FORMAT_VERSION = 1;
+
+export const DUPLICATE_KEY = 11000;
+/** The index is there already, under another name or with other options. */
+const INDEX_CONFLICTS = [85, 86];
+/** The server is shutting down, or is no longer the primary. */
+const SERVER_LEAVING = [91, 189, 10107, 11600, 11602, 13435, 13436];
+
+export class Connection {
+  readonly #client: MongoClient;
+  readonly #database: Db;
+  readonly #opening: Opening;
+
+  static async open(uri: string, database: string, opening: Opening): Promise<Connection> {
+    const connection = new Connection(uri, database, opening);
+    try {
+      const formats = connection.collection<{ _id: string; version: number }>('accession');
+      const format = await connection.patiently(() =>
+        formats.findOneAndUpdate({ _id: 'format' }, { $setOnInsert: { version: FORMAT_VERSION } }, { upsert: true }),
+      );
+      checkFormatVersion(`the MongoDB database ${database}`, format?.version ?? FORMAT_VERSION, FORMAT_VERSION);
+      return connection;
+    } catch (error) {
+      await connection.close();
+      throw error;
+    }
+  }
+
+  private constructor(uri: string, database: string, opening: Opening) {
+    this.#client = new MongoClient(uri, {
+      // A write that the server has not journalled is lost if it is killed.
+      writeConcern: { w: 'majority', journal: true },
+      readPreference: 'primary',
+      ignoreUndefined: true,
+      serverSelectionTimeoutMS: 5000,
+      socketTimeoutMS: 60_000,
+    });
+    this.#database = this.#client.db(database);
+    this.#opening = opening;
+  }
+
+  collection<T extends Document>(name: string): Collection<T> {
+    return this.#database.collection<T>(name);
+  }
+
+  /** Outwaits a server that has gone away. The operation may thus run twice, and must be harmless if it does. */
+  async patiently<T>(operation: () => Promise<T>): Promise<T> {
+    const { log, signal, patienceMs } = this.#opening;
+    const onRetry = (error: unknown): void => log.warn(`waiting for MongoDB: ${messageOf(error)}`);
+    try {
+      return await retry(operation, { forMs: patienceMs, when: isAway, onRetry, signal });
+    } catch (error) {
+      throw isAway(error) ? new Error(`MongoDB (MONGO_URI) does not answer: ${messageOf(error)}`) : error;
+    }
+  }
+
+  async index(collection: string, keys: IndexSpecification): Promise<void> {
+    try {
+      await this.patiently(() => this.#database.createIndex(collection, keys));
+    } catch (error) {
+      if (!INDEX_CONFLICTS.some((code) => hasCode(error, code))) throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+}
+
+export function hasCode(error: unknown, code: number): boolean {
+  return error instanceof MongoServerError && error.code === code;
+}
+
+function isAway(error: unknown): boolean {
+  return (
+    error instanceof MongoNetworkError ||
+    error instanceof MongoServerSelectionError ||
+    SERVER_LEAVING.some((code) => hasCode(error, code))
+  );
+}

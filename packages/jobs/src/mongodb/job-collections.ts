@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import type { Collection, Document } from 'mongodb';
+import type { Job, Priority } from '../model/job.ts';
+import { LeaseLost, OPEN_PART_STATES } from '../model/transitions.ts';
+import type { JobFilter } from '../store.ts';
+import type { Connection } from './connection.ts';
+import { changedFields, type JobDocument, newDocument, OPERATIONS, PROJECTION, STATES, toJob } from './job-document.ts';
+
+export interface StoredJob {
+  readonly job: Job;
+  readonly document: JobDocument;
+}
+
+/** More of an update, for the same write as a transition. */
+export type Addition = (stored: StoredJob) => Promise<{ readonly $set?: Document; readonly $push?: Document }>;
+
+const PRIORITIES: readonly Priority[] = ['prio', 'bulk'];
+const PART_STATE_PATHS = OPERATIONS.map((operation) => `importJobState.${operation}`);
+
+const UNFINISHED = [
+  { queueItemState: { $in: Object.keys(STATES).filter((state) => !['DONE', 'ERROR', 'ABORT'].includes(state)) } },
+  ...PART_STATE_PATHS.map((path) => ({ queueItemState: 'ABORT', [path]: { $in: OPEN_PART_STATES } })),
+  { queueItemState: 'ABORT', 'importJobState.CREATE': null, importJobState: null, operation: { $in: OPERATIONS } },
+];
+
+/** The collections `prio` and `bulk`. */
+export class JobCollections {
+  readonly #connection: Connection;
+  /** The job last written. An importer writes the same one again and again, and this spares a read each time. */
+  #latest: StoredJob | undefined;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  async makeIndexes(): Promise<void> {
+    const byState = Object.fromEntries(['queueItemState', ...PART_STATE_PATHS].map((path) => [path, 1]));
+    const byRequest = ['key', 'source', 'target'].map((name) => ({ [`accession.request.${name}`]: 1 }));
+    const indexes = [{ correlationId: 1 }, ...byRequest, { creationTime: 1, _id: 1 }, byState];
+    await Promise.all(
+      PRIORITIES.flatMap((name) => indexes.map((keys) => this.#connection.index(name, keys as Document))),
+    );
+  }
+
+  async add(job: Job): Promise<void> {
+    const insert = { $setOnInsert: newDocument(job) };
+    await this.#connection.patiently(() =>
+      this.#collection(job.priority).updateOne({ correlationId: job.id }, insert, { upsert: true }),
+    );
+  }
+
+  async find(id: string): Promise<StoredJob | undefined> {
+    return (await this.#select(PRIORITIES, { correlationId: id }))[0];
+  }
+
+  /** The job as we last saw it, which is good for what never changes in it. */
+  async recall(id: string): Promise<StoredJob | undefined> {
+    return this.#latest?.job.id === id ? this.#latest : this.find(id);
+  }
+
+  async list({ key, source, target, priority, idPrefix, unfinished, last }: JobFilter): Promise<Job[]> {
+    const query = {
+      'accession.request.key': key,
+      // Another producer's job has no request of ours, and reads as one for the defaults.
+      'accession.request.source': source === 'default' ? { $in: [source, null] } : source,
+      'accession.request.target': target === 'record-load-api' ? { $in: [target, null] } : target,
+      correlationId: idPrefix === undefined ? undefined : { $gte: idPrefix, $lt: `${idPrefix}\u{10ffff}` },
+      $or: unfinished && UNFINISHED,
+    };
+    const jobs = (await this.#select(priority ? [priority] : PRIORITIES, query, last)).map(({ job }) => job);
+    return jobs.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt)).slice(-(last ?? jobs.length));
+  }
+
+  /** Writes only if nobody has changed the job's states since it was read, and otherwise reads it and tries again. */
+  async update(id: string, transition: (job: Job) => Job, addition?: Addition): Promise<Job> {
+    const revision = randomUUID();
+    let recalled = !addition && this.#latest?.job.id === id ? this.#latest : undefined;
+    for (; ; recalled = undefined) {
+      const stored = recalled ?? (await this.find(id));
+      if (!stored) throw new LeaseLost(`there is no job ${id}`);
+      // Our write went through, and only its answer was lost.
+      if (stored.document.accession?.revision === revision) return stored.job;
+      let next: Job;
+      try {
+        next = transition(stored.job);
+      } catch (error) {
+        if (recalled) continue;
+        throw error;
+      }
+      const { $set, $push } = (await addition?.(stored)) ?? {};
+      const fields = { ...changedFields(stored.job, next), ...$set, 'accession.revision': revision };
+      const written = await this.#replace(stored, { $set: fields, $push });
+      if (written) return written.job;
+    }
+  }
+
+  async #replace({ job, document }: StoredJob, update: Document): Promise<StoredJob | undefined> {
+    const unchanged = {
+      correlationId: job.id,
+      queueItemState: document.queueItemState,
+      importJobState: { $eq: document.importJobState ?? null },
+      'accession.revision': document.accession?.revision ?? null,
+    };
+    const written = await this.#connection.patiently(() =>
+      this.#collection(job.priority).findOneAndUpdate(unchanged, update, {
+        projection: PROJECTION,
+        returnDocument: 'after',
+      }),
+    );
+    this.#latest = written ? storedJob(written, job.priority) : undefined;
+    return this.#latest;
+  }
+
+  async #select(priorities: readonly Priority[], query: Document, last?: number): Promise<StoredJob[]> {
+    const select = async (priority: Priority): Promise<StoredJob[]> => {
+      // Sorting in the server would tempt it to walk the index of times, and not that of the query.
+      const options = last === undefined ? {} : { sort: { creationTime: -1, _id: -1 } as const, limit: last };
+      const found = await this.#connection.patiently(() =>
+        this.#collection(priority)
+          .find(query, { projection: { ...PROJECTION, _id: 1 }, ...options })
+          .toArray(),
+      );
+      return found.sort((a, b) => (String(a._id) < String(b._id) ? -1 : 1)).map((found) => storedJob(found, priority));
+    };
+    return (await Promise.all(priorities.map(select))).flat();
+  }
+
+  #collection(priority: Priority): Collection {
+    return this.#connection.collection(priority);
+  }
+}
+
+function storedJob(found: Document, priority: Priority): StoredJob {
+  const document = found as JobDocument;
+  return { job: toJob(document, priority), document };
+}

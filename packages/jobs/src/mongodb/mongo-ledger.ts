@@ -1,0 +1,126 @@
+import type { Collection, Document } from 'mongodb';
+import type { Failure, Job } from '../model/job.ts';
+import type { LedgerRow, Outcome } from '../model/outcome.ts';
+import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
+import type { CommittedChange, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import { type ChunkDocument, chunkId, type LoadedChunk } from './chunk-document.ts';
+import { type Connection, DUPLICATE_KEY, hasCode } from './connection.ts';
+import type { JobCollections } from './job-collections.ts';
+import { LedgerReader } from './ledger-reader.ts';
+import { appendResults, logItem } from './melinda-results.ts';
+import { RowPacker } from './packed-rows.ts';
+
+export class MongoLedger implements Ledger {
+  readonly reader: LedgerReader;
+  readonly #connection: Connection;
+  readonly #chunks: Collection<ChunkDocument>;
+  readonly #jobs: JobCollections;
+  readonly #packer: RowPacker;
+
+  constructor(connection: Connection, jobs: JobCollections) {
+    this.#connection = connection;
+    this.#chunks = connection.collection('ledger');
+    this.#jobs = jobs;
+    this.#packer = new RowPacker(connection);
+    this.reader = new LedgerReader(connection, jobs, this.#packer);
+  }
+
+  // An earlier holder can be at no other chunk than the one that `inDoubt` took over, so the id shuts it out.
+  async plan({ rows, ...turn }: Plan): Promise<void> {
+    const { job, part, chunk } = turn;
+    const outcomes = await this.#packer.packOutcomes(chunkId(turn), rows);
+    const $set = { job, part, chunk, outcomes, texts: await this.#packer.packTexts(chunkId(turn), rows) };
+    try {
+      const unloaded = { ...own(turn), committedAt: { $exists: false } };
+      await this.#connection.patiently(() => this.#chunks.updateOne(unloaded, { $set }, { upsert: true }));
+    } catch (error) {
+      throw hasCode(error, DUPLICATE_KEY) ? takenOver(turn) : error;
+    }
+  }
+
+  async withdraw(plan: Plan): Promise<void> {
+    await this.#change(plan, { $unset: { outcomes: 1, texts: 1 } });
+  }
+
+  async inDoubt(turn: ChunkTurn): Promise<Plan | undefined> {
+    const takeOver = { $set: { holder: turn.holder } };
+    const found: Partial<LoadedChunk> | null = await this.#connection.patiently(() =>
+      this.#chunks.findOneAndUpdate({ _id: chunkId(turn) }, takeOver, { upsert: true }),
+    );
+    if (!found?.outcomes) return undefined;
+    const { failure, loader, committedAt } = found;
+    const rows = await this.#packer.unpack(found.outcomes, found.texts);
+    const result = { rows, ...(failure && { failure }), ...(loader && { loader }) };
+    return { ...turn, rows, ...(committedAt && { result }) };
+  }
+
+  /** The results go first, unseen. The one update of the job then makes them count. */
+  async commit(plan: Plan, result: LoadResult): Promise<Job> {
+    await Promise.all([this.#writeResults(plan, result), this.#log(plan, result)]);
+    return this.#jobs.update(plan.job, (job) => commitChunk(job, plan, result.rows, result.failure));
+  }
+
+  async endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
+    return this.#jobs.update(
+      turn.job,
+      (job) => endPart(job, turn, failure),
+      async ({ job, document }) =>
+        job.target === 'catalogue' ? {} : appendResults(document, turn.part, this.reader.results(job.id, turn.part)),
+    );
+  }
+
+  outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
+    return this.reader.rows(job, filter, false);
+  }
+
+  rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
+    return this.reader.rows(job, filter, true);
+  }
+
+  changes(from: Date, until: Date): AsyncIterable<CommittedChange> {
+    return this.reader.changes(from, until);
+  }
+
+  async #writeResults(plan: Plan, { rows, failure, loader }: LoadResult): Promise<void> {
+    const job = (await this.#jobs.recall(plan.job))?.job;
+    const sequences = rows.map(({ sequence }) => sequence);
+    const differ = (key?: keyof LedgerRow): boolean =>
+      rows.some((row, index) => (key ? row[key] !== plan.rows[index]?.[key] : row !== plan.rows[index]));
+    const $set = {
+      outcomes: differ() ? await this.#packer.packOutcomes(chunkId(plan), rows) : undefined,
+      texts:
+        differ('before') || differ('after') || differ('original')
+          ? await this.#packer.packTexts(chunkId(plan), rows)
+          : undefined,
+      source: job?.source ?? 'default',
+      dryRun: job?.dryRun ?? false,
+      first: Math.min(...sequences),
+      last: Math.max(...sequences),
+      statuses: [...new Set(rows.map(({ status }) => status))],
+      failure,
+      loader,
+      committedAt: new Date(),
+    };
+    await this.#change(plan, { $set });
+  }
+
+  async #log(plan: Plan, { loader }: LoadResult): Promise<void> {
+    if (!loader) return;
+    const logs = this.#connection.collection<{ _id: string }>('logs');
+    const insert = { $setOnInsert: logItem(plan.job, loader) };
+    await this.#connection.patiently(() => logs.updateOne({ _id: chunkId(plan) }, insert, { upsert: true }));
+  }
+
+  async #change(turn: ChunkTurn, update: Document): Promise<void> {
+    const { matchedCount } = await this.#connection.patiently(() => this.#chunks.updateOne(own(turn), update));
+    if (matchedCount === 0) throw takenOver(turn);
+  }
+}
+
+function own(turn: ChunkTurn): { _id: string; holder: string } {
+  return { _id: chunkId(turn), holder: turn.holder };
+}
+
+function takenOver({ job }: ChunkTurn): LeaseLost {
+  return new LeaseLost(`job ${job} was taken over by another process`);
+}

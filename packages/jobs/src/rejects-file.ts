@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { removeDeadPartFiles, writeWhole } from '@accession/disk';
+import { type Original, rejectsLayout, type Syntax } from '@accession/records';
+import type { Job } from './model/job.ts';
+import type { LedgerRow } from './model/outcome.ts';
+import type { Ledger } from './store.ts';
+
+/** A job's rejected records, as a delivery that can be mended and handed in again. */
+export interface RejectsFile {
+  readonly name: string;
+  /** Can be read once. */
+  readonly content: AsyncIterable<Uint8Array>;
+}
+
+type Rejected = LedgerRow & { readonly original: Original };
+
+/** One file in the records' own syntax where that can hold them all, and otherwise a zip. */
+export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFile | undefined> {
+  if (job.counts.rejected === 0) return undefined;
+  const rejected = async function* (wanted: (row: Rejected) => boolean): AsyncIterable<Rejected> {
+    for await (const row of ledger.rows(job.id, { statuses: ['rejected'] })) {
+      if (row.original && wanted(row as Rejected)) yield row as Rejected;
+    }
+  };
+
+  const syntaxes = new Set<Syntax>();
+  let apart = 0;
+  for await (const row of rejected(() => true)) {
+    if (standsApart(row)) apart += 1;
+    else syntaxes.add(row.original.syntax);
+  }
+
+  const files = async function* (): AsyncIterable<RejectsFile & { readonly extension: string }> {
+    for (const syntax of syntaxes) {
+      const { extension } = rejectsLayout(syntax);
+      const rows = rejected((row) => row.original.syntax === syntax && !standsApart(row));
+      yield { name: `rejects${extension}`, extension, content: joined(syntax, rows) };
+    }
+    if (apart === 0) return;
+    for await (const row of rejected(standsApart)) {
+      const { extension } = rejectsLayout(row.original.syntax);
+      const name = `${row.sequence}-${stemOf(row.position.entry ?? job.delivery)}${extension}`;
+      yield { name, extension, content: alone(row.original) };
+    }
+  };
+
+  const stem = `${stemOf(job.delivery)}-${job.id.slice(0, 8)}-rejects`;
+  if (syntaxes.size + apart > 1) return { name: `${stem}.zip`, content: zipped(files()) };
+  for await (const { extension, content } of files()) return { name: `${stem}${extension}`, content };
+  return undefined;
+}
+
+/** Gives the file's path, if the job has rejects. One that is there is left alone: someone may be mending it. */
+export async function writeRejectsFile(ledger: Ledger, job: Job, folder: string): Promise<string | undefined> {
+  const file = await rejectsFileOf(ledger, job);
+  if (!file) return undefined;
+  const path = join(folder, file.name);
+  await removeDeadPartFiles(folder);
+  if (!existsSync(path)) await writeWhole(path, file.content);
+  return path;
+}
+
+function standsApart({ original, position }: Rejected): boolean {
+  return rejectsLayout(original.syntax, position.wholeEntry).oneFileEach;
+}
+
+async function* joined(syntax: Syntax, rows: AsyncIterable<Rejected>): AsyncIterable<Uint8Array> {
+  const { opening, separator, closing } = rejectsLayout(syntax);
+  let before = opening;
+  for await (const { original } of rows) {
+    yield Buffer.concat([Buffer.from(before), original.bytes]);
+    before = separator;
+  }
+  yield Buffer.from(closing);
+}
+
+async function* alone({ bytes }: Original): AsyncIterable<Uint8Array> {
+  yield bytes;
+}
+
+async function* zipped(files: AsyncIterable<RejectsFile>): AsyncIterable<Uint8Array> {
+  const { makeZip } = await import('client-zip');
+  const inputs = async function* (): AsyncIterable<{ name: string; input: AsyncIterable<Uint8Array> }> {
+    for await (const { name, content } of files) yield { name, input: content };
+  };
+  yield* makeZip(inputs());
+}
+
+/** Something of a user's name for a file that is safe in any folder, archive or header. */
+function stemOf(name: string | null): string {
+  const stem = (name ?? '').replace(/^.*(\/| › )/s, '').replace(/(\.tar)?\.\w+$/, '');
+  return (
+    stem
+      .replace(/[^\p{L}\p{M}\p{N}_]+/gu, '-')
+      .replace(/^-|-$/g, '')
+      .slice(0, 50)
+      .toWellFormed() || 'job'
+  );
+}

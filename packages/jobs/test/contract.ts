@@ -1,0 +1,219 @@
+import { spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { thisProcess } from '@accession/disk';
+import { collect, eventually } from '@accession/testing';
+import { describe, expect, test } from 'vitest';
+import { abort, failQueueing, Lease, LeaseLost, markProcessing } from '../src/index.ts';
+import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
+
+const EVER = [new Date(0), new Date('2999-01-01')];
+const ids = (jobs) => jobs.map(({ id }) => id);
+const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);
+
+/** What every job store does. `place` gives the settings of a new, empty one. */
+export function jobStoreContract(place) {
+  const openNew = async () => open(await place());
+
+  describe('jobs', () => {
+    test('a job comes back as it was added, also after the store is opened again', async () => {
+      const settings = await place();
+      const job = aJob({ priority: 'prio', force: true }, { delivery: 'é中.zip' });
+      await (await open(settings)).add(job);
+      const store = await open(settings);
+      expect(await store.get(job.id)).toEqual(job);
+      expect(await store.get('another')).toBeUndefined();
+    });
+
+    test('jobs are listed as they came, and by each filter', async () => {
+      const store = await openNew();
+      const a = aJob({}, { id: 'aa-1' });
+      const b = aJob({ priority: 'prio', source: 'default' }, { id: 'ab-2', key: 'other' });
+      const c = aJob({ target: 'record-load-api', operation: 'CREATE' }, { id: 'c-3' });
+      for (const job of [a, b, c]) await store.add(job);
+      await store.update(a.id, (job) => failQueueing(job, { status: 422, message: 'cut short' }));
+
+      expect(ids(await store.list())).toEqual(['aa-1', 'ab-2', 'c-3']);
+      expect(ids(await store.list({ last: 2 }))).toEqual(['ab-2', 'c-3']);
+      expect(ids(await store.list({ key: 'key', last: 1 }))).toEqual(['c-3']);
+      expect(ids(await store.list({ source: 'default' }))).toEqual(['ab-2']);
+      expect(ids(await store.list({ target: 'catalogue' }))).toEqual(['aa-1', 'ab-2']);
+      expect(ids(await store.list({ priority: 'bulk' }))).toEqual(['aa-1', 'c-3']);
+      expect(ids(await store.list({ idPrefix: 'a' }))).toEqual(['aa-1', 'ab-2']);
+      expect(ids(await store.list({ idPrefix: '.' }))).toEqual([]);
+      expect(ids(await store.list({ unfinished: true }))).toEqual(['ab-2', 'c-3']);
+      expect((await store.get(a.id)).error).toEqual({ status: 422, message: 'cut short' });
+    });
+
+    test('an aborted job is unfinished until its part has ended', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 1);
+      await store.update(id, abort);
+      expect(await store.list({ unfinished: true })).toMatchObject([{ id, state: 'ABORT', ...CONTENTS }]);
+      await store.ledger.endPart((await claim(store, id, 'a')).turn);
+      expect(await store.list({ unfinished: true })).toEqual([]);
+    });
+
+    test('an abort by another process is not lost in a commit', async () => {
+      const settings = await place();
+      const [importer, other] = [await open(settings), await open(settings)];
+      const { id } = await addReady(importer, 2);
+      const plan = { ...(await claim(importer, id, 'a')).turn, rows: [aRow(1)] };
+      await importer.ledger.plan(plan);
+      await other.update(id, abort);
+      expect(await importer.ledger.commit(plan, plan)).toMatchObject({ state: 'ABORT', counts: { created: 1 } });
+    });
+  });
+
+  describe('ledger', () => {
+    test('a plan is unseen until its commit, which moves the counts', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 2);
+      const notes = [{ kind: 'values-removed', text: '3 went', count: 3 }];
+      const plan = { ...(await claim(store, id, 'a')).turn, rows: [aRow(1, 'updated', { notes }), aRow(2, 'skipped')] };
+      await store.ledger.plan(plan);
+      expect(await collect(store.ledger.outcomes(id))).toEqual([]);
+      expect(await collect(store.ledger.changes(...EVER))).toEqual([]);
+
+      const job = await store.ledger.commit(plan, plan);
+      expect(job).toMatchObject({ counts: { read: 2, updated: 1, skipped: 1 }, notes: { 'values-removed': 3 } });
+      expect(await collect(store.ledger.outcomes(id))).toEqual(plan.rows);
+      expect((await store.ledger.endPart({ ...plan, chunk: 1 })).state).toBe('DONE');
+    });
+
+    test('a chunk is committed once', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 2);
+      const plan = { ...(await claim(store, id, 'a')).turn, rows: [aRow(1)] };
+      await store.ledger.plan(plan);
+      await store.ledger.commit(plan, plan);
+      await expect(store.ledger.commit(plan, plan)).rejects.toThrow(LeaseLost);
+      await expect(store.ledger.plan(plan)).rejects.toThrow(LeaseLost);
+      expect((await store.get(id)).counts.read).toBe(1);
+    });
+
+    test('the next holder finds a plan in doubt, with its texts and its process, and the earlier one is shut out', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 2);
+      const original = { syntax: 'iso2709', bytes: Buffer.from([0, 0xff, 0x1d]) };
+      const rows = [aRow(1, 'updated', { before: 'old\x1e\0é', after: '' }), aRow(2, 'rejected', { original })];
+      const plan = { ...(await claim(store, id, 'a')).turn, rows };
+      const process = { processId: 7, loaderProcessId: 'p', pLogFile: null, pRejectFile: null };
+      await store.ledger.plan(plan);
+      await store.update(id, (job) => markProcessing(job, plan, process));
+
+      const { inDoubt } = await claim(store, id, 'b');
+      expect(inDoubt).toEqual({ ...plan, holder: 'b' });
+      expect((await store.get(id)).parts.UPSERT).toMatchObject({ state: 'PROCESSING', process });
+      await expect(store.ledger.commit(plan, plan)).rejects.toThrow(LeaseLost);
+      await expect(store.ledger.withdraw(plan)).rejects.toThrow(LeaseLost);
+      await store.ledger.commit(inDoubt, inDoubt);
+      expect(await collect(store.ledger.rows(id))).toEqual(rows);
+    });
+
+    test('a holder that was frozen cannot plan, though the next one has planned nothing yet', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 1);
+      const frozen = await claim(store, id, 'a');
+      await claim(store, id, 'b');
+      await expect(store.ledger.plan({ ...frozen.turn, rows: [aRow(1)] })).rejects.toThrow(LeaseLost);
+      expect((await claim(store, id, 'c')).inDoubt).toBeUndefined();
+    });
+
+    test('a withdrawn plan leaves no doubt, and its chunk can be planned anew', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 1);
+      const plan = { ...(await claim(store, id, 'a')).turn, rows: [aRow(1, 'created', { after: 'text' })] };
+      await store.ledger.plan(plan);
+      await store.ledger.withdraw(plan);
+      const { turn, inDoubt } = await claim(store, id, 'b');
+      expect(inDoubt).toBeUndefined();
+      const again = { ...turn, rows: [aRow(1, 'skipped')] };
+      await store.ledger.plan(again);
+      await store.ledger.commit(again, again);
+      expect(await collect(store.ledger.rows(id))).toEqual(again.rows);
+    });
+
+    test('results that differ from the plan take its place', async () => {
+      const store = await openNew();
+      const { id } = await addReady(store, 2);
+      const plan = {
+        ...(await claim(store, id, 'a')).turn,
+        rows: [aRow(1, 'created', { after: 'a' }), aRow(2, 'created', { after: 'b' })],
+      };
+      const refused = aRow(1, 'rejected', {
+        reason: 'refused',
+        original: { syntax: 'turtle', bytes: Buffer.from('a') },
+      });
+      await store.ledger.plan(plan);
+      const job = await store.ledger.commit(plan, { rows: [refused, plan.rows[1]] });
+      expect(job.counts).toMatchObject({ read: 2, created: 1, rejected: 1 });
+      expect(await collect(store.ledger.rows(id))).toEqual([refused, plan.rows[1]]);
+    });
+
+    test('outcomes come in order of sequence, however they were chunked, and can be filtered', async () => {
+      const store = await openNew();
+      const chunks = [[3, 9], [1, 4], [2], [10, 11], [5, 6], [12], [7, 8]];
+      const { id } = await addLoaded(
+        store,
+        chunks.map((chunk) => chunk.map((n) => aRow(n, n % 4 ? 'created' : 'rejected'))),
+      );
+      expect(await sequences(store.ledger.outcomes(id))).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+      expect(await sequences(store.ledger.outcomes(id, { after: 8 }))).toEqual([9, 10, 11, 12]);
+      expect(await sequences(store.ledger.outcomes(id, { statuses: ['rejected'], after: 4 }))).toEqual([8, 12]);
+    });
+
+    test('a row holds versions of 15 MiB before and after, and a chunk 5 MiB of reasons', async () => {
+      const store = await openNew();
+      const [before, after, reason] = [15, 15, 5].map((mebibytes, index) => 'abc'[index].repeat(mebibytes << 20));
+      const { id } = await addLoaded(store, [[aRow(1, 'updated', { before, after, reason })]]);
+      const [row] = await collect(store.ledger.rows(id));
+      expect([row.before === before, row.after === after, row.reason === reason]).toEqual([true, true, true]);
+    });
+
+    test('changes are those committed in the period, less skipped records and dry runs', async () => {
+      const store = await openNew();
+      await addLoaded(store, [[aRow(1)]]);
+      await sleep(5);
+      const from = new Date();
+      await addLoaded(store, [[aRow(1)]], { dryRun: true });
+      const rdf = { format: 'rdf', id: 'https://example.org/a', doi: '10.1234/a' };
+      const job = await addLoaded(store, [[aRow(1, 'deleted'), aRow(2, 'skipped')], [aRow(3, 'updated', rdf)]]);
+
+      const changes = await collect(store.ledger.changes(from, EVER[1]));
+      const common = { job: job.id, source: 'vendor', committedAt: expect.any(String) };
+      expect(changes).toEqual([
+        { ...common, sequence: 1, status: 'deleted', iri: 'urn:accession:record:vendor:id1' },
+        { ...common, sequence: 3, status: 'updated', iri: rdf.id, doi: rdf.doi },
+      ]);
+      expect(await collect(store.ledger.changes(EVER[0], new Date(changes[0].committedAt)))).toHaveLength(1);
+    });
+  });
+
+  describe('leases', () => {
+    test('of those who ask at once, one gets the lease, and the next gets it once it is released', async () => {
+      const { leases } = await openNew();
+      const taken = (await Promise.all([1, 2, 3, 4].map(() => Lease.take(leases, 'work', 60)))).filter(Boolean);
+      expect(taken).toHaveLength(1);
+      await taken[0].release();
+      expect(await leases.take('work', 'next', 60_000)).toBe(true);
+    });
+
+    test('one that has run out is taken over, and its holder learns so when it renews', async () => {
+      const { leases } = await openNew();
+      await leases.take('work', 'frozen', 50);
+      await eventually(() => leases.take('work', 'next', 60_000));
+      expect(await leases.renew('work', 'frozen', 50)).toBe(false);
+      await leases.release('work', 'frozen');
+      expect(await leases.renew('work', 'next', 60_000)).toBe(true);
+    });
+
+    test("a dead process's lease is free at once, but only on its own machine", async () => {
+      const { leases } = await openNew();
+      const { pid } = spawnSync(process.execPath, ['-e', '0']);
+      await leases.take('here', `${thisProcess.split('-')[0]}-${pid}-a`, 60_000);
+      await leases.take('elsewhere', `0123456789ab-${pid}-a`, 60_000);
+      expect(await leases.take('here', 'next', 60_000)).toBe(true);
+      expect(await leases.take('elsewhere', 'next', 60_000)).toBe(false);
+    });
+  });
+}
