@@ -19,7 +19,8 @@ describe.skipIf(!hasServer('mongodb'))('MongoDB', () => {
 
   // Emptying one database is much quicker than making the indexes of a new one.
   const place = async () => {
-    for (const collection of await client.db('jobs').collections()) await collection.deleteMany({ _id: { $gte: new MinKey() } });
+    for (const collection of await client.db('jobs').collections())
+      await collection.deleteMany({ _id: { $gte: new MinKey() } });
     return { MONGO_URI: server.url, MONGO_DATABASE: 'jobs' };
   };
   const openWithDatabase = async () => {

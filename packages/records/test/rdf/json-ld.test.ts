@@ -86,6 +86,7 @@ test.each([
 
 test.each([
   ['a cut file', withContext({ '@graph': members }).slice(0, -2), 'ends too early'],
+  ['a comment', `// exported today\n${withContext(members[0])}`, 'found "/" on line 1'],
   ['a trailing comma', '[\n{"@id": "urn:s", "urn:p": 1,}]', 'begins on line 2'],
   ['junk between objects', '{"@id": "urn:s", "urn:p": 1}\noops', 'found "o" on line 2'],
   ['a wrong keyword value', withContext({ id: 5, p: 1 }), '"@id" value must'],

@@ -83,6 +83,8 @@ const doubling = Array.from({ length: 30 }, (_, n) => `<!ENTITY e${n + 1} "&e${n
 
 test.each([
   ['a cut file', about('<e:p>a</e:p>').slice(0, -10), 'unclosed tag'],
+  ['a warning before it', `Warning: low memory\n<?xml version="1.0"?>${about('')}`, 'not well-formed XML'],
+  ['endless nesting', about('<e:p xmlns:e="urn:" xmlns=""><e:T>'.repeat(6000)), 'nested more than 10,000 deep'],
   ['two documents in one', about('<e:p>a</e:p>').repeat(2), 'only one root'],
   ['a mistyped namespace', about('').replace('ns#', 'ns'), 'belongs in'],
   [

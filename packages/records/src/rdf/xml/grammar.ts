@@ -30,6 +30,9 @@ type Open =
 
 const NOT_SPACE = /[^ \t\r\n]/;
 
+/** The XML parser looks up each prefix through all open elements, so its time grows with the square of this. */
+const DEEPEST = 10_000;
+
 export class RdfXmlGrammar {
   readonly triples: Triple[] = [];
   readonly #open: Open[] = [];
@@ -49,6 +52,11 @@ export class RdfXmlGrammar {
   }
 
   openTag(tag: SaxesTagNS): void {
+    if (this.#open.length + (this.xmlLiteral?.depth ?? 0) >= DEEPEST) {
+      throw new BrokenEntry(
+        `its elements are nested more than ${DEEPEST.toLocaleString('en')} deep on line ${this.#line()}`,
+      );
+    }
     const parent = this.#open.at(-1);
     const element = elementOf(tag, parent?.element ?? { base: this.#baseIri, language: '' });
     if (this.xmlLiteral) this.xmlLiteral.open(tag);

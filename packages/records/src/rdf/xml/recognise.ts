@@ -1,6 +1,7 @@
 import type { Head } from '../../reading/reader.ts';
 import { RDF } from '../triple.ts';
 
+const JUNK_BEFORE_DECLARATION = /^[^<`"]{1,500}(?=<\?xml\s)/;
 const COMMENT = /<!--.*?-->/gs;
 const DECLARATION = /<\?.*?\?>|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>/gs;
 const FIRST_TAG = /^\s*<(?:[\w.-]+:)?([\w.-]+)(\s[^>]*)?/;
@@ -11,8 +12,9 @@ const ENVELOPED = /[<:](?:metadata|recordData)>\s*<(?:(?:[\w.-]+:)?RDF[\s>]|[^>]
 export const ENVELOPES = ['OAI-PMH', 'searchRetrieveResponse'];
 
 export function looksLikeRdfXml({ text }: Head): boolean {
-  if (!/^\s*</.test(text)) return false;
-  const elements = text.replace(COMMENT, '').replace(DECLARATION, '');
+  const markup = text.replace(JUNK_BEFORE_DECLARATION, '');
+  if (!/^\s*</.test(markup)) return false;
+  const elements = markup.replace(COMMENT, '').replace(DECLARATION, '');
   const [, root = '', attributes = ''] = FIRST_TAG.exec(elements) ?? [];
   if (root === 'RDF') return attributes !== '' || elements.includes('</');
   if (!text.includes(RDF)) return false;
