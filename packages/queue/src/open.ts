@@ -1,12 +1,35 @@
 import { join } from 'node:path';
-import type { Settings } from '@accession/config';
+import { type Settings, setting } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
 import type { Opening } from '@accession/service';
-import type { Queue } from './queue.ts';
+import type { ActiveMqSettings } from './activemq/activemq-sender.ts';
+import type { Queue, Sender } from './queue.ts';
+import { amqpUrl } from './rabbitmq/address.ts';
 import { SqliteQueue } from './sqlite/sqlite-queue.ts';
 
-export const queueSettings = { ...dataSettings };
+export type { ActiveMqSettings };
 
-export function openQueue(settings: Settings<typeof queueSettings>, _opening: Opening): Promise<Queue> {
-  return SqliteQueue.open(join(dataFolder(settings.ACCESSION_DATA).state, 'queue.sqlite'));
+export const queueSettings = {
+  ...dataSettings,
+  AMQP_URL: setting(amqpUrl, {
+    about:
+      "The RabbitMQ that holds the queues in place of the data folder: a URL, or amqplib's connection object as JSON.",
+    example: 'amqp://user:password@localhost:5672/',
+    secret: true,
+  }),
+};
+
+/** An app that consumes has `LEASE_SECONDS` too, which sets how soon a broker gives up on a silent consumer. */
+type QueueSettings = Settings<typeof queueSettings> & { readonly LEASE_SECONDS?: number };
+
+export async function openQueue(settings: QueueSettings, opening: Opening): Promise<Queue> {
+  const { state, scratch } = dataFolder(settings.ACCESSION_DATA);
+  if (settings.AMQP_URL === undefined) return SqliteQueue.open(join(state, 'queue.sqlite'));
+  const { RabbitMqQueue } = await import('./rabbitmq/rabbitmq-queue.ts');
+  return RabbitMqQueue.open({ url: settings.AMQP_URL, leaseSeconds: settings.LEASE_SECONDS, scratch }, opening);
+}
+
+export async function openActiveMq(settings: ActiveMqSettings, opening: Opening): Promise<Sender> {
+  const { ActiveMqSender } = await import('./activemq/activemq-sender.ts');
+  return ActiveMqSender.open(settings, opening);
 }

@@ -6,6 +6,11 @@ export interface Message {
   readonly body: Uint8Array;
 }
 
+export interface TakenMessage extends Message {
+  /** Whether an earlier consumer may have taken it. A message that was sent twice does not say so. */
+  readonly redelivered: boolean;
+}
+
 /** A message that the broker will never take, such as one over its size limit. */
 export interface Refusal {
   /** Its place among the messages that were sent together. */
@@ -30,6 +35,11 @@ export interface Queue extends Sender {
   /** Removes the queue, if it is there, with its messages. */
   remove(queue: string): Promise<void>;
   /**
+   * Removes the queue unless that could lose a message, and tells whether it is gone. Close its consumer first:
+   * a broker keeps a queue that has one.
+   */
+  removeIfEmpty(queue: string): Promise<boolean>;
+  /**
    * Becomes the queue's only consumer; the caller holds the lease that makes it so. Gives `undefined` if there is
    * no such queue, and throws `QueueBusy` while a broker still counts an earlier consumer.
    */
@@ -45,10 +55,18 @@ export interface BatchSize {
 /** After any error, close it and consume again: what was not acknowledged comes again, in order. */
 export interface Consumer {
   /** The next messages. It waits for those that the queue is known to hold, but not for new ones. */
-  take(): Promise<Message[]>;
-  /** Removes from the queue every message taken so far. */
+  take(): Promise<TakenMessage[]>;
+  /** Removes from the queue every message taken so far. A crash soon after may still bring them again. */
   acknowledge(): Promise<void>;
   close(): Promise<void>;
+}
+
+/**
+ * The connection to the broker went, or could not be made. Nothing is wrong with the job or its messages.
+ * From a consumer: close it and consume again. From anything else: `Opening.patienceMs` of trying did not help.
+ */
+export class ConnectionLost extends Error {
+  override readonly name = 'ConnectionLost';
 }
 
 export class QueueBusy extends Error {

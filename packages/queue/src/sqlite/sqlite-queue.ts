@@ -1,13 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { Database, type StoreFormat } from '@accession/disk';
-import type { BatchSize, Consumer, Message, Queue, Refusal } from '../queue.ts';
+import type { BatchSize, Consumer, Message, Queue, Refusal, TakenMessage } from '../queue.ts';
 
 const FORMAT: StoreFormat = {
   name: 'the queue',
   version: 1,
   // AUTOINCREMENT never gives a number twice, so a late acknowledgement cannot hit a newer message.
   schema: `
-    CREATE TABLE queues (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+    CREATE TABLE queues (
+      number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, consumers INTEGER NOT NULL DEFAULT 0
+    );
     CREATE TABLE messages (
       number INTEGER PRIMARY KEY AUTOINCREMENT,
       queue INTEGER NOT NULL REFERENCES queues ON DELETE CASCADE,
@@ -53,9 +55,16 @@ export class SqliteQueue implements Queue {
     this.#database.run('DELETE FROM queues WHERE name = ?', queue);
   }
 
+  async removeIfEmpty(queue: string): Promise<boolean> {
+    const empty = 'NOT EXISTS (SELECT 1 FROM messages WHERE queue = queues.number)';
+    this.#database.run(`DELETE FROM queues WHERE name = ? AND ${empty}`, queue);
+    return this.#numberOf(queue) === undefined;
+  }
+
   async consume(queue: string, size: BatchSize): Promise<Consumer | undefined> {
-    const number = this.#numberOf(queue);
-    return number === undefined ? undefined : new SqliteConsumer(this.#database, number, size);
+    const count = 'UPDATE queues SET consumers = consumers + 1 WHERE name = ? RETURNING number, consumers';
+    const [row] = this.#database.all<[number, number]>(count, queue);
+    return row && new SqliteConsumer(this.#database, row[0], size, row[1] > 1);
   }
 
   async close(): Promise<void> {
@@ -72,15 +81,18 @@ class SqliteConsumer implements Consumer {
   readonly #database: Database;
   readonly #queue: number;
   readonly #size: BatchSize;
+  /** How far an earlier consumer came is not known, so any message may have been taken. */
+  readonly #followsAnother: boolean;
   #taken = 0;
 
-  constructor(database: Database, queue: number, size: BatchSize) {
+  constructor(database: Database, queue: number, size: BatchSize, followsAnother: boolean) {
     this.#database = database;
     this.#queue = queue;
     this.#size = size;
+    this.#followsAnother = followsAnother;
   }
 
-  async take(): Promise<Message[]> {
+  async take(): Promise<TakenMessage[]> {
     await setImmediate();
     const rows = this.#database.all<[number, string | null, string, Buffer]>(
       'SELECT number, id, headers, body FROM messages WHERE queue = ? AND number > ? AND number <= ? ORDER BY number',
@@ -89,7 +101,12 @@ class SqliteConsumer implements Consumer {
       this.#endOfBatch(),
     );
     this.#taken = rows.at(-1)?.[0] ?? this.#taken;
-    return rows.map(([, id, headers, body]) => ({ ...(id !== null && { id }), headers: JSON.parse(headers), body }));
+    return rows.map(([, id, headers, body]) => ({
+      ...(id !== null && { id }),
+      headers: JSON.parse(headers),
+      body,
+      redelivered: this.#followsAnother,
+    }));
   }
 
   async acknowledge(): Promise<void> {

@@ -25,6 +25,8 @@ export const rabbitmq: Recipe<RabbitMqAddress, RabbitMqOptions, object> = {
     const config = { 'listeners.tcp.1': `127.0.0.1:${port}`, ...options.config };
     const lines = Object.entries(config).map(([name, value]) => `${name} = ${value}\n`);
     await writeFile(join(folder, 'rabbitmq.conf'), lines.join(''));
+    // How often it looks for acknowledgements that are overdue; the default is a minute.
+    await writeFile(join(folder, 'advanced.config'), '[{rabbit, [{channel_tick_interval, 500}]}].');
     await writeFile(join(folder, 'plugins'), '[].');
     return {
       address: { url: `amqp://guest:guest@127.0.0.1:${port}` },

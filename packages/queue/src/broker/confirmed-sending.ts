@@ -1,0 +1,67 @@
+import { ConnectionLost, type Message, type Refusal } from '../queue.ts';
+import type { Connection, Reconnecting } from './reconnecting.ts';
+
+export interface Publisher extends Connection {
+  /** Resolves when the broker has stored the message, or with the reason why it cannot even be sent. */
+  publish(queue: string, message: Message): Promise<string | undefined>;
+}
+
+/** Brokers refuse a message that is too large by hanging up, on all that are under way. */
+export class HungUpOnSize extends ConnectionLost {}
+
+/** The back-pressure: no more than this is unconfirmed at a time. */
+const WINDOW = { messages: 2000, bytes: 4 * 2 ** 20 };
+
+/** Sends until each message is confirmed or refused, across lost connections. */
+export class ConfirmedSending {
+  readonly #connection: Reconnecting<Publisher>;
+  /** A body larger than any that this connection has taken goes alone, so that hanging up on it doubles no other. */
+  #largestTaken = -1;
+
+  constructor(connection: Reconnecting<Publisher>) {
+    this.#connection = connection;
+  }
+
+  async send(queue: string, messages: readonly Message[]): Promise<Refusal[]> {
+    const unsettled = new Map(messages.entries());
+    const refusals: Refusal[] = [];
+    const settle = (index: number, reason: string | undefined): void => {
+      if (unsettled.delete(index) && reason !== undefined) refusals.push({ index, reason });
+    };
+
+    while (unsettled.size > 0) {
+      await this.#connection.use(async (publisher) => {
+        const window = this.#nextWindow(unsettled);
+        const publish = async ([index, message]: [number, Message]): Promise<void> => {
+          const reason = await publisher.publish(queue, message);
+          if (reason === undefined) this.#largestTaken = Math.max(this.#largestTaken, message.body.length);
+          publisher.lifeline.noteProgress();
+          settle(index, reason);
+        };
+        try {
+          // One failure does not end the wait, or those confirmed after it would be sent twice.
+          const results = await publisher.lifeline.wait(() => Promise.allSettled(window.map(publish)));
+          for (const result of results) if (result.status === 'rejected') throw result.reason;
+        } catch (error) {
+          const [only, second] = window;
+          if (error instanceof HungUpOnSize && only && !second) return settle(only[0], error.message);
+          this.#largestTaken = -1;
+          throw error;
+        }
+      });
+    }
+    return refusals.sort((a, b) => a.index - b.index);
+  }
+
+  #nextWindow(unsettled: ReadonlyMap<number, Message>): [number, Message][] {
+    const window: [number, Message][] = [];
+    let bytes = 0;
+    for (const entry of unsettled) {
+      const size = entry[1].body.length;
+      if (size > this.#largestTaken) return window.length > 0 ? window : [entry];
+      bytes += size;
+      if (window.push(entry) >= WINDOW.messages || bytes >= WINDOW.bytes) break;
+    }
+    return window;
+  }
+}
