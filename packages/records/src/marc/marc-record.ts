@@ -19,6 +19,7 @@ export interface DataField {
 }
 
 export interface Subfield {
+  /** One character, except that MarcXchange allows up to nine, which most other formats cannot hold. */
   readonly code: string;
   readonly value: string;
 }
@@ -36,7 +37,7 @@ export function dataFields(record: MarcRecord, tag: string): DataField[] {
 export function subfieldValues(field: DataField, codes: string): string[] {
   const values: string[] = [];
   for (const { code, value } of field.subfields) {
-    const trimmed = codes.includes(code) ? value.trim() : '';
+    const trimmed = code.length === 1 && codes.includes(code) ? value.trim() : '';
     if (trimmed !== '') values.push(trimmed);
   }
   return values;

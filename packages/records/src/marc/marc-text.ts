@@ -1,7 +1,8 @@
 import type { Field, MarcRecord, Subfield } from './marc-record.ts';
 
 // The leader, then each field after a 1E. A data field's indicators and subfields each follow a 1F.
-// Nothing needs escaping, because `RecordBuilder` lets neither character into a record.
+// A code of several characters has a 1D on either side. Nothing needs escaping, because `RecordBuilder` lets none
+// of the three into a record.
 
 export function marcText({ leader, fields }: MarcRecord): string {
   let text = leader;
@@ -11,7 +12,9 @@ export function marcText({ leader, fields }: MarcRecord): string {
       continue;
     }
     text += `\x1e${field.tag}\x1f${field.ind1}${field.ind2}`;
-    for (const { code, value } of field.subfields) text += `\x1f${code}${value}`;
+    for (const { code, value } of field.subfields) {
+      text += code.length === 1 ? `\x1f${code}${value}` : `\x1f\x1d${code}\x1d${value}`;
+    }
   }
   return text;
 }
@@ -24,7 +27,13 @@ export function marcFromText(text: string): MarcRecord {
 function fieldFromText(text: string): Field {
   const tag = text.slice(0, 3);
   if (text[3] !== '\x1f') return { tag, value: text.slice(3) };
-  return { tag, ind1: text.charAt(4), ind2: text.charAt(5), subfields: delimitedSubfields(text, 6) };
+  return { tag, ind1: text.charAt(4), ind2: text.charAt(5), subfields: delimitedSubfields(text, 6).map(withLongCode) };
+}
+
+function withLongCode(subfield: Subfield): Subfield {
+  if (subfield.code !== '\x1d') return subfield;
+  const [code = '', value = ''] = subfield.value.split('\x1d');
+  return { code, value };
 }
 
 /** The subfields from the delimiter at `start` on. A delimiter with nothing after it gives an empty code. */

@@ -6,6 +6,8 @@ import type { Field, MarcRecord, Subfield } from './marc-record.ts';
 export class BadRecord extends Error {}
 
 const TAG = /^[0-9A-Za-z]{3}$/;
+/** Some national formats have codes such as "å", and MarcXchange allows whole words. */
+const CODE = /^(?:[ -~]|(?=[\0-\uffff])\p{L}|\w{2,9})$/u;
 const LEADER_LENGTH = 24;
 const SUSPECT = /[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]/;
 /** Separators and escapes change the meaning of the text after them, so dropping one would garble it. */
@@ -14,7 +16,7 @@ const STRAY_CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1a\x1c]/g;
 
 /**
  * Every reader makes its records here, so all meet the same rules: a leader of 24 ASCII characters, tags of three
- * letters or digits, indicators and codes of one character, and only characters that XML allows.
+ * letters or digits, indicators of one character, and only characters that XML allows.
  */
 export class RecordBuilder {
   #leader: string | undefined;
@@ -81,8 +83,7 @@ export class RecordBuilder {
       this.repaired(`a subfield with neither code nor text was dropped from field ${tag}`);
       return [];
     }
-    // Some national formats have codes such as "å".
-    if (!isAsciiCharacter(code) && !(code.length === 1 && /\p{L}/u.test(code))) {
+    if (!CODE.test(code)) {
       throw new BadRecord(`field ${tag} has the subfield code ${quoted(code)}: expected one letter or digit`);
     }
     return [{ code, value: this.#cleaned(tag, value) }];

@@ -1,4 +1,4 @@
-import { type Frame, type Raw, rawOf } from './frame.ts';
+import { type Raw, rawOf } from './frame.ts';
 
 /** The part of an entry that a reader still needs: the open frame, and what it has not looked at yet. */
 export class Window {
@@ -10,7 +10,8 @@ export class Window {
   readonly maxFrameBytes: number;
   /** The byte of the entry at which `raw` starts. */
   #offset = 0;
-  #open: { readonly byte: number; readonly line: number } | undefined;
+  #isOpen = false;
+  #start = { byte: 0, line: 1 };
   #line = 1;
   #linesCountedTo = 0;
 
@@ -20,15 +21,19 @@ export class Window {
 
   /** Begins a frame, and forgets one that is open. */
   open(index: number): void {
-    this.#open = { byte: this.#offset + index, line: this.lineAt(index) };
+    this.#isOpen = true;
+    this.#start = { byte: this.#offset + index, line: this.lineAt(index) };
   }
 
-  close(index: number): Frame & { readonly place: { readonly byte: number; readonly line: number } } {
-    const place = this.#open;
-    if (place === undefined) throw new Error('no frame is open');
-    this.#open = undefined;
-    const start = place.byte - this.#offset;
-    return { raw: start < 0 || index - start > this.maxFrameBytes ? undefined : this.raw.slice(start, index), place };
+  /** The open frame up to this index, unless that is over the size limit. */
+  frameTo(index: number): Raw | undefined {
+    const start = this.#start.byte - this.#offset;
+    return start < 0 || index - start > this.maxFrameBytes ? undefined : this.raw.slice(start, index);
+  }
+
+  close(index: number): { raw: Raw | undefined; place: { byte: number; line: number } } {
+    this.#isOpen = false;
+    return { raw: this.frameTo(index), place: this.#start };
   }
 
   /** Indexes must be asked for in rising order. */
@@ -50,7 +55,7 @@ export class Window {
   }
 
   #append(piece: Raw): void {
-    const start = this.#open === undefined ? this.at : this.#open.byte - this.#offset;
+    const start = this.#isOpen ? this.#start.byte - this.#offset : this.at;
     const needless = start < 0 || this.at - start > this.maxFrameBytes ? this.at : start;
     this.lineAt(needless);
     this.raw = this.raw.slice(needless) + piece;

@@ -21,57 +21,56 @@ function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal });
   } catch {
-    if (fatal) throw new UndecodableText(`the declared encoding "${encoding}" is not known: save the file as UTF-8`);
-    return new TextDecoder();
+    throw new UndecodableText(`the declared encoding "${encoding}" is not known: save the file as UTF-8`);
   }
 }
 
 /** Never fails, so it serves only to tell a format. */
 export function roughText(start: Uint8Array): string {
-  return decoderFor(statedEncoding(start), false).decode(start, { stream: true });
-}
-
-async function* decoded(bytes: AsyncIterable<Uint8Array>, encoding: string): AsyncGenerator<string> {
-  const decoder = decoderFor(encoding, true);
-  const decode = (piece?: Uint8Array): string => {
-    try {
-      return decoder.decode(piece, { stream: piece !== undefined });
-    } catch {
-      throw new UndecodableText(`the text is not valid ${encoding.toUpperCase()}: save the file as UTF-8`);
-    }
-  };
-  for await (const piece of bytes) {
-    const text = decode(piece);
-    if (text !== '') yield text;
-  }
-  decode();
+  const encoding = statedEncoding(start);
+  return new TextDecoder(encoding.startsWith('utf-16') ? encoding : 'utf-8').decode(start, { stream: true });
 }
 
 /** An entry's text, in pieces. Throws `UndecodableText` rather than garble it. */
 export async function* textOf(source: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   const { start, bytes, close } = await peek(source, DECLARATION_BYTES);
   try {
-    yield* decoded(bytes, statedEncoding(start));
+    const decoder = decoderFor(statedEncoding(start), true);
+    for await (const piece of bytes) {
+      const text = decoded(decoder, piece);
+      if (text !== '') yield text;
+    }
+    decoded(decoder, undefined);
   } finally {
     await close();
   }
 }
 
-/** The same as UTF-8. What is said to be UTF-8 already is not checked, so that a bad byte can cost just its record. */
-export async function* utf8Of(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+function decoded(decoder: TextDecoder, piece: Uint8Array | undefined): string {
+  try {
+    return decoder.decode(piece, { stream: piece !== undefined });
+  } catch {
+    throw new UndecodableText(`the text is not valid ${decoder.encoding.toUpperCase()}: save the file as UTF-8`);
+  }
+}
+
+/** The same as UTF-8. What cannot be decoded comes out as bytes that are no UTF-8, and so costs just its record. */
+export async function* utf8Of(source: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const { start, bytes, close } = await peek(source, DECLARATION_BYTES);
   try {
-    const encoding = statedEncoding(start);
-    if (encoding !== 'utf-8') {
-      for await (const text of decoded(bytes, encoding)) yield Buffer.from(text);
-      return;
-    }
+    const decoder = decoderFor(statedEncoding(start), false);
     let mark = start.toString('latin1', 0, 3) === '\xef\xbb\xbf' ? 3 : 0;
     for await (const piece of bytes) {
-      yield Buffer.from(piece.buffer, piece.byteOffset + mark, piece.length - mark);
+      yield decoder.encoding === 'utf-8' ? piece.subarray(mark) : spoiled(decoder.decode(piece, { stream: true }));
       mark = 0;
     }
   } finally {
     await close();
   }
+}
+
+function spoiled(text: string): Buffer {
+  const bytes = Buffer.from(text);
+  for (let at = bytes.indexOf('\ufffd'); at >= 0; at = bytes.indexOf('\ufffd', at)) bytes.fill(0xff, at, at + 3);
+  return bytes;
 }

@@ -61,14 +61,15 @@ async function fromMarc8(fields: RawField[], saysUnicode: boolean, builder: Reco
 /** Each subfield starts in the default character sets, and its code is never part of its text. */
 function marc8Field(marc8: Marc8, { tag, content }: RawField, builder: RecordBuilder): TextField {
   const [start = '', ...subfields] = content.split('\x1f');
-  let decoded = marc8.decode(start, tag);
+  const decode = (raw: Raw): string => marc8.decode(raw, tag, (what) => builder.repaired(what));
+  let decoded = decode(start);
   for (const [index, subfield] of subfields.entries()) {
     if (index > 0 && subfield.startsWith('\x1b')) {
       builder.repaired(`a subfield delimiter with no code was dropped from field ${tag}`);
-      decoded += marc8.decode(subfield, tag);
+      decoded += decode(subfield);
     } else {
       // A byte over 7F is no code; U+FFFD has the record rejected for that.
-      decoded += `\x1f${subfield.charAt(0).replace(NOT_ASCII, '\ufffd')}${marc8.decode(subfield.slice(1), tag)}`;
+      decoded += `\x1f${subfield.charAt(0).replace(NOT_ASCII, '\ufffd')}${decode(subfield.slice(1))}`;
     }
   }
   return { tag, content: decoded };

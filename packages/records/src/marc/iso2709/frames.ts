@@ -63,7 +63,7 @@ interface Piece {
 }
 
 function hasStatedLength(raw: Raw): boolean {
-  return raw.length > 5 && Number(raw.slice(0, 5)) === raw.length;
+  return raw.startsWith(String(raw.length).padStart(5, '0'));
 }
 
 /** More than one where a record has lost its end, and the next follows at once. */
@@ -73,7 +73,11 @@ function recordsIn(raw: Raw, byte: number): Piece[] {
   return starts.flatMap((start, index) => {
     const padded = raw.slice(start, starts[index + 1]);
     const padding = STARTS_WITH_LEADER.test(padded) ? 0 : (PADDING.exec(padded)?.[0].length ?? 0);
-    return padding === padded.length ? [] : [{ raw: padded.slice(padding), byte: byte + start + padding }];
+    const next = starts[index + 1];
+    // A stray byte or two before a leader is no record, unless it is how a record that was cut at once would begin.
+    const isStray =
+      next !== undefined && padded.length - padding < 5 && !(/0\d*$/.test(padded) && hasStatedLength(raw.slice(next)));
+    return padding === padded.length || isStray ? [] : [{ raw: padded.slice(padding), byte: byte + start + padding }];
   });
 }
 

@@ -13,10 +13,13 @@ export function toIso2709({ leader, fields }: MarcRecord): Iso2709 {
   let body = '';
   let offset = 0;
   for (const field of fields) {
+    const long = 'subfields' in field ? field.subfields.find(({ code }) => code.length > 1) : undefined;
+    if (long) return doesNotFit(`field ${field.tag} has the subfield code "${long.code}", and may have one character`);
     const content = contentOf(field);
     const length = Buffer.byteLength(content) + 1;
     if (length > MAX_FIELD_BYTES) return doesNotFit(`field ${field.tag} has ${length} bytes, and may have 9,999`);
-    if (isControlField(field.tag, content) !== 'value' in field) {
+    const isControl = 'value' in field;
+    if (isControlField(field.tag, content) !== isControl) {
       return doesNotFit(`field ${field.tag} would be read back as another kind of field`);
     }
     directory += field.tag + digits(length, 4) + digits(offset, 5);

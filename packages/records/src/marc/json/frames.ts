@@ -4,7 +4,7 @@ import { Window } from '../window.ts';
 const STRING = '"[^"\\\\\\n]*(?:\\\\.[^"\\\\\\n]*)*"';
 const OTHER_MEMBER = `${STRING}\\s*:\\s*(?:${STRING}|[\\w.+-]+|\\{[^{}]*\\}|\\[[^[\\]{}]*\\])\\s*,\\s*`;
 /** No string can hold this, so it is found also where a lost quote or bracket has upset everything before it. */
-const RECORD_START = new RegExp(`\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(?:leader|fields)"\\s*:`, 'g');
+const RECORD_START = new RegExp(`\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(leader|fields)"\\s*:`, 'g');
 const LONGEST_START = 4096;
 const STRING_OR_BRACE = new RegExp(`${STRING}|[{}]`, 'g');
 const MARC_KEY = /leader|fields|"ind[12]"/;
@@ -16,28 +16,38 @@ const WRAPPER = /^\s*(?:[\]}]|,\s*"[^"]*"\s*:)|^[\s[]*\{.*[:[]\s*$/s;
 export function jsonFrames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: number): AsyncIterable<Frame[]> {
   const window = new Window(maxRecordBytes + LONGEST_START);
   let isArray: boolean | undefined;
+  let firstKey: string | undefined;
   window.open(0);
 
   return window.slide(bytes, () => {
     const frames: Frame[] = [];
-    const take = (end: number): Raw | undefined => {
+    const take = (end: number, isBeforeRecord: boolean): Raw | undefined => {
       const { raw, place } = window.close(end);
       window.open(end);
       isArray ??= raw?.trimStart().startsWith('[');
       if (raw === undefined) frames.push({ raw, place: { line: place.line } });
-      else frames.push(...framesIn(raw, place.line, maxRecordBytes));
+      for (const frame of raw === undefined ? [] : framesIn(raw, place.line, maxRecordBytes)) {
+        // One stray character is no record, though at the end it can be the start of one.
+        if (!isBeforeRecord || frame.raw?.length !== 1) frames.push(frame);
+      }
       return raw;
     };
 
     RECORD_START.lastIndex = window.at;
     for (const match of window.raw.matchAll(RECORD_START)) {
-      take(match.index);
+      // A stray brace before a record's second key starts nothing.
+      const isSecondKey =
+        firstKey === 'leader' && match[1] === 'fields' && window.frameTo(match.index)?.includes('[') === false;
+      if (!isSecondKey) {
+        take(match.index, true);
+        firstKey = match[1];
+      }
       window.at = match.index + match[0].length;
     }
     window.at = Math.max(window.at, window.raw.length - LONGEST_START);
     if (!window.ended) return frames;
 
-    const last = take(window.raw.length);
+    const last = take(window.raw.length, false);
     if (isArray && last !== undefined && isCutBetweenRecords(last)) {
       const flaw = 'the file ends before the "]" of its array, so records may be missing from here on';
       frames.push({ raw: undefined, flaw, place: { line: window.lineAt(window.raw.length) } });

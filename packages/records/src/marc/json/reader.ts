@@ -5,7 +5,7 @@ import { BadRecord, type RecordBuilder } from '../record-builder.ts';
 import { addJsonRecord } from './fields.ts';
 import { jsonFrames } from './frames.ts';
 
-const JSON_START = /^.?[[{]*(?:\{|.?"\w+":)/;
+const JSON_START = /^[[{]*.?[[{]*(?:\{|.?"\w+":)/;
 const MARC_MEMBER =
   /"leader"\s*:\s*"(?:\d{5}|[^"]{10}22)|"ind1"\s*:\s*"[^"]?"|"fields"\s*:\s*\[\s*\{\s*"(?:tag"\s*:\s*")?00\d"/;
 

@@ -3,14 +3,15 @@ import { utf8Of } from '../../reading/text.ts';
 import { type Raw, readFrames, utf8Text } from '../frame.ts';
 import type { Subfield } from '../marc-record.ts';
 import { BadRecord, quoted, type RecordBuilder } from '../record-builder.ts';
-import { type Boundaries, beginsWithLines, type LineFrame, lineFrames } from './frames.ts';
+import { alephBoundaries, systemNumber } from './aleph-boundaries.ts';
+import { beginsWithLines, type LineFrame, lineFrames } from './frames.ts';
 
 /** System number, tag, indicators, script code and content. Editors trim the space before an empty content. */
 const LINE = /^(\d{9}) (...)(.)(.) [A-Z](?: (.*))?$/s;
 const ANY_LINE = /^\d{9} \w{3}.. [A-Z] /;
+const RUN_TOGETHER = /\d{9} (?:\w{3}.. L \$\$|(?:FMT|LDR|00\d) {3}L )/;
 /** Also the line that record-load-api takes between records. */
 const BLANK = /^[ \t\x1a]*$|^0{9} 000 {3}L 0\s*$/;
-const OPENING = /^.{0,12}?(FMT|LDR) +[A-Z] /;
 /** `$$9^` goes on with the next subfield, and `$$9^^` with the same one, whose code is repeated. */
 const CONTINUATION = /^\$\$9(?:\^(?=\$\$)|(\^\^)\$\$.)/;
 /** Of three or more dollar signs, the last two are the delimiter. */
@@ -20,35 +21,10 @@ export const alephSequentialReader: Reader = {
   syntax: 'aleph-sequential',
   recognises: ({ text }) => beginsWithLines(text, ANY_LINE),
   read(bytes, options) {
-    const frames = lineFrames(utf8Of(bytes), options.maxRecordBytes, boundaries(), (raw) => BLANK.test(raw));
+    const frames = lineFrames(utf8Of(bytes), options.maxRecordBytes, alephBoundaries(), (raw) => BLANK.test(raw));
     return readFrames({ syntax: 'aleph-sequential', frames, parse }, options);
   },
 };
-
-/** A record is a run of one system number. A damaged line stays with its record, which must not load without it. */
-function boundaries(): Boundaries {
-  let current: string | undefined;
-  let hasLeader = false;
-  return ({ raw }, next) => {
-    const [number, nextNumber] = [systemNumber(raw), systemNumber(next?.raw ?? '')];
-    const [opening, nextOpening] = [OPENING.exec(raw)?.[1], OPENING.exec(next?.raw ?? '')?.[1]];
-    const isFormatLine = opening === 'FMT' && nextOpening === 'LDR';
-    // Files made for loading may give every record the same number, so a second leader begins a record too.
-    const isSecondStart = hasLeader && (opening === 'LDR' || (isFormatLine && nextNumber === current));
-    const isNewNumber = number !== current && nextNumber !== current && (number ?? opening) !== undefined;
-    const begins = isSecondStart || isNewNumber;
-
-    // A first line whose number is damaged goes by that of the second.
-    const leadsOn = isFormatLine || (opening !== undefined && nextOpening === undefined);
-    if (begins) [current, hasLeader] = [leadsOn ? (nextNumber ?? number) : number, false];
-    hasLeader ||= opening === 'LDR';
-    return begins;
-  };
-}
-
-function systemNumber(line: Raw): string | undefined {
-  return /^\d{9}(?= )/.exec(line)?.[0];
-}
 
 interface FieldLine {
   readonly tag: string;
@@ -73,7 +49,7 @@ function fieldLines(text: string, lineNumbers: readonly number[]): FieldLine[] {
   const fields: FieldLine[] = [];
   for (const [index, line] of text.split('\n').entries()) {
     const [, number, tag = '', ind1 = '', ind2 = '', content = ''] = LINE.exec(line) ?? [];
-    if (number === undefined || !text.startsWith(number)) {
+    if (number === undefined || !text.startsWith(number) || RUN_TOGETHER.test(content)) {
       const example = `${systemNumber(text) ?? '000000001'} 24510 L $$aTitle`;
       throw new BadRecord(`line ${lineNumbers[index]} is ${quoted(line)}: expected one like "${example}"`);
     }

@@ -9,8 +9,10 @@ import { withoutMnemonics } from './mnemonics.ts';
 
 const LINE = /^=(...)(?: {2}| ?$)(.*)$/s;
 const ANY_LINE = /^=(?:LDR|\d{3}) {2}/;
-/** Also where the line is damaged. */
+/** These two also match a damaged line. */
+const FIELD_LINE = /^=(?!L?D?R? )\w{3} |^.?\d{2,3} {2}/;
 const LEADER_LINE = /^=(?:LDR|000)|^.{0,3}LDR |^.{0,8}\d{5}[a-z]{2}[a-z \\][a \\]{2}22/;
+const RUN_TOGETHER = /=(?:\d{3} {2}[\d\\]{2}\$|(?:LDR|00\d) {2})/;
 const BLANK = /^[ \t\x1a]*$/;
 
 export const mrkReader: Reader = {
@@ -29,8 +31,10 @@ function boundaries(): Boundaries {
   return ({ raw, followsBlank }) => {
     const isLeader = LEADER_LINE.test(raw);
     const tag = /^=(\d{3})/.exec(raw)?.[1];
-    const startsOver = tag === undefined ? !LINE.test(raw) : tag.startsWith('00') && tag < lastTag && lastTag >= '010';
-    const begins = isLeader ? hasLeader || followsBlank || lastTag === '' : followsBlank && startsOver;
+    const startsOver =
+      tag === undefined ? !FIELD_LINE.test(raw) : tag.startsWith('00') && tag < lastTag && lastTag >= '010';
+    const isWhole = raw.startsWith('=LDR  ');
+    const begins = isLeader ? followsBlank || (lastTag === '' ? isWhole : hasLeader) : followsBlank && startsOver;
     if (begins) [hasLeader, lastTag] = [false, ''];
     hasLeader ||= isLeader;
     lastTag = tag ?? lastTag;
@@ -43,7 +47,7 @@ async function parse(raw: Raw, builder: RecordBuilder, { lineNumbers }: LineFram
   let saysMarc8 = false;
   for (const [index, line] of utf8Text(raw).split('\n').entries()) {
     const [, tag, content = ''] = LINE.exec(line) ?? [];
-    if (tag === undefined) {
+    if (tag === undefined || RUN_TOGETHER.test(content)) {
       throw new BadRecord(`line ${lineNumbers[index]} is ${quoted(line)}: expected one like "=245  10$aTitle"`);
     }
     const decoded = (text: string): string => withoutMnemonics(text, tag, marc8, saysMarc8);

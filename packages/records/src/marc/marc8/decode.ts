@@ -43,7 +43,7 @@ export class Marc8 {
   }
 
   /** One subfield or control field, as NFC. */
-  decode(raw: Raw, tag: string): string {
+  decode(raw: Raw, tag: string, onRepair?: (what: string) => void): string {
     if (PLAIN.test(raw)) return raw;
     let [g0, g1] = [BASIC_LATIN, ANSEL];
     let text = '';
@@ -67,8 +67,11 @@ export class Marc8 {
       const set = byte < 0x80 ? g0 : g1;
       const length = reference?.length ?? (set === EACC && (byte & 0x7f) > 0x20 ? 3 : 1);
       const character = reference?.character ?? this.#character(set, raw.slice(at, at + length));
-      if (character === undefined) throw fail(`the undefined code ${hex(raw.slice(at, at + length))}`);
-      if (!reference && (character === '' || MARK.test(character))) marks += character;
+      if (character === undefined && onRepair && g0 === EACC && set === ANSEL) {
+        // Among three-byte codes it cannot be a letter of another encoding, and the codes around it stay whole.
+        onRepair(`the byte ${hex(raw.charAt(at))}, which stands for no character, was dropped from field ${tag}`);
+      } else if (character === undefined) throw fail(`the undefined code ${hex(raw.slice(at, at + length))}`);
+      else if (!reference && (character === '' || MARK.test(character))) marks += character;
       else {
         text += character + marks;
         marks = '';

@@ -29,9 +29,11 @@ export function doubtAbout(raw: Raw, marc8: Marc8, saysMarc8: boolean): string |
   if (raw.includes('\x1b')) return undefined;
   const signs = raw.match(SIGNS)?.length ?? 0;
   if (saysMarc8 && signs > 0) return undefined;
-  const oddities = [...raw.matchAll(ACCENTED)].filter(
-    ([found]) => MISPLACED.test(found) || marc8.decode(found, '').length > 1,
-  );
+  const oddities = [...raw.matchAll(ACCENTED)].filter(({ 0: found, index }) => {
+    // A diacritic that Unicode cannot join to its letter. Outside a word, it is how MARC-8 writes ^, ~ or ¨.
+    const isInWord = /[A-Za-z\x80-\xff]{2}/.test(raw.slice(index - 2, index)) || /[A-Za-z]/.test(found);
+    return MISPLACED.test(found) || (isInWord && marc8.decode(found, '').length > 1);
+  });
   if (saysMarc8 ? oddities.length === 0 : signs > oddities.length) return undefined;
   const at = oddities[0]?.index ?? raw.search(/[\x80-\xff]/);
   const word = wordAt(raw, at);

@@ -10,10 +10,14 @@ export interface XmlFrame extends Frame {
   readonly isPacked?: boolean;
 }
 
+/** A `record` element is `undecided` until its first child shows it to be MARC, or the envelope of some. */
+type Inside = 'undecided' | 'envelope' | 'marc' | 'packed';
+
 const ANY_TAG = /<!--|<!\[CDATA\[|<(\/?)(?:[\w.-]+:)?([A-Za-z_][\w.-]*)((?:[\s/][^<>]*)?)>/g;
 /** Within a record, only what can end it matters. */
 const ENDING_TAG = /<!--|<!\[CDATA\[|<(\/?)(?:[\w.-]+:)?(record|collection|recordData|metadata)((?:[\s/][^<>]*)?)>/g;
 const LONGEST_TAG = 16_384;
+const MOST_NAMESPACES = 100;
 const NAMESPACE = /\sxmlns:([\w.-]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
 const FIELDS = new Set(['leader', 'controlfield', 'datafield', 'subfield']);
 const PACKED = /\s*(?:&lt;|&#0*60;|&#x0*3c;|<!\[CDATA\[)/iy;
@@ -28,10 +32,11 @@ const DELETED =
 export class XmlFrames {
   readonly #window: Window;
   #frames: XmlFrame[] = [];
-  /** `undecided` is a `record` element that has shown no field so far. */
-  #inside: 'nothing' | 'undecided' | 'marc' | 'packed' = 'nothing';
+  #inside: 'nothing' | Inside = 'nothing';
   #namespaces: ReadonlyMap<string, string> = new Map();
   #isDeleted = false;
+  /** The last start tag came where an end tag was due, and may be that one without its slash. */
+  #mayBeEndTag = false;
   /** The outermost element, until it is closed. */
   #root: { readonly name: string; depth: number } | undefined;
 
@@ -84,20 +89,24 @@ export class XmlFrames {
     if (this.#inside === 'marc' || this.#inside === 'packed') {
       if (name !== 'record') return;
       this.#emit(start);
-    }
-    if (attributes.includes('xmlns:')) {
-      const declared = [...attributes.matchAll(NAMESPACE)].map(([whole, prefix = '']) => [prefix, whole] as const);
-      if (declared.some(([prefix, whole]) => this.#namespaces.get(prefix) !== whole)) {
-        this.#namespaces = new Map([...[...this.#namespaces].slice(-100), ...declared]);
-      }
-    }
+      this.#mayBeEndTag = true;
+    } else if (this.#inside === 'undecided' && name === 'record') this.#abandon(start);
+    else this.#mayBeEndTag = false;
+    if (attributes.includes('xmlns:')) this.#declare(attributes);
+    if (name === 'header') this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
+
     PACKED.lastIndex = this.#window.at;
     if (name === 'record') this.#begin('undecided', start);
     else if (name === 'recordData' && PACKED.test(this.#window.raw)) this.#begin('packed', start);
-    else if (name === 'header') this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
-    else if (FIELDS.has(name) && this.#inside === 'undecided') this.#inside = 'marc';
+    else if (this.#inside !== 'nothing') this.#inside = FIELDS.has(name) ? 'marc' : 'envelope';
     // Its start tag is damaged, and it is a record all the same.
     else if (FIELDS.has(name)) this.#begin('marc', start);
+  }
+
+  #declare(attributes: string): void {
+    const declared = [...attributes.matchAll(NAMESPACE)].map(([whole, prefix = '']) => [prefix, whole] as const);
+    if (declared.every(([prefix, whole]) => this.#namespaces.get(prefix) === whole)) return;
+    this.#namespaces = new Map([...[...this.#namespaces].slice(-MOST_NAMESPACES), ...declared]);
   }
 
   #closed(name: string, start: number): void {
@@ -106,9 +115,16 @@ export class XmlFrames {
     if (this.#inside === 'marc') this.#emit(name === 'record' ? end : start);
     else if (this.#inside === 'packed') this.#emit(end);
     else if (name === 'record') {
-      if (this.#inside === 'undecided') this.#emitOther(end);
+      if (this.#inside !== 'nothing') this.#emitOther(end);
       this.#isDeleted = false;
-    }
+    } else if (name === 'collection' && this.#inside === 'undecided') this.#abandon(start);
+  }
+
+  /** A start tag that nothing came of. */
+  #abandon(end: number): void {
+    if (this.#mayBeEndTag) this.#inside = 'nothing';
+    else this.#emitOther(end);
+    this.#mayBeEndTag = false;
   }
 
   #ended(): void {
@@ -120,7 +136,7 @@ export class XmlFrames {
     }
   }
 
-  #begin(inside: 'undecided' | 'marc' | 'packed', start: number): void {
+  #begin(inside: Inside, start: number): void {
     this.#inside = inside;
     this.#window.open(start);
   }

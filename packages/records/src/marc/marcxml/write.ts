@@ -37,7 +37,8 @@ function escaped(text: string): string {
   return SPECIAL.test(text) ? text.replace(EVERY_SPECIAL, (found) => ESCAPES[found] ?? '\ufffd') : text;
 }
 
+/** The same, and quicker for the usual indicators and codes. */
 function character(text: string): string {
-  const code = text.charCodeAt(0);
+  const code = text.length === 1 ? text.charCodeAt(0) : 0;
   return code === 0x20 || (code >= 0x30 && code <= 0x39) || (code >= 0x61 && code <= 0x7a) ? text : escaped(text);
 }
