@@ -74,7 +74,8 @@ export class S3Storage implements Storage {
     const s3 = this.#s3;
     return RequestPool.run(this.#parallel, async (pool) => {
       for (const key of keys) {
-        const command = new DeleteObjectCommand({ Bucket: s3.bucket, Key: checkedKey(key) });
+        // Not checked: a listing may give a key that another program wrote, and that we would refuse to.
+        const command = new DeleteObjectCommand({ Bucket: s3.bucket, Key: key });
         await pool.start(() => s3.request('remove', key, (client, options) => client.send(command, options)));
       }
     });
