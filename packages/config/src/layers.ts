@@ -25,10 +25,12 @@ export function splitSettings(argv: readonly string[], environment: Layer): { ar
 
 function readFile(path: string): Layer {
   try {
-    return parseEnv(new TextDecoder().decode(readFileSync(path))) as Layer;
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    // Node 20 loses the setting that follows an indented comment or a line of spaces.
+    return parseEnv(text.replace(/^[ \t]+/gm, '')) as Layer;
   } catch (error) {
-    throw new UsageError(
-      `${FILE_SETTING} is "${path}", which cannot be read (${(error as NodeJS.ErrnoException).code})`,
-    );
+    const { code } = error as NodeJS.ErrnoException;
+    const fault = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'is not UTF-8' : `cannot be read (${code})`;
+    throw new UsageError(`${FILE_SETTING} is "${path}", which ${fault}`);
   }
 }

@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { UsageError } from '@accession/config';
 import Libsql from 'libsql';
 import { checkFormatVersion } from './format-version.ts';
 
@@ -26,18 +27,23 @@ const LOCK_WAIT_MS = 60_000;
 export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
+  // The driver's `get` keeps the old values, and says nothing, if its statement last failed or gave all its rows.
+  readonly #statementsForGet = new Map<string, Libsql.Statement>();
 
   /** Opens a store that several processes may share, and whose commits survive a loss of power. */
   static async openStore(path: string, format: StoreFormat): Promise<Database> {
-    mkdirSync(dirname(path), { recursive: true });
-    const database = new Database(path);
+    let database: Database | undefined;
     try {
+      mkdirSync(dirname(path), { recursive: true });
+      // This says why a store cannot be made, where the driver gives only a number.
+      if (!existsSync(path)) accessSync(dirname(path), constants.W_OK);
+      database = new Database(path);
       await database.#prepareStore(path, format);
       return database;
     } catch (error) {
-      database.close();
-      if (!(error instanceof Libsql.SqliteError)) throw error;
-      throw new Error(`${format.name} in ${path} cannot be opened: ${error.message}`, { cause: error });
+      database?.close();
+      if (error instanceof UsageError) throw error;
+      throw new Error(`${format.name} in ${path} cannot be opened: ${(error as Error).message}`, { cause: error });
     }
   }
 
@@ -56,7 +62,12 @@ export class Database {
   }
 
   get<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.#prepare(sql).get(checked(values)) as Row | undefined;
+    try {
+      return this.#prepare(sql, this.#statementsForGet).get(checked(values)) as Row | undefined;
+    } catch (error) {
+      this.#statementsForGet.delete(sql);
+      throw error;
+    }
   }
 
   all<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row[] {
@@ -79,6 +90,7 @@ export class Database {
 
   close(): void {
     this.#statements.clear();
+    this.#statementsForGet.clear();
     this.#connection.close();
   }
 
@@ -104,12 +116,12 @@ export class Database {
     }
   }
 
-  #prepare(sql: string): Libsql.Statement {
-    let statement = this.#statements.get(sql);
+  #prepare(sql: string, prepared = this.#statements): Libsql.Statement {
+    let statement = prepared.get(sql);
     if (!statement) {
       statement = this.#connection.prepare(sql);
       if (statement.columns().length > 0) statement.raw();
-      this.#statements.set(sql, statement);
+      prepared.set(sql, statement);
     }
     return statement;
   }

@@ -39,11 +39,15 @@ export function createLogger(name: string, options: LoggerOptions): Logger {
       base: { name },
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
-      // Drivers hang their connection options, passwords included, on the errors that they throw.
-      serializers: { err: (error: Error) => ({ message: error?.message ?? String(error), stack: error?.stack }) },
+      serializers: { err: describeError, error: (error) => (error instanceof Error ? describeError(error) : error) },
     },
     { write: (line) => void output.write(format(hideCredentials(line))) },
   );
+}
+
+// Drivers hang their connection options, passwords included, on the errors that they throw.
+function describeError(error: Error | undefined): object {
+  return { message: error?.message ?? String(error), stack: error?.stack };
 }
 
 export const silentLogger: Logger = pino({ level: 'silent' }, { write: () => {} });
