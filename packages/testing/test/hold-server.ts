@@ -1,0 +1,3 @@
+import { startServer } from '../src/standalone.ts';
+
+console.log((await startServer('rabbitmq')).url);
