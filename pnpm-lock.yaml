@@ -118,6 +118,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -1817,6 +1820,9 @@ packages:
   zlib-streams@1.0.4:
     resolution: {integrity: sha512-2ZQqiSkS9NnosPr105aJlIQE7S/rQKZBgWqdWZ1Rs+Z2Nb9PraMcORYVKoq/2xhNgNiOI4JgNqmefUDFr8TVGg==}
 
+  zod@4.6.7:
+    resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
+
   zstddec@0.3.4:
     resolution: {integrity: sha512-3Y/NMP6MNdp9b0fWhjCUGiybog7RC3EbUSIJLWnfjylOvnbuGykeu4zYUuH4IRLy5xI7NytXTHN3CWQKIN3cSg==}
 
@@ -3013,5 +3019,7 @@ snapshots:
       pend: 1.2.0
 
   zlib-streams@1.0.4: {}
+
+  zod@4.6.7: {}
 
   zstddec@0.3.4: {}

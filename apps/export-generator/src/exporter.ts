@@ -3,7 +3,8 @@ import type { Catalogue } from '@accession/catalogue';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { pause } from '@accession/service';
+import { messageOf, pause } from '@accession/service';
+import { readConfiguration } from './configuration/configuration.ts';
 import type { Dumper } from './dumps/dumper.ts';
 import { wholeCatalogue } from './dumps/whole-catalogue.ts';
 import { waitForLoadingJobs } from './loading-jobs.ts';
@@ -13,56 +14,127 @@ import type { ExportSettings } from './settings.ts';
 
 export interface ExportAdapters {
   readonly catalogue: Catalogue;
-  readonly jobs: JobStore;
+  /** There is none in a stack where nothing else of Accession runs. */
+  readonly jobs: JobStore | undefined;
   readonly log: Logger;
 }
 
-export interface ExportResult {
-  /** Absolute paths, in the order .ttl, .csv, .xml. */
-  readonly files: string[];
-  readonly written: boolean;
+/** Where dumps are made known, beside the folder. */
+export interface Registry {
+  isRegistered(manifest: Manifest): Promise<boolean>;
+  register(manifest: Manifest): Promise<void>;
+  /** Forgets these dumps, and the tasks that ended before that moment. */
+  forget(names: readonly string[], moment: string): Promise<void>;
 }
 
-/** Publishes new dumps, unless the latest ones are still there and nothing has changed since. */
-export async function exportIfChanged(
-  { catalogue, jobs, log }: ExportAdapters,
-  settings: ExportSettings,
-  { signal }: { readonly signal: AbortSignal },
-): Promise<ExportResult> {
-  const path = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(settings.ACCESSION_DATA).exports);
-  const folder = new ExportFolder(path, settings.EXPORT_FILE_BASE);
-  const dumper: Dumper = wholeCatalogue(catalogue, settings);
-  const filesOf = ({ dumps }: Manifest): string[] => dumps.map(({ name }) => join(path, name));
-  let lease: Lease | undefined;
-  while (!lease) {
-    signal.throwIfAborted();
-    lease = await Lease.take(jobs.leases, `export:${settings.EXPORT_FILE_BASE}`, settings.LEASE_SECONDS);
-    if (!lease) await pause(100, signal);
+/** The sole right to write in the folder. */
+export type Turn = Pick<Lease, 'renew' | 'release'>;
+
+const SOLE_WRITER: Turn = { renew: async () => {}, release: async () => {} };
+const TURN_POLL_MS = 100;
+
+/** The steps of an export, for `exportIfChanged` and for tasks. */
+export class Exporter {
+  readonly folder: ExportFolder;
+  readonly #adapters: ExportAdapters;
+  readonly #registry: Registry;
+  readonly #settings: ExportSettings;
+  readonly #signal: AbortSignal;
+
+  constructor(adapters: ExportAdapters, registry: Registry, settings: ExportSettings, signal: AbortSignal) {
+    this.folder = new ExportFolder(exportFolderOf(settings), settings.EXPORT_FILE_BASE);
+    this.#adapters = adapters;
+    this.#registry = registry;
+    this.#settings = settings;
+    this.#signal = signal;
   }
-  try {
-    await folder.settle(async () => true);
-    const latest = await folder.latest();
-    if (latest?.revision === (await dumper.revision()) && folder.holds(latest)) {
-      return { files: filesOf(latest), written: false };
+
+  /** Gives `undefined` while another process exports. */
+  async takeTurn(): Promise<Turn | undefined> {
+    const { jobs } = this.#adapters;
+    const { EXPORT_FILE_BASE, LEASE_SECONDS } = this.#settings;
+    return jobs ? Lease.take(jobs.leases, `export:${EXPORT_FILE_BASE}`, LEASE_SECONDS) : SOLE_WRITER;
+  }
+
+  async inTurn<T>(work: (turn: Turn) => Promise<T>): Promise<T> {
+    for (; ; await pause(TURN_POLL_MS, this.#signal)) {
+      this.#signal.throwIfAborted();
+      const turn = await this.takeTurn();
+      if (turn) return work(turn).finally(() => turn.release());
     }
-    await waitForLoadingJobs({ jobs, log }, settings, signal);
+  }
+
+  /** Finishes or removes what an interrupted export left. */
+  settle(): Promise<void> {
+    return this.folder.settle((manifest) => this.#registry.isRegistered(manifest));
+  }
+
+  async dumper(): Promise<Dumper> {
+    const { catalogue, log } = this.#adapters;
+    const configuration = await readConfiguration(this.#settings);
+    if (!configuration.csv && !configuration.types) return wholeCatalogue(catalogue, this.#settings, this.#signal);
+    const { configured } = await import('./dumps/configured.ts');
+    return configured(configuration, { store: catalogue.sparql, log }, this.#settings, this.#signal);
+  }
+
+  /** Writes whole dumps under hidden names. */
+  async write(dumper: Dumper): Promise<Manifest> {
+    const { jobs, log } = this.#adapters;
+    if (jobs) await waitForLoadingJobs({ jobs, log }, this.#settings, this.#signal);
+    await dumper.check();
     const revision = await dumper.revision();
-    const draft = await folder.draft();
+    const draft = await this.folder.draft();
     try {
-      await dumper.write(draft, signal);
+      await dumper.write(draft);
       const dumps = await Promise.all(draft.writers.map((writer) => writer.finish()));
-      const manifest = { created: draft.created, revision, dumps };
-      await lease.renew();
-      await folder.publish(manifest, async () => {});
-      if (settings.EXPORT_KEEP) await folder.removeBefore(await folder.keptSince(manifest, settings.EXPORT_KEEP));
-      return { files: filesOf(manifest), written: true };
+      if (!this.#settings.EXPORT_ALLOW_EMPTY) await this.#refuseEmptied(dumps, dumper);
+      return { created: draft.created, revision, dumps };
     } catch (error) {
-      await Promise.all(draft.writers.map((writer) => writer.close()));
-      await lease.renew();
-      await folder.settle(async () => true);
+      await draft.discard();
       throw error;
     }
-  } finally {
-    await lease.release();
   }
+
+  async publish(turn: Turn, manifest: Manifest): Promise<void> {
+    try {
+      await turn.renew();
+      await this.folder.publish(manifest, () => this.#registry.register(manifest));
+    } catch (error) {
+      // Where this fails too, the next export settles it.
+      await turn
+        .renew()
+        .then(() => this.settle())
+        .catch(() => {});
+      throw error;
+    }
+    await this.#removeOld(manifest).catch((error: unknown) => {
+      this.#adapters.log.warn(`old exports were not removed: ${messageOf(error)}`);
+    });
+  }
+
+  pathsOf({ dumps }: Manifest): string[] {
+    return dumps.map(({ name }) => join(this.folder.path, name));
+  }
+
+  async #refuseEmptied(dumps: Manifest['dumps'], dumper: Dumper): Promise<void> {
+    for (const dump of dumps) {
+      const doubt = dump.entities === 0 && (await this.folder.hadMoreThan(dump)) && (await dumper.doubtAboutEmpty());
+      if (!doubt) continue;
+      throw new Error(
+        `the .${dump.extension} dump is empty and the one before was not: ${doubt}. Set EXPORT_ALLOW_EMPTY to publish it`,
+      );
+    }
+  }
+
+  async #removeOld(latest: Manifest): Promise<void> {
+    if (this.#settings.EXPORT_KEEP === undefined) return;
+    const { names, keptSince } = await this.folder.surplus(latest, this.#settings.EXPORT_KEEP);
+    if (names.length === 0) return;
+    await this.#registry.forget(names, keptSince);
+    await this.folder.remove(names);
+  }
+}
+
+export function exportFolderOf(settings: Pick<ExportSettings, 'FILE_OUTPUT_DIR' | 'ACCESSION_DATA'>): string {
+  return resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(settings.ACCESSION_DATA).exports);
 }

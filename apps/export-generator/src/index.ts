@@ -1,2 +1,4 @@
-export { type ExportAdapters, type ExportResult, exportIfChanged } from './exporter.ts';
-export { type ExportSettings, exportSettings } from './settings.ts';
+export { type ExportResult, exportIfChanged } from './export-if-changed.ts';
+export type { ExportAdapters } from './exporter.ts';
+export type { Dump, Manifest } from './publishing/manifest.ts';
+export { type ExportSettings, exportSettings, serviceSettings } from './settings.ts';

@@ -20,6 +20,9 @@ export interface Refusal {
   readonly reason: string;
 }
 
+/** The revision of a catalogue that nothing was ever applied to. */
+export const UNCHANGED = 'unchanged';
+
 export interface RecordFilter {
   readonly source?: string;
   readonly format?: Format;

@@ -1,4 +1,4 @@
-import { type Catalogue, triplesOf } from '@accession/catalogue';
+import { type Catalogue, triplesOf, UNCHANGED } from '@accession/catalogue';
 import { MARCXML_CLOSING, MARCXML_OPENING, recordFromText, toMarcXml, toTurtle } from '@accession/records';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
@@ -8,11 +8,17 @@ import type { Dumper } from './dumper.ts';
 import { RECORD_COLUMNS, recordRow } from './record-row.ts';
 
 /** Every record: in Turtle, as a row of CSV, and in MARCXML if it is MARC. */
-export function wholeCatalogue(catalogue: Catalogue, settings: Pick<ExportSettings, 'CSV_ESCAPE_FORMULAS'>): Dumper {
+export function wholeCatalogue(
+  catalogue: Catalogue,
+  settings: Pick<ExportSettings, 'CSV_ESCAPE_FORMULAS'>,
+  signal: AbortSignal,
+): Dumper {
   return {
+    check: async () => {},
+
     revision: async () => `whole catalogue ${await catalogue.revision()} ${settings.CSV_ESCAPE_FORMULAS}`,
 
-    async write(draft: Draft, signal: AbortSignal): Promise<void> {
+    async write(draft: Draft): Promise<void> {
       const [revision, counted] = [await catalogue.revision(), await catalogue.count()];
       const written = await writeRecords(catalogue, draft, settings.CSV_ESCAPE_FORMULAS, signal);
       // While records come and go there is no one right number. `records` then vouches for those that stay.
@@ -20,6 +26,12 @@ export function wholeCatalogue(catalogue: Catalogue, settings: Pick<ExportSettin
       if ((await catalogue.count()) !== counted) return;
       throw new Error(`the catalogue counts ${counted} records, but gave ${written}: nothing was published`);
     },
+
+    // Records leave a catalogue only by deletions that someone asked for.
+    doubtAboutEmpty: async () =>
+      (await catalogue.revision()) === UNCHANGED
+        ? 'there is no export configuration, and nothing was ever imported'
+        : undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, open, rm } from 'node:fs/promises';
 import type { Dump, Extension } from './manifest.ts';
 
 const BUFFER_BYTES = 1024 * 1024;
@@ -9,6 +9,7 @@ const MOST_BYTES_PER_UNIT = 3;
 export class DumpWriter {
   entities = 0;
   triples = 0;
+  readonly #path: string;
   readonly #file: FileHandle;
   readonly #identity: Pick<Dump, 'name' | 'extension'>;
   readonly #hash = createHash('sha256');
@@ -18,10 +19,11 @@ export class DumpWriter {
   #writing: Promise<void> = Promise.resolve();
 
   static async open(path: string, name: string, extension: Extension): Promise<DumpWriter> {
-    return new DumpWriter(await open(path, 'wx'), { name, extension });
+    return new DumpWriter(path, await open(path, 'wx'), { name, extension });
   }
 
-  private constructor(file: FileHandle, identity: Pick<Dump, 'name' | 'extension'>) {
+  private constructor(path: string, file: FileHandle, identity: Pick<Dump, 'name' | 'extension'>) {
+    this.#path = path;
     this.#file = file;
     this.#identity = identity;
   }
@@ -63,12 +65,13 @@ export class DumpWriter {
     await this.flush();
     await this.#writing;
     await this.#file.sync();
-    await this.close();
+    await this.#file.close();
     const { entities, triples } = this;
     return { ...this.#identity, bytes: this.#bytes, sha256: this.#hash.digest('hex'), entities, triples };
   }
 
-  close(): Promise<void> {
-    return this.#file.close();
+  async discard(): Promise<void> {
+    await this.#file.close();
+    await rm(this.#path, { force: true });
   }
 }

@@ -9,10 +9,10 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { copyFile, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { syncFolder } from '@accession/disk';
+import { removeDeadPartFiles, syncFolder } from '@accession/disk';
 import { describeInDcat } from './dcat.ts';
 import { DumpWriter } from './dump-writer.ts';
-import { type Extension, type Manifest, MEDIA_TYPES } from './manifest.ts';
+import { type Dump, type Extension, type Manifest, MEDIA_TYPES } from './manifest.ts';
 
 const STAMPED = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{3})\.(ttl|csv|xml)$/;
 const UNFINISHED = /^(\d{17}\.\w+|latest\.\w+|dcat\.ttl|pending\.json)\.part$/;
@@ -20,8 +20,10 @@ const UNFINISHED = /^(\d{17}\.\w+|latest\.\w+|dcat\.ttl|pending\.json)\.part$/;
 /** An export that is being written. */
 export interface Draft {
   readonly created: string;
+  readonly folder: string;
   readonly writers: readonly DumpWriter[];
   open(extension: Extension): Promise<DumpWriter>;
+  discard(): Promise<void>;
 }
 
 export class ExportFolder {
@@ -53,7 +55,10 @@ export class ExportFolder {
       writers.push(writer);
       return writer;
     };
-    return { created, writers, open };
+    const discard = async (): Promise<void> => {
+      for (const writer of writers) await writer.discard();
+    };
+    return { created, folder: this.path, writers, open, discard };
   }
 
   async publish(manifest: Manifest, register: () => Promise<void>): Promise<void> {
@@ -72,24 +77,34 @@ export class ExportFolder {
     for (const name of await readdir(this.path)) {
       if (UNFINISHED.test(after(`.${this.#base}-`, name))) await rm(join(this.path, name), { force: true });
     }
+    await removeDeadPartFiles(this.path);
     const pending = await readManifest(this.#public('pending.json'));
     if (!pending) return;
     if (this.holds(pending) && (await isRegistered(pending))) return this.#makeLatest(pending);
-    for (const { name } of pending.dumps) await rm(join(this.path, name), { force: true });
+    await this.remove(pending.dumps.map(({ name }) => name));
     await rm(this.#public('pending.json'));
   }
 
-  /** When the oldest of the last `keep` exports was made. Each format is counted apart, as older tools stamp each apart. */
-  async keptSince(latest: Manifest, keep: number): Promise<string> {
-    const dumps = await this.#dumps();
-    const oldest = latest.dumps.map(({ extension }) => dumps.filter((dump) => dump.extension === extension));
-    return oldest.map((kind) => kind.slice(0, keep).at(-1)?.created ?? latest.created).sort()[0] ?? latest.created;
+  /** Whether the dump before this empty one held something. Of another tool's dump, only the size can tell. */
+  async hadMoreThan({ extension, bytes }: Dump): Promise<boolean> {
+    const latest = await this.latest();
+    if (latest) return latest.dumps.some((dump) => dump.extension === extension && dump.entities > 0);
+    const before = (await this.#dumps()).find((dump) => dump.extension === extension);
+    return before !== undefined && statSync(join(this.path, before.name)).size > bytes;
   }
 
-  async removeBefore(moment: string): Promise<void> {
-    for (const { name, created } of await this.#dumps()) {
-      if (created < moment) await rm(join(this.path, name), { force: true });
-    }
+  /** The dumps that are older than the last `keep` of each format. Formats count apart, as other tools stamp each apart. */
+  async surplus(latest: Manifest, keep: number): Promise<{ names: string[]; keptSince: string }> {
+    const dumps = await this.#dumps();
+    const kept = latest.dumps.flatMap(({ extension }) =>
+      dumps.filter((dump) => dump.extension === extension).slice(0, keep),
+    );
+    const keptSince = kept.map(({ created }) => created).sort()[0] ?? latest.created;
+    return { names: dumps.filter(({ created }) => created < keptSince).map(({ name }) => name), keptSince };
+  }
+
+  async remove(names: readonly string[]): Promise<void> {
+    for (const name of names) await rm(join(this.path, name), { force: true });
   }
 
   async #makeLatest(manifest: Manifest): Promise<void> {

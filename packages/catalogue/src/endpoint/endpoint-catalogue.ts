@@ -1,7 +1,14 @@
 import { hash, randomUUID } from 'node:crypto';
 import { checkFormatVersion } from '@accession/disk';
 import type { RecordKey } from '@accession/records';
-import type { Catalogue, Change, HeldRecord, RecordFilter, Refusal } from '../catalogue.ts';
+import {
+  type Catalogue,
+  type Change,
+  type HeldRecord,
+  type RecordFilter,
+  type Refusal,
+  UNCHANGED,
+} from '../catalogue.ts';
 import { graphOf } from '../index-triples.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
@@ -65,7 +72,7 @@ export class EndpointCatalogue implements Catalogue {
 
   async revision(): Promise<string> {
     const marks = (await this.#statements(REVISION)).map(({ value }) => value);
-    return hash('sha256', marks.sort().join());
+    return marks.length === 0 ? UNCHANGED : hash('sha256', marks.sort().join());
   }
 
   async graphs(): Promise<string[]> {

@@ -1,15 +1,20 @@
 import http, { type IncomingMessage } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { messageOf, type Opening, retry } from '@accession/service';
-import { parseResults, type RequestOptions, RequestRefused, type Results, type SparqlStore } from '../sparql/store.ts';
+import {
+  parseResults,
+  type RequestOptions,
+  RequestRefused,
+  type Results,
+  type SparqlStore,
+  StoreAway,
+} from '../sparql/store.ts';
 import { authorization } from './authorization.ts';
 
 /** Virtuoso answers 404 while it writes a checkpoint. */
 const AWAY_STATUSES = [404, 429, 502, 503, 504];
 const REFUSING_STATUSES = [400, 413, 500];
 const DEADLOCK = /^Virtuoso 40001 /;
-
-class StoreAway extends Error {}
 
 interface Answer {
   readonly response: IncomingMessage;

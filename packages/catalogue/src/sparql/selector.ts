@@ -49,12 +49,13 @@ export class Selector {
     const expected = Math.min(Math.max(counted - query.offset, 0), query.limit);
     const fits = expected <= this.rowCap;
     const { variables, rows } = await this.request(fits ? query.text : query.withoutRows());
-    if (fits && rows.length === expected && roundedColumns(variables, rows).length === 0) {
+    const rounded = roundedColumns(variables, rows);
+    if (fits && rows.length === expected && rounded.length === 0) {
       yield { variables, rows: rows.map((row) => exactRow(variables, row)) };
       return;
     }
     yield { variables, rows: [] };
-    for await (const rows of this.#pages(query, variables)) yield { variables, rows };
+    for await (const page of this.#pages(query, variables, rounded)) yield { variables, rows: page };
   }
 
   /** The same, for a result that is known to fit in memory. */
@@ -86,13 +87,12 @@ export class Selector {
   }
 
   /** Each page begins with the end of the one before. That shows where it stands, if rows came or went meanwhile. */
-  async *#pages(query: SelectQuery, variables: readonly string[]): AsyncIterable<readonly Row[]> {
-    let asText: string[] = [];
+  async *#pages(query: SelectQuery, variables: readonly string[], asText: string[]): AsyncIterable<readonly Row[]> {
     const pageAt = async (offset: number): Promise<readonly Row[]> => {
       const { rows } = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
       const rounded = roundedColumns(variables, rows).filter((name) => !asText.includes(name));
       if (rounded.length === 0) return rows.map((row) => exactRow(variables, row));
-      asText = [...asText, ...rounded];
+      asText.push(...rounded);
       return pageAt(offset);
     };
 

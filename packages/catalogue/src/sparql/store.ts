@@ -32,6 +32,11 @@ export class RequestRefused extends Error {
   override readonly name = 'RequestRefused';
 }
 
+/** The store cannot answer now, and may later. */
+export class StoreAway extends Error {
+  override readonly name = 'StoreAway';
+}
+
 export const XSD = 'http://www.w3.org/2001/XMLSchema#';
 
 export function parseResults(json: string): Results {

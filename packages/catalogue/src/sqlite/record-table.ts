@@ -1,6 +1,6 @@
 import { Database, type StoreFormat } from '@accession/disk';
 import type { Format, RecordKey } from '@accession/records';
-import type { Change, HeldRecord, RecordFilter } from '../catalogue.ts';
+import { type Change, type HeldRecord, type RecordFilter, UNCHANGED } from '../catalogue.ts';
 
 // Every write gives a record a higher number than any before it, so a reader can ask what has changed.
 const FORMAT: StoreFormat = {
@@ -14,7 +14,7 @@ const FORMAT: StoreFormat = {
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
       UNIQUE (source, format, id));
     CREATE TABLE revision (mark TEXT NOT NULL, number INTEGER NOT NULL);
-    INSERT INTO revision VALUES ('empty', 0)`,
+    INSERT INTO revision VALUES ('${UNCHANGED}', 0)`,
 };
 
 // A page holds only keys, since a thousand texts could be many gigabytes.

@@ -1,0 +1,76 @@
+import { RequestRefused, Selector, type SparqlStore } from '@accession/catalogue';
+import { UsageError } from '@accession/config';
+import type { Logger } from '@accession/logger';
+import type { Configuration, CsvExport } from '../configuration/configuration.ts';
+import type { DumpWriter } from '../publishing/dump-writer.ts';
+import type { Draft } from '../publishing/export-folder.ts';
+import type { ExportSettings } from '../settings.ts';
+import { csvLine } from './csv.ts';
+import type { Dumper } from './dumper.ts';
+import { cellOf } from './terms.ts';
+import { writeTypes } from './types.ts';
+
+/** A store that stays away for longer fails the export, which is better than unfinished files that wait for it. */
+const PATIENCE_MS = 5000;
+
+/** The Turtle of `type-export.json` and the CSV of `csv-export.sparql`. */
+export function configured(
+  { csv, types }: Configuration,
+  { store, log }: { readonly store: SparqlStore; readonly log: Logger },
+  settings: ExportSettings,
+  signal: AbortSignal,
+): Dumper {
+  const selector = new Selector(store, { signal, sleepMs: settings.SLEEP_INTERVAL, patienceMs: PATIENCE_MS });
+  return {
+    async check(): Promise<void> {
+      const ask = (place: string, query: string): Promise<unknown> =>
+        store.query(query, { signal }).catch((error: unknown) => {
+          throw error instanceof RequestRefused ? new UsageError(`${place}: ${error.message}`) : error;
+        });
+      if (csv) await ask(csv.file, csv.query.withoutRows());
+      for (const { place, prologue, pattern } of types ?? []) {
+        await ask(place, `${prologue}SELECT ?resource WHERE { ${pattern} } LIMIT 0`);
+      }
+    },
+
+    // The store may have other writers, and a filter may depend on the day.
+    revision: async () => null,
+
+    async write(draft: Draft): Promise<void> {
+      for (const warning of await emptyGraphs(selector, csv)) log.warn(warning);
+      const options = { batchSize: settings.EXPORT_TTL_BATCH_SIZE, scratch: draft.folder };
+      if (types) await writeTypes(selector, types, await draft.open('ttl'), options);
+      if (csv) await writeRows(selector, csv, await draft.open('csv'), settings.CSV_ESCAPE_FORMULAS);
+    },
+
+    doubtAboutEmpty: async () => (await emptyGraphs(selector, csv)).join('; ') || 'nothing matches its configuration',
+  };
+}
+
+async function writeRows(
+  selector: Selector,
+  csv: CsvExport,
+  writer: DumpWriter,
+  escapeFormulas: boolean,
+): Promise<void> {
+  let hasHeader = false;
+  for await (const { variables, rows } of selector.rows(csv.query)) {
+    if (!hasHeader) writer.add(csvLine(variables, false));
+    hasHeader = true;
+    for (const row of rows) {
+      const cells = variables.map((name) => cellOf(row[name]));
+      writer.addEntity(csvLine(cells, escapeFormulas));
+    }
+    await writer.flush();
+  }
+}
+
+async function emptyGraphs(selector: Selector, csv: CsvExport | undefined): Promise<string[]> {
+  if (!csv) return [];
+  const warnings: string[] = [];
+  for (const graph of csv.query.graphs) {
+    const { rows } = await selector.request(csv.query.probing(graph));
+    if (rows.length === 0) warnings.push(`the graph ${graph}, which ${csv.file} reads, holds nothing`);
+  }
+  return warnings;
+}

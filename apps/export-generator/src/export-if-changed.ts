@@ -1,0 +1,40 @@
+import { type ExportAdapters, Exporter, type Registry } from './exporter.ts';
+import type { Manifest } from './publishing/manifest.ts';
+import type { ExportSettings } from './settings.ts';
+
+export interface ExportResult {
+  /** Absolute paths, in the order .ttl, .csv, .xml. */
+  readonly files: string[];
+  readonly written: boolean;
+}
+
+const FOLDER_ONLY: Registry = { isRegistered: async () => true, register: async () => {}, forget: async () => {} };
+
+/** Publishes new dumps, unless the latest ones are still there and new ones would be the same. It makes no task. */
+export function exportIfChanged(
+  adapters: ExportAdapters,
+  settings: ExportSettings,
+  { signal }: { readonly signal: AbortSignal },
+): Promise<ExportResult> {
+  const exporter = new Exporter(adapters, FOLDER_ONLY, settings, signal);
+  return exporter.inTurn(async (turn) => {
+    await exporter.settle();
+    const dumper = await exporter.dumper();
+    const latest = await exporter.folder.latest();
+    const current = latest && exporter.folder.holds(latest) ? latest : undefined;
+    if (current?.revision && current.revision === (await dumper.revision())) {
+      return { files: exporter.pathsOf(current), written: false };
+    }
+    const manifest = await exporter.write(dumper);
+    if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
+      await exporter.settle();
+      return { files: exporter.pathsOf(current), written: false };
+    }
+    await exporter.publish(turn, manifest);
+    return { files: exporter.pathsOf(manifest), written: true };
+  });
+}
+
+function contentsOf({ dumps }: Manifest): string {
+  return dumps.map(({ extension, sha256 }) => extension + sha256).join();
+}

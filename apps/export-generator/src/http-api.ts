@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { UsageError } from '@accession/config';
+import type { Logger } from '@accession/logger';
+import { messageOf } from '@accession/service';
+import { STATUS_BASE, STATUS_WORDS, type Task, type TaskStore } from './tasks/task.ts';
+import type { TaskRunner } from './tasks/task-runner.ts';
+
+interface Api {
+  readonly runner: TaskRunner;
+  readonly tasks: TaskStore;
+  readonly log: Logger;
+}
+
+interface Reply {
+  readonly status: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body: unknown;
+}
+
+export async function listen(
+  api: Api,
+  { HOST, PORT }: { readonly HOST: string; readonly PORT: number },
+): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    const { status, headers, body } = await answer(api, request).catch((error: unknown) => {
+      api.log.error({ err: error }, `${request.method} ${request.url} failed`);
+      return problem(500, messageOf(error));
+    });
+    response.writeHead(status, { 'content-type': 'application/vnd.api+json', ...headers }).end(JSON.stringify(body));
+  });
+  await once(server.listen(PORT, HOST), 'listening').catch((error: unknown) => {
+    throw new UsageError(`cannot listen on HOST ${HOST} and PORT ${PORT}: ${messageOf(error)}`);
+  });
+  return server;
+}
+
+async function answer({ runner, tasks }: Api, { method, url = '' }: IncomingMessage): Promise<Reply> {
+  const path = url.replace(/\/?(\?.*)?$/, '');
+  if (path === '/health') return { status: 200, body: { status: 'ok' } };
+  if (path === '/export-tasks') {
+    if (method !== 'POST') return { ...problem(405, 'an export is started with POST'), headers: { allow: 'POST' } };
+    const task = await runner.start();
+    if (!task) return problem(503, 'an export is running');
+    return { status: 202, headers: { location: `/export-tasks/${task.id}` }, body: documentOf(task) };
+  }
+  const id = /^\/export-tasks\/([\w-]+)$/.exec(path)?.[1];
+  if (id && method !== 'GET' && method !== 'HEAD') {
+    return { ...problem(405, 'a task can only be read'), headers: { allow: 'GET, HEAD' } };
+  }
+  const task = id && (await tasks.get(id));
+  return task ? { status: 200, body: documentOf(task) } : problem(404, 'there is no such task');
+}
+
+function documentOf({ id, uri, status, retries, error }: Task): unknown {
+  const attributes = {
+    uri,
+    status: STATUS_WORDS[status],
+    statusUri: STATUS_BASE + status,
+    numberOfRetries: retries,
+    error,
+  };
+  return { data: { type: 'export-tasks', id, attributes } };
+}
+
+function problem(status: number, title: string): Reply {
+  return { status, body: { errors: [{ status: String(status), title }] } };
+}

@@ -1,0 +1,72 @@
+import { openCatalogue, openEndpoint } from '@accession/catalogue';
+import { readSettings, UsageError } from '@accession/config';
+import { openExistingJobStore, openJobStore } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
+import { EXIT, newCommand, type Opening, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import { readConfiguration } from './configuration/configuration.ts';
+import { exportIfChanged } from './export-if-changed.ts';
+import { refuseOldLayout } from './old-layout.ts';
+import { runExportService } from './service.ts';
+import { type ServiceSettings, serviceSettings } from './settings.ts';
+import { migrate } from './tasks/migrate.ts';
+import { openTaskStore } from './tasks/open.ts';
+
+const COMMANDS = {
+  serve: 'export on the schedule and on POST /export-tasks (the default)',
+  once: 'export now if anything has changed, print the paths of the dumps, and exit',
+  migrate: "move the tasks and exports of the download generator's 0.x to the current model",
+};
+type CommandName = keyof typeof COMMANDS;
+
+export const main: Program = async ({ args, layers, signal }) => {
+  const { name, data } = parseCall(args);
+  const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: data }, ...layers]);
+  const log = createLogger('export-generator', { level: settings.LOG_LEVEL });
+  const opening = { log, signal, patienceMs: name === 'serve' ? PATIENCE_MS.service : PATIENCE_MS.command };
+  try {
+    await (name === 'migrate' ? runMigration(settings, opening) : runExports(name, settings, opening));
+  } catch (error) {
+    // A service that is stopped while it waits for its store has not failed.
+    if (name !== 'serve' || !signal.aborted) throw error;
+  }
+  return EXIT.ok;
+};
+
+function parseCall(args: readonly string[]): { name: CommandName; data: string | undefined } {
+  const program = newCommand('export-generator', 'Publishes dumps of the catalogue.');
+  program.option('--data <dir>', 'the data folder').configureHelp({ showGlobalOptions: true });
+  let chosen: CommandName = 'serve';
+  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+    program
+      .command(name, { isDefault: name === 'serve' })
+      .description(COMMANDS[name])
+      .action(() => {
+        chosen = name;
+      });
+  }
+  program.parse(args, { from: 'user' });
+  return { name: chosen, data: program.opts().data };
+}
+
+async function runExports(name: 'serve' | 'once', settings: ServiceSettings, opening: Opening): Promise<void> {
+  refuseOldLayout(settings);
+  // What is wrong in a file is reported without waiting for the store.
+  const { csv, types } = await readConfiguration(settings);
+  if (!csv && !types) opening.log.info('there is no export configuration, so the whole catalogue is dumped');
+  await withAdapters(async (keep) => {
+    const catalogue = await keep(openCatalogue(settings, opening));
+    const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
+    const adapters = { catalogue, jobs, log: opening.log };
+    if (name === 'serve') {
+      return runExportService({ ...adapters, tasks: await keep(openTaskStore(settings, opening)) }, settings, opening);
+    }
+    for (const file of (await exportIfChanged(adapters, settings, opening)).files) process.stdout.write(`${file}\n`);
+  });
+}
+
+async function runMigration(settings: ServiceSettings, opening: Opening): Promise<void> {
+  const endpoint = await openEndpoint(settings, opening);
+  if (!endpoint) throw new UsageError('MU_SPARQL_ENDPOINT is not set: expected the endpoint of the stack to migrate');
+  const { tasks, exports } = await migrate(endpoint, settings);
+  process.stdout.write(`migrated from <${settings.MU_APPLICATION_GRAPH}>: tasks ${tasks}, exports ${exports}\n`);
+}

@@ -1,0 +1,33 @@
+import type { AddressInfo } from 'node:net';
+import { type CronPattern, runOnSchedule } from '@accession/service';
+import { listen } from './http-api.ts';
+import type { ServiceSettings } from './settings.ts';
+import { type ServiceAdapters, TaskRunner } from './tasks/task-runner.ts';
+
+/** Exports on the schedule and when asked over HTTP, and retries what failed, until the signal fires. */
+export async function runExportService(
+  adapters: ServiceAdapters,
+  settings: ServiceSettings,
+  { signal }: { readonly signal: AbortSignal },
+): Promise<void> {
+  const { tasks, log } = adapters;
+  const runner = new TaskRunner(adapters, settings, signal);
+  await runner.prepare();
+  const server = await listen({ runner, tasks, log }, settings);
+  log.info({ port: (server.address() as AddressInfo).port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
+
+  const exportNow = async (): Promise<void> => {
+    if (!(await runner.start())) log.info('the scheduled export is skipped, since one is running');
+  };
+  const every = (pattern: CronPattern, work: () => Promise<void>): Promise<void> => {
+    const logged = (): Promise<void> =>
+      work().catch((err: unknown) => log.error({ err }, 'no export could be started'));
+    return runOnSchedule(pattern, logged, { zone: 'local', signal });
+  };
+  await Promise.all([
+    every(settings.EXPORT_CRON_PATTERN, exportNow),
+    every(settings.RETRY_CRON_PATTERN, () => runner.retryScheduled()),
+  ]);
+  await runner.idle();
+  server.close().closeAllConnections();
+}

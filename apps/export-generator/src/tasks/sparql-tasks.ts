@@ -1,0 +1,127 @@
+import { type Row, Selector, SelectQuery, type SparqlEndpoint } from '@accession/catalogue';
+import { quoted } from '@accession/records';
+import { type Manifest, MEDIA_TYPES } from '../publishing/manifest.ts';
+import type { ServiceSettings } from '../settings.ts';
+import * as model from './model.ts';
+import { STATUS_BASE, type Task, type TaskStatus, type TaskStore, uuidOf } from './task.ts';
+
+/** An update is not atomic, so a new value goes in before the old one goes. Of two statuses, the earlier here counts. */
+const PRECEDENCE: readonly TaskStatus[] = ['success', 'failed', 'canceled', 'busy', 'scheduled'];
+
+export class SparqlTasks implements TaskStore {
+  readonly #endpoint: SparqlEndpoint;
+  readonly #settings: ServiceSettings;
+  readonly #jobs: string;
+  readonly #files: string;
+
+  constructor(endpoint: SparqlEndpoint, settings: ServiceSettings) {
+    this.#endpoint = endpoint;
+    this.#settings = settings;
+    this.#jobs = `GRAPH <${settings.JOBS_GRAPH}>`;
+    this.#files = `GRAPH <${settings.FILES_GRAPH}>`;
+  }
+
+  add(task: Task): Promise<void> {
+    const facts = model.taskFacts(task, this.#settings.TASK_OPERATION_URI);
+    return this.#update([`INSERT DATA { ${this.#jobs} { ${facts} ${linesOf(model.taskState(task))} } }`]);
+  }
+
+  async get(id: string): Promise<Task | undefined> {
+    return (await this.#tasks(`?task mu:uuid ${quoted(id)} .`))[0];
+  }
+
+  async list(status: TaskStatus): Promise<Task[]> {
+    const tasks = await this.#tasks(`?task adms:status <${STATUS_BASE}${status}> .`);
+    return tasks.filter((task) => task.status === status);
+  }
+
+  save(task: Task, manifest?: Manifest): Promise<void> {
+    const state = model.taskState(task);
+    const files = manifest ? filesOf(task, manifest) : [];
+    const facts = [
+      linesOf(state),
+      task.error !== null && model.errorFacts(task),
+      manifest && model.resultFacts(task, files),
+    ];
+    const fileFacts = files.map((file) => model.fileFacts(file, this.#settings)).join('');
+    const error = model.errorOf(task);
+    return this.#update([
+      `INSERT DATA { ${this.#jobs} { ${facts.filter(Boolean).join('\n')} } ${manifest ? `${this.#files} { ${fileFacts} }` : ''} }`,
+      ...state.map(([s, p, o]) => removal(this.#jobs, `${s} ${p} ?old`, `FILTER(?old != ${o})`)),
+      ...(task.error === null ? [`?s task:error ${error}`, `${error} ?p ?o`] : []).map((all) =>
+        removal(this.#jobs, all),
+      ),
+    ]);
+  }
+
+  async forget(names: readonly string[], moment: string): Promise<void> {
+    for (const name of names) {
+      const local = model.shareTerm(name, this.#settings);
+      await this.#update([
+        removal(this.#files, '?file ?p ?o', `${local} nie:dataSource ?file`),
+        removal(this.#files, `${local} ?p ?o`),
+      ]);
+    }
+    const ended = `?task dct:modified ?end FILTER(?end < ${model.timeTerm(moment)})`;
+    for (const { uri, job, status } of await this.#tasks(ended)) {
+      if (status === 'busy' || status === 'scheduled') continue;
+      const task = model.iriTerm(uri);
+      await this.#update([
+        ...['resultsContainer', 'error'].map((part) =>
+          removal(this.#jobs, '?part ?p ?o', `${task} task:${part} ?part`),
+        ),
+        ...[model.iriTerm(job), task].map((subject) => removal(this.#jobs, `${subject} ?p ?o`)),
+      ]);
+    }
+  }
+
+  async close(): Promise<void> {}
+
+  async #tasks(pattern: string): Promise<Task[]> {
+    const query = `${model.PREFIXES}SELECT ?task ?id ?job ?status ?retries ?created ?modified ?error WHERE { ${this.#jobs} {
+      ${pattern}
+      ?task a task:Task ; task:operation <${this.#settings.TASK_OPERATION_URI}> ; mu:uuid ?id ;
+        dct:isPartOf ?job ; adms:status ?status ; dct:created ?created ; dct:modified ?modified .
+      OPTIONAL { ?task export:numberOfRetries ?retries }
+      OPTIONAL { ?task task:error ?cause . ?cause oslc:message ?error }
+    } }`;
+    const tasks = (await new Selector(this.#endpoint).all(new SelectQuery(query))).map(taskOf);
+    const rank = ({ status }: Task): number => PRECEDENCE.indexOf(status);
+    tasks.sort((a, b) => rank(b) - rank(a) || a.retries - b.retries);
+    const latest = new Map(tasks.map((task) => [task.uri, task]));
+    return [...latest.values()].sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+  }
+
+  #update(operations: readonly string[]): Promise<void> {
+    return this.#endpoint.update(model.PREFIXES + operations.join(' ;\n'));
+  }
+}
+
+export function removal(graph: string, triple: string, condition = ''): string {
+  return `DELETE { ${graph} { ${triple} } } WHERE { ${graph} { ${triple} . ${condition} } }`;
+}
+
+function linesOf(statements: readonly model.Statement[]): string {
+  return statements.map((statement) => `${statement.join(' ')} .`).join('\n');
+}
+
+function filesOf(task: Task, { created, dumps }: Manifest): model.ExportFile[] {
+  return dumps.map(({ name, bytes, extension }) => {
+    const id = uuidOf(task.id, name);
+    return { id, uri: `http://mu-exporter/exports/${id}`, name, mediaType: MEDIA_TYPES[extension], bytes, created };
+  });
+}
+
+function taskOf(row: Row): Task {
+  const value = (name: string): string => row[name]?.value ?? '';
+  return {
+    id: value('id'),
+    uri: value('task'),
+    job: value('job'),
+    status: PRECEDENCE.find((status) => value('status').endsWith(`/${status}`)) ?? 'failed',
+    retries: Number(value('retries')),
+    error: row.error?.value ?? null,
+    created: value('created'),
+    modified: value('modified'),
+  };
+}

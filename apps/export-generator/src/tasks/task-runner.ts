@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { StoreAway } from '@accession/catalogue';
+import type { Logger } from '@accession/logger';
+import { messageOf, retry } from '@accession/service';
+import { type ExportAdapters, Exporter, type Registry, type Turn } from '../exporter.ts';
+import type { Manifest } from '../publishing/manifest.ts';
+import type { ServiceSettings } from '../settings.ts';
+import { newTask, type Task, type TaskStore } from './task.ts';
+
+export interface ServiceAdapters extends ExportAdapters {
+  readonly tasks: TaskStore;
+}
+
+/** Runs one export at a time, each as a task. */
+export class TaskRunner {
+  readonly #exporter: Exporter;
+  readonly #tasks: TaskStore;
+  readonly #log: Logger;
+  readonly #mostRetries: number;
+  readonly #signal: AbortSignal;
+  /** From the moment that a task is asked for until it has ended. It never rejects. */
+  #running: Promise<void> | undefined;
+
+  constructor(adapters: ServiceAdapters, settings: ServiceSettings, signal: AbortSignal) {
+    this.#tasks = adapters.tasks;
+    this.#log = adapters.log;
+    this.#mostRetries = settings.NUMBER_OF_RETRIES;
+    this.#signal = signal;
+    this.#exporter = new Exporter(adapters, this.#registry(), settings, signal);
+  }
+
+  /** Checks the configuration, and clears up after a process that was killed. */
+  async prepare(): Promise<void> {
+    await this.#patiently(async () => (await this.#exporter.dumper()).check());
+    await this.#exporter.inTurn(() => this.#patiently(() => this.#recover()));
+  }
+
+  /** Gives the new task as soon as it is stored, or `undefined` while an export runs. */
+  start(): Promise<Task | undefined> {
+    return this.#begin(async () => {
+      const task = newTask(randomUUID(), new Date().toISOString());
+      await this.#tasks.add(task);
+      return task;
+    });
+  }
+
+  /** Runs each task that waits for a retry once more. */
+  async retryScheduled(): Promise<void> {
+    for (const { id } of await this.#tasks.list('scheduled')) {
+      const begun = await this.#begin(async () => {
+        const task = await this.#tasks.get(id);
+        return task?.status === 'scheduled'
+          ? this.#save({ ...task, status: 'busy', retries: task.retries + 1 })
+          : undefined;
+      });
+      if (begun) await this.idle();
+    }
+  }
+
+  async idle(): Promise<void> {
+    await this.#running;
+  }
+
+  /** Resolves once the task is busy, and lets its export go on. */
+  #begin(makeBusy: () => Promise<Task | undefined>): Promise<Task | undefined> {
+    return new Promise((begun, failed) => {
+      if (this.#running || this.#signal.aborted) return begun(undefined);
+      const work = async (): Promise<void> => {
+        const turn = await this.#exporter.takeTurn();
+        try {
+          if (turn) await this.#recover();
+          const task = turn && (await makeBusy());
+          begun(task);
+          if (turn && task)
+            await this.#run(turn, task).catch((err) => this.#log.error({ err }, 'a task was left busy'));
+        } finally {
+          await turn?.release();
+        }
+      };
+      this.#running = work()
+        .catch(failed)
+        .finally(() => {
+          this.#running = undefined;
+        });
+    });
+  }
+
+  async #run(turn: Turn, task: Task): Promise<void> {
+    this.#log.info({ task: task.id, retries: task.retries }, 'exporting');
+    try {
+      const manifest = { ...(await this.#exporter.write(await this.#exporter.dumper())), task: task.id };
+      await this.#exporter.publish(turn, manifest);
+      this.#log.info({ task: task.id, files: this.#exporter.pathsOf(manifest) }, 'exported');
+    } catch (error) {
+      this.#log.error({ task: task.id }, `the export failed: ${messageOf(error)}`);
+      // It may have failed after its dumps were registered. Then they stand, and the next export settles the rest.
+      if ((await this.#patiently(() => this.#tasks.get(task.id)))?.status === 'success') return;
+      const status = this.#signal.aborted ? 'canceled' : task.retries < this.#mostRetries ? 'scheduled' : 'failed';
+      await this.#save({ ...task, status, error: messageOf(error) });
+    }
+  }
+
+  /** Whoever has the turn knows that nobody is running a busy task. */
+  async #recover(): Promise<void> {
+    await this.#exporter.settle();
+    for (const task of await this.#tasks.list('busy')) {
+      await this.#save({ ...task, status: 'canceled', error: 'the service ended while the export ran' });
+    }
+  }
+
+  #registry(): Registry {
+    const taskOf = async ({ task }: Manifest): Promise<Task | undefined> =>
+      task === undefined ? undefined : this.#patiently(() => this.#tasks.get(task));
+    return {
+      isRegistered: async (manifest) => manifest.task === undefined || (await taskOf(manifest))?.status === 'success',
+      register: async (manifest) => {
+        const task = await taskOf(manifest);
+        if (task?.status !== 'busy') throw new Error(`task ${manifest.task} was ended by another process`);
+        await this.#save({ ...task, status: 'success', error: null }, manifest);
+      },
+      forget: (names, moment) => this.#tasks.forget(names, moment),
+    };
+  }
+
+  async #save(changed: Task, manifest?: Manifest): Promise<Task> {
+    const task = { ...changed, modified: new Date().toISOString() };
+    await this.#patiently(() => this.#tasks.save(task, manifest));
+    return task;
+  }
+
+  #patiently<T>(work: () => Promise<T>): Promise<T> {
+    const when = (error: unknown): boolean => error instanceof StoreAway;
+    return retry(work, { forMs: Number.POSITIVE_INFINITY, when, signal: this.#signal });
+  }
+}
