@@ -266,6 +266,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: ^3.1194.0
         version: 3.1194.0
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
 
   packages/catalogue:
     dependencies:

@@ -24,6 +24,10 @@ export async function readConfiguration(settings: ExportSettings): Promise<Confi
   const folder = settings.EXPORT_CONFIG_DIR ?? dataFolder(settings.ACCESSION_DATA).config;
   const csvFile = resolve(folder, settings.CSV_EXPORT_SPARQL_FILE ?? 'csv-export.sparql');
   const typeFile = ['type-export.js', 'type-export.json'].map((name) => resolve(folder, name)).find(existsSync);
+  if (settings.CSV_EXPORT_SPARQL_FILE !== undefined && !existsSync(csvFile) && !typeFile) {
+    // To go on would publish the whole catalogue, where someone meant to publish a part.
+    throw new UsageError(`CSV_EXPORT_SPARQL_FILE names ${csvFile}, which does not exist`);
+  }
   const readTypes = async (text: string, file: string): Promise<TypeRule[]> =>
     (await import('./type-export.ts')).readTypeExport(text, file);
   return {
