@@ -12,13 +12,17 @@ const INSERT = `
   INSERT INTO link (id, node, parent) SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
   ON CONFLICT (node) DO UPDATE SET parent = NULL WHERE parent <> excluded.parent`;
 
-/** Gives a root to the nodes that `first` selects, and to all that hang from them. */
+/**
+ * Gives a root to the nodes that `first` selects, and to all that hang from them. For an UPDATE, SQLite would
+ * go through every link each time.
+ */
 function rootingFrom(first: string): string {
   return `
     WITH RECURSIVE owned (node, root) AS (
       ${first} UNION ALL SELECT link.node, owned.root FROM owned JOIN link ON link.parent = owned.node
     )
-    UPDATE link SET root = owned.root FROM owned WHERE link.node = owned.node`;
+    INSERT INTO link (node, root) SELECT node, root FROM owned WHERE true
+    ON CONFLICT (node) DO UPDATE SET root = excluded.root`;
 }
 
 const ROOT_TREES = rootingFrom(`
@@ -34,6 +38,10 @@ const NODE_ON_CYCLE = `
     UNION SELECT link.parent FROM above JOIN link USING (node)
   )
   SELECT node FROM above ORDER BY row_number() OVER () DESC LIMIT 1`;
+
+const SHARED_AMONG = `
+  SELECT json_quote(node) AS value FROM json_each(?) AS given CROSS JOIN link ON node = given.value
+  WHERE link.parent IS NULL`;
 
 const IDS_AT_ONCE = 10_000;
 
@@ -78,8 +86,7 @@ export class BlankNodes {
   /** Those of the nodes that belong to no one record. */
   sharedAmong(nodes: readonly string[]): Set<string> {
     if (nodes.length === 0) return new Set();
-    const sql = 'SELECT node FROM json_each(?) CROSS JOIN link ON node = value WHERE link.parent IS NULL';
-    return new Set(this.#scratch.database.all<[string]>(sql, JSON.stringify(nodes)).flat());
+    return new Set(this.#scratch.list<string>(SHARED_AMONG, JSON.stringify(nodes)));
   }
 
   /** Nodes that only point to each other belong to no subject, so one of them becomes a record that owns the rest. */

@@ -58,7 +58,7 @@ export class DeliveryReader {
           notes: [...parsed.notes, ...notes],
         });
       } else if (parsed.kind === 'triples') {
-        hasTriples ||= parsed.triples.length > 0;
+        hasTriples = true;
         this.#rdf.add(parsed.triples);
       } else if (parsed.kind === 'unreadable') {
         const { reason, place, id, original } = parsed;

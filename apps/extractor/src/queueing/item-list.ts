@@ -3,8 +3,8 @@ import type { Scratch } from './scratch.ts';
 import type { Span } from './spool.ts';
 
 export const ITEM_SCHEMA = `
-  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, marc_id TEXT);
-  CREATE INDEX item_by_marc_id ON item (marc_id) WHERE marc_id IS NOT NULL`;
+  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, marc_id TEXT) WITHOUT ROWID;
+  CREATE INDEX item_by_marc_id ON item (marc_id, sequence) WHERE marc_id IS NOT NULL`;
 
 const INSERT = 'INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
 

@@ -34,7 +34,9 @@ const FIRST_RUNS = `
   WHERE offset > ? AND NOT EXISTS (SELECT 1 FROM run AS earlier WHERE earlier.record = run.record AND earlier.offset < run.offset)
   ORDER BY offset`;
 
-const LATER_RUNS = 'SELECT offset, length FROM run WHERE record = ?1 AND offset > ?2 ORDER BY offset LIMIT 1000';
+const RUNS_AT_ONCE = 1000;
+const LATER_RUNS = `
+  SELECT json_array(offset, length) AS value FROM run WHERE record = ? AND offset > ? ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
 
 const MOST_NOTES = 20;
 
@@ -101,9 +103,11 @@ export class RdfGrouping {
   }
 
   *#runsFrom(first: Span, subject: string): Generator<Span> {
-    for (let runs = [first], last = runs.at(-1); last; last = runs.at(-1)) {
+    yield first;
+    for (let last: Span | undefined = first; last; ) {
+      const runs: Span[] = this.#scratch.list(LATER_RUNS, subject, last[0]);
       yield* runs;
-      runs = this.#scratch.database.all<[number, number]>(LATER_RUNS, subject, last[0]);
+      last = runs[RUNS_AT_ONCE - 1];
     }
   }
 

@@ -41,6 +41,13 @@ export class Scratch {
     if (rows.length === ROWS_AT_ONCE) this.#flush(sql, rows);
   }
 
+  /** A query's one column, which is JSON named `value`. As one array it costs the driver a fraction of what rows do. */
+  list<T>(sql: string, ...values: SqlValue[]): T[] {
+    const [json = '[]'] =
+      this.database.get<[string]>(`SELECT json_group_array(json(value)) FROM (${sql})`, ...values) ?? [];
+    return JSON.parse(json);
+  }
+
   /**
    * A query's rows, a page at a time. The query orders by its first columns, and its parameters are the values
    * that those must come after. `start` gives the first of these.

@@ -14,6 +14,7 @@ export interface TripleParser {
 
 /** Triples take many times the room of their text, so text is parsed in small pieces however it comes. */
 const PIECE_LENGTH = 65_536;
+const TRIPLES_IN_PIECE = 2000;
 
 export async function* parse(
   bytes: AsyncIterable<Uint8Array>,
@@ -23,13 +24,19 @@ export async function* parse(
   try {
     for await (const text of textOf(bytes)) {
       for (let start = 0; start < text.length; start += PIECE_LENGTH) {
-        yield { kind: 'triples', triples: await parser.write(text.slice(start, start + PIECE_LENGTH)) };
+        yield* inPieces(await parser.write(text.slice(start, start + PIECE_LENGTH)));
       }
     }
-    yield { kind: 'triples', triples: await parser.end() };
+    yield* inPieces(await parser.end());
   } catch (error) {
     if (!(error instanceof BrokenEntry)) throw error;
     yield { kind: 'broken', syntax, reason: shortened(error.message) };
+  }
+}
+
+function* inPieces(triples: readonly Triple[]): Generator<Parsed> {
+  for (let start = 0; start < triples.length; start += TRIPLES_IN_PIECE) {
+    yield { kind: 'triples', triples: triples.slice(start, start + TRIPLES_IN_PIECE) };
   }
 }
 

@@ -34,7 +34,7 @@ test.each([
   '[] a <urn:T> .',
   '_:a <urn:p> "b" .',
   '\ufeff# a comment\r\nbase <urn:>\r\n<urn:s> <urn:p> 1 .',
-  '<urn:x:s><urn:x:p>"a".',
+  '<urn:s><urn:p>().',
   '<https://example.org/s>\n  # a comment\n  <https://example.org/p>\n    1 .',
   `${'# licence\n'.repeat(8000)}<urn:s> <urn:p> 1 .`,
 ])('Turtle is known without a prefix (%#)', async (text) => {

@@ -11,8 +11,8 @@ const SHARED_DIRECTIVES = /^(?:(?:PREFIX\s+[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>|VER
 const SPARQL =
   /^(?:SELECT|CONSTRUCT|ASK|DESCRIBE|INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|ADD|MOVE|COPY|DEFINE)[\s{*(?]/i;
 const STATEMENT = new RegExp(`^(?:(?:GRAPH\\s*)?${NODE}?\\s*\\{\\s*)?${NODE}\\s*(?:${IRI}|a\\s+${IRI})`, 'iu');
-const XML_TAG = '<[^\\s/#:>]+(?::[^\\s/#:>]+)?/?>';
-const TWO_XML_TAGS = new RegExp(`^(?:<[!?]|${XML_TAG}\\s*(?:<[/!?]|${XML_TAG}))`);
+/** `<html><head>` and `<s> <p>` begin alike, but only markup goes on to close a tag. */
+const MARKUP = /^<(?:[!?]|[^\s/#>]+>.*?<\/[^\s/#>]+>)/s;
 const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${TERM}[.;,]).*(?<=[.;,]\\s*)$)`, 'u');
 const LINES_JUDGED = 20;
 const CHARACTERS_JUDGED = 2000;
@@ -26,7 +26,7 @@ export function looksLikeTurtle({ text, whole }: Head): boolean {
   if (SPARQL.test(body)) return false;
   if (body !== content) return true;
   const opening = body.slice(0, CHARACTERS_JUDGED);
-  return (STATEMENT.test(opening) && !TWO_XML_TAGS.test(opening)) || isMostlyTurtle(body);
+  return (STATEMENT.test(opening) && !MARKUP.test(body)) || isMostlyTurtle(body);
 }
 
 /** A manual that quotes a few lines of Turtle is still prose. */
