@@ -60,6 +60,7 @@ export class Lifeline {
   }
 
   #tick(): void {
+    // Each wait has a timer of its own.
     this.#silentMs += TICK_MS / this.#waits.size;
     const limitMs = this.#limitMs();
     if (this.#silentMs < limitMs) return;

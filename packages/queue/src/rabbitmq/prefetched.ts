@@ -1,15 +1,13 @@
-import { readSync, writeSync } from 'node:fs';
-import type { FileHandle } from 'node:fs/promises';
 import { openScratchFile } from '@accession/disk';
 import type { BatchSize, TakenMessage } from '../queue.ts';
+import { ParkedBodies } from './parked-bodies.ts';
 
 const LEAST_MEMORY_BYTES = 16 * 2 ** 20;
 
 interface Waiting {
   readonly message: Omit<TakenMessage, 'body'>;
   readonly size: number;
-  /** The body, or where it is in the scratch file. */
-  readonly body: Uint8Array | number;
+  readonly fetchBody: () => Uint8Array;
 }
 
 /**
@@ -21,10 +19,9 @@ export class Prefetched {
   readonly #scratch: string;
   readonly #waiting: Waiting[] = [];
   #bytes = 0;
-  #bytesOnDisk = 0;
-  #opening: Promise<void> | undefined;
-  #file: FileHandle | undefined;
-  #fileEnd = 0;
+  #bytesInMemory = 0;
+  #opening: Promise<ParkedBodies> | undefined;
+  #disk: ParkedBodies | undefined;
 
   constructor(size: BatchSize, scratch: string) {
     this.#size = size;
@@ -35,27 +32,23 @@ export class Prefetched {
     return this.#waiting.length >= this.#size.messages || this.#bytes >= this.#size.bytes;
   }
 
+  /** The message can be taken at once. The promise only tells of a failing disk. */
   async add({ body, ...message }: TakenMessage): Promise<void> {
-    const fits = this.#bytes - this.#bytesOnDisk < Math.max(2 * this.#size.bytes, LEAST_MEMORY_BYTES);
-    this.#waiting.push({
-      message,
-      size: body.length,
-      body: fits || !this.#file ? body : this.#spill(this.#file, body),
-    });
+    const fits = this.#bytesInMemory < Math.max(2 * this.#size.bytes, LEAST_MEMORY_BYTES);
+    const fetchBody = fits || !this.#disk ? this.#hold(body) : parkOn(this.#disk, body);
+    this.#waiting.push({ message, size: body.length, fetchBody });
     this.#bytes += body.length;
     if (fits || this.#opening) return;
-    this.#opening = openScratchFile(this.#scratch).then((file) => {
-      this.#file = file;
-    });
-    await this.#opening;
+    this.#opening = openScratchFile(this.#scratch).then((file) => new ParkedBodies(file));
+    this.#disk = await this.#opening;
   }
 
   takeBatch(): TakenMessage[] {
     const batch: TakenMessage[] = [];
     let bytes = 0;
-    for (const { message, size, body } of this.#waiting) {
+    for (const { message, size, fetchBody } of this.#waiting) {
       bytes += size;
-      batch.push({ ...message, body: typeof body === 'number' ? this.#readBack(body, size) : body });
+      batch.push({ ...message, body: fetchBody() });
       if (batch.length >= this.#size.messages || bytes >= this.#size.bytes) break;
     }
     this.#waiting.splice(0, batch.length);
@@ -64,24 +57,18 @@ export class Prefetched {
   }
 
   async close(): Promise<void> {
-    await this.#opening?.catch(() => {});
-    await this.#file?.close();
+    await this.#opening?.then((disk) => disk.close()).catch(() => {});
   }
 
-  // Writing blocks on purpose: the socket is not read meanwhile, which holds the broker to the pace of the disk.
-  #spill(file: FileHandle, body: Uint8Array): number {
-    if (this.#bytesOnDisk === 0) this.#fileEnd = 0;
-    const start = this.#fileEnd;
-    for (let done = 0; done < body.length; ) done += writeSync(file.fd, body, done, body.length - done, start + done);
-    this.#fileEnd += body.length;
-    this.#bytesOnDisk += body.length;
-    return start;
+  #hold(body: Uint8Array): () => Uint8Array {
+    this.#bytesInMemory += body.length;
+    return () => {
+      this.#bytesInMemory -= body.length;
+      return body;
+    };
   }
+}
 
-  #readBack(start: number, size: number): Uint8Array {
-    const body = Buffer.alloc(size);
-    readSync((this.#file as FileHandle).fd, body, 0, size, start);
-    this.#bytesOnDisk -= size;
-    return body;
-  }
+function parkOn(disk: ParkedBodies, body: Uint8Array): () => Uint8Array {
+  return disk.fetch.bind(disk, disk.park(body), body.length);
 }

@@ -66,6 +66,8 @@ export class RabbitMqConsumer implements Consumer {
       await Promise.race([filled, this.#drain(this.#onBatch)]);
       this.#onBatch = undefined;
     });
+    // If a body could not be parked, the counts no longer match the tags.
+    this.#connection.lifeline.signal.throwIfAborted();
     const batch = this.#prefetched.takeBatch();
     this.#taken += batch.length;
     return batch;
