@@ -69,7 +69,12 @@ export class DeliveryReader {
         this.#rdf.takeBackEntry();
         const whole = await bytes.whole();
         const original = whole && { syntax: parsed.syntax, bytes: whole };
-        this.items.add({ kind: 'rejected', position: { entry, number: 1 }, reason: parsed.reason, original });
+        this.items.add({
+          kind: 'rejected',
+          position: { entry, number: 1, wholeEntry: true },
+          reason: parsed.reason,
+          original,
+        });
         return true;
       }
     }

@@ -19,7 +19,7 @@ export async function settleRepeatedIds(items: ItemList, { force, operation }: J
     if (standing?.id === later.id) {
       const conflict = guarded ? conflictBetween(workOf(standing.record), workOf(later.record)) : undefined;
       if (conflict) {
-        items.replace(rejected(later, `conflict with ${describePosition(standing.position)}: ${conflict}`));
+        items.replace(rejected(later, `conflict with ${recordAt(standing.position)}: ${conflict}`));
         continue;
       }
       items.replace(superseded(standing, later.position));
@@ -40,10 +40,10 @@ function rejected({ sequence, position, id, record }: Candidate, reason: string)
 }
 
 function superseded({ sequence, position, id }: Candidate, by: Position): Item {
-  const reason = `superseded by ${describePosition(by)}, which has the same id`;
+  const reason = `superseded by ${recordAt(by)}, which has the same id`;
   return { kind: 'skipped', sequence, position, key: { format: 'marc', id }, reason };
 }
 
-function describePosition({ entry, number }: Position): string {
+function recordAt({ entry, number }: Position): string {
   return `record ${number.toLocaleString('en')} of ${entry ?? 'this delivery'}`;
 }

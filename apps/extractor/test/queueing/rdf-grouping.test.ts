@@ -74,7 +74,7 @@ test('a broken entry is one rejection with its bytes, and nothing of it is loade
   });
   expect(job).toMatchObject({ total: 3, entries: { read: 3 } });
   expect(items).toMatchObject([
-    { kind: 'rejected', position: { entry: 'b.ttl', number: 1 }, reason: expect.stringContaining('line 5002') },
+    { kind: 'rejected', position: { entry: 'b.ttl', wholeEntry: true }, reason: expect.stringContaining('line 5002') },
     { record: { data: '<urn:s> <urn:q> "a" .\n' } },
     { record: { data: '<urn:t> <urn:p> _:b1 .\n_:b1 <urn:n> "c" .\n' } },
   ]);
