@@ -1,3 +1,4 @@
+import { closeSync, ftruncateSync, openSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rm } from 'node:fs/promises';
 import { Database } from './database.ts';
 import { partPathFor, removeDeadPartFiles } from './whole-file.ts';
@@ -10,10 +11,28 @@ export function openScratchFile(folder: string): Promise<FileHandle> {
 /** The same, as a database. It has no journal, so nothing can be rolled back. */
 export function openScratchDatabase(folder: string, schema: string): Promise<Database> {
   return openNameless(folder, (path) => {
-    const database = new Database(path);
+    const database = new ScratchDatabase(path);
     database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; ${schema}`);
     return database;
   });
+}
+
+/** The driver keeps a file open until its statements are collected, which an idle service may never come to. */
+class ScratchDatabase extends Database {
+  #file: number | undefined;
+
+  constructor(path: string) {
+    super(path);
+    this.#file = openSync(path, 'r+');
+  }
+
+  override close(): void {
+    super.close();
+    if (this.#file === undefined) return;
+    ftruncateSync(this.#file);
+    closeSync(this.#file);
+    this.#file = undefined;
+  }
 }
 
 async function openNameless<T>(folder: string, openAt: (path: string) => T | Promise<T>): Promise<T> {
