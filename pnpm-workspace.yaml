@@ -8,3 +8,9 @@ verifyDepsBeforeRun: install
 
 ignoredBuiltDependencies:
   - esbuild
+
+# It needs this, and does not say so.
+packageExtensions:
+  "@natlibfi/marc-record@9":
+    dependencies:
+      "@babel/runtime": ^7

@@ -6,6 +6,7 @@ export { sampleDeposits } from './lagotto/sample-deposits.ts';
 export { startProxy, type TcpProxy } from './proxy.ts';
 export type { LoadRequest } from './record-load-api/protocol.ts';
 export { type RecordLoadApi, startRecordLoadApi } from './record-load-api/record-load-api.ts';
+export { seededRandom } from './seeded-random.ts';
 export { type JmsConsumer, type JmsMessage, startJmsConsumer } from './servers/jms-consumer.ts';
 export { createBucket } from './servers/minio.ts';
 export { freePort } from './servers/ports.ts';

@@ -1,0 +1,97 @@
+import {
+  type ChunkTurn,
+  claimPart,
+  type Failure,
+  type Job,
+  type JobStore,
+  type Lease,
+  type LedgerRow,
+  type LoadResult,
+  markProcessing,
+  type Operation,
+  type Plan,
+} from '@accession/jobs';
+import { type Incoming, isLoadable } from './incoming.ts';
+import { rowWithoutTarget } from './rows.ts';
+import { type Target, TargetUnavailable, type Work } from './target.ts';
+
+interface Adapters {
+  readonly jobs: JobStore;
+  readonly target: Target;
+}
+
+/** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
+export class ClaimedPart implements Work {
+  /** As it was after our last write. */
+  job: Job;
+  readonly part: Operation;
+  readonly #adapters: Adapters;
+  readonly #lease: Lease;
+
+  /** Shuts earlier holders out of the part, and settles the plan that one of them may have left in doubt. */
+  static async claim(adapters: Adapters, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
+    const { jobs } = adapters;
+    const stored = await jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
+    const claimed = new ClaimedPart(adapters, lease, { job: stored, part });
+    const inDoubt = await jobs.ledger.inDoubt(claimed.#turn());
+    // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
+    await lease.renew();
+    if (inDoubt) await claimed.#loadAndCommit(inDoubt, true);
+    return claimed;
+  }
+
+  private constructor(adapters: Adapters, lease: Lease, { job, part }: Work) {
+    this.#adapters = adapters;
+    this.#lease = lease;
+    this.job = job;
+    this.part = part;
+  }
+
+  async loadChunk(records: readonly Incoming[]): Promise<void> {
+    const { ledger } = this.#adapters.jobs;
+    const plan = { ...this.#turn(), rows: await this.#preview(records) };
+    await ledger.plan(plan);
+    try {
+      await this.#loadAndCommit(plan, false);
+    } catch (error) {
+      // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
+      if (error instanceof TargetUnavailable && error.untouched) await ledger.withdraw(plan);
+      throw error;
+    }
+  }
+
+  async end(failure?: Failure): Promise<void> {
+    this.job = await this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
+  }
+
+  async #preview(records: readonly Incoming[]): Promise<LedgerRow[]> {
+    const settled = records.map((record) => rowWithoutTarget(this.job, record));
+    const open = records.filter((_, index) => !settled[index]).filter(isLoadable);
+    const previewed = (await this.#adapters.target.preview(this, open)).values();
+    return settled.map((row) => row ?? (previewed.next().value as LedgerRow));
+  }
+
+  async #loadAndCommit(plan: Plan, inDoubt: boolean): Promise<void> {
+    const { jobs, target } = this.#adapters;
+    const leftOver: (() => Promise<void>)[] = [];
+    const load = (): Promise<LoadResult> =>
+      target.load({
+        job: this.job,
+        plan,
+        inDoubt,
+        renewLease: () => this.#lease.renew(),
+        markProcessing: async (process) => {
+          await jobs.update(plan.job, (job) => markProcessing(job, plan, process));
+        },
+        afterCommit: (work) => leftOver.push(work),
+      });
+    const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
+    this.job = await jobs.ledger.commit(plan, result);
+    for (const work of leftOver) await work();
+  }
+
+  #turn(): ChunkTurn {
+    const chunk = this.job.parts[this.part]?.chunks ?? 0;
+    return { job: this.job.id, part: this.part, chunk, holder: this.#lease.holder };
+  }
+}

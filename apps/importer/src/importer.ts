@@ -1,0 +1,163 @@
+import { dataFolder } from '@accession/disk';
+import {
+  type Failure,
+  type Job,
+  type JobStore,
+  LeaseLost,
+  openParts,
+  queueOf,
+  writeRejectsFile,
+} from '@accession/jobs';
+import type { Logger } from '@accession/logger';
+import { type Consumer, type Queue, QueueBusy } from '@accession/queue';
+import { pause } from '@accession/service';
+import { Agenda, type LeasedWork } from './agenda.ts';
+import { ClaimedPart } from './claimed-part.ts';
+import { isOffline } from './offline-period.ts';
+import { EmptyQueues, leftHalfDone } from './part-ending.ts';
+import { withoutRepeats } from './repeats.ts';
+import type { ImportSettings } from './settings.ts';
+import { type Target, TargetUnavailable } from './target.ts';
+
+export interface ImportAdapters {
+  readonly jobs: JobStore;
+  readonly queue: Queue;
+  readonly target: Target;
+  readonly log: Logger;
+}
+
+export interface ImportOptions {
+  /** Stops the importer once the chunk in flight is committed. */
+  readonly signal: AbortSignal;
+  /** Takes only these jobs, and returns when none is left. Without it, the importer stays. */
+  readonly only?: (job: Job) => boolean;
+  /** Called after each chunk, and when a part has ended. */
+  readonly onProgress?: (job: Job) => void;
+}
+
+const WAIT_AFTER_FAULT_MS = 1000;
+const FAULTS_BEFORE_GIVING_UP = 3;
+
+/** Loads ready jobs into the target, holding one lease at a time. */
+export function importJobs(adapters: ImportAdapters, settings: ImportSettings, options: ImportOptions): Promise<void> {
+  return new Importer(adapters, settings, options).run();
+}
+
+class Importer {
+  readonly #adapters: ImportAdapters;
+  readonly #settings: ImportSettings;
+  readonly #options: ImportOptions;
+  readonly #agenda: Agenda;
+  readonly #emptyQueues: EmptyQueues;
+  #faultsInARow = 0;
+
+  constructor(adapters: ImportAdapters, settings: ImportSettings, options: ImportOptions) {
+    this.#adapters = adapters;
+    this.#settings = settings;
+    this.#options = options;
+    this.#agenda = new Agenda(adapters, settings, options.only ?? (() => true));
+    this.#emptyQueues = new EmptyQueues(settings.MESSAGE_WAIT_TIME);
+  }
+
+  async run(): Promise<void> {
+    const { signal, only } = this.#options;
+    while (!signal.aborted) {
+      const open = await this.#agenda.list();
+      if (only && open.length === 0) return;
+      let work = this.#mayStartChunk() ? await this.#agenda.take(open) : undefined;
+      if (!work) await pause(this.#settings.POLL_WAIT_TIME, signal);
+      while (work) work = await this.#workOn(work);
+    }
+  }
+
+  /** Gives the prio work that it made way for, if any. */
+  async #workOn(work: LeasedWork): Promise<LeasedWork | undefined> {
+    let next: LeasedWork | undefined;
+    try {
+      for (const begun of await this.#agenda.begunBeside(work))
+        await ClaimedPart.claim(this.#adapters, work.lease, begun);
+      next = await this.#loadPart(work);
+    } catch (error) {
+      this.#agenda.putOff(work, this.#waitAfter(error, work.job));
+    } finally {
+      if (next?.lease !== work.lease) await work.lease.release();
+    }
+    return next;
+  }
+
+  async #loadPart(work: LeasedWork): Promise<LeasedWork | undefined> {
+    const { queue, target } = this.#adapters;
+    const claimed = await ClaimedPart.claim(this.#adapters, work.lease, work);
+    const halfDone = await leftHalfDone(queue, claimed);
+    if (halfDone) return void (await this.#end(claimed, halfDone));
+
+    const consumer = await queue.consume(queueOf(work.job, work.part), target.chunkSize);
+    try {
+      while (consumer && this.#mayStartChunk(claimed) && (await this.#loadBatch(claimed, consumer))) {
+        const prio = await this.#agenda.takeAheadOf(work);
+        if (prio) return prio;
+      }
+    } finally {
+      await consumer?.close();
+    }
+
+    if (!this.#mayStartChunk(claimed)) return undefined;
+    if (this.#emptyQueues.isFinished(claimed)) await this.#end(claimed);
+    else this.#agenda.putOff(work, this.#settings.POLL_WAIT_TIME);
+    return undefined;
+  }
+
+  /** Gives `false` if the queue was empty. */
+  async #loadBatch(claimed: ClaimedPart, consumer: Consumer): Promise<boolean> {
+    const { jobs, target } = this.#adapters;
+    const messages = await consumer.take();
+    if (messages.length === 0) return false;
+    const records = await withoutRepeats(jobs.ledger, claimed, messages);
+    for (const chunk of records.length > 0 ? target.split(claimed, records) : []) {
+      if (!this.#mayStartChunk(claimed)) return true;
+      await claimed.loadChunk(chunk);
+      this.#faultsInARow = 0;
+      this.#options.onProgress?.(claimed.job);
+    }
+    await consumer.acknowledge();
+    return true;
+  }
+
+  // The job's last write comes last, so that a crash before it has the next importer do all of this again.
+  async #end(claimed: ClaimedPart, failure?: Failure): Promise<void> {
+    const { jobs, queue, log } = this.#adapters;
+    if (!claimed.job.producer) {
+      await writeRejectsFile(jobs.ledger, claimed.job, dataFolder(this.#settings.ACCESSION_DATA).rejects);
+    }
+    await queue.removeIfEmpty(queueOf(claimed.job, claimed.part));
+    await claimed.end(failure);
+    const { id, state, counts, error } = claimed.job;
+    log.info(
+      { job: id, part: claimed.part, state, counts, ...(error && { error: error.message }) },
+      'a part has ended',
+    );
+    this.#options.onProgress?.(claimed.job);
+  }
+
+  #mayStartChunk(claimed?: ClaimedPart): boolean {
+    const isOpen = !claimed || openParts(claimed.job).includes(claimed.part);
+    return isOpen && !this.#options.signal.aborted && !isOffline(this.#settings.OFFLINE_PERIOD, new Date());
+  }
+
+  /** How long to leave work alone after this error. It throws what waiting cannot mend. */
+  #waitAfter(error: unknown, job: Job): number {
+    const { log } = this.#adapters;
+    if (error instanceof LeaseLost || error instanceof QueueBusy) {
+      log.info({ job: job.id }, error.message);
+      return this.#settings.POLL_WAIT_TIME;
+    }
+    if (error instanceof TargetUnavailable) {
+      if (error.retryAfterMs === null) throw error;
+      log.warn({ job: job.id }, `${error.message}; trying again in ${error.retryAfterMs / 1000} s`);
+      return error.retryAfterMs;
+    }
+    if (this.#options.only && ++this.#faultsInARow >= FAULTS_BEFORE_GIVING_UP) throw error;
+    log.error({ job: job.id, err: error }, 'loading stopped, and will be taken up again');
+    return WAIT_AFTER_FAULT_MS;
+  }
+}

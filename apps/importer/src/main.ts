@@ -1,0 +1,38 @@
+import { openCatalogue } from '@accession/catalogue';
+import { readSettings } from '@accession/config';
+import { openJobStore } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
+import { openQueue } from '@accession/queue';
+import { EXIT, newCommand, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import { catalogueTarget, importJobs, recordLoadTarget } from './index.ts';
+import { importerSettings, targetSettings } from './settings.ts';
+
+export const main: Program = async ({ args, layers: given, signal }) => {
+  const { data } = newCommand(
+    'accession importer',
+    'Loads ready jobs into record-load-api or the catalogue, until stopped.',
+  )
+    .option('--data <dir>', 'the data folder')
+    .parse(args, { from: 'user' })
+    .opts<{ data?: string }>();
+  const layers = [{ ACCESSION_DATA: data }, ...given];
+  const { TARGET } = readSettings(targetSettings, layers);
+  const settings =
+    TARGET === 'catalogue'
+      ? { ...readSettings(importerSettings.catalogue, layers), TARGET }
+      : { ...readSettings(importerSettings['record-load-api'], layers), TARGET };
+  const log = createLogger('importer', { level: settings.LOG_LEVEL });
+  const opening = { log, signal, patienceMs: PATIENCE_MS.service };
+
+  await withAdapters(async (keep) => {
+    const jobs = await keep(openJobStore(settings, opening));
+    const queue = await keep(openQueue(settings, opening));
+    const target =
+      settings.TARGET === 'record-load-api'
+        ? recordLoadTarget(settings, log)
+        : catalogueTarget(await keep(openCatalogue(settings, opening)), settings);
+    log.info({ target: target.name }, 'waiting for jobs');
+    await importJobs({ jobs, queue, target, log }, settings, { signal });
+  });
+  return EXIT.ok;
+};

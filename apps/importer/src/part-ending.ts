@@ -1,0 +1,37 @@
+import { type Failure, outstanding, queueOf } from '@accession/jobs';
+import type { Queue } from '@accession/queue';
+import type { Work } from './target.ts';
+
+/** Tells an empty queue that is finished from one whose producer is still sending. */
+export class EmptyQueues {
+  readonly #waitMs: number;
+  readonly #emptySince = new Map<string, { readonly chunks: number | undefined; readonly time: number }>();
+
+  constructor(waitMs: number) {
+    this.#waitMs = waitMs;
+  }
+
+  /** To be asked each time that the part's queue is found empty. */
+  isFinished({ job, part }: Work): boolean {
+    const name = queueOf(job, part);
+    const chunks = job.parts[part]?.chunks;
+    const earlier = this.#emptySince.get(name);
+    const time = earlier && earlier.chunks === chunks ? earlier.time : performance.now();
+    // Melinda's prio jobs are one record each, whether or not they say so.
+    const hasAll = job.total === null ? job.priority === 'prio' && job.counts.read > 0 : outstanding(job) === 0;
+    const finished = hasAll || performance.now() - time >= this.#waitMs;
+    if (finished) this.#emptySince.delete(name);
+    else this.#emptySince.set(name, { chunks, time });
+    return finished;
+  }
+}
+
+/** NatLibFi's importer keeps its chunk in flight in a queue of its own, and nothing says how far that chunk got. */
+export async function leftHalfDone(queue: Queue, { job, part }: Work): Promise<Failure | undefined> {
+  const name = queueOf(job, part);
+  if (!job.producer || job.counts.read > 0 || (await queue.depth(`PROCESS.${name}`)) === undefined) return undefined;
+  const message =
+    `another importer left this job half done (there is a queue PROCESS.${name}), so some of its records may be ` +
+    `loaded already; nothing more was loaded, and its messages are still in ${name}`;
+  return { status: 500, message };
+}

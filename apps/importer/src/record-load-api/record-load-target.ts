@@ -1,0 +1,103 @@
+import { type Failure, isChange, type Job, type LedgerRow, type Operation, queueOf } from '@accession/jobs';
+import type { Logger } from '@accession/logger';
+import { recordText } from '@accession/records';
+import { type Incoming, isLoadable, type Loadable } from '../incoming.ts';
+import { changesOf, rowFor } from '../rows.ts';
+import type { Target, Work } from '../target.ts';
+import { toAlephSequential } from './aleph-sequential.ts';
+import { alephId, systemNumberOf } from './calls.ts';
+import { ChunkLoad } from './chunk-load.ts';
+import type { RecordLoadSettings } from './settings.ts';
+
+// A body may be 5 MB. A record is no larger in Aleph Sequential than in its message, and at most 45 KB.
+const CHUNK = { messages: 100, bytes: 4_000_000 };
+
+export function recordLoadTarget(
+  settings: RecordLoadSettings & { readonly CHUNK_SIZE?: number | undefined },
+  log: Logger,
+): Target {
+  return {
+    name: 'record-load-api',
+    chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
+    leaseOf: ({ job, part }) => `part:${queueOf(job, part)}`,
+    split,
+    preview: async (work, records) => records.map((record) => expectedRow(work, record)),
+
+    async load(loading) {
+      const { job, plan } = loading;
+      const sent = changesOf(plan.rows);
+      const result = sent.length > 0 ? await new ChunkLoad(settings, log, loading, sent).run() : { rows: [] };
+      const results = result.rows.values();
+      const rows = plan.rows.map((row) => (isChange(row.status) ? (results.next().value as LedgerRow) : row));
+      const failure = result.failure ?? prioFailure(job, plan.part, rows);
+      return { ...result, rows, ...(failure && { failure }) };
+    },
+  };
+}
+
+/** The loader's results go by system number, and a call has one cataloger. So a chunk ends where either would clash. */
+function split({ part }: Work, records: readonly Incoming[]): Incoming[][] {
+  const chunks: Incoming[][] = [];
+  const numbers = new Set<string>();
+  for (const record of records) {
+    const number = isLoadable(record) && systemNumberOf(part, { sequence: record.sequence, id: heldIdOf(record) });
+    const first = chunks.at(-1)?.[0];
+    const sameCall =
+      first &&
+      first.headers?.cataloger === record.headers?.cataloger &&
+      first.headers?.fixType === record.headers?.fixType;
+    if (!sameCall || (number && numbers.has(number))) {
+      chunks.push([]);
+      numbers.clear();
+    }
+    chunks.at(-1)?.push(record);
+    if (number) numbers.add(number);
+  }
+  return chunks;
+}
+
+function expectedRow({ job, part }: Work, incoming: Loadable): LedgerRow {
+  if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
+    return rowFor(incoming, 'rejected', 'record-load-api takes MARC, and this record is RDF');
+  }
+  // A new record has no id until Aleph gives it one. A delivery's own id still helps to find it in its file.
+  const ownId = job.producer || incoming.kind === 'fix' ? null : incoming.record.id;
+  const id = part === 'CREATE' ? ownId : heldIdOf(incoming);
+  const rejected = (reason: string): LedgerRow => ({ ...rowFor(incoming, 'rejected', reason), id: id || null });
+
+  const systemNumber = systemNumberOf(part, { sequence: incoming.sequence, id });
+  if (!/^\d{9}$/.test(systemNumber) || Number(systemNumber) === 0) {
+    return rejected(
+      `the id is ${JSON.stringify(systemNumber.slice(0, 100))}: expected an Aleph system number, like "000012345"`,
+    );
+  }
+  if (incoming.kind === 'fix') return { ...rowFor(incoming, 'fixed', null), id };
+  if (incoming.record.format === 'marc') {
+    const written = toAlephSequential(systemNumber, incoming.record.data);
+    if ('reason' in written) return rejected(written.reason);
+  }
+  return {
+    ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null),
+    id,
+    after: recordText(incoming.record),
+  };
+}
+
+/** The id of the record in Aleph that is to be updated or fixed: a producer's header, or else the 001. */
+function heldIdOf(incoming: Loadable): string {
+  if (incoming.kind === 'fix') return alephId(incoming.id);
+  const { record, headers } = incoming;
+  if (record.format !== 'marc' || (headers && record.id !== '')) return alephId(record.id);
+  const field = record.data.fields.find(({ tag }) => tag === '001');
+  return alephId(field && 'value' in field ? field.value.trim() : '');
+}
+
+/** Melinda's HTTP service turns a prio job's state into its answer, so there a record that was not loaded fails the job. */
+function prioFailure(job: Job, part: Operation, rows: readonly LedgerRow[]): Failure | undefined {
+  if (!job.producer || job.priority !== 'prio') return undefined;
+  const row = rows.find(({ status }) => status === 'rejected' || status === 'unknown');
+  if (!row) return undefined;
+  return row.status === 'rejected'
+    ? { status: 422, message: systemNumberOf(part, row) }
+    : { status: 500, message: row.reason ?? '' };
+}
