@@ -13,7 +13,10 @@ export function marcId(record: MarcRecord): { id: string; notes: Note[] } {
   if (id !== undefined) return { id, notes: [] };
   // The status is left out, so that the same content with leader/05 "d" deletes it.
   const content = comparable({ ...record, leader: `${record.leader.slice(0, 5)}n${record.leader.slice(6)}` });
-  return { id: `sha256-${createHash('sha256').update(content).digest('hex').slice(0, 32)}`, notes: [NO_001] };
+  return {
+    id: `sha256-${createHash('sha256').update(content.normalize('NFC')).digest('hex').slice(0, 32)}`,
+    notes: [NO_001],
+  };
 }
 
 export function statedId(record: Pick<MarcRecord, 'fields'>): string | undefined {
@@ -25,15 +28,15 @@ export function statedId(record: Pick<MarcRecord, 'fields'>): string | undefined
 
 /** Whether two records agree after NFC, leaving out 005 and the leader's lengths and encoding label. */
 export function sameMarc(a: MarcRecord, b: MarcRecord): boolean {
-  return comparable(a) === comparable(b);
+  const [first, second] = [comparable(a), comparable(b)];
+  return first === second || first.normalize('NFC') === second.normalize('NFC');
 }
 
 function comparable({ leader, fields }: MarcRecord): string {
-  const text = marcText({
+  return marcText({
     leader: leader.slice(5, 9) + leader.slice(10, 12) + leader.slice(17),
     fields: fields.filter((field) => field.tag !== '005'),
   });
-  return text.normalize('NFC');
 }
 
 export function isDeletion(record: MarcRecord): boolean {

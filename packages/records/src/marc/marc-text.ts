@@ -27,7 +27,14 @@ export function marcFromText(text: string): MarcRecord {
 function fieldFromText(text: string): Field {
   const tag = text.slice(0, 3);
   if (text[3] !== '\x1f') return { tag, value: text.slice(3) };
-  return { tag, ind1: text.charAt(4), ind2: text.charAt(5), subfields: delimitedSubfields(text, 6).map(withLongCode) };
+  const subfields = delimitedSubfields(text, 6);
+  const hasLongCode = subfields.some(({ code }) => code === '\x1d');
+  return {
+    tag,
+    ind1: text.charAt(4),
+    ind2: text.charAt(5),
+    subfields: hasLongCode ? subfields.map(withLongCode) : subfields,
+  };
 }
 
 function withLongCode(subfield: Subfield): Subfield {
@@ -38,11 +45,13 @@ function withLongCode(subfield: Subfield): Subfield {
 
 /** The subfields from the delimiter at `start` on. A delimiter with nothing after it gives an empty code. */
 export function delimitedSubfields(text: string, start: number): Subfield[] {
-  const subfields: Subfield[] = [];
-  for (let at = start; at < text.length; ) {
-    const next = text.indexOf('\x1f', at + 1);
-    const end = next < 0 ? text.length : next;
-    subfields.push({ code: end > at + 1 ? text.charAt(at + 1) : '', value: text.slice(at + 2, end) });
+  // Counted first: an array that grows takes room for 17, and most fields have one or two.
+  let count = 0;
+  for (let at = text.indexOf('\x1f', start); at >= 0; at = text.indexOf('\x1f', at + 1)) count += 1;
+  const subfields = new Array<Subfield>(count);
+  for (let index = 0, at = start; index < count; index += 1) {
+    const end = index + 1 < count ? text.indexOf('\x1f', at + 1) : text.length;
+    subfields[index] = { code: end > at + 1 ? text.charAt(at + 1) : '', value: text.slice(at + 2, end) };
     at = end;
   }
   return subfields;

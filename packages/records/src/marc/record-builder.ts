@@ -9,6 +9,8 @@ const TAG = /^[0-9A-Za-z]{3}$/;
 /** Some national formats have codes such as "å", and MarcXchange allows whole words. */
 const CODE = /^(?:[ -~]|(?=[\0-\uffff])\p{L}|\w{2,9})$/u;
 const LEADER_LENGTH = 24;
+/** Editors and pretty-printers put white space around it. */
+const PADDED_LEADER = /^(?:\s*(?=\d{5}))?(.{24})\s*$/;
 const SUSPECT = /[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]/;
 /** Separators and escapes change the meaning of the text after them, so dropping one would garble it. */
 const FORBIDDEN = /[\x1b\x1d-\x1f\ufffe\uffff]|\p{Surrogate}/u;
@@ -39,8 +41,7 @@ export class RecordBuilder {
 
   leader(text: string): void {
     if (this.#leader !== undefined) throw new BadRecord('it has two leaders: expected one for each record');
-    // Editors and pretty-printers put white space around it.
-    const leader = [text, text.trim(), text.replace(/(?<=^.{24})\s+$/, '')].find((one) => one.length === LEADER_LENGTH);
+    const leader = text.length === LEADER_LENGTH ? text : PADDED_LEADER.exec(text)?.[1];
     if (leader === undefined) {
       throw new BadRecord(`the leader ${quoted(text)} has ${text.length} characters: expected ${LEADER_LENGTH}`);
     }

@@ -44,6 +44,8 @@ test.each([
   ['Latin-1', 'caf\xe9 noir'],
   ['Latin-1', 'M\xfcller'],
   ['Latin-1', '\xc5land'],
+  ['Latin-1', 'ni\xf1os'],
+  ['Latin-1', '\xa34.50'],
   ['Windows-1251', '\xe2\xee\xe9\xed\xe0 \xe8 \xec\xe8\xf0'],
   ['ISO 5426', 'pr\xc2ejug\xc2es'],
   ['damaged UTF-8', 'pr\xc3\xa9jug\xc3s'],

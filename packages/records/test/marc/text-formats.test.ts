@@ -65,6 +65,7 @@ describe('JSON', () => {
 
   test.each([
     ['objects one after another', one + two],
+    ['lines with comments', `// export\n${one}\n# second\n${two}\n`],
     ['a wrapper', `{"total": 2, "records": [${one}, ${two}], "next": null}`],
     ['a wrapper for each', `{"record": ${one}}\n{"record": ${two}}\n`],
     [

@@ -8,9 +8,10 @@ export const DIRECTORY_END = /\w{3}\d{9}\x1e/;
 const STARTS_WITH_LEADER = new RegExp(`^${LEADER.source}`);
 const RECORD_START = new RegExp(`${LEADER.source}(?:\\w{3}\\d{9})+\\x1e`, 'g');
 /** Line ends, block padding, DOS's end-of-file mark, and the byte order marks of joined files. */
-const PADDING = /^(?:[\0\t\n\r\x1a\x1d\x1e]|\xef\xbb\xbf| (?![\d ]{4}[a-z]))+/;
+const PADDING = /^[\0\t\n\r\x1a\x1d\x1e ]*(?:\xef\xbb\xbf[\n\r]*)?/;
 /** Room for that padding, which does not count towards a record's size. */
 const PADDING_BYTES = 4096;
+const MOST_STRAY_TERMINATORS = 20;
 
 /** Records are found by their terminators, since their stated lengths are often wrong. */
 export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: number): AsyncIterable<Frame[]> {
@@ -18,10 +19,11 @@ export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: 
   let frames: Frame[] = [];
   /** A piece of another length than it states, whose rest may follow. */
   let held: Piece | undefined;
+  let joins = 0;
 
   const release = (): void => {
     if (held) frames.push({ raw: held.raw.length > maxRecordBytes ? undefined : held.raw, place: { byte: held.byte } });
-    held = undefined;
+    [held, joins] = [undefined, 0];
   };
 
   const take = (end: number): void => {
@@ -33,7 +35,8 @@ export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: 
       return;
     }
     for (const piece of recordsIn(raw, place.byte)) {
-      if (held && held.raw.length <= maxRecordBytes && isRestOf(held.raw, piece.raw)) {
+      if (held && joins < MOST_STRAY_TERMINATORS && isRestOf(held.raw, piece.raw)) {
+        joins += 1;
         held = { raw: held.raw + piece.raw, byte: held.byte };
         continue;
       }
@@ -76,7 +79,9 @@ function recordsIn(raw: Raw, byte: number): Piece[] {
     const next = starts[index + 1];
     // A stray byte or two before a leader is no record, unless it is how a record that was cut at once would begin.
     const isStray =
-      next !== undefined && padded.length - padding < 5 && !(/0\d*$/.test(padded) && hasStatedLength(raw.slice(next)));
+      next !== undefined &&
+      padded.length - padding < 5 &&
+      !(padded[padding] === '0' && hasStatedLength(raw.slice(next)));
     return padding === padded.length || isStray ? [] : [{ raw: padded.slice(padding), byte: byte + start + padding }];
   });
 }

@@ -8,6 +8,8 @@ const RECORD_START = new RegExp(`\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(leader|field
 const LONGEST_START = 4096;
 const STRING_OR_BRACE = new RegExp(`${STRING}|[{}]`, 'g');
 const MARC_KEY = /leader|fields|"ind[12]"/;
+/** Lines that people put around JSON, though it has no comments. */
+export const ASIDES = /^[ \t]*(?:\/\/|\/\*|#|```)[^\n{]*$/gm;
 const PUNCTUATION = ' \t\r\n,[]\x1a\x1e';
 /** What stands before, between or after the records in a wrapper such as `{"total": 2, "records": […]}`. */
 const WRAPPER = /^\s*(?:[\]}]|,\s*"[^"]*"\s*:)|^[\s[]*\{.*[:[]\s*$/s;
@@ -59,7 +61,7 @@ export function jsonFrames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: num
 /** A stretch from one record's start to the next: that record, and whatever has lost its own start. */
 function framesIn(stretch: Raw, firstLine: number, maxRecordBytes: number): Frame[] {
   const end = objectEnd(stretch);
-  const rest = stretch.slice(end);
+  const rest = stretch.slice(end).replace(ASIDES, '');
   const isWrapper = WRAPPER.test(rest) && !MARC_KEY.test(rest);
   let line = firstLine;
   return [stretch.slice(0, end), ...(isWrapper ? [] : rest.split(/(?<=\n)(?=\{")/))].flatMap((piece) => {

@@ -3,7 +3,7 @@ import { utf8Of } from '../../reading/text.ts';
 import { type Raw, readFrames, utf8Text } from '../frame.ts';
 import { BadRecord, type RecordBuilder } from '../record-builder.ts';
 import { addJsonRecord } from './fields.ts';
-import { jsonFrames } from './frames.ts';
+import { ASIDES, jsonFrames } from './frames.ts';
 
 const JSON_START = /^[[{]*.?[[{]*(?:\{|.?"\w+":)/;
 const MARC_MEMBER =
@@ -12,7 +12,9 @@ const MARC_MEMBER =
 export const marcJsonReader: Reader = {
   syntax: 'marc-json',
   recognises: ({ text }) =>
-    JSON_START.test(text.slice(0, 1000).replace(/\s/g, '')) && MARC_MEMBER.test(text) && !text.includes('"@context":'),
+    JSON_START.test(text.slice(0, 1000).replace(ASIDES, '').replace(/\s/g, '')) &&
+    MARC_MEMBER.test(text) &&
+    !text.includes('"@context":'),
   read: (bytes, options) =>
     readFrames({ syntax: 'marc-json', frames: jsonFrames(utf8Of(bytes), options.maxRecordBytes), parse }, options),
 };

@@ -12,7 +12,7 @@ const ANY_LINE = /^=(?:LDR|\d{3}) {2}/;
 /** These two also match a damaged line. */
 const FIELD_LINE = /^=(?!L?D?R? )\w{3} |^.?\d{2,3} {2}/;
 const LEADER_LINE = /^=(?:LDR|000)|^.{0,3}LDR |^.{0,8}\d{5}[a-z]{2}[a-z \\][a \\]{2}22/;
-const RUN_TOGETHER = /=(?:\d{3} {2}[\d\\]{2}\$|(?:LDR|00\d) {2})/;
+const RUN_TOGETHER = /=LDR {2}\d{5}/;
 const BLANK = /^[ \t\x1a]*$/;
 
 export const mrkReader: Reader = {

@@ -6,38 +6,42 @@ import type { Marc8 } from './decode.ts';
 // So a record is weighed as a whole, by what speaks for MARC-8 and what against.
 
 /** Common in MARC-8, and next to impossible as Latin-1. */
-const SIGNS = new RegExp(
-  [
-    /[\xe2\xe8][aeiouyAEIOU]/, // an acute or umlaut on a vowel
-    /\xe5[aiou]|\xe3[aiu]|\xe6[aiu]|\xeaa|\xf0c/, // ā, â, ă, å, ç and their like
-    /(?<![a-z])\xe1a/, // à
-    /(?<![A-Za-z\xc0-\xff])[\xe1-\xfa][A-Z]/, // a diacritic on a word's capital
-    /\xeb[A-Za-z][\xe0-\xfe]?\xec|\xfa[A-Za-z]\xfb/, // both halves of a double diacritic
-    /[\xb9\xc2\xc3] ?\d/, // £, ℗ or © before a number
-  ]
-    .map((sign) => sign.source)
-    .join('|'),
-  'g',
+const SIGNS = anyOf(
+  /[\xe2\xe8][aeiouyAEIOU]/, // an acute or umlaut on a vowel
+  /\xe5[aiou]|\xe3[aiu]|\xe6[aiu]|\xeaa|\xf0c|\xf2[dhstz]/, // ā, â, ă, å, ç, ḥ and their like
+  /(?<![a-z])\xe1a/, // à
+  /(?<![A-Za-z\xc0-\xff])[\xe1-\xfa][A-Z]/, // a diacritic on a word's capital
+  /\xeb[A-Za-z][\xe0-\xfe]?\xec|\xfa[A-Za-z]\xfb/, // both halves of a double diacritic
+  /[\xb9\xc2\xc3] ?\d/, // £, ℗ or © before a number
+  /[a-z][\xa7\xae\xb0\xb1\xb2\xb5\xb8][a-z]/, // ʹ, ʼ, ʻ, ł, ø, æ or ı within a word
 );
 
-/** ℓ, ℗, ♯, ©, ¿ and ¡ running into a word are letters or diacritics of another encoding. So is a UTF-8 sequence. */
-const MISPLACED = /[\xc1-\xc6][a-z]|[\xc2-\xc8][\x80-\xbf]|\xe4v/;
-const ACCENTED = /[\xe0-\xfe]+[^\xe0-\xfe]|[\xc1-\xc8][a-z\x80-\xbf]/g;
+/** Valid MARC-8, but more likely something else. */
+const ODDITIES = anyOf(
+  /[\xc1-\xc6\xc8][a-z]|[A-Za-z][\xc4-\xc6][A-Za-z]/, // ℓ, ℗, ©, ♯, ¿, ¡ or € running into a word
+  /[\xc2-\xc8][\x80-\xbf]/, // a UTF-8 sequence
+  /\xa3 ?\d|(?<![A-Za-z])[\xa7\xa9]+ ?\d/, // £, § and © of Latin-1, before a number
+  /\xe4[euvy]|\xe9[aghijkou]|\xf1o/, // ä, é and ñ of Latin-1, which would make ṽ, ǧ, ǫ and their like
+  /[A-Za-z][\xe0\xe5-\xfa][\0-/]/, // a diacritic after the end of a word
+);
+
+const DIACRITICS_ON_LETTER = /[\xe0-\xfe]{1,4}[A-Za-z]/g;
 
 /** Why text that decodes as MARC-8 should not be taken for it. Against its label, it takes more to convince. */
 export function doubtAbout(raw: Raw, marc8: Marc8, saysMarc8: boolean): string | undefined {
   if (raw.includes('\x1b')) return undefined;
   const signs = raw.match(SIGNS)?.length ?? 0;
   if (saysMarc8 && signs > 0) return undefined;
-  const oddities = [...raw.matchAll(ACCENTED)].filter(({ 0: found, index }) => {
-    // A diacritic that Unicode cannot join to its letter. Outside a word, it is how MARC-8 writes ^, ~ or ¨.
-    const isInWord = /[A-Za-z\x80-\xff]{2}/.test(raw.slice(index - 2, index)) || /[A-Za-z]/.test(found);
-    return MISPLACED.test(found) || (isInWord && marc8.decode(found, '').length > 1);
-  });
+  // Unicode has one character for nearly every accented letter that a language uses.
+  const unusual = [...raw.matchAll(DIACRITICS_ON_LETTER)].filter(([found]) => marc8.decode(found, '').length > 1);
+  const oddities = [...raw.matchAll(ODDITIES), ...unusual];
   if (saysMarc8 ? oddities.length === 0 : signs > oddities.length) return undefined;
-  const at = oddities[0]?.index ?? raw.search(/[\x80-\xff]/);
-  const word = wordAt(raw, at);
+  const word = wordAt(raw, oddities[0]?.index ?? raw.search(/[\x80-\xff]/));
   return `${quoted(word)} in Latin-1 is as likely as ${quoted(marc8.decode(`${word} `, '').trimEnd())} in MARC-8`;
+}
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
 }
 
 function wordAt(raw: Raw, at: number): Raw {

@@ -75,11 +75,11 @@ export class XmlFrames {
     const after = index + token.length;
     const canWait = !ended && raw.length - index <= maxFrameBytes + LONGEST_TAG;
     if (name !== undefined) return name === 'recordData' && canWait && !raw.includes('>', after) ? undefined : after;
-    const close = raw.indexOf(token === '<!--' ? '-->' : ']]>', after);
-    // One that was never closed must not swallow the records after it.
-    const isReopened = raw.slice(after, close < 0 ? undefined : close).includes(token);
-    if (isReopened) return after;
-    if (close >= 0) return close + 3;
+    // One that was never closed must not swallow the records after it, up to the end of a later one.
+    const bound = token === '<!--' ? /-->|<!--/g : /\]\]>|<!\[CDATA\[/g;
+    bound.lastIndex = after;
+    const found = bound.exec(raw);
+    if (found) return found[0] === token ? after : bound.lastIndex;
     return canWait ? undefined : after;
   }
 

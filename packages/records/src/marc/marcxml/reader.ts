@@ -41,7 +41,7 @@ export const marcXmlReader: Reader = {
 
 function recognises({ text }: Head): boolean {
   if (!MARKUP.test(text.slice(0, 2000))) return false;
-  const markup = text.replace(/<!--.*?-->/gs, '');
+  const markup = text.replace(/<!--(?:(?!<!--).)*?-->/gs, '');
   if (OTHER_ROOTS.has(ROOT.exec(markup)?.[1] ?? '')) return false;
   if (FIELD.test(markup) || RECORD_IN_NAMESPACE.test(markup)) return true;
   return DELETED_HEADER.test(markup) && !OTHER_METADATA.test(markup);
