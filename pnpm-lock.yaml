@@ -182,6 +182,9 @@ importers:
       '@types/yauzl':
         specifier: ^3.4.0
         version: 3.4.0
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
       rdf-canonize:
         specifier: ^5.0.0
         version: 5.0.0
@@ -268,6 +271,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: ^3.1194.0
         version: 3.1194.0
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3

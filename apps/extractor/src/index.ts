@@ -1,3 +1,6 @@
 export { BadDelivery } from './archives/index.ts';
 export { type FindOptions, findDeliveries } from './deliveries/find.ts';
+export type { Result } from './deliveries/take.ts';
 export * from './queueing/index.ts';
+export { type RecordsOptions, sourceOf, watchInbox } from './records-mode.ts';
+export { type ExtractorSettings, extractorSettings, type InboxSettings, inboxSettings } from './settings.ts';

@@ -1,6 +1,6 @@
-import { existsSync, type Stats } from 'node:fs';
+import { type Dirent, existsSync, type Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, normalize, relative, sep } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 
@@ -9,29 +9,41 @@ export interface FindOptions {
   readonly filter?: string | undefined;
   /** The data folder in use. Others are known by the stores in them. */
   readonly data?: string | undefined;
+  /** Told of a folder that cannot be listed, and then the search goes on. Without it, that is an error. */
+  readonly onUnreadable?: (error: Error) => void;
 }
 
-const PASSED_OVER = /^\.|\.(done|part|filepart)$/;
+const PASSED_OVER = /^\.|\.(done|part|filepart)$|^lost\+found$/;
 const STORES = ['jobs.sqlite', 'queue.sqlite', 'catalogue.sqlite'];
 
 /** Files as they are given, and the files in and below folders by name. Each comes once. */
 export async function findDeliveries(paths: readonly string[], options: FindOptions = {}): Promise<string[]> {
-  const matches = options.filter ? (await import('picomatch')).default(options.filter) : (): boolean => true;
+  const matches = options.filter
+    ? (await import('picomatch')).default(options.filter, { posix: true })
+    : (): boolean => true;
   const found = new Set<string>();
   for (const path of paths) {
-    const stats = await statIfThere(path);
-    if (!stats) throw new UsageError(`${path}: there is no such file or folder`);
-    if (stats.isFile()) {
-      found.add(join(path));
-    } else if (stats.isDirectory()) {
-      for await (const file of walk(path, options, new Set())) {
-        if (matches(relative(path, file).replaceAll(sep, '/'))) found.add(file);
-      }
-    } else {
-      throw new UsageError(`${path} is a pipe or a device: save the delivery to a file, and give that`);
+    if ((await statOfGiven(path)).isFile()) {
+      found.add(normalize(path));
+      continue;
+    }
+    for await (const file of walk(path, options, new Set())) {
+      if (matches(relative(path, file).replaceAll(sep, '/'))) found.add(file);
     }
   }
   return [...found];
+}
+
+/** Throws a `UsageError` that names the path, unless it is a file or a folder. */
+export async function statOfGiven(path: string): Promise<Stats> {
+  const stats = await statIfThere(path);
+  if (!stats) throw new UsageError(`${path}: there is no such file or folder`);
+  if (stats.isFile() || stats.isDirectory()) return stats;
+  throw new UsageError(`${path} is a pipe or a device: save the delivery to a file, and give that`);
+}
+
+export function isPassedOver(path: string): boolean {
+  return PASSED_OVER.test(basename(path));
 }
 
 /** `undefined` for a file that has gone, as one does when another extractor renames it. */
@@ -43,14 +55,22 @@ export function statIfThere(path: string): Promise<Stats | undefined> {
 }
 
 async function* walk(folder: string, options: FindOptions, walked: Set<string>): AsyncGenerator<string> {
-  const real = await realpath(folder);
+  let real: string;
+  let children: Dirent[];
+  try {
+    real = await realpath(folder);
+    children = await readdir(folder, { withFileTypes: true });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+    if (!options.onUnreadable) throw error;
+    return options.onUnreadable(error as Error);
+  }
   if (walked.has(real)) return; // Links can lead in a circle.
   walked.add(real);
 
   const output = await outputIn(real, options);
-  const children = await readdir(folder, { withFileTypes: true });
   for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (PASSED_OVER.test(child.name) || output.includes(child.name)) continue;
+    if (isPassedOver(child.name) || output.includes(child.name)) continue;
     const path = join(folder, child.name);
     const kind = child.isSymbolicLink() ? await statIfThere(path) : child;
     if (kind?.isFile()) yield path;

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readdir, rename, rm, rmdir, utimes, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { isDeadProcess, partPathFor } from '@accession/disk';
+import type { Leases } from '@accession/jobs';
+import { statIfThere } from './find.ts';
+
+/** The holder of a lease that was released with a bookmark in it. */
+const NOBODY = 'nobody';
+
+/**
+ * Leases on deliveries, by path, for extractors that share nothing but the folder.
+ *
+ * A lease is a hidden folder beside the delivery, with one file in it. That file's name is the holder, its time is
+ * the last renewal, and its content is the holder's bookmark. A lease changes hands when the file is renamed, which
+ * only one process can do, and the bookmark goes with it.
+ */
+export const folderLeases: Leases = {
+  async take(delivery, holder, ms) {
+    const folder = leaseFolder(delivery);
+    const [earlier] = await readdir(folder).catch((error) => ifCode(error, ['ENOENT'], []));
+    if (earlier === undefined) return create(folder, holder);
+
+    const renewedAt = (await statIfThere(join(folder, earlier)))?.mtimeMs ?? 0;
+    if (earlier !== NOBODY && !isDeadProcess(earlier) && Date.now() - renewedAt < ms) return false;
+    // Renewed first, or a third process could find it run out under our name.
+    return (await touch(join(folder, earlier))) && succeeds(rename(join(folder, earlier), join(folder, holder)));
+  },
+
+  renew: (delivery, holder) => touch(leaseFile(delivery, holder)),
+
+  async release(delivery, holder) {
+    const file = leaseFile(delivery, holder);
+    if ((await statIfThere(file))?.size) return rename(file, leaseFile(delivery, NOBODY));
+    await rm(file);
+    await rmdir(dirname(file));
+  },
+};
+
+export function leaseFile(delivery: string, holder: string): string {
+  return join(leaseFolder(delivery), holder);
+}
+
+// A hash, because the delivery's name may be as long as a name can be.
+function leaseFolder(delivery: string): string {
+  const hash = createHash('sha256').update(basename(delivery)).digest('hex').slice(0, 16);
+  return join(dirname(delivery), `.accession-${hash}.lease`);
+}
+
+/** The folder appears with its file in it, and cannot be renamed onto another that has one. */
+async function create(folder: string, holder: string): Promise<boolean> {
+  const part = partPathFor(dirname(folder));
+  await mkdir(part);
+  try {
+    await writeFile(join(part, holder), '');
+    await rename(part, folder);
+    return true;
+  } catch (error) {
+    await rm(part, { recursive: true, force: true });
+    return ifCode(error, ['ENOTEMPTY', 'EEXIST', ...(process.platform === 'win32' ? ['EPERM'] : [])], false);
+  }
+}
+
+function touch(file: string): Promise<boolean> {
+  const now = new Date();
+  return succeeds(utimes(file, now, now));
+}
+
+/** `false` if the file is not there, which means that another process was quicker. */
+function succeeds(change: Promise<void>): Promise<boolean> {
+  return change.then(
+    () => true,
+    (error) => ifCode(error, ['ENOENT'], false),
+  );
+}
+
+function ifCode<T>(error: unknown, codes: readonly string[], value: T): T {
+  if (codes.includes((error as NodeJS.ErrnoException).code ?? '')) return value;
+  throw error;
+}

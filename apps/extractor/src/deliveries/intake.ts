@@ -1,0 +1,54 @@
+import type { Logger } from '@accession/logger';
+import { pause } from '@accession/service';
+import { type FindOptions, findDeliveries, isPassedOver } from './find.ts';
+import { type Handler, type NotTaken, type Result, takeDelivery } from './take.ts';
+
+/** Where deliveries come from, and what is done with each. */
+export interface Intake extends Omit<FindOptions, 'onUnreadable'> {
+  readonly paths: readonly string[];
+  readonly handle: Handler;
+  readonly leaseSeconds: number;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  readonly onResult?: ((result: Result) => void) | undefined;
+}
+
+const BUSY_POLL_MS = 200;
+
+/**
+ * Takes every delivery that is there now. It waits for those that another extractor has, since that one may have
+ * died on another machine, and they would then be left without a word.
+ */
+export async function takeAll(intake: Intake): Promise<void> {
+  const onUnreadable = (error: Error): void => reportUnreadable(intake, error);
+  let waiting = await findDeliveries(intake.paths, { ...intake, onUnreadable });
+  for (const path of waiting.filter(isPassedOver)) intake.log.warn({ delivery: path }, 'passed over for its name');
+  waiting = waiting.filter((path) => !isPassedOver(path));
+
+  while (waiting.length > 0) {
+    const busy: string[] = [];
+    for (const path of waiting) {
+      intake.signal.throwIfAborted();
+      if ((await takeAndReport(intake, path)).kind === 'busy') busy.push(path);
+    }
+    if (busy.length > 0) await pause(BUSY_POLL_MS, intake.signal);
+    waiting = busy;
+  }
+}
+
+export async function takeAndReport(intake: Intake, path: string): Promise<Result | NotTaken> {
+  const result = await takeDelivery(path, intake.handle, intake.leaseSeconds);
+  if (result.kind === 'done' || result.kind === 'failed') report(intake, result);
+  return result;
+}
+
+export function reportUnreadable(intake: Intake, error: NodeJS.ErrnoException): void {
+  const { path = '', code } = error;
+  report(intake, { kind: 'failed', path, reason: `the folder ${path} cannot be listed (${code})` });
+}
+
+function report({ log, onResult }: Intake, result: Result): void {
+  if (result.kind === 'done') log.info({ delivery: result.path }, result.summary);
+  else log.error({ delivery: result.path }, result.reason);
+  onResult?.(result);
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { UsageError } from '@accession/config';
+import { pause } from '@accession/service';
+import { findDeliveries, statIfThere } from './find.ts';
+import { type Intake, reportUnreadable, takeAndReport } from './intake.ts';
+import { type Result, versionOf } from './take.ts';
+
+/** A file as it was last seen, and when it is to be taken if it stays so. */
+interface Sighting {
+  readonly state: string;
+  readonly dueAt: number;
+}
+
+// Folders are polled, because change events do not cross network shares or most container mounts.
+const POLL_MS = 500;
+const RETRY_MS = 10_000;
+const MOST_FOLLOWED = 100;
+
+/** Takes each delivery once it has stopped changing, until the signal fires. */
+export async function watch(intake: Intake, settleSeconds: number): Promise<void> {
+  intake.log.info({ folders: intake.paths }, 'watching');
+  const watcher = new Watcher(intake, settleSeconds * 1000);
+  for (; !intake.signal.aborted; await pause(POLL_MS, intake.signal)) await watcher.look();
+}
+
+class Watcher {
+  readonly #intake: Intake;
+  readonly #settleMs: number;
+  readonly #unreadable = new Set<string>();
+  #sightings = new Map<string, Sighting>();
+  #followed: Extract<Result, { kind: 'done' }>[] = [];
+
+  constructor(intake: Intake, settleMs: number) {
+    this.#intake = intake;
+    this.#settleMs = settleMs;
+  }
+
+  async look(): Promise<void> {
+    await this.#takeBackGrown();
+    const sightings = new Map<string, Sighting>();
+    for (const path of await this.#find()) {
+      if (this.#intake.signal.aborted) return;
+      const stats = await statIfThere(path).catch(() => undefined);
+      // With the inode's time, a file that has been made readable counts as changed too.
+      const state = stats ? `${versionOf(stats)} ${stats.ctimeMs}` : 'unknown';
+      const last = this.#sightings.get(path);
+      let dueAt = last?.state === state ? last.dueAt : performance.now() + this.#settleMs;
+      if (dueAt <= performance.now()) dueAt = await this.#take(path);
+      sightings.set(path, { state, dueAt });
+    }
+    this.#sightings = sightings;
+  }
+
+  /** Gives the time of the next try, should the file stay as it is. */
+  async #take(path: string): Promise<number> {
+    try {
+      const result = await takeAndReport(this.#intake, path);
+      if (result.kind === 'done') this.#followed = [...this.#followed, result].slice(-MOST_FOLLOWED);
+      return result.kind === 'failed' ? Number.POSITIVE_INFINITY : 0;
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      if (!this.#intake.signal.aborted) this.#intake.log.error({ delivery: path, err: error }, 'will be tried again');
+      return performance.now() + RETRY_MS;
+    }
+  }
+
+  /** An upload that stalled and then went on is still writing to the file that we renamed. */
+  async #takeBackGrown(): Promise<void> {
+    for (const done of this.#followed) {
+      const stats = await statIfThere(done.renamedTo).catch(() => undefined);
+      if (!stats || stats.size <= done.size || existsSync(done.path)) continue;
+      this.#intake.log.warn({ delivery: done.path }, 'it grew after it was taken, and will be taken again');
+      await rename(done.renamedTo, done.path);
+      this.#followed = this.#followed.filter((other) => other !== done);
+    }
+  }
+
+  #find(): Promise<string[]> {
+    const onUnreadable = (error: Error): void => {
+      if (!this.#unreadable.has(error.message)) reportUnreadable(this.#intake, error);
+      this.#unreadable.add(error.message);
+    };
+    return findDeliveries(this.#intake.paths, { ...this.#intake, onUnreadable });
+  }
+}

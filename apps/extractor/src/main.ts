@@ -1,0 +1,71 @@
+import { mkdir } from 'node:fs/promises';
+import { readSettings, UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { openJobStore } from '@accession/jobs';
+import { openActiveMq, openQueue, type Sender } from '@accession/queue';
+import { EXIT, type ExitStatus, type Opening, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import { type Call, parseCall, refuseRecordsFlags, requestOf } from './command-line.ts';
+import { statOfGiven } from './deliveries/find.ts';
+import { takeAll } from './deliveries/intake.ts';
+import type { Handler, Result } from './deliveries/take.ts';
+import { watch } from './deliveries/watch.ts';
+import { loggerNamed } from './loggers.ts';
+import { rawMode } from './raw/raw-mode.ts';
+import { DEFAULT_BROKER_URL } from './raw/settings.ts';
+import { recordsMode } from './records-mode.ts';
+import { type ExtractorSettings, extractorSettings } from './settings.ts';
+
+export const main: Program = async ({ args, layers, signal }) => {
+  const call = parseCall(args);
+  const flags = { ACCESSION_DATA: call.data, EXTRACTOR_MODE: call.records && 'records' };
+  const settings = readSettings(extractorSettings, [flags, ...layers]);
+  const request = settings.EXTRACTOR_MODE === 'records' ? requestOf(call, settings.TARGET) : undefined;
+  if (!request) refuseRecordsFlags(call);
+  const paths = await pathsOf(call, settings);
+
+  const log = loggerNamed('extractor.deliveries', layers);
+  const patienceMs = call.watch ? PATIENCE_MS.service : PATIENCE_MS.command;
+  const opening = { log: loggerNamed('extractor.servers', layers), signal, patienceMs };
+  let status: ExitStatus = EXIT.ok;
+  const onResult = (result: Result): void => {
+    if (result.kind === 'failed') status = EXIT.failed;
+    else if (result.someRejected && status === EXIT.ok) status = EXIT.someRejected;
+    if (result.kind === 'done') process.stdout.write(`${result.path.replace(/\p{Cc}/gu, ' ')}: ${result.summary}\n`);
+  };
+
+  await withAdapters(async (keep) => {
+    let handle: Handler;
+    if (request) {
+      const jobs = await keep(openJobStore(settings, opening));
+      const queue = await keep(openQueue(settings, opening));
+      handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
+    } else {
+      handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
+    }
+    const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
+    const intake = { paths, filter, data, handle, leaseSeconds, log, signal, onResult };
+    await (call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake));
+  });
+  return call.watch ? EXIT.ok : status;
+};
+
+/** They are checked here, so that a wrong one is told at once and not after a wait for a server. */
+async function pathsOf(call: Call, settings: ExtractorSettings): Promise<readonly string[]> {
+  const given = call.paths.length > 0 || settings.DIR === undefined ? call.paths : [settings.DIR];
+  for (const path of given) {
+    const stats = await statOfGiven(path);
+    if (call.watch && stats.isFile()) throw new UsageError(`${path} is a file: --watch takes folders`);
+  }
+  if (given.length > 0) return given;
+  if (settings.EXTRACTOR_MODE === 'raw') throw new UsageError('name the deliveries or their folder, or set dir');
+  const { inbox } = dataFolder(settings.ACCESSION_DATA);
+  await mkdir(inbox, { recursive: true });
+  return [inbox];
+}
+
+function openBroker(settings: ExtractorSettings, opening: Opening): Promise<Sender> {
+  if (settings.AMQP_URL !== undefined && settings.JMS_BROKERURL === undefined) return openQueue(settings, opening);
+  const { JMS_USERNAME: username, JMS_PASSWORD: password, JMS_MAXCONNECTIONS: maxConnections } = settings;
+  const url = settings.JMS_BROKERURL ?? DEFAULT_BROKER_URL;
+  return openActiveMq({ url, username, password, maxConnections }, opening);
+}

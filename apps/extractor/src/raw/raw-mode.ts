@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import type { Logger } from '@accession/logger';
+import type { Sender } from '@accession/queue';
+import type { Handler } from '../deliveries/take.ts';
+import { type Batch, batchesOf } from './batches.ts';
+import { entriesSettled, type Harvest, harvestOf } from './harvest.ts';
+import type { RawSettings } from './settings.ts';
+
+export interface RawAdapters {
+  readonly sender: Sender;
+  readonly log: Logger;
+}
+
+/**
+ * Sends each entry of a delivery as one message. Only one batch is ever unconfirmed, and the bookmark moves after
+ * each, so a crash repeats at most that batch.
+ */
+export function rawMode({ sender, log }: RawAdapters, settings: RawSettings, signal: AbortSignal): Handler {
+  const queue = settings.JMS_QUEUE_DEST;
+
+  return async (path, bookmark) => {
+    let harvest = await harvestOf(path, await bookmark.read<Harvest>(), settings, signal);
+    if (entriesSettled(harvest) > 0) log.info({ delivery: path, after: entriesSettled(harvest) }, 'resuming');
+    // Before the first message, since the ids come from the harvest's start.
+    await bookmark.write(harvest);
+    await sender.declare(queue);
+
+    const send = async ({ messages, names, ignored, rejected }: Batch): Promise<void> => {
+      const refusals = await sender.send(queue, messages);
+      const allRejected = [...rejected, ...refusals.map(({ index, reason }) => ({ name: names[index], reason }))];
+      for (const { name, reason } of allRejected) log.error(`${basename(path)} › ${name} is rejected: ${reason}`);
+      harvest = {
+        ...harvest,
+        sent: harvest.sent + messages.length - refusals.length,
+        ignored: harvest.ignored + ignored,
+        rejected: harvest.rejected + allRejected.length,
+      };
+      await bookmark.write(harvest);
+    };
+    await forEachReadingAhead(batchesOf(path, harvest, settings, signal), send);
+
+    const { sent, ignored, rejected } = harvest;
+    return {
+      summary: `${sent} sent to ${queue}, ${ignored} ignored, ${rejected} rejected`,
+      someRejected: rejected > 0,
+    };
+  };
+}
+
+/** Works on one item at a time, while the next is being read. The work in hand is finished whatever happens. */
+async function forEachReadingAhead<T>(items: AsyncIterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+  let inHand = Promise.resolve();
+  try {
+    for await (const item of items) {
+      await inHand;
+      inHand = work(item);
+      inHand.catch(() => {}); // It is thrown where it is awaited.
+    }
+  } finally {
+    await inHand;
+  }
+}
