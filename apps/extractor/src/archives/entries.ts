@@ -36,6 +36,7 @@ interface Found {
 
 const COMPRESSED_ENDING = /(?<=.)\.(gz|gzip|bz2|xz|zst|zstd)$/i;
 const TURN_EVERY_MS = 20;
+const LONGEST_NAME = 0xffff;
 
 /**
  * The entries of a delivery, in archive order. When the iteration ends, every checksum has passed. What is wrong
@@ -56,6 +57,13 @@ export async function* entriesOf(path: string, options: EntriesOptions): AsyncGe
   } finally {
     await handle.close();
   }
+}
+
+/** Names go into the ledger and into messages, which hold neither a NUL nor half a surrogate pair. */
+function storableName(name: string): string {
+  if (name.length > LONGEST_NAME)
+    throw new Damage(`an entry's name has ${name.length} characters, which cannot be right`);
+  return name.replace(/[\0\p{Cs}]/gu, '\ufffd');
 }
 
 /** One pass through one delivery. */
@@ -127,7 +135,8 @@ class Walk {
       for await (const member of members) {
         this.#limits.countEntry();
         if (this.#isTurnDue()) await this.#turn();
-        const path = [...archive.path, member.name];
+        const name = storableName(member.name);
+        const path = [...archive.path, name];
         const modifiedAt = Number.isFinite(member.modifiedAt?.getTime()) ? member.modifiedAt : undefined;
         const reader = new ByteReader(this.#counted(member.content, `members ${depth}`, path));
         const found = { path, modifiedAt: modifiedAt ?? archive.modifiedAt, reader, depth };
@@ -137,7 +146,7 @@ class Walk {
           await reader.drain();
           yield this.#entry(found, 'other');
         }
-        last = member.name;
+        last = name;
       }
     } catch (error) {
       throw this.#located(error, archive.path, last);

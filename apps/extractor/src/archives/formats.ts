@@ -10,7 +10,7 @@ export const HEAD_BYTES = 512;
 const READ: readonly (readonly [Format, RegExp])[] = [
   ['zip', /^(PK00|PK\x07\x08)?PK(\x03\x04|\x05\x06)/],
   ['7z', /^7z\xbc\xaf\x27\x1c/],
-  ['gzip', /^\x1f\x8b/],
+  ['gzip', /^\x1f\x8b\x08/],
   ['bzip2', /^BZh[1-9](1AY&SY|\x17rE8P\x90)/],
   ['xz', /^\xfd7zXZ\0/],
   ['zstd', /^(\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/],
@@ -23,7 +23,7 @@ const NOT_READ: readonly (readonly [string, RegExp])[] = [
   ['an LHA archive', /^..-l[hz][0-7ds]-[\s\S]{13}[\0-\x03]/s],
   ['a StuffIt archive', /^(SIT!.{6}rLau|StuffIt[ !]\(c\))/s],
   ['a xar archive', /^xar!\0/],
-  ['packed with compress (.Z)', /^\x1f\x9d/],
+  ['packed with compress (.Z)', /^\x1f\x9d[\x89-\x90]/],
   ['packed with LZ4', /^\x04\x22\x4d\x18/],
   ['packed with lzip', /^LZIP\x01/],
   ['packed with lzop', /^\x89LZO\0/],

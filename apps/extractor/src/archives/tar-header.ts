@@ -13,7 +13,9 @@ export interface TarHeader {
 
 /** The oldest tars have no magic, so a header is known by its checksum alone. */
 export function isTarHeader(block: Buffer): boolean {
-  const stated = block.length < BLOCK_BYTES ? Number.NaN : numberAt(block, 148, 8);
+  // The checksum ends in a NUL or a space. A MARC directory has a digit there.
+  if (block.length < BLOCK_BYTES || (block[155] as number) > 0x20) return false;
+  const stated = numberAt(block, 148, 8);
   if (!(stated > 0)) return false;
   let sum = 0;
   let highBytes = 0;

@@ -22,7 +22,7 @@ export async function* tarMembers(reader: ByteReader): AsyncGenerator<Member> {
   let extended = new Map<string, string>();
   for (let header = await nextHeader(reader); header; header = await nextHeader(reader)) {
     if (PAX.includes(header.type)) {
-      extended = new Map([...extended, ...parsePaxHeader(await readExtension(reader, header))]);
+      extended = parsePaxHeader(await readExtension(reader, header));
     } else if (header.type === LONG_NAME) {
       extended.set('path', tarText(await readExtension(reader, header)));
     } else if (PASSED_OVER.includes(header.type)) {

@@ -49,7 +49,7 @@ export function isPassedOver(path: string): boolean {
 /** `undefined` for a file that has gone, as one does when another extractor renames it. */
 export function statIfThere(path: string): Promise<Stats | undefined> {
   return stat(path).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return undefined;
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(error.code ?? '')) return undefined;
     throw error;
   });
 }

@@ -46,10 +46,13 @@ describe('a damaged zip', () => {
     expect(await refusal(zipOf([{ name: 'in.zip', content: damaged }]))).toMatch(/^delivery › in.zip › b.xml: /);
   });
 
-  test('one that is cut just after a zip inside it is not taken for that zip', async () => {
-    const outer = zipOf([{ name: 'in.zip', content: zip }]);
-    expect(await refusal(outer.subarray(0, outer.indexOf(zip) + zip.length))).toMatch(/damaged|cut short/);
-  });
+  test.each([zip, zipOf([])])(
+    'one that is cut after a zip inside it is not taken for that zip, case %#',
+    async (inner) => {
+      const outer = zipOf([{ name: 'in.zip', content: inner }]);
+      expect(await refusal(outer.subarray(0, outer.indexOf(inner) + inner.length))).toMatch(/damaged|cut short/);
+    },
+  );
 
   test('a directory that has lost a record is refused', async () => {
     expect(await refusal(flipped(zip, zip.lastIndexOf('PK\x01\x02')))).toContain('lists 1 entries, and should list 2');

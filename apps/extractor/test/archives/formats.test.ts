@@ -112,6 +112,7 @@ describe('names in a zip', () => {
     ['Ölfässer.xml', { name: Buffer.from('\x99lf\x84sser.xml', 'latin1') }],
     ['€.xml', { name: '_.xml', extra: unicodePath('_.xml', '€.xml') }],
     ['march/a.xml', { name: 'march\\a.xml' }],
+    ['a\ufffd.xml', { name: 'a\0.xml' }],
     ['../../a.xml', { name: '../../a.xml' }],
   ])('%s, case %#', async (name, file) => {
     expect(await read(zipOf([file]))).toEqual({ [name]: '' });
@@ -124,8 +125,8 @@ test('a zip whose count of 65,540 entries has wrapped to 4 gives them all', asyn
   expect(await collect(entriesIn(zip))).toHaveLength(65_540);
 });
 
-test('a zip that was padded to a whole block is read', async () => {
-  expect(await read(Buffer.concat([zipOf([{ name: 'a', content: 'x' }]), Buffer.alloc(300)]))).toEqual({ a: 'x' });
+test.each(['\0'.repeat(300), '</html>\n'])('a zip with bytes after its end is read, case %#', async (after) => {
+  expect(await read(Buffer.concat([zipOf([{ name: 'a', content: 'x' }]), Buffer.from(after)]))).toEqual({ a: 'x' });
 });
 
 test.each(['123', '', 'BZh is how this line begins', 'PK'])('the bare file "%s" is its own entry', async (text) => {

@@ -44,6 +44,7 @@ test('the data folder in use is known without stores in it', async () => {
 test('links are followed, but not in a circle', async () => {
   const folder = withNames('a.zip');
   symlinkSync(folder, join(folder, 'circle'));
+  symlinkSync('itself', join(folder, 'itself'));
   symlinkSync(withNames('b.zip'), join(folder, 'other'));
   expect(await found(folder)).toEqual(['a.zip', 'other/b.zip']);
 });

@@ -1,16 +1,21 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSettings } from '@accession/config';
 import { openJobStore } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
+import { openQueue } from '@accession/queue';
 import { eventually, hasTool, runApp } from '@accession/testing';
 import { expect, test } from 'vitest';
+import { inboxSettings, watchInbox } from '../../src/index.ts';
 import { packed } from '../archives/deliveries.ts';
 import { zipOf } from '../archives/zip-writer.ts';
 import { filesIn, folderWith } from './folders.ts';
 
 const turtle = (name: string) => `<http://example.org/${name}> <http://example.org/title> "${name}" .\n`;
 
+const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: 0 };
+
 async function jobsIn(data: string) {
-  const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: 0 };
   const store = await openJobStore({ ACCESSION_DATA: data }, opening);
   const jobs = await store.list({}).finally(() => store.close());
   return jobs.toSorted((a, b) => a.delivery.localeCompare(b.delivery));
@@ -77,6 +82,21 @@ test('two watchers make one job of each delivery, and end cleanly on SIGTERM', a
   expect(results.map(({ status }) => status)).toEqual([0, 0]);
   expect(results.flatMap(({ stdout }) => stdout.match(/queued/g) ?? [])).toHaveLength(names.length);
   expect((await jobsIn(data)).map(({ delivery }) => delivery)).toEqual(names);
+});
+
+test('watchInbox makes the inbox, and a job of what comes into it', async () => {
+  const data = folderWith({});
+  const settings = readSettings(inboxSettings, [{ ACCESSION_DATA: data, WATCH_SETTLE_SECONDS: '1' }]);
+  const [jobs, queue] = [await openJobStore(settings, opening), await openQueue(settings, opening)];
+  const stop = new AbortController();
+  const watching = watchInbox({ jobs, queue, log: silentLogger }, settings, {
+    signal: stop.signal,
+    onResult: () => stop.abort(),
+  });
+  await eventually(() => existsSync(join(data, 'inbox')));
+  folderWith({ 'inbox/vendor/a.ttl': turtle('a') }, data);
+  await watching.finally(() => Promise.all([jobs.close(), queue.close()]));
+  expect(await jobsIn(data)).toMatchObject([{ delivery: 'a.ttl', source: 'vendor', total: 1 }]);
 });
 
 test.each([

@@ -1,8 +1,10 @@
 import yauzl from 'yauzl';
-import { asDamage, Damage } from '../damage.ts';
+import { asDamage, cutShort, Damage } from '../damage.ts';
 import type { Seekable } from '../seekable.ts';
 
 const DIRECTORY_RECORD = 0x02014b50;
+/** The end record, that of zip64, and a digital signature. */
+const AFTER_DIRECTORY = [0x06054b50, 0x06064b50, 0x05054b50];
 const END_RECORD = Buffer.from('PK\x05\x06', 'latin1');
 const END_RECORD_BYTES = 22;
 const LONGEST_COMMENT = 0xffff;
@@ -16,26 +18,26 @@ export async function* zipDirectory(file: Seekable): AsyncGenerator<yauzl.Entry>
     // Some writers let the count wrap past 65,535, so we go on for as long as records follow.
     zip.entryCount = Number.POSITIVE_INFINITY;
     const entries = zip.eachEntry();
-    while ((await file.read(Number(zip.readEntryCursor), 4)).readUInt32LE() === DIRECTORY_RECORD) {
-      yield (await entries.next()).value;
-    }
+    const signature = async (): Promise<number> => (await file.read(Number(zip.readEntryCursor), 4)).readUInt32LE();
+    while ((await signature()) === DIRECTORY_RECORD) yield (await entries.next()).value;
     const found = zip.entriesRead;
     if (found !== stated && !(found > 0xffff && (found % 0x10000 === stated || stated === 0xffff))) {
       throw new Damage(`the zip's directory is damaged: it lists ${found} entries, and should list ${stated}`);
     }
+    // In a zip that is cut short, the last end record may be that of a zip stored inside it.
+    if (!AFTER_DIRECTORY.includes(await signature())) throw cutShort('zip');
   } catch (error) {
     throw asDamage(error, "zip's directory");
   }
 }
 
-/** Where the zip ends. Transfers in whole blocks leave padding after it, which yauzl would refuse. */
+/** Where the zip ends. Block transfers and download scripts leave bytes after it, which yauzl would refuse. */
 async function endOf(file: Seekable): Promise<number> {
   const start = Math.max(0, file.size - END_RECORD_BYTES - LONGEST_COMMENT);
   const tail = await file.read(start, file.size - start);
   const record = tail.length < END_RECORD_BYTES ? -1 : tail.lastIndexOf(END_RECORD, -END_RECORD_BYTES);
   const end = record < 0 ? -1 : record + END_RECORD_BYTES + tail.readUInt16LE(record + 20);
-  // Anything but padding means that this is the end of a zip stored inside one that is cut short.
-  if (end < 0 || end > tail.length || /[^\0\x1a\s]/.test(tail.toString('latin1', end))) {
+  if (end < 0 || end > tail.length) {
     throw new Damage('the zip has no directory at its end; it is cut short, or one part of a split archive');
   }
   if (tail.readUInt16LE(record + 4) % 0xffff !== 0) {
