@@ -1,0 +1,95 @@
+// Only the command that is called gets loaded, which keeps `--help` quick.
+import { newCommand, type Program } from '@accession/service';
+import { type Command as Commander, InvalidArgumentError, Option } from 'commander';
+import type { Command, CommonFlags } from './command.ts';
+
+interface Service {
+  readonly name: string;
+  readonly about: string;
+  readonly load: () => Promise<{ main: Program }>;
+}
+
+/** Each reads its own arguments, as in its image. */
+export const SERVICES: readonly Service[] = [
+  { name: 'extractor', about: 'send deliveries to a queue', load: () => import('@accession/extractor/main') },
+  { name: 'importer', about: 'load queued jobs, until stopped', load: () => import('@accession/importer/main') },
+  {
+    name: 'export-generator',
+    about: 'publish dumps on a schedule',
+    load: () => import('@accession/export-generator/main'),
+  },
+  { name: 'stasher', about: 'archive days and build the query API', load: () => import('@accession/stasher/main') },
+];
+
+type Loader = () => Promise<Command<never>>;
+type Dispatch = (load: () => Promise<Command>, operands: string[], flags: CommonFlags) => Promise<void>;
+
+const AFTERWORD = `
+Settings come from -DNAME=value, the environment, or the file that ACCESSION_SETTINGS names.
+Exit status: 0 all loaded; 1 failed or aborted; 2 wrong call or settings;
+3 finished, but some records were rejected or are unknown.`;
+
+export function commandLine(dispatch: Dispatch): Commander {
+  const program = newCommand(
+    'accession',
+    'Loads deliveries of MARC and RDF records into a catalogue, and publishes it.',
+  );
+  const add = (usage: string, about: string, load: Loader, options: readonly Option[] = []): void => {
+    const command = program.command(usage).description(about);
+    for (const option of options) command.addOption(option);
+    command
+      .option('--data <dir>', 'the data folder (default: ./accession-data)')
+      .option('--json', 'print the result as JSON')
+      .action(() => dispatch(load as () => Promise<Command>, command.args, command.opts()));
+  };
+
+  add(
+    'run [deliveries...]',
+    'import files or folders, publish dumps and changes, and exit',
+    async () => (await import('./commands/run.ts')).run,
+    [
+      new Option('--source <name>', 'who delivered them (default: "default")'),
+      new Option('--prio', 'load them ahead of bulk jobs'),
+      choice('--operation <operation>', 'what each record does (default: UPSERT)', [
+        'UPSERT',
+        'CREATE',
+        'UPDATE',
+        'DELETE',
+      ]),
+      new Option('--replace', 'replace RDF records whole, and not property by property'),
+      new Option('--again', 'load a delivery that was loaded before'),
+      new Option('--force', 'lift the guards against reused ids and stale records'),
+    ],
+  );
+  add('jobs [id]', 'list the jobs, or show one', async () => (await import('./commands/jobs.ts')).jobs);
+  add(
+    'outcomes <job>',
+    'show what became of each record of a job',
+    async () => (await import('./commands/outcomes.ts')).outcomes,
+    [
+      choice('--status <status>', 'only records with this status', [
+        'created',
+        'updated',
+        'deleted',
+        'fixed',
+        'skipped',
+        'rejected',
+        'unknown',
+      ]),
+    ],
+  );
+  add('abort <job>', 'stop a job after the chunk in flight', async () => (await import('./commands/abort.ts')).abort);
+
+  program.commandsGroup('Services, each on its own:');
+  for (const { name, about } of SERVICES) program.command(name).description(about);
+  return program.helpCommand(false).addHelpText('after', AFTERWORD);
+}
+
+/** One of the words, in any letter case. */
+function choice(flags: string, about: string, words: readonly string[]): Option {
+  return new Option(flags, about).choices(words).argParser((text) => {
+    const word = words.find((word) => word.toLowerCase() === text.toLowerCase());
+    if (word === undefined) throw new InvalidArgumentError(`Expected one of ${words.join(', ')}.`);
+    return word;
+  });
+}

@@ -1,0 +1,37 @@
+import type { Job } from '@accession/jobs';
+import { EXIT } from '@accession/service';
+import type { Command } from '../command.ts';
+import { findJob, withJobStore } from '../ledger.ts';
+import { describeCounts, reportLines, reportOn, shortId } from '../output/job-report.ts';
+import { print, printJson } from '../output/print.ts';
+import { localTime, tableLines } from '../output/table.ts';
+
+export const jobs: Command = (call) =>
+  withJobStore(call, async (store, settings) => {
+    const [id] = call.operands;
+    if (id === undefined) {
+      const all = await store.list();
+      if (call.flags.json) await printJson({ jobs: all.map(jobJson) });
+      else for (const line of tableLines([HEADINGS, ...all.map(jobCells)])) await print(line);
+    } else {
+      const job = await findJob(store, id);
+      const report = await reportOn(store.ledger, job, settings.ACCESSION_DATA);
+      if (call.flags.json) await printJson({ jobs: [{ ...jobJson(job), rejects: report.rejects }] });
+      else
+        await print(
+          ...reportLines(report),
+          `  ${job.operation}, ${job.priority}, into ${job.target}, made ${localTime(job.createdAt)}`,
+        );
+    }
+    return EXIT.ok;
+  });
+
+const HEADINGS = ['JOB', 'MADE', 'STATE', 'SOURCE', 'DELIVERY', 'RECORDS'];
+
+function jobCells(job: Job): string[] {
+  return [shortId(job), localTime(job.createdAt), job.state, job.source, job.delivery ?? '', describeCounts(job)];
+}
+
+function jobJson({ key, parts, producer, error, ...job }: Job): object {
+  return { ...job, error: error?.message ?? null };
+}

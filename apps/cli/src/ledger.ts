@@ -1,0 +1,31 @@
+import { readSettings, type Settings, UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { type Job, type JobStore, jobStoreSettings, openExistingJobStore } from '@accession/jobs';
+import { withAdapters } from '@accession/service';
+import type { Call } from './command.ts';
+import { commandSettings, openingFor } from './opening.ts';
+
+export const ledgerSettings = { ...jobStoreSettings, ...commandSettings };
+
+/** For the commands that look at jobs. They make no data folder where there is none. */
+export function withJobStore<T>(
+  { layers, signal }: Call,
+  work: (jobs: JobStore, settings: Settings<typeof ledgerSettings>) => Promise<T>,
+): Promise<T> {
+  const settings = readSettings(ledgerSettings, layers);
+  return withAdapters(async (keep) => {
+    const jobs = await keep(openExistingJobStore(settings, openingFor(settings, signal)));
+    if (jobs) return work(jobs, settings);
+    const { root } = dataFolder(settings.ACCESSION_DATA);
+    throw new UsageError(`there are no jobs in ${root}: import a delivery with "accession run", or give --data`);
+  });
+}
+
+/** Finds a job by its id, or by as much of the beginning as tells it from the others. */
+export async function findJob(jobs: JobStore, id = ''): Promise<Job> {
+  const found = id === '' ? [] : await jobs.list({ idPrefix: id, last: 10 });
+  const job = found.length === 1 ? found[0] : await jobs.get(id);
+  if (job) return job;
+  if (found.length === 0) throw new UsageError(`there is no job "${id}": "accession jobs" lists them`);
+  throw new UsageError(`"${id}" could be any of these jobs: ${found.map(({ id }) => id).join(', ')}`);
+}

@@ -1,0 +1,94 @@
+import { dataFolder } from '@accession/disk';
+import {
+  describePosition,
+  isFinished,
+  type Job,
+  type Ledger,
+  type Outcome,
+  outstanding,
+  STATUSES,
+  writeRejectsFile,
+} from '@accession/jobs';
+import type { Note } from '@accession/records';
+import { counted, number, shortPath } from './print.ts';
+
+/** A job with what a user needs to act on it. */
+export interface JobReport {
+  readonly job: Job;
+  readonly repeat: boolean;
+  readonly rejects: string | null;
+  /** The first few rejected and unknown records. */
+  readonly troubles: readonly Outcome[];
+}
+
+const MOST_SHOWN = 5;
+
+const NOTE_LINES: Readonly<Record<Note['kind'], (count: number) => string>> = {
+  repaired: (count) => `${counted(count, 'repair')} made while reading; the outcomes say which`,
+  'no-001': (count) => `${counted(count, 'record has', 'records have')} no 001, so a correction will be a new record`,
+  'graph-name-dropped': (count) => `graph names were dropped from ${counted(count, 'record')}`,
+  'values-removed': (count) => `${counted(count, 'earlier RDF value')} went, replaced by this delivery`,
+  'nothing-to-delete': (count) => `${counted(count, 'deletion')} named an id that this source does not hold`,
+};
+
+export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = false): Promise<JobReport> {
+  const troubles: Outcome[] = [];
+  if (job.counts.rejected + job.counts.unknown > 0) {
+    for await (const outcome of ledger.outcomes(job.id, { statuses: ['rejected', 'unknown'] })) {
+      if (troubles.push(outcome) === MOST_SHOWN) break;
+    }
+  }
+  // The importer has written the file, unless it ran on another machine.
+  const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects) : undefined;
+  return { job, repeat, rejects: rejects ?? null, troubles };
+}
+
+export function reportJson({ job, repeat, rejects }: JobReport): object {
+  const { id, delivery, state, error, entries, counts } = job;
+  return {
+    id,
+    delivery,
+    state,
+    repeat,
+    error: error?.message ?? null,
+    rejects,
+    entries: { read: entries.read, ignored: entries.ignored },
+    counts,
+  };
+}
+
+export function reportLines({ job, repeat, rejects, troubles }: JobReport): string[] {
+  const { counts, entries, error } = job;
+  const id = shortId(job);
+  const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
+  const unshown = counts.rejected + counts.unknown - troubles.length;
+  const details = [
+    repeat && 'loaded before, so nothing was loaded now; --again loads it anew',
+    error && `error: ${error.message}`,
+    counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
+    !isFinished(job) && outstanding(job) && `${number(outstanding(job) ?? 0)} still to load`,
+    entries.read > 0 &&
+      entries.ignored > 0 &&
+      `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,
+    ...Object.entries(job.notes).map(([kind, count]) => `note: ${NOTE_LINES[kind as Note['kind']](count)}`),
+    ...troubles.map(
+      ({ status, position, reason }) => `${status}: ${describePosition(job.delivery, position)}: ${reason}`,
+    ),
+    unshown > 0 &&
+      `and ${number(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
+    rejects && `mend and deliver again: ${shortPath(rejects)}`,
+  ];
+  const heading = `${job.delivery ?? job.operation}: ${job.state} (job ${id}, source ${job.source})`;
+  return [heading, ...details.filter((line) => typeof line === 'string').map((line) => `  ${line}`)];
+}
+
+export function describeCounts({ counts }: Job): string {
+  return STATUSES.filter((status) => counts[status] > 0)
+    .map((status) => `${number(counts[status])} ${status}`)
+    .join(', ');
+}
+
+/** Every command takes the beginning of an id in its place. */
+export function shortId({ id }: Job): string {
+  return id.slice(0, 8);
+}

@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { relative } from 'node:path';
+
+/** Writes lines to standard output, no faster than they are read. */
+export async function print(...lines: string[]): Promise<void> {
+  if (!process.stdout.write(lines.map((line) => `${plain(line)}\n`).join(''))) await once(process.stdout, 'drain');
+}
+
+export async function printJson(value: unknown): Promise<void> {
+  await print(
+    ...JSON.stringify(value, null, 2)
+      .replace(/[\x7f-\x9f]/g, escaped)
+      .split('\n'),
+  );
+}
+
+/** Prints `{"name": […]}` with an item a line, so that a list of any length needs no memory. */
+export async function printJsonList(name: string, items: AsyncIterable<unknown>): Promise<void> {
+  let line = `{${JSON.stringify(name)}: [`;
+  let separator = '';
+  for await (const item of items) {
+    await print(line + separator);
+    line = JSON.stringify(item).replace(/[\x7f-\x9f]/g, escaped);
+    separator = ',';
+  }
+  await print(line, ']}');
+}
+
+/** File names and records hold control characters, which a terminal would obey. */
+export function plain(text: string): string {
+  return text.replace(/\p{Cc}/gu, escaped);
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function number(count: number): string {
+  return count.toLocaleString('en');
+}
+
+/** Like "1 entry" and "2,000 entries". */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+/** From the current folder, where the path is below it. */
+export function shortPath(path: string): string {
+  const short = relative(process.cwd(), path);
+  return short.startsWith('..') || path.includes('://') ? path : short;
+}

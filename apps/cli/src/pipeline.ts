@@ -1,0 +1,42 @@
+import { type Catalogue, openCatalogue } from '@accession/catalogue';
+import { type Layer, readSettings, type Settings } from '@accession/config';
+import { catalogueTarget, recordLoadSettings, recordLoadTarget, type Target } from '@accession/importer';
+import { type JobStore, openJobStore } from '@accession/jobs';
+import type { Logger } from '@accession/logger';
+import { openQueue, type Queue } from '@accession/queue';
+import type { Keep, Opening } from '@accession/service';
+import { type Buckets, openBuckets } from '@accession/stasher';
+import { pipelineSettings } from './settings.ts';
+
+export type PipelineSettings = Settings<typeof pipelineSettings> & {
+  /** Set where records go to record-load-api, and not to the catalogue. */
+  readonly recordLoad?: Settings<typeof recordLoadSettings & typeof pipelineSettings>;
+};
+
+/** Everything that the four services work on. */
+export interface Pipeline extends Buckets {
+  readonly jobs: JobStore;
+  readonly queue: Queue;
+  readonly target: Target;
+  /** There is none where the target is record-load-api. */
+  readonly catalogue?: Catalogue;
+  readonly log: Logger;
+}
+
+export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings {
+  if (!layers.some((layer) => layer.RECORD_LOAD_URL)) return readSettings(pipelineSettings, layers);
+  const settings = readSettings({ ...pipelineSettings, ...recordLoadSettings }, layers);
+  return { ...settings, recordLoad: settings };
+}
+
+/** Opens every store before any is written to, so that a wrong setting or a newer format costs nothing. */
+export async function openPipeline(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
+  const { log } = opening;
+  const jobs = await keep(openJobStore(settings, opening));
+  const queue = await keep(openQueue(settings, opening));
+  const { archive, query } = await keep(openBuckets(settings, opening));
+  const stores = { jobs, queue, archive, query, log };
+  if (settings.recordLoad) return { ...stores, target: recordLoadTarget(settings.recordLoad, log) };
+  const catalogue = await keep(openCatalogue(settings, opening));
+  return { ...stores, catalogue, target: catalogueTarget(catalogue, settings) };
+}

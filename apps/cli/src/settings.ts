@@ -1,0 +1,18 @@
+import { catalogueSettings } from '@accession/catalogue';
+import { exportSettings } from '@accession/export-generator';
+import { queueingSettings } from '@accession/extractor';
+import { importSettings } from '@accession/importer';
+import { queueSettings } from '@accession/queue';
+import { stashSettings } from '@accession/stasher';
+import { ledgerSettings } from './ledger.ts';
+
+/** The four services' settings, as `run` has them. With `RECORD_LOAD_URL`, those of that target come on top. */
+export const pipelineSettings = {
+  ...queueSettings,
+  ...catalogueSettings,
+  ...queueingSettings,
+  ...importSettings,
+  ...exportSettings,
+  ...stashSettings,
+  ...ledgerSettings,
+};
