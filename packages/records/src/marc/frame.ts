@@ -13,7 +13,6 @@ export interface Frame {
   readonly place: Omit<Place, 'number'>;
   /** Why it is rejected, where that is known without parsing it. */
   readonly flaw?: string;
-  readonly id?: string;
 }
 
 export interface Framing<F extends Frame> {
@@ -47,7 +46,7 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
         if (!(error instanceof BadRecord)) throw error;
         const bytes = Buffer.from(framing.standalone?.(raw, frame) ?? raw, 'latin1');
         const original = { syntax: framing.syntax, bytes };
-        parsed = { kind: 'unreadable', reason: error.message, place, id: frame.id ?? builder.id, original };
+        parsed = { kind: 'unreadable', reason: error.message, place, id: error.id ?? builder.id, original };
       }
       yield parsed;
     }

@@ -3,7 +3,14 @@ import { statedId } from './identity.ts';
 import type { Field, MarcRecord, Subfield } from './marc-record.ts';
 
 /** Ends the reading of one record. It is caught where that began, and never leaves this package. */
-export class BadRecord extends Error {}
+export class BadRecord extends Error {
+  readonly id: string | undefined;
+
+  constructor(reason: string, id?: string) {
+    super(reason);
+    this.id = id;
+  }
+}
 
 const TAG = /^[0-9A-Za-z]{3}$/;
 /** Some national formats have codes such as "å", and MarcXchange allows whole words. */
@@ -25,7 +32,7 @@ export class RecordBuilder {
   readonly #fields: Field[] = [];
   readonly #repairs = new Set<string>();
 
-  /** Known once the control fields are past. */
+  /** For the rejection of a record that was read in part. It is known once the control fields are past. */
   get id(): string | undefined {
     return this.#fields.some((field) => 'subfields' in field) ? statedId({ fields: this.#fields }) : undefined;
   }

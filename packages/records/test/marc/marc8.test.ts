@@ -10,6 +10,7 @@ const labelled = (label, title) => bytes(rawIso(book('1', title), label));
 
 test.each([
   ['M\xe8uller', 'Müller'],
+  ['\xc5Te vas?', '¿Te vas?'],
   ['Vi\xf2\xe3et', 'Việt'],
   ['\xa1\xe2od\xe2z', 'Łódź'],
   ['\xebt\xecsar', 't\u0361sar'],
@@ -52,7 +53,9 @@ test.each([
   ['an unknown character set', '\x1b(Zabc'],
 ])('%s is rejected under either label: %j', async (_name, raw) => {
   for (const label of ' a') {
-    expect(await read(labelled(label, raw))).toMatchObject([{ reason: expect.stringContaining('is not UTF-8') }]);
+    expect(await read(labelled(label, raw))).toMatchObject([
+      { id: '1', reason: expect.stringContaining('is not UTF-8') },
+    ]);
   }
 });
 

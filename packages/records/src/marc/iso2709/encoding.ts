@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Raw } from '../frame.ts';
+import { statedId } from '../identity.ts';
 import { loadMarc8, type Marc8 } from '../marc8/decode.ts';
 import { doubtAbout } from '../marc8/evidence.ts';
 import { BadRecord, type RecordBuilder } from '../record-builder.ts';
@@ -54,7 +55,9 @@ async function fromMarc8(fields: RawField[], saysUnicode: boolean, builder: Reco
     return decoded;
   } catch (error) {
     if (!(error instanceof BadRecord)) throw error;
-    throw new BadRecord(`the text is not UTF-8, and cannot be read as MARC-8 (${error.message}): ${ADVICE}`);
+    const id = statedId({ fields: fields.map(({ tag, content }) => ({ tag, value: content })) });
+    const reason = `the text is not UTF-8, and cannot be read as MARC-8 (${error.message}): ${ADVICE}`;
+    throw new BadRecord(reason, /[^ -~]/.test(id ?? '') ? undefined : id);
   }
 }
 

@@ -28,8 +28,10 @@ const ODDITIES = anyOf(
 const DIACRITICS_ON_LETTER = /[\xe0-\xfe]{1,4}[A-Za-z]/g;
 
 /** Why text that decodes as MARC-8 should not be taken for it. Against its label, it takes more to convince. */
-export function doubtAbout(raw: Raw, marc8: Marc8, saysMarc8: boolean): string | undefined {
-  if (raw.includes('\x1b')) return undefined;
+export function doubtAbout(fields: Raw, marc8: Marc8, saysMarc8: boolean): string | undefined {
+  if (fields.includes('\x1b')) return undefined;
+  // A subfield's code is no part of its first word.
+  const raw = fields.replace(/\x1f./g, ' ');
   const signs = raw.match(SIGNS)?.length ?? 0;
   if (saysMarc8 && signs > 0) return undefined;
   // Unicode has one character for nearly every accented letter that a language uses.
@@ -45,7 +47,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
 }
 
 function wordAt(raw: Raw, at: number): Raw {
-  const before = raw.slice(Math.max(at - 20, 0), at).split(/\x1f.|[\0- ]/);
+  const before = raw.slice(Math.max(at - 20, 0), at).split(/[\0- ]/);
   const after = raw.slice(at, at + 20).split(/[\0- ]/);
   return `${before.at(-1)}${after[0]}`;
 }

@@ -10,7 +10,7 @@ const FIELD = new RegExp(
 );
 const RECORD_IN_NAMESPACE = /(?:MARC21\/slim|marcxchange-v\d)["'][^<>]*>\s*(?:$|<(?:[\w.-]+:)?(?:rec|lea|[\w.:-]*$))/;
 const DELETED_HEADER = /<(?:[\w.-]+:)?header\s[^<>]*status\s*=\s*["']deleted["']/;
-const OTHER_METADATA = /metadataPrefix\s*=\s*["'](?![^"']*marc)|<(?:[\w.-]+:)?metadata>/i;
+const OTHER_METADATA = /metadataPrefix\s*=\s*["'](?![^"']*marc)|<(?:[\w.-]+:)?metadata[\s>]/i;
 const ROOT = /<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s>/]/;
 /** These quote or make MARCXML, and are no records themselves. */
 const OTHER_ROOTS = new Set(['stylesheet', 'transform', 'schema', 'html', 'RDF']);
