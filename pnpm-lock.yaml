@@ -62,6 +62,9 @@ importers:
       '@accession/extractor':
         specifier: workspace:*
         version: link:../extractor
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../../packages/history
       '@accession/importer':
         specifier: workspace:*
         version: link:../importer
@@ -321,6 +324,21 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/history:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
 
   packages/jobs:
     dependencies:

@@ -38,5 +38,5 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   const stores = { jobs, queue, archive, query, log };
   if (settings.recordLoad) return { ...stores, target: recordLoadTarget(settings.recordLoad, log) };
   const catalogue = await keep(openCatalogue(settings, opening));
-  return { ...stores, catalogue, target: catalogueTarget(catalogue, settings) };
+  return { ...stores, catalogue, target: catalogueTarget({ jobs, catalogue }, settings) };
 }

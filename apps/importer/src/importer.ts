@@ -9,15 +9,15 @@ import {
   writeRejectsFile,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { type Consumer, type Queue, QueueBusy } from '@accession/queue';
+import { type Queue, QueueBusy } from '@accession/queue';
 import { pause } from '@accession/service';
 import { Agenda, type LeasedWork } from './agenda.ts';
+import { chunksOf } from './chunks.ts';
 import { ClaimedPart } from './claimed-part.ts';
+import { EmptyQueues } from './empty-queues.ts';
 import { isOffline } from './offline-period.ts';
-import { EmptyQueues, leftHalfDone } from './part-ending.ts';
-import { withoutRepeats } from './repeats.ts';
 import type { ImportSettings } from './settings.ts';
-import { type Target, TargetUnavailable } from './target.ts';
+import { JobFailed, type Target, TargetUnavailable } from './target.ts';
 
 export interface ImportAdapters {
   readonly jobs: JobStore;
@@ -86,41 +86,26 @@ class Importer {
   }
 
   async #loadPart(work: LeasedWork): Promise<LeasedWork | undefined> {
-    const { queue, target } = this.#adapters;
     const claimed = await ClaimedPart.claim(this.#adapters, work.lease, work);
-    const halfDone = await leftHalfDone(queue, claimed);
-    if (halfDone) return void (await this.#end(claimed, halfDone));
-
-    const consumer = await queue.consume(queueOf(work.job, work.part), target.chunkSize);
+    let failure: Failure | undefined;
     try {
-      while (consumer && this.#mayStartChunk(claimed) && (await this.#loadBatch(claimed, consumer))) {
+      for await (const { records, loaded } of chunksOf(this.#adapters, claimed)) {
+        if (!this.#mayStartChunk(claimed)) return undefined;
+        await claimed.loadChunk(records);
+        await loaded();
+        this.#faultsInARow = 0;
+        this.#options.onProgress?.(claimed.job);
         const prio = await this.#agenda.takeAheadOf(work);
         if (prio) return prio;
       }
-    } finally {
-      await consumer?.close();
+    } catch (error) {
+      if (!(error instanceof JobFailed)) throw error;
+      failure = error.failure;
     }
 
-    if (!this.#mayStartChunk(claimed)) return undefined;
-    if (this.#emptyQueues.isFinished(claimed)) await this.#end(claimed);
+    if (failure || this.#emptyQueues.isFinished(claimed)) await this.#end(claimed, failure);
     else this.#agenda.putOff(work, this.#settings.POLL_WAIT_TIME);
     return undefined;
-  }
-
-  /** Gives `false` if the queue was empty. */
-  async #loadBatch(claimed: ClaimedPart, consumer: Consumer): Promise<boolean> {
-    const { jobs, target } = this.#adapters;
-    const messages = await consumer.take();
-    if (messages.length === 0) return false;
-    const records = await withoutRepeats(jobs.ledger, claimed, messages);
-    for (const chunk of records.length > 0 ? target.split(claimed, records) : []) {
-      if (!this.#mayStartChunk(claimed)) return true;
-      await claimed.loadChunk(chunk);
-      this.#faultsInARow = 0;
-      this.#options.onProgress?.(claimed.job);
-    }
-    await consumer.acknowledge();
-    return true;
   }
 
   // The job's last write comes last, so that a crash before it has the next importer do all of this again.

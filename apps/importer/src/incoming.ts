@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { decodeItem, type Item, type Operation, type Position, type ProducerHeaders } from '@accession/jobs';
 import type { Message } from '@accession/queue';
-import { checkMarc } from '@accession/records';
+import { checkMarc, type RecordKey } from '@accession/records';
 import type { Work } from './target.ts';
 
 /** A request to fix a record that the target holds, which needs only its id. */
@@ -12,12 +12,22 @@ interface Fix {
   readonly id: string;
 }
 
-/** What one message asks for, whoever sent it. */
-export type Incoming = (Item | Fix) & { readonly headers?: ProducerHeaders };
-export type Loadable = Extract<Incoming, { kind: 'record' | 'fix' }>;
+/** Takes a record from one version to another, where `null` is none. It comes from an undo, or a complete delivery. */
+export interface Reversal {
+  readonly kind: 'reversal';
+  readonly sequence: number;
+  readonly position: Position;
+  readonly key: RecordKey;
+  readonly from: string | null;
+  readonly to: string | null;
+}
+
+/** What is asked for one record, by a message from whatever producer, or by the job itself. */
+export type Incoming = (Item | Fix | Reversal) & { readonly headers?: ProducerHeaders };
+export type Loadable = Extract<Incoming, { kind: 'record' | 'fix' | 'reversal' }>;
 
 export function isLoadable(incoming: Incoming): incoming is Loadable {
-  return incoming.kind === 'record' || incoming.kind === 'fix';
+  return incoming.kind !== 'rejected' && incoming.kind !== 'skipped';
 }
 
 /** The place in its job that a message claims, if it claims one. */

@@ -30,7 +30,7 @@ export const main: Program = async ({ args, layers: given, signal }) => {
     const target =
       settings.TARGET === 'record-load-api'
         ? recordLoadTarget(settings, log)
-        : catalogueTarget(await keep(openCatalogue(settings, opening)), settings);
+        : catalogueTarget({ jobs, catalogue: await keep(openCatalogue(settings, opening)) }, settings);
     log.info({ target: target.name }, 'waiting for jobs');
     await importJobs({ jobs, queue, target, log }, settings, { signal });
   });

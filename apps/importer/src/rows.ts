@@ -19,6 +19,8 @@ export function rowFor(
     }
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };
+    case 'reversal':
+      return { ...row, ...incoming.key };
     default: {
       const { key, original } = incoming;
       return { ...row, format: key?.format ?? null, id: key?.id ?? null, ...(original && { original }) };

@@ -1,4 +1,4 @@
-import type { Job, LedgerRow, LoadProcess, LoadResult, Operation, Plan, TargetName } from '@accession/jobs';
+import type { Failure, Job, LedgerRow, LoadProcess, LoadResult, Operation, Plan, TargetName } from '@accession/jobs';
 import type { BatchSize } from '@accession/queue';
 import type { Incoming, Loadable } from './incoming.ts';
 
@@ -19,6 +19,8 @@ export interface Target {
   /** The outcome that each record is expected to have. It changes nothing. */
   preview(work: Work, records: readonly Loadable[]): Promise<LedgerRow[]>;
   load(loading: Loading): Promise<LoadResult>;
+  /** The chunks that a job still needs once its queue is empty, which come from the ledger. It may throw `JobFailed`. */
+  followUp?(job: Job): AsyncIterable<readonly Incoming[]>;
 }
 
 export interface Loading {
@@ -31,6 +33,17 @@ export interface Loading {
   markProcessing(process: LoadProcess): Promise<void>;
   /** Leaves work to be done once the result is safe in the ledger. */
   afterCommit(work: () => Promise<void>): void;
+}
+
+/** The job ends here, in ERROR. Each of its records has an outcome already. */
+export class JobFailed extends Error {
+  override readonly name = 'JobFailed';
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
 }
 
 /** The target takes nothing at present. No record is at fault, and none gets an outcome. */

@@ -32,7 +32,7 @@ export async function embedded(given = {}) {
     [openJobStore, openQueue, openCatalogue].map((open) => open(settings, opening)),
   );
   onTestFinished(() => Promise.all([jobs, queue, catalogue].map((store) => store.close())));
-  const adapters = { jobs, queue, target: catalogueTarget(catalogue, settings), log: silentLogger };
+  const adapters = { jobs, queue, target: catalogueTarget({ jobs, catalogue }, settings), log: silentLogger };
 
   async function enqueue(records, request = {}) {
     const defaults = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT' };

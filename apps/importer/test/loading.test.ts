@@ -10,6 +10,9 @@ import { embedded, marc, withMethods } from './embedded.ts';
 const books = (count, prefix = '') =>
   Array.from({ length: count }, (_, index) => marc(`${prefix}${index}`, `Book ${index}`));
 
+const applying = ({ jobs, catalogue, settings }, apply) =>
+  catalogueTarget({ jobs, catalogue: withMethods(catalogue, { apply }) }, settings);
+
 /** Runs an importer that dies at its first call of one step, before or after that step has taken effect. */
 async function crashAt(importer, step, moment) {
   const { jobs, queue, catalogue, settings } = importer;
@@ -25,7 +28,7 @@ async function crashAt(importer, step, moment) {
   const adapters = {
     jobs: withMethods(jobs, { ledger: dying(jobs.ledger) }),
     queue: withMethods(queue, { consume: async (...args) => dying(await queue.consume(...args)) }),
-    target: catalogueTarget(dying(catalogue), settings),
+    target: catalogueTarget({ jobs, catalogue: dying(catalogue) }, settings),
   };
   await importer.run(adapters, { signal: stop.signal });
   expect(stop.signal.aborted).toBe(true);
@@ -75,7 +78,7 @@ test.each(['vendor', 'another'])('a prio job of source %s goes ahead of a bulk j
     prio ??= await importer.enqueue(books(1, 'prio'), { priority: 'prio', source });
     return importer.catalogue.apply(...args);
   };
-  await importer.run({ target: catalogueTarget(withMethods(importer.catalogue, { apply }), importer.settings) });
+  await importer.run({ target: applying(importer, apply) });
 
   const changes = await collect(importer.jobs.ledger.changes(new Date(0), new Date('2999-01-01')));
   expect(changes.map(({ job }) => job)).toEqual([bulk, bulk, prio, bulk, bulk, bulk, bulk].map(({ id }) => id));
@@ -97,7 +100,7 @@ test('an abort commits the chunk in flight, and skips the rest with the reason',
     await importer.jobs.update(job.id, abort);
     return importer.catalogue.apply(...args);
   };
-  await importer.run({ target: catalogueTarget(withMethods(importer.catalogue, { apply }), importer.settings) });
+  await importer.run({ target: applying(importer, apply) });
 
   expect(await importer.jobs.get(job.id)).toMatchObject({
     state: 'ABORT',
@@ -111,7 +114,7 @@ test('a record that the store refuses is rejected alone, and kept for mending', 
   const importer = await embedded();
   const job = await importer.enqueue(books(3));
   const apply = async () => [{ index: 1, reason: 'a bad literal' }];
-  await importer.run({ target: catalogueTarget(withMethods(importer.catalogue, { apply }), importer.settings) });
+  await importer.run({ target: applying(importer, apply) });
 
   expect(await importer.outcomes(job)).toMatchObject([
     { status: 'created' },

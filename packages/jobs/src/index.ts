@@ -6,3 +6,6 @@ export * from './model/transitions.ts';
 export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts';
 export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-file.ts';
 export type * from './store.ts';
+export { describeCounts, describeNotes, nameOf } from './summary.ts';
+export { isUndone, requestUndo, whyNotUndoable } from './undo.ts';
+export { zipped } from './zip.ts';

@@ -5,6 +5,7 @@ import { type Original, rejectsLayout, type Syntax } from '@accession/records';
 import type { Job } from './model/job.ts';
 import type { LedgerRow } from './model/outcome.ts';
 import type { Ledger } from './store.ts';
+import { zipped } from './zip.ts';
 
 /** A job's rejected records, as a delivery that can be mended and handed in again. */
 export interface RejectsFile {
@@ -77,14 +78,6 @@ async function* joined(syntax: Syntax, rows: AsyncIterable<Rejected>): AsyncIter
 
 async function* alone({ bytes }: Original): AsyncIterable<Uint8Array> {
   yield bytes;
-}
-
-async function* zipped(files: AsyncIterable<RejectsFile>): AsyncIterable<Uint8Array> {
-  const { makeZip } = await import('client-zip');
-  const inputs = async function* (): AsyncIterable<{ name: string; input: AsyncIterable<Uint8Array> }> {
-    for await (const { name, content } of files) yield { name, input: content };
-  };
-  yield* makeZip(inputs());
 }
 
 /** Something of a user's name for a file that is safe in any folder, archive or header. */

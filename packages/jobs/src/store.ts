@@ -62,6 +62,14 @@ export interface CommittedChange {
   readonly committedAt: string;
 }
 
+/** One outcome in the life of a record. */
+export interface HistoryRow {
+  readonly job: string;
+  readonly source: string;
+  readonly committedAt: string;
+  readonly row: LedgerRow;
+}
+
 export interface OutcomeFilter {
   readonly statuses?: readonly Status[];
   /** Only those after this sequence number. */
@@ -84,6 +92,10 @@ export interface Ledger {
   rows(job: string, filter?: OutcomeFilter): AsyncIterable<LedgerRow>;
   /** Those committed from one moment up to, but not including, another. In order of commit, the same each time. */
   changes(from: Date, until: Date): AsyncIterable<CommittedChange>;
+  /** The outcomes, of any source and no dry run, whose ids have this `searchName`. In order of commit. */
+  history(name: string): AsyncIterable<HistoryRow>;
+  /** Drops a finished job's `before` and `after`. Its outcomes and its rejected records stay. */
+  dropVersions(job: string): Promise<void>;
 }
 
 /** The stored side of a `Lease`. */

@@ -1,5 +1,5 @@
 export { type Description, describe } from './describe.ts';
-export { recordIri } from './iri.ts';
+export { keyOfIri, recordIri } from './iri.ts';
 export * from './marc/index.ts';
 export type { Note } from './note.ts';
 export * from './rdf/index.ts';

@@ -1,8 +1,8 @@
-import type { Job } from '@accession/jobs';
+import { describeCounts, type Job, nameOf } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
-import { describeCounts, reportLines, reportOn, shortId } from '../output/job-report.ts';
+import { reportLines, reportOn, shortId } from '../output/job-report.ts';
 import { print, printJson } from '../output/print.ts';
 import { localTime, tableLines } from '../output/table.ts';
 
@@ -29,7 +29,14 @@ export const jobs: Command = (call) =>
 const HEADINGS = ['JOB', 'MADE', 'STATE', 'SOURCE', 'DELIVERY', 'RECORDS'];
 
 function jobCells(job: Job): string[] {
-  return [shortId(job), localTime(job.createdAt), job.state, job.source, job.delivery ?? '', describeCounts(job)];
+  return [
+    shortId(job),
+    localTime(job.createdAt),
+    job.state,
+    job.source,
+    `${nameOf(job)}${job.dryRun ? ' (dry run)' : ''}`,
+    describeCounts(job),
+  ];
 }
 
 function jobJson({ key, parts, producer, error, ...job }: Job): object {

@@ -1,15 +1,16 @@
 import { dataFolder } from '@accession/disk';
 import {
+  describeCounts,
+  describeNotes,
   describePosition,
   isFinished,
   type Job,
   type Ledger,
+  nameOf,
   type Outcome,
   outstanding,
-  STATUSES,
   writeRejectsFile,
 } from '@accession/jobs';
-import type { Note } from '@accession/records';
 import { counted, number, shortPath } from './print.ts';
 
 /** A job with what a user needs to act on it. */
@@ -22,14 +23,6 @@ export interface JobReport {
 }
 
 const MOST_SHOWN = 5;
-
-const NOTE_LINES: Readonly<Record<Note['kind'], (count: number) => string>> = {
-  repaired: (count) => `${counted(count, 'repair')} made while reading; the outcomes say which`,
-  'no-001': (count) => `${counted(count, 'record has', 'records have')} no 001, so a correction will be a new record`,
-  'graph-name-dropped': (count) => `graph names were dropped from ${counted(count, 'record')}`,
-  'values-removed': (count) => `${counted(count, 'earlier RDF value')} went, replaced by this delivery`,
-  'nothing-to-delete': (count) => `${counted(count, 'deletion')} named an id that this source does not hold`,
-};
 
 export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = false): Promise<JobReport> {
   const troubles: Outcome[] = [];
@@ -63,6 +56,7 @@ export function reportLines({ job, repeat, rejects, troubles }: JobReport): stri
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
   const unshown = counts.rejected + counts.unknown - troubles.length;
   const details = [
+    job.dryRun && 'a dry run: this is what loading it would do, and nothing was changed',
     repeat && 'loaded before, so nothing was loaded now; --again loads it anew',
     error && `error: ${error.message}`,
     counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
@@ -70,7 +64,7 @@ export function reportLines({ job, repeat, rejects, troubles }: JobReport): stri
     entries.read > 0 &&
       entries.ignored > 0 &&
       `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,
-    ...Object.entries(job.notes).map(([kind, count]) => `note: ${NOTE_LINES[kind as Note['kind']](count)}`),
+    ...describeNotes(job).map((note) => `note: ${note}`),
     ...troubles.map(
       ({ status, position, reason }) => `${status}: ${describePosition(job.delivery, position)}: ${reason}`,
     ),
@@ -78,14 +72,8 @@ export function reportLines({ job, repeat, rejects, troubles }: JobReport): stri
       `and ${number(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
     rejects && `mend and deliver again: ${shortPath(rejects)}`,
   ];
-  const heading = `${job.delivery ?? job.operation}: ${job.state} (job ${id}, source ${job.source})`;
+  const heading = `${nameOf(job)}: ${job.state} (job ${id}, source ${job.source})`;
   return [heading, ...details.filter((line) => typeof line === 'string').map((line) => `  ${line}`)];
-}
-
-export function describeCounts({ counts }: Job): string {
-  return STATUSES.filter((status) => counts[status] > 0)
-    .map((status) => `${number(counts[status])} ${status}`)
-    .join(', ');
 }
 
 /** Every command takes the beginning of an id in its place. */

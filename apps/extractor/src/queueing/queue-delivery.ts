@@ -5,6 +5,7 @@ import {
   failQueueing,
   isFinished,
   isQueueing,
+  isUndone,
   type Job,
   type JobRequest,
   type JobStore,
@@ -83,7 +84,8 @@ export async function queueDelivery(
   const lease = await waitForLease(jobs, `delivery ${key}`, settings.LEASE_SECONDS, options.signal);
   try {
     const [latest] = await jobs.list({ key, last: 1 });
-    if (latest?.state === 'DONE' && !again && !request.dryRun) return { job: latest, repeat: true };
+    const isLoaded = latest?.state === 'DONE' && !request.dryRun && !(await isUndone(jobs, latest));
+    if (isLoaded && !again) return { job: latest, repeat: true };
     // An interrupted queueing leaves messages behind, also where its job has been aborted since.
     if (latest && isQueueing(latest)) await adapters.queue.remove(queueOf(latest, latest.operation));
     let job = latest && !isFinished(latest) ? latest : undefined;

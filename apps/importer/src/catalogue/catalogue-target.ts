@@ -1,15 +1,26 @@
 import type { Catalogue, Change } from '@accession/catalogue';
-import type { LedgerRow } from '@accession/jobs';
+import { dataFolder } from '@accession/disk';
+import type { JobStore, LedgerRow } from '@accession/jobs';
+import type { BatchSize } from '@accession/queue';
+import type { Reversal } from '../incoming.ts';
 import { changesOf, unloaded } from '../rows.ts';
+import type { ImportSettings } from '../settings.ts';
 import type { Target } from '../target.ts';
+import { absentFrom } from './absent.ts';
 import { decide, type IncomingRecord } from './decide.ts';
+import { decideReversal, reversalsFor } from './undo.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
 
-export function catalogueTarget(catalogue: Catalogue, settings: { readonly CHUNK_SIZE?: number | undefined }): Target {
+export function catalogueTarget(
+  { catalogue, jobs }: { readonly catalogue: Catalogue; readonly jobs: JobStore },
+  settings: Pick<ImportSettings, 'CHUNK_SIZE' | 'ACCESSION_DATA'>,
+): Target {
+  const chunkSize = { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages };
+  const { scratch } = dataFolder(settings.ACCESSION_DATA);
   return {
     name: 'catalogue',
-    chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
+    chunkSize,
 
     // A plan holds only while nobody else changes its records, and a record belongs to its source.
     leaseOf: ({ job }) => `source:${job.source}`,
@@ -19,12 +30,18 @@ export function catalogueTarget(catalogue: Catalogue, settings: { readonly CHUNK
 
     async preview({ job }, records) {
       // Only other producers ask for a fix, and their jobs are for record-load-api.
-      const incoming = records as readonly IncomingRecord[];
-      const held = await catalogue.get(
-        job.source,
-        incoming.map(({ record }) => record),
+      const incoming = records as readonly (IncomingRecord | Reversal)[];
+      const keys = incoming.map((one) => (one.kind === 'reversal' ? one.key : one.record));
+      const held = await catalogue.get(job.source, keys);
+      return incoming.map((one, index) =>
+        one.kind === 'reversal' ? decideReversal(one, held[index] ?? null) : decide(job, one, held[index] ?? null),
       );
-      return incoming.map((record, index) => decide(job, record, held[index] ?? null));
+    },
+
+    async *followUp(job) {
+      if (job.undoes !== null) yield* inChunks(reversalsFor(jobs.ledger, job), chunkSize);
+      if (job.complete && job.state !== 'ABORT' && !job.error)
+        yield* inChunks(absentFrom({ jobs, catalogue, scratch }, job), chunkSize);
     },
 
     // Applying a plan twice is harmless, so one in doubt is loaded like any other.
@@ -42,6 +59,17 @@ export function catalogueTarget(catalogue: Catalogue, settings: { readonly CHUNK
       };
     },
   };
+}
+
+async function* inChunks(reversals: AsyncIterable<Reversal>, size: BatchSize): AsyncIterable<Reversal[]> {
+  let [chunk, bytes]: [Reversal[], number] = [[], 0];
+  for await (const reversal of reversals) {
+    bytes += (reversal.from?.length ?? 0) + (reversal.to?.length ?? 0);
+    if (chunk.push(reversal) < size.messages && bytes < size.bytes) continue;
+    yield chunk;
+    [chunk, bytes] = [[], 0];
+  }
+  if (chunk.length > 0) yield chunk;
 }
 
 function changeOf({ format, id, before, after }: LedgerRow): Change {

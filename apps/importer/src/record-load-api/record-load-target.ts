@@ -9,6 +9,9 @@ import { alephId, systemNumberOf } from './calls.ts';
 import { ChunkLoad } from './chunk-load.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
+/** Only the catalogue's jobs have reversals. */
+type Sendable = Exclude<Loadable, { kind: 'reversal' }>;
+
 // A body may be 5 MB. A record is no larger in Aleph Sequential than in its message, and at most 45 KB.
 const CHUNK = { messages: 100, bytes: 4_000_000 };
 
@@ -21,13 +24,14 @@ export function recordLoadTarget(
     chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
     leaseOf: ({ job, part }) => `part:${queueOf(job, part)}`,
     split,
-    preview: async (work, records) => records.map((record) => expectedRow(work, record)),
+    preview: async (work, records) => records.map((record) => expectedRow(work, record as Sendable)),
 
     async load(loading) {
       const { job, plan } = loading;
       const sent = changesOf(plan.rows);
       const result = sent.length > 0 ? await new ChunkLoad(settings, log, loading, sent).run() : { rows: [] };
-      const results = result.rows.values();
+      // Another producer's job can be neither undone nor pruned, so its texts are not kept past the commit.
+      const results = (job.producer ? result.rows.map(({ after, ...row }) => row) : result.rows).values();
       const rows = plan.rows.map((row) => (isChange(row.status) ? (results.next().value as LedgerRow) : row));
       const failure = result.failure ?? prioFailure(job, plan.part, rows);
       return { ...result, rows, ...(failure && { failure }) };
@@ -40,7 +44,8 @@ function split({ part }: Work, records: readonly Incoming[]): Incoming[][] {
   const chunks: Incoming[][] = [];
   const numbers = new Set<string>();
   for (const record of records) {
-    const number = isLoadable(record) && systemNumberOf(part, { sequence: record.sequence, id: heldIdOf(record) });
+    const number =
+      isLoadable(record) && systemNumberOf(part, { sequence: record.sequence, id: heldIdOf(record as Sendable) });
     const first = chunks.at(-1)?.[0];
     const sameCall =
       first &&
@@ -56,7 +61,7 @@ function split({ part }: Work, records: readonly Incoming[]): Incoming[][] {
   return chunks;
 }
 
-function expectedRow({ job, part }: Work, incoming: Loadable): LedgerRow {
+function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
   if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
     return rowFor(incoming, 'rejected', 'record-load-api takes MARC, and this record is RDF');
   }
@@ -84,7 +89,7 @@ function expectedRow({ job, part }: Work, incoming: Loadable): LedgerRow {
 }
 
 /** The id of the record in Aleph that is to be updated or fixed: a producer's header, or else the 001. */
-function heldIdOf(incoming: Loadable): string {
+function heldIdOf(incoming: Sendable): string {
   if (incoming.kind === 'fix') return alephId(incoming.id);
   const { record, headers } = incoming;
   if (record.format !== 'marc' || (headers && record.id !== '')) return alephId(record.id);

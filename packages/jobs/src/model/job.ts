@@ -83,10 +83,14 @@ export interface Job extends JobRequest, Contents {
   readonly key: string | null;
   /** The delivery's file name. */
   readonly delivery: string | null;
+  /** The job that this one undoes. Its records then come from the ledger, and it has no delivery. */
+  readonly undoes: string | null;
+  /** The ledger no longer holds the versions that it loaded and replaced. */
+  readonly pruned: boolean;
   readonly producer: ProducerRequest | null;
   readonly state: JobState;
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
-  /** How many records it has. `null` until it is ready, and where another producer does not say. */
+  /** How many records came, to which `complete` adds the absent ones. `null` until it is ready, and where another producer does not say. */
   readonly total: number | null;
   readonly counts: Counts;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;

@@ -26,6 +26,8 @@ export interface Position extends Place {
   readonly entry: string | null;
   /** A syntax error hid the entry's records, so the outcome stands for all of it. */
   readonly wholeEntry?: true;
+  /** The record is one that a complete delivery lacks. */
+  readonly absent?: true;
 }
 
 /** What became of one record. */
@@ -73,10 +75,20 @@ export function isChange(status: Status): status is ChangeStatus {
 }
 
 /** Like `vendor.zip › march/b.mrc, record 412 (byte 903,114)`. */
-export function describePosition(delivery: string | null, { entry, wholeEntry, number, line, byte }: Position): string {
+export function describePosition(delivery: string | null, position: Position): string {
+  const { entry, wholeEntry, absent, number, line, byte } = position;
+  if (absent) return `absent from ${delivery ?? 'the delivery'}`;
   const file = [delivery, entry].filter((name) => name !== null).join(' › ');
   if (wholeEntry) return file;
   const [unit, place] = line === undefined ? ['byte', byte] : ['line', line];
   const record = `record ${number.toLocaleString('en')}${place === undefined ? '' : ` (${unit} ${place.toLocaleString('en')})`}`;
   return file ? `${file}, ${record}` : record;
+}
+
+/** What the ledger finds a record by: the end of its id, less a MARC record's 003, which users rarely have at hand. */
+export function searchName(id: string): string {
+  return id
+    .replace(/^\([^)]*\)/, '')
+    .slice(-100)
+    .toWellFormed();
 }

@@ -40,6 +40,8 @@ export function newJob(request: JobRequest, identity: Pick<Job, 'id' | 'key' | '
   return {
     ...request,
     ...identity,
+    undoes: null,
+    pruned: false,
     producer: null,
     state: 'QUEUEING',
     parts: { [request.operation]: EMPTY_PART },

@@ -27,6 +27,8 @@ export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun
   readonly first: number;
   readonly last: number;
   readonly statuses: readonly Status[];
+  /** The `searchName` of each id. */
+  readonly names: readonly string[];
   readonly failure?: Failure;
   readonly loader?: LoaderResult;
 }

@@ -7,7 +7,10 @@ import type { Job, JobState, Operation, Part, PartState, Priority, ProducerReque
 import { NO_COUNTS } from '../model/outcome.ts';
 import { EMPTY_PART } from '../model/transitions.ts';
 
-type Request = Pick<Job, 'key' | 'delivery' | 'source' | 'target' | 'replace' | 'complete' | 'force' | 'dryRun'>;
+type Request = Pick<
+  Job,
+  'key' | 'delivery' | 'undoes' | 'source' | 'target' | 'replace' | 'complete' | 'force' | 'dryRun'
+>;
 
 export interface JobDocument {
   readonly correlationId: string;
@@ -23,7 +26,7 @@ export interface JobDocument {
   readonly errorMessage?: string;
   readonly creationTime?: Date | string;
   readonly modificationTime?: Date | string;
-  readonly accession?: Partial<Pick<Job, 'entries' | 'counts' | 'notes' | 'error'>> & {
+  readonly accession?: Partial<Pick<Job, 'entries' | 'counts' | 'notes' | 'error' | 'pruned'>> & {
     /** Differs after each of our writes. */
     readonly revision?: string;
     /** Only a job of our own has one. */
@@ -76,6 +79,7 @@ export const STATES: Readonly<Record<string, JobState>> = {
 const OTHER_PRODUCERS_REQUEST: Request = {
   key: null,
   delivery: null,
+  undoes: null,
   source: 'default',
   target: 'record-load-api',
   replace: false,
@@ -96,6 +100,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     id: document.correlationId,
     operation: document.operation,
     priority,
+    pruned: accession.pruned ?? false,
     producer,
     state,
     parts: partsOf(document, state, producer),
@@ -113,8 +118,9 @@ export function toJob(document: JobDocument, priority: Priority): Job {
 }
 
 export function newDocument(job: Job): Document {
-  const { key, delivery, source, target, replace, complete, force, dryRun, entries, counts, notes, error } = job;
-  const request: Request = { key, delivery, source, target, replace, complete, force, dryRun };
+  const { key, delivery, undoes, source, target, replace, complete, force, dryRun, entries, counts, notes, error } =
+    job;
+  const request: Request = { key, delivery, undoes, source, target, replace, complete, force, dryRun };
   const parts = Object.entries(job.parts);
   return {
     correlationId: job.id,
@@ -147,6 +153,7 @@ export function changedFields(before: Job, after: Job): Document {
     counts: 'accession.counts',
     notes: 'accession.notes',
     error: 'accession.error',
+    pruned: 'accession.pruned',
   } as const;
   for (const name of Object.keys(paths) as (keyof typeof paths)[]) {
     if (after[name] !== before[name]) fields[paths[name]] = after[name];

@@ -1,8 +1,8 @@
 import type { Collection, Document } from 'mongodb';
 import { committedChange } from '../committed-change.ts';
 import type { Job, Operation } from '../model/job.ts';
-import type { LedgerRow } from '../model/outcome.ts';
-import type { CommittedChange, OutcomeFilter } from '../store.ts';
+import { type LedgerRow, searchName } from '../model/outcome.ts';
+import type { CommittedChange, HistoryRow, OutcomeFilter } from '../store.ts';
 import { isCommitted, type LoadedChunk } from './chunk-document.ts';
 import type { Connection } from './connection.ts';
 import type { JobCollections } from './job-collections.ts';
@@ -28,6 +28,7 @@ export class LedgerReader {
   async makeIndexes(): Promise<void> {
     await this.#connection.index('ledger', { job: 1, first: 1, _id: 1, last: 1 });
     await this.#connection.index('ledger', { committedAt: 1, _id: 1 });
+    await this.#connection.index('ledger', { names: 1 });
   }
 
   /** The chunks of two parts overlap, so a row waits until no later chunk can begin before it. */
@@ -53,6 +54,20 @@ export class LedgerReader {
         if (change) yield change;
       }
     }
+  }
+
+  async *history(name: string): AsyncIterable<HistoryRow> {
+    const chunks = this.#committed({ names: name, dryRun: false }, 'committedAt', new Date(0), true);
+    for await (const { job, source, committedAt, outcomes, texts } of chunks) {
+      for (const row of await this.#packer.unpack(outcomes, texts)) {
+        if (row.id !== null && searchName(row.id) === name)
+          yield { job, source, committedAt: committedAt.toISOString(), row };
+      }
+    }
+  }
+
+  chunksOf(job: string): AsyncIterable<LoadedChunk> {
+    return this.#committed({ job }, 'first', 0, true);
   }
 
   async *results(job: string, part: Operation): AsyncIterable<ChunkResults> {

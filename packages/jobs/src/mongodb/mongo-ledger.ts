@@ -1,8 +1,8 @@
 import type { Collection, Document } from 'mongodb';
 import type { Failure, Job } from '../model/job.ts';
-import type { LedgerRow, Outcome } from '../model/outcome.ts';
+import { type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
-import type { CommittedChange, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import { type ChunkDocument, chunkId, type LoadedChunk } from './chunk-document.ts';
 import { type Connection, DUPLICATE_KEY, hasCode } from './connection.ts';
 import type { JobCollections } from './job-collections.ts';
@@ -81,6 +81,22 @@ export class MongoLedger implements Ledger {
     return this.reader.changes(from, until);
   }
 
+  history(name: string): AsyncIterable<HistoryRow> {
+    return this.reader.history(name);
+  }
+
+  async dropVersions(job: string): Promise<void> {
+    for await (const chunk of this.reader.chunksOf(job)) {
+      const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
+      const texts = await this.#packer.packTexts(
+        chunk._id,
+        rows.map(({ before, after, ...row }) => row),
+      );
+      await this.#change(chunk, { $set: { texts } });
+      await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, texts);
+    }
+  }
+
   async #writeResults(plan: Plan, { rows, failure, loader }: LoadResult): Promise<void> {
     const job = (await this.#jobs.recall(plan.job))?.job;
     const sequences = rows.map(({ sequence }) => sequence);
@@ -97,6 +113,7 @@ export class MongoLedger implements Ledger {
       first: Math.min(...sequences),
       last: Math.max(...sequences),
       statuses: [...new Set(rows.map(({ status }) => status))],
+      names: rows.flatMap(({ id }) => (id === null ? [] : searchName(id))),
       failure,
       loader,
       committedAt: new Date(),

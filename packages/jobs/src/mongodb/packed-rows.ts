@@ -73,6 +73,12 @@ export class RowPacker {
     });
   }
 
+  async dropPiecesExcept(chunk: string, outcomes: PackedOutcomes, texts: PackedTexts): Promise<void> {
+    const kept = [outcomes, texts.bytes].flatMap((value) => ('pieces' in value ? value.pieces : []));
+    const others = { _id: { $gt: `${chunk}:`, $lt: `${chunk};`, $nin: kept } };
+    await this.#connection.patiently(() => this.#pieces.deleteMany(others));
+  }
+
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
   async #write(chunk: string, bytes: Buffer): Promise<Pieces> {
     const pieces: string[] = [];

@@ -19,10 +19,11 @@ export const FORMAT: StoreFormat = {
 
     CREATE TABLE outcomes (
       number INTEGER PRIMARY KEY, job INTEGER NOT NULL, sequence INTEGER NOT NULL, chunk INTEGER NOT NULL,
-      status TEXT NOT NULL, outcome TEXT NOT NULL,
+      status TEXT NOT NULL, name TEXT, outcome TEXT NOT NULL,
       UNIQUE (job, sequence)
     );
     CREATE INDEX outcomes_by_chunk ON outcomes (chunk);
+    CREATE INDEX outcomes_by_name ON outcomes (name);
     CREATE TABLE texts (outcome INTEGER PRIMARY KEY, before BLOB, after BLOB, syntax TEXT, original BLOB);
 
     CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL)`,

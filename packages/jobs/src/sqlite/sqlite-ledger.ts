@@ -3,9 +3,9 @@ import type { Database } from '@accession/disk';
 import type { Syntax } from '@accession/records';
 import { committedChange } from '../committed-change.ts';
 import type { Failure, Job } from '../model/job.ts';
-import { type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
+import { type LedgerRow, type Outcome, STATUSES, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, checkTurn, commitChunk, endPart } from '../model/transitions.ts';
-import type { CommittedChange, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import type { JobTable } from './job-table.ts';
 
 const PAGE = 1000;
@@ -96,6 +96,29 @@ export class SqliteLedger implements Ledger {
     }
   }
 
+  async *history(name: string): AsyncIterable<HistoryRow> {
+    const found = this.#database.all<[string, string, string, number, string]>(
+      `SELECT id, jobs.job ->> 'source', committed, outcomes.number, outcome
+       FROM ${COMMITTED_OUTCOMES} JOIN jobs ON jobs.number = outcomes.job
+       WHERE name = ? AND NOT jobs.job ->> 'dryRun' ORDER BY committed, outcomes.chunk, sequence`,
+      name,
+    );
+    for (const [job, source, committedAt, number, outcome] of found) {
+      yield { job, source, committedAt, row: this.#withTexts(number, JSON.parse(outcome)) };
+    }
+  }
+
+  // A rejected record has no versions, so whole rows can go. A page at a time, others get the write lock in between.
+  async dropVersions(job: string): Promise<void> {
+    for await (const page of this.#pages(job, {})) {
+      const numbers = JSON.stringify(page.map(([, number]) => number));
+      this.#database.run(
+        'DELETE FROM texts WHERE syntax IS NULL AND outcome IN (SELECT value FROM json_each(?))',
+        numbers,
+      );
+    }
+  }
+
   async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<[sequence: number, number: number, json: string][]> {
     for (let after = filter.after ?? 0; ; await setImmediate()) {
       const page = this.#database.all<[number, number, string]>(
@@ -118,8 +141,9 @@ export class SqliteLedger implements Ledger {
   }
 
   #insert(job: number | null, chunk: number | null, { before, after, original, ...outcome }: LedgerRow): void {
-    const insert = 'INSERT INTO outcomes (job, sequence, chunk, status, outcome) VALUES (?, ?, ?, ?, ?)';
-    this.#database.run(insert, job, outcome.sequence, chunk, outcome.status, JSON.stringify(outcome));
+    const insert = 'INSERT INTO outcomes (job, sequence, chunk, status, name, outcome) VALUES (?, ?, ?, ?, ?, ?)';
+    const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
+    this.#database.run(insert, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome));
     if (before === undefined && after === undefined && !original) return;
     this.#database.run(
       'INSERT INTO texts VALUES (last_insert_rowid(), ?, ?, ?, ?)',

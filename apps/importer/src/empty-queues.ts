@@ -1,5 +1,4 @@
-import { type Failure, outstanding, queueOf } from '@accession/jobs';
-import type { Queue } from '@accession/queue';
+import { outstanding, queueOf } from '@accession/jobs';
 import type { Work } from './target.ts';
 
 /** Tells an empty queue that is finished from one whose producer is still sending. */
@@ -24,14 +23,4 @@ export class EmptyQueues {
     else this.#emptySince.set(name, { chunks, time });
     return finished;
   }
-}
-
-/** NatLibFi's importer keeps its chunk in flight in a queue of its own, and nothing says how far that chunk got. */
-export async function leftHalfDone(queue: Queue, { job, part }: Work): Promise<Failure | undefined> {
-  const name = queueOf(job, part);
-  if (!job.producer || job.counts.read > 0 || (await queue.depth(`PROCESS.${name}`)) === undefined) return undefined;
-  const message =
-    `another importer left this job half done (there is a queue PROCESS.${name}), so some of its records may be ` +
-    `loaded already; nothing more was loaded, and its messages are still in ${name}`;
-  return { status: 500, message };
 }

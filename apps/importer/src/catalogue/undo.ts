@@ -1,0 +1,24 @@
+import { CHANGES, type Job, type Ledger, type LedgerRow } from '@accession/jobs';
+import { describe, recordFromText } from '@accession/records';
+import type { Reversal } from '../incoming.ts';
+
+/** What an undo has still to take back. Each reversal keeps the sequence number and position of the change. */
+export async function* reversalsFor(ledger: Ledger, { undoes, parts, operation }: Job): AsyncIterable<Reversal> {
+  const changes = ledger.rows(undoes ?? '', { statuses: CHANGES, after: parts[operation]?.highest ?? 0 });
+  for await (const { sequence, position, format, id, before, after } of changes) {
+    if (format === null || id === null) throw new TypeError('a change names its record');
+    yield { kind: 'reversal', sequence, position, key: { format, id }, from: after ?? null, to: before ?? null };
+  }
+}
+
+/** What taking a record from one version to another does, given the text that is held under its id. */
+export function decideReversal({ sequence, position, key, from, to }: Reversal, held: string | null): LedgerRow {
+  const text = to ?? from;
+  const row = { sequence, position, ...key, notes: [], ...(text !== null && describe(recordFromText(key, text))) };
+  if (text === null) return { ...row, status: 'rejected', reason: 'its versions have been pruned' };
+  if (held === to) return { ...row, status: 'skipped', reason: 'it is already as it was before' };
+  if (held !== from)
+    return { ...row, status: 'rejected', reason: 'conflict: another job has changed it since, so it is left alone' };
+  const status = from === null ? 'created' : to === null ? 'deleted' : 'updated';
+  return { ...row, status, reason: null, ...(from !== null && { before: from }), ...(to !== null && { after: to }) };
+}

@@ -1,0 +1,4 @@
+export { type ChangeFile, type ChangeFileOptions, withChangeFiles } from './change-files.ts';
+export { type Difference, differenceOf, fieldsOf } from './difference.ts';
+export { type Pruned, prune } from './prune.ts';
+export { type TraceStep, trace } from './trace.ts';

@@ -1,0 +1,80 @@
+import { setImmediate } from 'node:timers/promises';
+import { type Database, openScratchDatabase } from '@accession/disk';
+import { CHANGES, type Job, type Ledger } from '@accession/jobs';
+import type { Format, RecordKey } from '@accession/records';
+
+export type ChangeKind = 'created' | 'updated' | 'deleted';
+
+export interface NetChange extends RecordKey {
+  readonly source: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+const SCHEMA = `
+  CREATE TABLE changes (
+    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB,
+    kind TEXT AS (CASE WHEN before IS after THEN NULL WHEN before IS NULL THEN 'created' WHEN after IS NULL THEN 'deleted' ELSE 'updated' END),
+    UNIQUE (source, format, id)
+  )`;
+
+// A prio job can run in the middle of a bulk job, so the versions themselves say which change came first.
+const CAME_FIRST = 'after IS NOT excluded.before AND before IS excluded.after';
+const ADD_CHANGE = `
+  INSERT INTO changes VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    before = iif(${CAME_FIRST}, excluded.before, before), after = iif(${CAME_FIRST}, after, excluded.after)`;
+
+const ROWS_A_TURN = 1000;
+
+/** What several jobs did together: for each record, its version before the first of them and after the last. */
+export class NetChanges {
+  readonly #database: Database;
+
+  static async of(ledger: Ledger, jobs: readonly Job[], scratch: string): Promise<NetChanges> {
+    const database = await openScratchDatabase(scratch, `${SCHEMA}; BEGIN`);
+    const bytes = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
+    try {
+      for (const job of jobs) {
+        for await (const { format, id, before, after } of ledger.rows(job.id, { statuses: CHANGES })) {
+          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after));
+        }
+      }
+      return new NetChanges(database);
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  private constructor(database: Database) {
+    this.#database = database;
+  }
+
+  count(format: Format, kinds: readonly ChangeKind[]): number {
+    const count = 'SELECT count(*) FROM changes WHERE format = ? AND instr(?, kind)';
+    return this.#database.get<[number]>(count, format, kinds.join())?.[0] ?? 0;
+  }
+
+  /** In the order in which the jobs first came to them. */
+  async *list(format: Format, kinds: readonly ChangeKind[]): AsyncIterable<NetChange> {
+    const next =
+      'SELECT rowid, source, id, before, after FROM changes WHERE rowid > ? AND format = ? AND instr(?, kind) ORDER BY rowid LIMIT 1';
+    for (let last = 0, turn = 1; ; turn++) {
+      const row = this.#database.get<[number, string, string, Buffer | null, Buffer | null]>(
+        next,
+        last,
+        format,
+        kinds.join(),
+      );
+      if (!row) return;
+      const [rowid, source, id, before, after] = row;
+      last = rowid;
+      yield { source, format, id, before: before?.toString() ?? null, after: after?.toString() ?? null };
+      if (turn % ROWS_A_TURN === 0) await setImmediate();
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
