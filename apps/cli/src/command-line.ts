@@ -57,8 +57,10 @@ export function commandLine(dispatch: Dispatch): Commander {
         'DELETE',
       ]),
       new Option('--replace', 'replace RDF records whole, and not property by property'),
+      new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
+      new Option('--dry-run', 'show what it would do, and change nothing'),
       new Option('--again', 'load a delivery that was loaded before'),
-      new Option('--force', 'lift the guards against reused ids and stale records'),
+      new Option('--force', 'lift the guards against reused ids, stale records and large deletions'),
     ],
   );
   add('jobs [id]', 'list the jobs, or show one', async () => (await import('./commands/jobs.ts')).jobs);
@@ -76,7 +78,33 @@ export function commandLine(dispatch: Dispatch): Commander {
         'rejected',
         'unknown',
       ]),
+      new Option('--diff', 'also show what each update changed'),
     ],
+  );
+  add(
+    'trace <record>',
+    'show what each job did to a record, by its id, 001 or IRI',
+    async () => (await import('./commands/trace.ts')).trace,
+  );
+  add(
+    'changes <jobs...>',
+    'write what jobs changed as files for another system',
+    async () => (await import('./commands/changes.ts')).changes,
+    [
+      choice('--format <format>', 'for MARC records (default: iso2709)', ['iso2709', 'marcxml']),
+      new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
+    ],
+  );
+  add(
+    'undo <job>',
+    'take back what a job changed, as a job of its own',
+    async () => (await import('./commands/undo.ts')).undo,
+  );
+  add(
+    'prune',
+    'drop the record versions that old jobs keep for undo',
+    async () => (await import('./commands/prune.ts')).prune,
+    [new Option('--before <day>', 'jobs that ended before this day (UTC), like 2026-01-31').makeOptionMandatory()],
   );
   add('abort <job>', 'stop a job after the chunk in flight', async () => (await import('./commands/abort.ts')).abort);
 

@@ -68,8 +68,7 @@ function marcFiles(changes: NetChanges, syntax: ChangeFileOptions['marc']): Chan
 async function* iso2709(changes: AsyncIterable<NetChange>): AsyncIterable<Uint8Array> {
   for await (const change of changes) {
     const written = toIso2709(marcOf(change));
-    if (written.kind !== 'written')
-      throw new UsageError(`${change.id}: ${written.reason}; ask for MARCXML`);
+    if (written.kind !== 'written') throw new UsageError(`${change.id}: ${written.reason}; ask for MARCXML`);
     yield written.bytes;
   }
 }

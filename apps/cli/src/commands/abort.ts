@@ -11,6 +11,6 @@ export const abort: Command = (call) =>
     const job = isFinished(found) ? found : await jobs.update(found.id, abortJob);
     if (job.state !== 'ABORT') throw new Error(`job ${shortId(job)} cannot be aborted: it has ended in ${job.state}`);
     if (call.flags.json) await printJson({ id: job.id, state: job.state });
-    else await print(`job ${shortId(job)} is aborted: what it has loaded stays, and an importer skips the rest`);
+    else await print([`job ${shortId(job)} is aborted: what it has loaded stays, and an importer skips the rest`]);
     return EXIT.ok;
   });

@@ -12,16 +12,16 @@ export const jobs: Command = (call) =>
     if (id === undefined) {
       const all = await store.list();
       if (call.flags.json) await printJson({ jobs: all.map(jobJson) });
-      else for (const line of tableLines([HEADINGS, ...all.map(jobCells)])) await print(line);
+      else await print(tableLines([HEADINGS, ...all.map(jobCells)]));
     } else {
       const job = await findJob(store, id);
       const report = await reportOn(store.ledger, job, settings.ACCESSION_DATA);
       if (call.flags.json) await printJson({ jobs: [{ ...jobJson(job), rejects: report.rejects }] });
       else
-        await print(
+        await print([
           ...reportLines(report),
           `  ${job.operation}, ${job.priority}, into ${job.target}, made ${localTime(job.createdAt)}`,
-        );
+        ]);
     }
     return EXIT.ok;
   });

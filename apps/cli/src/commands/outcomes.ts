@@ -1,29 +1,23 @@
-import { describePosition, type Outcome, type Status } from '@accession/jobs';
+import type { Status } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
+import { outcomeLines, type ShownOutcome, shown } from '../output/outcome-lines.ts';
 import { print, printJsonList } from '../output/print.ts';
 
-export const outcomes: Command<{ readonly status?: Status }> = (call) =>
+export const outcomes: Command<{ readonly status?: Status; readonly diff?: true }> = (call) =>
   withJobStore(call, async (jobs) => {
-    const { status, json } = call.flags;
+    const { status, diff, json } = call.flags;
     const [given = ''] = call.operands;
     // Melinda deletes its jobs once it has read them, but their outcomes stay.
-    const outlived = !(await jobs.ledger.outcomes(given)[Symbol.asyncIterator]().next()).done;
-    const id = outlived ? given : (await findJob(jobs, given)).id;
-    const found = jobs.ledger.outcomes(id, status && { statuses: [status] });
+    const inLedger = !(await jobs.ledger.outcomes(given)[Symbol.asyncIterator]().next()).done;
+    const id = inLedger ? given : (await findJob(jobs, given)).id;
+    const filter = status && { statuses: [status] };
+    const withDifferences = async function* (): AsyncIterable<ShownOutcome> {
+      for await (const row of jobs.ledger.rows(id, filter)) yield shown(row);
+    };
+    const found = diff ? withDifferences() : jobs.ledger.outcomes(id, filter);
     if (json) await printJsonList('outcomes', found);
-    else for await (const outcome of found) await print(outcomeLine(outcome));
+    else for await (const outcome of found) await print(outcomeLines(outcome));
     return EXIT.ok;
   });
-
-function outcomeLine({ status, id, position, reason, notes, candidates }: Outcome): string {
-  const remarks = [
-    reason,
-    ...notes.map(({ text }) => text),
-    candidates?.length && `candidates: ${candidates.join(' ')}`,
-  ];
-  return [status.padEnd(8), id ?? '-', describePosition(null, position), remarks.filter(Boolean).join('; ')]
-    .join('  ')
-    .trimEnd();
-}

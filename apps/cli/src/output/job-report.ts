@@ -11,6 +11,7 @@ import {
   outstanding,
   writeRejectsFile,
 } from '@accession/jobs';
+import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { counted, number, shortPath } from './print.ts';
 
 /** A job with what a user needs to act on it. */
@@ -20,9 +21,12 @@ export interface JobReport {
   readonly rejects: string | null;
   /** The first few rejected and unknown records. */
   readonly troubles: readonly Outcome[];
+  /** For a dry run, the first updates and deletions that it would make. */
+  readonly preview: readonly ShownOutcome[];
 }
 
 const MOST_SHOWN = 5;
+const MOST_PREVIEWED = 20;
 
 export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = false): Promise<JobReport> {
   const troubles: Outcome[] = [];
@@ -31,12 +35,16 @@ export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = 
       if (troubles.push(outcome) === MOST_SHOWN) break;
     }
   }
+  const preview: ShownOutcome[] = [];
+  for await (const row of job.dryRun ? ledger.rows(job.id, { statuses: ['updated', 'deleted'] }) : []) {
+    if (preview.push(shown(row)) === MOST_PREVIEWED) break;
+  }
   // The importer has written the file, unless it ran on another machine.
   const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects) : undefined;
-  return { job, repeat, rejects: rejects ?? null, troubles };
+  return { job, repeat, rejects: rejects ?? null, troubles, preview };
 }
 
-export function reportJson({ job, repeat, rejects }: JobReport): object {
+export function reportJson({ job, repeat, rejects, preview }: JobReport): object {
   const { id, delivery, state, error, entries, counts } = job;
   return {
     id,
@@ -47,10 +55,11 @@ export function reportJson({ job, repeat, rejects }: JobReport): object {
     rejects,
     entries: { read: entries.read, ignored: entries.ignored },
     counts,
+    ...(job.dryRun && { dryRun: true, preview }),
   };
 }
 
-export function reportLines({ job, repeat, rejects, troubles }: JobReport): string[] {
+export function reportLines({ job, repeat, rejects, troubles, preview }: JobReport): string[] {
   const { counts, entries, error } = job;
   const id = shortId(job);
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
@@ -70,6 +79,8 @@ export function reportLines({ job, repeat, rejects, troubles }: JobReport): stri
     ),
     unshown > 0 &&
       `and ${number(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
+    ...preview.flatMap((outcome) => outcomeLines(outcome)),
+    job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,
     rejects && `mend and deliver again: ${shortPath(rejects)}`,
   ];
   const heading = `${nameOf(job)}: ${job.state} (job ${id}, source ${job.source})`;

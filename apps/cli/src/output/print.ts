@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { relative } from 'node:path';
 
 /** Writes lines to standard output, no faster than they are read. */
-export async function print(...lines: string[]): Promise<void> {
+export async function print(lines: readonly string[]): Promise<void> {
   if (!process.stdout.write(lines.map((line) => `${plain(line)}\n`).join(''))) await once(process.stdout, 'drain');
 }
 
 export async function printJson(value: unknown): Promise<void> {
   await print(
-    ...JSON.stringify(value, null, 2)
+    JSON.stringify(value, null, 2)
       .replace(/[\x7f-\x9f]/g, escaped)
       .split('\n'),
   );
@@ -19,11 +19,11 @@ export async function printJsonList(name: string, items: AsyncIterable<unknown>)
   let line = `{${JSON.stringify(name)}: [`;
   let separator = '';
   for await (const item of items) {
-    await print(line + separator);
+    await print([line + separator]);
     line = JSON.stringify(item).replace(/[\x7f-\x9f]/g, escaped);
     separator = ',';
   }
-  await print(line, ']}');
+  await print([line, ']}']);
 }
 
 /** File names and records hold control characters, which a terminal would obey. */

@@ -1,0 +1,35 @@
+import { UsageError } from '@accession/config';
+import { prune as pruneLedger } from '@accession/history';
+import { nameOf } from '@accession/jobs';
+import { EXIT } from '@accession/service';
+import type { Command } from '../command.ts';
+import { withJobStore } from '../ledger.ts';
+import { shortId } from '../output/job-report.ts';
+import { counted, print, printJson } from '../output/print.ts';
+import { localTime, tableLines } from '../output/table.ts';
+
+export const prune: Command<{ readonly before: string }> = (call) => {
+  const day = call.flags.before;
+  const start = new Date(`${day}T00:00:00Z`);
+  if (!/^\d{4}-\d\d-\d\d$/.test(day) || start.toJSON()?.slice(0, 10) !== day) {
+    throw new UsageError(`--before is "${day}": expected a day, like "2026-01-31"`);
+  }
+  return withJobStore(call, async (store) => {
+    const { jobs, noLongerUndoable } = await pruneLedger(store, start);
+    if (call.flags.json) {
+      await printJson({ pruned: jobs.map(({ id }) => id), noLongerUndoable: noLongerUndoable.map(({ id }) => id) });
+    } else {
+      const rows = noLongerUndoable.map((job) => [
+        `  ${shortId(job)}`,
+        localTime(job.createdAt),
+        job.source,
+        nameOf(job),
+      ]);
+      await print([
+        `dropped the record versions of ${counted(jobs.length, 'job')} that ended before ${day} (UTC); their outcomes stay`,
+        ...(rows.length > 0 ? ['these can no longer be undone:', ...tableLines(rows)] : []),
+      ]);
+    }
+    return EXIT.ok;
+  });
+};

@@ -1,0 +1,37 @@
+import { trace as traceRecord } from '@accession/history';
+import { EXIT } from '@accession/service';
+import type { Command } from '../command.ts';
+import { withJobStore } from '../ledger.ts';
+import { outcomeLines, shown } from '../output/outcome-lines.ts';
+import { print, printJson } from '../output/print.ts';
+import { localTime } from '../output/table.ts';
+
+export const trace: Command = (call) =>
+  withJobStore(call, async (jobs) => {
+    const [name = ''] = call.operands;
+    const steps = [];
+    for await (const { jobId, job, source, committedAt, row } of traceRecord(jobs, name)) {
+      steps.push({
+        job: jobId,
+        delivery: job?.delivery ?? null,
+        undoes: job?.undoes ?? null,
+        source,
+        committedAt,
+        ...shown(row),
+      });
+    }
+    if (steps.length === 0) throw new Error(`no job has had a record with the id, 001 or IRI "${name}"`);
+
+    if (call.flags.json) await printJson({ outcomes: steps });
+    else {
+      for (const step of steps) {
+        const undo = step.undoes === null ? '' : `, undoing job ${step.undoes.slice(0, 8)}`;
+        const heading = `${localTime(step.committedAt)}  job ${step.job.slice(0, 8)} of source ${step.source}${undo}`;
+        await print([
+          `${heading}${step.title ? `: ${step.title}` : ''}`,
+          ...outcomeLines(step, step.delivery).map((line) => `  ${line}`),
+        ]);
+      }
+    }
+    return EXIT.ok;
+  });

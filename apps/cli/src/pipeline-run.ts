@@ -1,0 +1,89 @@
+import { type ExportResult, exportIfChanged } from '@accession/export-generator';
+import { importJobs } from '@accession/importer';
+import { type Job, nameOf } from '@accession/jobs';
+import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
+import { type Stashed, stashLedger } from '@accession/stasher';
+import type { Call } from './command.ts';
+import { openingFor } from './opening.ts';
+import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
+import { counted, print, printJson, shortPath } from './output/print.ts';
+import { ProgressBar } from './output/progress-bar.ts';
+import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
+
+/** Makes ready jobs, each only once the one before it has been loaded. */
+export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<{ job: Job; repeat: boolean }>;
+
+/** As much as was done, which is shown also when a later step fails. */
+interface RunResult {
+  readonly reports: JobReport[];
+  exported?: ExportResult;
+  stashed?: Stashed;
+}
+
+/** Loads the jobs, writes the dumps and the query API unless it is a dry run, and says what happened. */
+export function runPipeline(
+  { flags, signal }: Call<{ readonly dryRun?: true }>,
+  settings: PipelineSettings,
+  makeJobs: JobMaker,
+): Promise<ExitStatus> {
+  const progress = new ProgressBar();
+  return withAdapters(async (keep) => {
+    const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
+    const { jobs, catalogue } = pipeline;
+    const result: RunResult = { reports: [] };
+    try {
+      for await (const { job, repeat } of makeJobs(pipeline, progress)) {
+        await importJobs(pipeline, settings, {
+          signal,
+          only: (other) => other.id === job.id || goesBefore(other, job),
+          onProgress: (loading) =>
+            progress.show(`loading ${nameOf(loading)}`, loading.counts.read / (loading.total ?? 0)),
+        });
+        signal.throwIfAborted();
+        result.reports.push(
+          await reportOn(jobs.ledger, (await jobs.get(job.id)) ?? job, settings.ACCESSION_DATA, repeat),
+        );
+      }
+      if (!flags.dryRun) {
+        progress.show('writing the dumps');
+        if (catalogue) result.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
+        progress.show('writing the query API');
+        result.stashed = await stashLedger(pipeline, settings, { signal });
+      }
+    } catch (error) {
+      progress.clear();
+      if (result.reports.length > 0) await printResult(result, flags.json);
+      throw signal.aborted ? new Error(`${messageOf(signal.reason)}; the same command goes on from here`) : error;
+    }
+    progress.clear();
+    await printResult(result, flags.json);
+    return exitStatusOf(result.reports.map(({ job }) => job));
+  });
+}
+
+/** A source's jobs are loaded in the order that they came, so one that a crash left behind goes first. */
+function goesBefore(other: Job, job: Job): boolean {
+  return !job.dryRun && !other.producer && other.source === job.source && other.createdAt <= job.createdAt;
+}
+
+function exitStatusOf(jobs: readonly Job[]): ExitStatus {
+  if (jobs.some(({ state }) => state !== 'DONE')) return EXIT.failed;
+  return jobs.some(({ counts }) => counts.rejected + counts.unknown > 0) ? EXIT.someRejected : EXIT.ok;
+}
+
+function printResult({ reports, exported, stashed }: RunResult, json = false): Promise<void> {
+  if (json) return printJson({ jobs: reports.map(reportJson), exports: exported?.files ?? [] });
+  const lines = reports.flatMap((report) => [...reportLines(report), '']);
+  if (exported && exported.files.length > 0) {
+    lines.push(
+      exported.written ? 'Dumps:' : 'Dumps, unchanged:',
+      ...exported.files.map((file) => `  ${shortPath(file)}`),
+    );
+  }
+  if (stashed) {
+    const latest = stashed.days.at(-1);
+    const news = latest ? `${counted(latest.events, 'event')} on ${latest.day}` : 'no new events';
+    lines.push(`Query API, with ${news}:`, `  ${shortPath(stashed.query)}`);
+  }
+  return print(lines);
+}
