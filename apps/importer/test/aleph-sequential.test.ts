@@ -51,3 +51,8 @@ test.each([
 ])('a value that Aleph cannot take is named (%#)', (value, reason) => {
   expect(toAlephSequential(ID, recordOf([value])).reason).toContain(reason);
 });
+
+test("one of MarcXchange's long subfield codes is refused, since Aleph would read most of it as text", () => {
+  const fields = [{ tag: '992', ind1: ' ', ind2: ' ', subfields: [{ code: 'long', value: 'x' }] }];
+  expect(toAlephSequential(ID, { ...recordOf([]), fields }).reason).toContain('"long"');
+});

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { abort, queueOf } from '@accession/jobs';
+import { abort, queueOf, requestUndo } from '@accession/jobs';
 import { collect } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { catalogueTarget } from '../src/index.ts';
@@ -27,7 +27,7 @@ async function crashAt(importer, step, moment) {
     });
   const adapters = {
     jobs: withMethods(jobs, { ledger: dying(jobs.ledger) }),
-    queue: withMethods(queue, { consume: async (...args) => dying(await queue.consume(...args)) }),
+    queue: withMethods(queue, { consume: (...args) => queue.consume(...args).then((consumer) => consumer && dying(consumer)) }),
     target: catalogueTarget({ jobs, catalogue: dying(catalogue) }, settings),
   };
   await importer.run(adapters, { signal: stop.signal });
@@ -49,6 +49,30 @@ test.each(
   expect((await importer.outcomes(job)).map(({ id }) => id)).toEqual(['0', '1', '2', '3', '4']);
   expect(await importer.held()).toHaveLength(5);
   expect(await importer.queue.depth(queueOf(job, 'UPSERT'))).toBeUndefined();
+});
+
+test.each(['plan', 'apply', 'commit'])('an undo goes on after a crash just after %s', async (step) => {
+  const importer = await embedded({ CHUNK_SIZE: '2' });
+  const job = await importer.enqueue(books(5));
+  await importer.run();
+  const undo = await requestUndo(importer.jobs, await importer.jobs.get(job.id));
+  await crashAt(importer, step, 'after');
+  await importer.run();
+  expect([await importer.statuses(undo), await importer.held()]).toEqual([Array(5).fill('deleted'), []]);
+});
+
+test('a complete delivery goes on with its deletions after a crash, and spares what a later prio job has made', async () => {
+  const importer = await embedded({ CHUNK_SIZE: '2' });
+  await importer.load(books(20));
+  const job = await importer.enqueue(books(16), { complete: true });
+  await crashAt(importer, 'apply', 'after');
+  await importer.enqueue(books(1, 'prio'), { priority: 'prio' });
+  await importer.run();
+  expect(await importer.jobs.get(job.id)).toMatchObject({
+    state: 'DONE',
+    counts: { read: 20, skipped: 16, deleted: 4 },
+  });
+  expect(await importer.held()).toHaveLength(17);
 });
 
 test('a plan in doubt is settled before a prio job of the same source touches its records', async () => {

@@ -189,6 +189,29 @@ export function jobStoreContract(place) {
     });
   });
 
+  describe('history', () => {
+    test("a record's outcomes are found by its 001, oldest first, less those of dry runs", async () => {
+      const store = await openNew();
+      const first = await addLoaded(store, [[aRow(1, 'created', { id: '(FI)77', after: 'a' }), aRow(2)]]);
+      await addLoaded(store, [[aRow(1, 'updated', { id: '77' })]], { dryRun: true });
+      const second = await addLoaded(store, [[aRow(1, 'skipped', { id: '77' })]], { source: 'other' });
+      expect(await collect(store.ledger.history('77'))).toMatchObject([
+        { job: first.id, source: 'vendor', row: { id: '(FI)77', after: 'a' } },
+        { job: second.id, source: 'other', row: { status: 'skipped' } },
+      ]);
+    });
+
+    test("dropping a job's versions keeps its outcomes, its rejected records and other jobs' versions", async () => {
+      const store = await openNew();
+      const rejected = aRow(2, 'rejected', { original: { syntax: 'mrk', bytes: Buffer.from('=LDR') } });
+      const rows = [aRow(1, 'updated', { before: 'a', after: 'b' }), rejected];
+      const [pruned, kept] = [await addLoaded(store, [rows]), await addLoaded(store, [rows])];
+      await store.ledger.dropVersions(pruned.id);
+      expect(await collect(store.ledger.rows(pruned.id))).toEqual([aRow(1, 'updated'), rejected]);
+      expect(await collect(store.ledger.rows(kept.id))).toEqual(rows);
+    });
+  });
+
   describe('leases', () => {
     test('of those who ask at once, one gets the lease, and the next gets it once it is released', async () => {
       const { leases } = await openNew();

@@ -1,0 +1,39 @@
+import { startRecordLoadApi } from '@accession/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import { books, installation } from './accession.ts';
+
+async function withAleph(env = {}) {
+  const api = await startRecordLoadApi();
+  onTestFinished(() => api.close());
+  const accession = installation({ ...api.env, ...env });
+  accession.write('a.mrc', books(3));
+  return { api, ...accession };
+}
+
+test('with RECORD_LOAD_URL a delivery goes to Aleph, needs an operation, and cannot be undone', async () => {
+  const { api, run, start, events } = await withAleph();
+  expect(await start('run', 'a.mrc')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--operation CREATE or UPDATE'),
+  });
+
+  const { id, counts, exports } = await run('a.mrc', '--operation', 'create');
+  expect([counts.created, api.loaded.length, events().length, exports]).toEqual([3, 3, 3, []]);
+  expect(await start('undo', id)).toMatchObject({ status: 2, stderr: expect.stringContaining('record-load-api') });
+});
+
+test('abort lets the chunk in flight end, and the run exits 1', async () => {
+  const { api, run, json } = await withAleph({ CHUNK_SIZE: '1' });
+  api.fault = async ({ method, query }) => void (method === 'POST' && (await json('abort', query.correlationId)));
+  expect(await run('a.mrc', '--operation', 'CREATE')).toMatchObject({
+    status: 1,
+    state: 'ABORT',
+    counts: { read: 3, created: 1, skipped: 2 },
+  });
+});
+
+test('a wrong key stops the run with a message that does not show it', async () => {
+  const { start } = await withAleph({ RECORD_LOAD_API_KEY: 'not-the-key' });
+  const { status, stderr } = await start('run', 'a.mrc', '--operation', 'CREATE');
+  expect([status, stderr]).toEqual([1, 'record-load-api answered 401: check RECORD_LOAD_API_KEY\n']);
+});
