@@ -33,7 +33,7 @@ export const main: Program = async ({ args, layers, signal }) => {
 };
 
 function parseCall(args: readonly string[]): { name: CommandName; data: string | undefined } {
-  const program = newCommand('export-generator', 'Publishes dumps of the catalogue.');
+  const program = newCommand('accession export-generator', 'Publishes dumps of the catalogue.');
   program.option('--data <dir>', 'the data folder').configureHelp({ showGlobalOptions: true });
   let chosen: CommandName = 'serve';
   for (const name of Object.keys(COMMANDS) as CommandName[]) {

@@ -27,7 +27,9 @@ async function crashAt(importer, step, moment) {
     });
   const adapters = {
     jobs: withMethods(jobs, { ledger: dying(jobs.ledger) }),
-    queue: withMethods(queue, { consume: (...args) => queue.consume(...args).then((consumer) => consumer && dying(consumer)) }),
+    queue: withMethods(queue, {
+      consume: (...args) => queue.consume(...args).then((consumer) => consumer && dying(consumer)),
+    }),
     target: catalogueTarget({ jobs, catalogue: dying(catalogue) }, settings),
   };
   await importer.run(adapters, { signal: stop.signal });

@@ -24,7 +24,9 @@ export function toAlephSequential(systemNumber: string, record: MarcRecord): Wri
     if (field.tag === 'FMT') continue;
     const values = 'value' in field ? [field.value] : field.subfields.flatMap(({ code, value }) => [code, value]);
     const oddCode = 'subfields' in field && field.subfields.find(({ code }) => code.length !== 1);
-    const fault = oddCode ? `the subfield code "${oddCode.code}" is not one character` : values.map(faultOf).find(Boolean);
+    const fault = oddCode
+      ? `the subfield code "${oddCode.code}" is not one character`
+      : values.map(faultOf).find(Boolean);
     if (fault) return { reason: `Aleph cannot take field ${field.tag}: ${fault}` };
     // Splitting copies what is left at each cut, so it is not begun on what is sure to be refused.
     if (values.some((value) => value.length > MOST_RECORD_BYTES)) return TOO_LONG;
