@@ -20,7 +20,9 @@ export function configured(
   settings: ExportSettings,
   signal: AbortSignal,
 ): Dumper {
-  const selector = new Selector(store, { signal, sleepMs: settings.SLEEP_INTERVAL, patienceMs: PATIENCE_MS });
+  const selectorUntil = (stop: AbortSignal): Selector =>
+    new Selector(store, { signal: stop, sleepMs: settings.SLEEP_INTERVAL, patienceMs: PATIENCE_MS });
+  const selector = selectorUntil(signal);
   return {
     async check(): Promise<void> {
       const ask = (place: string, query: string): Promise<unknown> =>
@@ -39,12 +41,29 @@ export function configured(
     async write(draft: Draft): Promise<void> {
       for (const warning of await emptyGraphs(selector, csv)) log.warn(warning);
       const options = { batchSize: settings.EXPORT_TTL_BATCH_SIZE, scratch: draft.folder };
-      if (types) await writeTypes(selector, types, await draft.open('ttl'), options);
-      if (csv) await writeRows(selector, csv, await draft.open('csv'), settings.CSV_ESCAPE_FORMULAS);
+      const [turtle, table] = [types && (await draft.open('ttl')), csv && (await draft.open('csv'))];
+      await sideBySide(signal, (stop) => {
+        const both = selectorUntil(stop);
+        return [
+          types && turtle && writeTypes(both, types, turtle, options),
+          csv && table && writeRows(both, csv, table, settings.CSV_ESCAPE_FORMULAS),
+        ];
+      });
     },
 
     doubtAboutEmpty: async () => (await emptyGraphs(selector, csv)).join('; ') || 'nothing matches its configuration',
   };
+}
+
+/** The first failure stops the other work, and is thrown once all has ended, so that nothing writes afterwards. */
+async function sideBySide(
+  signal: AbortSignal,
+  begin: (stop: AbortSignal) => (Promise<void> | undefined)[],
+): Promise<void> {
+  const failure = new AbortController();
+  const work = begin(AbortSignal.any([signal, failure.signal]));
+  await Promise.all(work.map((one) => one?.catch((error: unknown) => failure.abort(error))));
+  failure.signal.throwIfAborted();
 }
 
 async function writeRows(

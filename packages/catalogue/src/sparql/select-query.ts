@@ -14,13 +14,14 @@ export class SelectQuery {
   readonly #dataset: string;
   /** From SELECT up to ORDER BY, less the FROM clauses, which a subquery cannot have. */
   readonly #body: string;
-  readonly #order: readonly Token[];
+  readonly #order: string;
   readonly #values: string;
   readonly #aliases: readonly (string | undefined)[];
   /** Where its ORDER BY, LIMIT and OFFSET end. */
   readonly #upToSlice: string;
 
-  constructor(text: string) {
+  /** `pageOrder` is for a query with no order of its own. It costs nothing unless pages are needed. */
+  constructor(text: string, pageOrder = '') {
     const form = formOf(text);
     if (form !== 'SELECT') throw new Error(`expected a SELECT query, found ${form ?? 'none'}`);
     const tokens = tokensOf(text);
@@ -43,7 +44,7 @@ export class SelectQuery {
     this.#prologue = text.slice(0, tokens[select]?.start);
     this.#dataset = between(from, where);
     this.#body = between(select, from) + between(where, find(LAST_CLAUSES, open));
-    this.#order = tokens.slice(order + 2, slice);
+    this.#order = order < slice ? between(order + 2, slice) : pageOrder;
     this.#values = between(find(['VALUES'], open), tokens.length);
     this.#aliases = tokens
       .slice(select, from)
@@ -76,12 +77,12 @@ export class SelectQuery {
   }
 
   #sorted(variables: readonly string[]): string {
-    const order = this.text.slice(this.#order[0]?.start ?? 0, this.#order.at(-1)?.end ?? 0);
+    const order = `${this.#order}\n`;
     const isVisible = (token: Token): boolean => {
       const name = variableOf(token);
       return name === undefined ? !AGGREGATE.test(token.text) : variables.includes(name);
     };
-    if (this.#order.every(isVisible)) {
+    if (tokensOf(order).every(isVisible)) {
       return `SELECT * WHERE { { ${this.#body}\n${this.#values}\n} } ORDER BY ${order} ${hashOf(variables)}`;
     }
     // Within the query itself, Virtuoso takes an alias as a sort key, but not as part of one.

@@ -5,7 +5,7 @@ import type { RequestOptions, Results, Row, SparqlStore } from './store.ts';
 import { exactRow, roundedColumns, textColumns } from './virtuoso-values.ts';
 
 export interface SelectorOptions extends RequestOptions {
-  /** A rest before each request, to spare a busy store. */
+  /** A rest before each request, to spare a busy store. With one, requests go one at a time. */
   readonly sleepMs?: number;
 }
 
@@ -22,6 +22,7 @@ export class Selector {
   rowCap: number;
   readonly #store: SparqlStore;
   readonly #options: SelectorOptions;
+  #previous: Promise<unknown> = Promise.resolve();
 
   constructor(store: SparqlStore, options: SelectorOptions = {}) {
     this.#store = store;
@@ -30,10 +31,16 @@ export class Selector {
   }
 
   /** One request, whose answer may be cut short. */
-  async request(text: string): Promise<Results> {
-    if (this.#options.sleepMs) await pause(this.#options.sleepMs, this.#options.signal);
-    this.#options.signal?.throwIfAborted();
-    return this.#store.query(text, this.#options);
+  request(text: string): Promise<Results> {
+    const { sleepMs, signal } = this.#options;
+    const send = async (): Promise<Results> => {
+      signal?.throwIfAborted();
+      return this.#store.query(text, this.#options);
+    };
+    if (!sleepMs) return send();
+    const answer = this.#previous.then(() => pause(sleepMs, signal)).then(send);
+    this.#previous = answer.catch(() => {});
+    return answer;
   }
 
   /** The number that a query of one row and one column gives. */
