@@ -107,6 +107,12 @@ export function commandLine(dispatch: Dispatch): Commander {
     [new Option('--before <day>', 'jobs that ended before this day (UTC), like 2026-01-31').makeOptionMandatory()],
   );
   add('abort <job>', 'stop a job after the chunk in flight', async () => (await import('./commands/abort.ts')).abort);
+  add(
+    'query <sparql>',
+    'ask the catalogue a SELECT or an ASK',
+    async () => (await import('./commands/query.ts')).query,
+    [new Option('--csv', 'print the result as CSV').conflicts('json')],
+  );
 
   program.commandsGroup('Services, each on its own:');
   for (const { name, about } of SERVICES) program.command(name).description(about);

@@ -3,12 +3,11 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { UsageError } from '@accession/config';
 import type { Logger } from '@accession/logger';
 import { messageOf } from '@accession/service';
-import { STATUS_BASE, STATUS_WORDS, type Task, type TaskStore } from './tasks/task.ts';
+import { STATUS_BASE, STATUS_WORDS, type Task } from './tasks/task.ts';
 import type { TaskRunner } from './tasks/task-runner.ts';
 
 interface Api {
   readonly runner: TaskRunner;
-  readonly tasks: TaskStore;
   readonly log: Logger;
 }
 
@@ -35,7 +34,7 @@ export async function listen(
   return server;
 }
 
-async function answer({ runner, tasks }: Api, { method, url = '' }: IncomingMessage): Promise<Reply> {
+async function answer({ runner }: Api, { method, url = '' }: IncomingMessage): Promise<Reply> {
   const path = url.replace(/\/?(\?.*)?$/, '');
   if (path === '/health') return { status: 200, body: { status: 'ok' } };
   if (path === '/export-tasks') {
@@ -48,7 +47,7 @@ async function answer({ runner, tasks }: Api, { method, url = '' }: IncomingMess
   if (id && method !== 'GET' && method !== 'HEAD') {
     return { ...problem(405, 'a task can only be read'), headers: { allow: 'GET, HEAD' } };
   }
-  const task = id && (await tasks.get(id));
+  const task = id && (await runner.find(id));
   return task ? { status: 200, body: documentOf(task) } : problem(404, 'there is no such task');
 }
 

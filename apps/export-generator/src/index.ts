@@ -1,3 +1,5 @@
+export { csvLine } from './dumps/csv.ts';
+export { cellOf } from './dumps/terms.ts';
 export { type ExportResult, exportIfChanged } from './export-if-changed.ts';
 export type { ExportAdapters } from './exporter.ts';
 export type { Dump, Manifest } from './publishing/manifest.ts';

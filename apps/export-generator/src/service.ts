@@ -10,10 +10,10 @@ export async function runExportService(
   settings: ServiceSettings,
   { signal }: { readonly signal: AbortSignal },
 ): Promise<void> {
-  const { tasks, log } = adapters;
+  const { log } = adapters;
   const runner = new TaskRunner(adapters, settings, signal);
   await runner.prepare();
-  const server = await listen({ runner, tasks, log }, settings);
+  const server = await listen({ runner, log }, settings);
   log.info({ port: (server.address() as AddressInfo).port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
 
   const exportNow = async (): Promise<void> => {

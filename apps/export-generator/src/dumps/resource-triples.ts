@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { type Row, type Selector, SelectQuery } from '@accession/catalogue';
 import { quoted, type Triple, termText } from '@accession/records';
 import type { TypeRule } from '../configuration/type-export.ts';
@@ -37,7 +38,7 @@ export class ResourceTriples {
   async *ofBlank(rule: TypeRule): AsyncGenerator<Triple[]> {
     const blank = `{ SELECT DISTINCT ?resource WHERE { { ${rule.pattern} } FILTER(isBlank(?resource)) } }`;
     const query = triplesQuery([rule], blank, rule.prologue);
-    const total = await this.#selector.count(query.counting());
+    const total = await this.#selector.count(query.counting);
     if (total > 0) yield* this.#fetch([rule], query, total);
   }
 
@@ -51,34 +52,46 @@ export class ResourceTriples {
     for (let at = 0; at < iris.length; at += size) {
       const batch = iris.slice(at, at + size);
       const query = triplesQuery(rules, patternOf(batch));
-      const total = await this.#selector.count(query.counting());
+      const total = await this.#selector.count(query.counting);
       this.#rowsPerResource = total / batch.length;
       if (total <= this.#selector.rowCap || batch.length === 1) yield* this.#fetch(rules, query, total);
       else yield* this.#inBatches(rules, batch, this.resourcesPerAnswer, patternOf);
     }
   }
 
-  async *#fetch(rules: readonly TypeRule[], query: SelectQuery, total: number): AsyncGenerator<Triple[]> {
+  async *#fetch(rules: readonly TypeRule[], query: TriplesQuery, total: number): AsyncGenerator<Triple[]> {
     const types = rules.some(({ hasAllTypes }) => hasAllTypes) ? undefined : rules.map(({ type }) => type);
     const isExported = ({ predicate, object }: Triple): boolean =>
       predicate !== RDF_TYPE || (types?.includes(object) ?? true);
-    for await (const { rows } of this.#selector.rows(query, total)) {
+    for await (const { rows } of this.#selector.rows(query.rows, total)) {
       yield rows.map(tripleOf).filter(isExported).sort(compareTriples);
     }
   }
 }
 
-function triplesQuery(rules: readonly TypeRule[], resources: string, prologue = ''): SelectQuery {
+interface TriplesQuery {
+  readonly counting: string;
+  readonly rows: SelectQuery;
+}
+
+function triplesQuery(rules: readonly TypeRule[], resources: string, prologue = ''): TriplesQuery {
   const properties = new Set([RDF_TYPE, ...rules.flatMap((rule) => rule.properties)]);
   // Without STR(), Virtuoso goes through all triples of each property, and takes twenty times as long.
   const filter = `FILTER(STR(?p) IN (${[...properties].map(termText).map(quoted).join(', ')}))`;
-  const text = `${prologue}SELECT DISTINCT ?resource ?p ?o WHERE { ${resources} ?resource ?p ?o ${filter} }`;
-  return new SelectQuery(text, 'STR(?resource) LANG(?o) DATATYPE(?o)');
+  const triples = `SELECT DISTINCT ?resource ?p ?o WHERE { ${resources} ?resource ?p ?o ${filter} }`;
+  const ties = 'LANG(?o) DATATYPE(?o)';
+  const plain = new SelectQuery(prologue + triples, `?resource ${ties}`);
+  // Virtuoso spends most of its time on writing terms, so two are joined. That is only safe for IRIs in ASCII.
+  const canJoin = resources.startsWith('VALUES') && isAscii(Buffer.from(triples));
+  const joined = `SELECT (CONCAT(STR(?resource), " ", STR(?p)) AS ?both) ?o WHERE { { ${triples} } }`;
+  return { counting: plain.counting(), rows: canJoin ? new SelectQuery(joined, `?both ${ties}`) : plain };
 }
 
-function tripleOf({ resource, p, o }: Row): Triple {
-  if (!resource || !p || !o) throw new Error('the store gave a triple with a part missing');
-  return { subject: nTriplesOf(resource), predicate: nTriplesOf(p), object: nTriplesOf(o) };
+function tripleOf({ both, resource, p, o }: Row): Triple {
+  const [subject, predicate] =
+    both?.value.split(' ').map((iri) => `<${iri}>`) ?? [resource, p].map((term) => term && nTriplesOf(term));
+  if (!subject || !predicate || !o) throw new Error('the store gave a triple with a part missing');
+  return { subject, predicate, object: nTriplesOf(o) };
 }
 
 /** Subjects sort as their IRIs do, so the dump is the same however it was divided into batches. */

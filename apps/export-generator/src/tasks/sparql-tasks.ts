@@ -30,9 +30,8 @@ export class SparqlTasks implements TaskStore {
     return (await this.#tasks(`?task mu:uuid ${quoted(id)} .`))[0];
   }
 
-  async list(status: TaskStatus): Promise<Task[]> {
-    const tasks = await this.#tasks(`?task adms:status <${STATUS_BASE}${status}> .`);
-    return tasks.filter((task) => task.status === status);
+  list(status: TaskStatus): Promise<Task[]> {
+    return this.#tasks(`?task adms:status <${STATUS_BASE}${status}> .`);
   }
 
   save(task: Task, manifest?: Manifest): Promise<void> {

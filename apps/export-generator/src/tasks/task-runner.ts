@@ -20,6 +20,7 @@ export class TaskRunner {
   readonly #signal: AbortSignal;
   /** From the moment that a task is asked for until it has ended. It never rejects. */
   #running: Promise<void> | undefined;
+  #lastBegun: string | undefined;
 
   constructor(adapters: ServiceAdapters, settings: ServiceSettings, signal: AbortSignal) {
     this.#tasks = adapters.tasks;
@@ -57,6 +58,13 @@ export class TaskRunner {
     }
   }
 
+  /** A task is shown as ended only once its files are in order and the next can begin. */
+  async find(id: string): Promise<Task | undefined> {
+    const task = await this.#tasks.get(id);
+    if (task?.status !== 'busy' && id === this.#lastBegun) await this.#running;
+    return task;
+  }
+
   async idle(): Promise<void> {
     await this.#running;
   }
@@ -65,11 +73,13 @@ export class TaskRunner {
   #begin(makeBusy: () => Promise<Task | undefined>): Promise<Task | undefined> {
     return new Promise((begun, failed) => {
       if (this.#running || this.#signal.aborted) return begun(undefined);
+      this.#lastBegun = undefined;
       const work = async (): Promise<void> => {
         const turn = await this.#exporter.takeTurn();
         try {
           if (turn) await this.#recover();
           const task = turn && (await makeBusy());
+          this.#lastBegun = task?.id;
           begun(task);
           if (turn && task)
             await this.#run(turn, task).catch((err) => this.#log.error({ err }, 'a task was left busy'));
@@ -104,7 +114,8 @@ export class TaskRunner {
   async #recover(): Promise<void> {
     await this.#exporter.settle();
     for (const task of await this.#tasks.list('busy')) {
-      await this.#save({ ...task, status: 'canceled', error: 'the service ended while the export ran' });
+      const error = 'the service ended while the export ran';
+      await this.#save(task.status === 'busy' ? { ...task, status: 'canceled', error } : task);
     }
   }
 

@@ -36,7 +36,7 @@ export interface Task {
 export interface TaskStore {
   add(task: Task): Promise<void>;
   get(id: string): Promise<Task | undefined>;
-  /** Oldest first. */
+  /** Oldest first. One whose last `save` was cut short is listed under its old status too, until it is saved again. */
   list(status: TaskStatus): Promise<Task[]>;
   /** Its dumps, if it has any, are registered in the same write as its status. */
   save(task: Task, manifest?: Manifest): Promise<void>;

@@ -1,5 +1,4 @@
 import http, { type IncomingMessage } from 'node:http';
-import { text as readText } from 'node:stream/consumers';
 import { messageOf, type Opening, retry } from '@accession/service';
 import {
   parseResults,
@@ -84,7 +83,7 @@ export class SparqlEndpoint implements SparqlStore {
       const fail = (error: unknown): void =>
         reject(signal?.aborted ? signal.reason : new StoreAway(`${this.name} cannot be reached: ${messageOf(error)}`));
       const request = client.request(origin + pathname + search, { method: 'POST', headers, signal }, (response) => {
-        readText(response).then((body) => resolve({ response, body }), fail);
+        response.toArray().then((chunks) => resolve({ response, body: Buffer.concat(chunks).toString() }), fail);
       });
       request.setTimeout(this.#timeoutSeconds * 1000, () => {
         reject(new Error(`${this.name} was silent for SPARQL_TIMEOUT_SECONDS (${this.#timeoutSeconds})`));
