@@ -44,7 +44,7 @@ async function* cellsOf(pieces: AsyncIterable<Results>): AsyncIterable<(readonly
 
 async function printTable(pieces: AsyncIterable<Results>): Promise<void> {
   for await (const rows of cellsOf(pieces)) {
-    for (const line of tableLines(rows.map((cells) => cells.map(plain)))) await print(line);
+    await print(tableLines(rows.map((cells) => cells.map(plain))));
   }
 }
 
@@ -62,9 +62,9 @@ async function printSparqlJson(pieces: AsyncIterable<Results>): Promise<void> {
   for await (const { variables, rows } of pieces) {
     line ||= `{"head": {"vars": ${JSON.stringify(variables)}}, "results": {"bindings": [`;
     for (const row of rows) {
-      await print(line + separator);
+      await print([line + separator]);
       [line, separator] = [JSON.stringify(row, standard), ','];
     }
   }
-  await print(line, ']}}');
+  await print([line, ']}}']);
 }

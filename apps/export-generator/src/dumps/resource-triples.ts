@@ -54,7 +54,7 @@ export class ResourceTriples {
       const query = triplesQuery(rules, patternOf(batch));
       const total = await this.#selector.count(query.counting);
       this.#rowsPerResource = total / batch.length;
-      if (total <= this.#selector.rowCap || batch.length === 1) yield* this.#fetch(rules, query, total);
+      if (total < this.#selector.rowCap || batch.length === 1) yield* this.#fetch(rules, query, total);
       else yield* this.#inBatches(rules, batch, this.resourcesPerAnswer, patternOf);
     }
   }

@@ -1,5 +1,6 @@
 import { quoted } from '@accession/records';
 import { pause } from '@accession/service';
+import { Cursor } from './cursor.ts';
 import type { SelectQuery } from './select-query.ts';
 import type { RequestOptions, Results, Row, SparqlStore } from './store.ts';
 import { exactRow, roundedColumns, textColumns } from './virtuoso-values.ts';
@@ -11,10 +12,6 @@ export interface SelectorOptions extends RequestOptions {
 
 /** How often in a row the store may fail to give rows that it counts. Once is no fault: they may just have gone. */
 const MOST_STALLS = 3;
-/** Pages overlap by one part in this many. */
-const OVERLAP = 20;
-/** Where to look for the overlap, in pages from where it was. */
-const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2];
 
 /** Reads whole results from a store that may cut any answer short without saying so. Its own counts are the proof. */
 export class Selector {
@@ -54,15 +51,15 @@ export class Selector {
   async *rows(query: SelectQuery, total?: number): AsyncIterable<Results> {
     const counted = total ?? (await this.count(query.counting()));
     const expected = Math.min(Math.max(counted - query.offset, 0), query.limit);
-    const fits = expected <= this.rowCap;
-    const { variables, rows } = await this.request(fits ? query.text : query.withoutRows());
-    const rounded = roundedColumns(variables, rows);
-    if (fits && rows.length === expected && rounded.length === 0) {
+    const fits = expected < this.rowCap;
+    const first = await this.request(fits ? query.text : query.withoutRows());
+    const { variables, rows } = first;
+    if (fits && rows.length === expected && roundedColumns(variables, rows).length === 0) {
       yield { variables, rows: rows.map((row) => exactRow(variables, row)) };
       return;
     }
     yield { variables, rows: [] };
-    for await (const page of this.#pages(query, variables, rounded)) yield { variables, rows: page };
+    for await (const page of this.#pages(query, first, counted)) yield { variables, rows: page };
   }
 
   /** The same, for a result that is known to fit in memory. */
@@ -93,63 +90,36 @@ export class Selector {
     }
   }
 
-  /** Each page begins with the end of the one before. That shows where it stands, if rows came or went meanwhile. */
-  async *#pages(query: SelectQuery, variables: readonly string[], asText: string[]): AsyncIterable<readonly Row[]> {
-    const pageAt = async (offset: number): Promise<readonly Row[]> => {
+  async *#pages(query: SelectQuery, first: Results, counted: number): AsyncIterable<readonly Row[]> {
+    const { variables } = first;
+    const asText = roundedColumns(variables, first.rows);
+    const rowsAt = async (offset: number): Promise<readonly Row[]> => {
       const { rows } = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
       const rounded = roundedColumns(variables, rows).filter((name) => !asText.includes(name));
       if (rounded.length === 0) return rows.map((row) => exactRow(variables, row));
       asText.push(...rounded);
-      return pageAt(offset);
+      return rowsAt(offset);
     };
 
-    let [position, wanted, stalls] = [query.offset, query.limit, 0];
-    let overlap: readonly Row[] = [];
-    while (wanted > 0) {
-      const { offset, page, seen } = await this.#findOverlap(pageAt, position, overlap);
-      const fresh = page.slice(seen, seen + wanted);
-      if (fresh.length > 0) {
-        yield fresh;
-        overlap = page.slice(Math.max(1, Math.floor(page.length * (1 - 1 / OVERLAP))));
-        position = offset + page.length;
-        wanted -= fresh.length;
-      }
+    const cursor = new Cursor(query.offset);
+    for (let wanted = query.limit, longest = 0, stalls = 0, totalBefore = counted; wanted > 0; ) {
+      const { rows, seen } = await cursor.next(rowsAt, this.rowCap);
+      const fresh = rows.slice(seen, seen + wanted);
+      if (fresh.length > 0) yield fresh;
+      wanted -= fresh.length;
       stalls = fresh.length > 0 ? 0 : stalls + 1;
-      if (wanted === 0 || (page.length >= this.rowCap && stalls === 0)) continue;
+      const mayBeCut = rows.length >= longest && stalls === 0;
+      longest = Math.max(longest, rows.length);
+      if (wanted === 0 || (mayBeCut && rows.length >= this.rowCap)) continue;
+
       const total = await this.count(query.counting());
-      if (offset + page.length >= total) return;
-      if (stalls === MOST_STALLS) throw new Error(`the store counts ${total} rows, but gives only ${position}`);
-      if (stalls === 0) this.rowCap = page.length;
+      // A count that has fallen may hide a cut, so then only another page can tell.
+      if (cursor.position >= total && (total >= counted || !mayBeCut)) return;
+      // A store that keeps growing always counts more than it gave a moment before.
+      if (stalls === MOST_STALLS && total !== totalBefore && rows.length < longest) return;
+      totalBefore = total;
+      if (stalls === MOST_STALLS) throw new Error(`the store counts ${total} rows, but gives only ${cursor.position}`);
+      if (mayBeCut && cursor.position < Math.min(total, counted)) this.rowCap = longest;
     }
   }
-
-  async #findOverlap(
-    pageAt: (offset: number) => Promise<readonly Row[]>,
-    position: number,
-    overlap: readonly Row[],
-  ): Promise<{ offset: number; page: readonly Row[]; seen: number }> {
-    for (const shift of SHIFTS) {
-      const offset = Math.max(0, position - overlap.length + Math.round(shift * this.rowCap));
-      const page = await pageAt(offset);
-      const seen = rowsSeen(page, overlap);
-      if (seen !== undefined) return { offset, page, seen };
-    }
-    throw new Error(`the store's answer broke off at row ${position}, or changed too much there to be continued`);
-  }
-}
-
-/** How many of the page's rows come before the new ones, or `undefined` if the page does not show that. */
-function rowsSeen(page: readonly Row[], overlap: readonly Row[]): number | undefined {
-  const keys = overlap.map((row) => JSON.stringify(row));
-  if (keys.every((key, at) => key === JSON.stringify(page[at]))) return keys.length;
-  const places = new Map(keys.map((key, at) => [key, at]));
-  let [seen, reached] = [0, -1];
-  for (const [at, row] of page.entries()) {
-    const place = places.get(JSON.stringify(row));
-    if (place === undefined) continue;
-    if (place < reached) throw new Error('the store does not keep to the order that it is asked for');
-    [seen, reached] = [at + 1, place];
-  }
-  const mayGoOn = seen === page.length && reached < keys.length - 1;
-  return seen === 0 || mayGoOn ? undefined : seen;
 }
