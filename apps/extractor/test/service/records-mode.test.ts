@@ -38,6 +38,18 @@ test("the inbox's deliveries become jobs of their subfolder's source; a bad one 
   ]);
 });
 
+test.skipIf(!hasTool('zip'))('of what a Mac user zips, the records are read and the rest is ignored', async () => {
+  const files = {
+    'a.ttl': turtle('a'),
+    '__MACOSX/._a.ttl': '\0\x05\x16\x07',
+    '.DS_Store': '\0\0\0\x01Bud1',
+    'README.pdf': '%PDF-1.7\n',
+  };
+  const data = folderWith({ 'inbox/a.zip': packed(files, 'ln -s a.ttl link.ttl; zip -qry $OUT .') });
+  expect(await runApp('extractor', ['--records', '--data', data])).toMatchObject({ status: 0 });
+  expect(await jobsIn(data)).toMatchObject([{ total: 1, entries: { read: 1, ignored: 4 } }]);
+});
+
 test('flags and settings reach the job, and dir and filter choose the files', async () => {
   const data = folderWith({});
   const dir = folderWith({ 'a.ttl': turtle('a'), 'b.txt': turtle('b') });
