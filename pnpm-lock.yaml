@@ -268,6 +268,9 @@ importers:
 
   bench:
     devDependencies:
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../packages/records
       '@accession/testing':
         specifier: workspace:*
         version: link:../packages/testing

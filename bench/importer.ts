@@ -1,0 +1,138 @@
+// The importer on MongoDB and RabbitMQ, into a record-load-api that answers at once, beside a bare loop that consumes
+// the same messages, makes the same three calls and writes to MongoDB twice a chunk.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { actAsMelinda, recordMessages } from '@accession/testing/melinda';
+import { spawnApp, startRecordLoadApi, startServer } from '@accession/testing/standalone';
+import { type ConsumeMessage, connect } from 'amqplib';
+import { measureApp, medianOf, megabytesOf, report, reportRatio, secondsOf } from './parts/measure.ts';
+
+const RECORDS = 20_000;
+const CHUNK = 100;
+const RUNS = 3;
+
+const [mongo, rabbit, api] = await Promise.all([startServer('mongodb'), startServer('rabbitmq'), startRecordLoadApi()]);
+const melinda = actAsMelinda(mongo, rabbit);
+const importer = spawnApp('importer', [], { env: { ...melinda.env, ...api.env } });
+
+/** Looks seldom and asks little, so as not to slow the server that it watches. */
+async function untilDone(collection: string, correlationId: string, everyMs: number): Promise<void> {
+  const done = { correlationId, queueItemState: { $in: ['DONE', 'ERROR'] } };
+  while (!(await melinda.database.collection(collection).findOne(done, { projection: { _id: 1 } })))
+    await sleep(everyMs);
+}
+
+async function untilLoaded(count: number): Promise<void> {
+  while (api.loaded.length < count) await sleep(5);
+}
+
+async function submit(count: number): Promise<string> {
+  Object.assign(api, { loaded: [], requests: [] });
+  return melinda.submit('bulk', { CREATE: recordMessages(count) });
+}
+
+async function imported(): Promise<{ seconds: number }> {
+  const id = await submit(RECORDS);
+  return { seconds: await secondsOf(() => untilLoaded(RECORDS).then(() => untilDone('bulk', id, 50))) };
+}
+
+async function call(method: string, query: Record<string, string>, body?: string): Promise<string> {
+  const headers = { 'Content-Type': 'text/plain', Authorization: `Basic ${btoa(`${api.env.RECORD_LOAD_API_KEY}:`)}` };
+  const response = await fetch(`${api.env.RECORD_LOAD_URL}?${new URLSearchParams(query)}`, { method, headers, body });
+  if (!response.ok) throw new Error(`the bare loop's ${method} got ${response.status}`);
+  return response.text();
+}
+
+async function bareChunk(correlationId: string, messages: readonly ConsumeMessage[]): Promise<void> {
+  const texts = messages.map(({ content, properties }) => {
+    const { leader, fields } = JSON.parse(content.toString()).data;
+    const lines = [
+      'FMT   L BK',
+      `LDR   L ${leader}`,
+      `001   L ${fields[0].value}`,
+      `24500 L $$a${fields[1].subfields[0].value}`,
+    ];
+    return lines.map((line) => `${properties.headers?.id} ${line}\n`).join('');
+  });
+  const naming = { correlationId, pActiveLibrary: 'FIN01' };
+  const files = { pLogFile: 'null', pRejectFile: 'null' };
+  const load = {
+    useLoaderProcessId: '1',
+    pOldNew: 'NEW',
+    pFixType: 'INSB',
+    pCatalogerIn: 'LOAD01',
+    pZ07PriorityYear: '1992',
+  };
+  const chunks = melinda.database.collection('bare');
+  const durably = { writeConcern: { journal: true } };
+
+  const { insertedId } = await chunks.insertOne(
+    { planned: messages.map(({ properties }) => properties.headers) },
+    durably,
+  );
+  const { processId, loaderProcessId } = JSON.parse(
+    await call('POST', { ...naming, ...load, ...files }, texts.join('000000000 000   L 0\n')),
+  );
+  const process = { ...naming, processId, loaderProcessId };
+  await chunks.updateOne(
+    { _id: insertedId },
+    { $set: JSON.parse(await call('GET', { ...process, ...files })) },
+    durably,
+  );
+  await call('DELETE', process);
+}
+
+async function bare(): Promise<{ seconds: number }> {
+  await melinda.send('bare', recordMessages(RECORDS));
+  const connection = await connect(rabbit.url, { noDelay: true });
+  const channel = await connection.createChannel();
+  const waiting: ConsumeMessage[] = [];
+  const seconds = await secondsOf(async () => {
+    await channel.prefetch(2 * CHUNK);
+    await channel.consume('bare', (message) => message && waiting.push(message));
+    for (let done = 0; done < RECORDS; done += CHUNK) {
+      while (waiting.length < CHUNK) await sleep(1);
+      const messages = waiting.splice(0, CHUNK);
+      await bareChunk('bare', messages);
+      channel.ack(messages.at(-1) as ConsumeMessage, true);
+    }
+  });
+  await channel.deleteQueue('bare');
+  await connection.close();
+  return { seconds };
+}
+
+try {
+  const ours = await medianOf(RUNS, imported);
+  const loop = await medianOf(RUNS, bare);
+  report(`importer, ${RECORDS} records, ${(RECORDS / ours.seconds).toFixed(0)} a second`, {
+    ...ours,
+    megabytes: megabytesOf(importer.pid),
+  });
+  report('bare loop', loop);
+  reportRatio("speed to the bare loop's", loop.seconds / ours.seconds);
+
+  const id = await submit(10 * RECORDS);
+  const fifths: string[] = [];
+  for (const fifth of [1, 2, 3, 4, 5])
+    fifths.push((await secondsOf(() => untilLoaded(fifth * 2 * RECORDS))).toFixed(1));
+  await untilDone('bulk', id, 50);
+  console.log(
+    `importer, ${10 * RECORDS} records, by fifths: ${fifths.join(', ')} s, peak ${megabytesOf(importer.pid).toFixed(0)} MB`,
+  );
+  const { outcomes } = JSON.parse(
+    (await measureApp('cli', ['outcomes', id, '--status', 'created', '--json'], melinda.env)).stdout,
+  );
+  console.log(`  created, by the ledger: ${new Set(outcomes.map(({ id }: { id: string }) => id)).size}`);
+
+  await submit(10 * RECORDS);
+  const prio = await medianOf(15, async () => {
+    await sleep(300);
+    const id = await melinda.submit('prio', { CREATE: recordMessages(1) });
+    return { seconds: await secondsOf(() => untilDone('prio', id, 10)) };
+  });
+  report('a prio job during a bulk job', prio);
+} finally {
+  await importer.kill();
+  await Promise.all([melinda.close(), api.close()]);
+  await Promise.all([mongo.stop(), rabbit.stop()]);
+}
