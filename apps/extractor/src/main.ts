@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { openJobStore } from '@accession/jobs';
@@ -14,6 +15,7 @@ import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
+import { watchUploads } from './watch-uploads.ts';
 
 export const main: Program = async ({ args, layers, signal }) => {
   const call = parseCall(args);
@@ -35,16 +37,21 @@ export const main: Program = async ({ args, layers, signal }) => {
 
   await withAdapters(async (keep) => {
     let handle: Handler;
+    let uploads: Promise<void> | undefined;
     if (request) {
       const jobs = await keep(openJobStore(settings, opening));
       const queue = await keep(openQueue(settings, opening));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
+      const { inbox } = dataFolder(settings.ACCESSION_DATA);
+      if (call.watch && paths.some((path) => resolve(path) === inbox)) {
+        uploads = watchUploads({ jobs, queue, log }, settings, { request, signal });
+      }
     } else {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
     const intake = { paths, filter, data, handle, leaseSeconds, log, signal, onResult };
-    await (call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake));
+    await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), uploads]);
   });
   return call.watch ? EXIT.ok : status;
 };

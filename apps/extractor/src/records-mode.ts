@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { dataFolder } from '@accession/disk';
 import type { JobRequest } from '@accession/jobs';
 import { BadDelivery } from './archives/index.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
+import { requestFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
 
 export interface RecordsOptions {
@@ -19,16 +19,7 @@ export interface RecordsOptions {
 export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettings, options: RecordsOptions): Handler {
   const { request: asked = {}, again = false, signal } = options;
   return async (path) => {
-    const request: JobRequest = {
-      source: asked.source ?? sourceOf(path, dataFolder(settings.ACCESSION_DATA).inbox),
-      target: asked.target ?? 'catalogue',
-      priority: asked.priority ?? 'bulk',
-      operation: asked.operation ?? 'UPSERT',
-      replace: asked.replace ?? false,
-      complete: asked.complete ?? false,
-      force: asked.force ?? false,
-      dryRun: asked.dryRun ?? false,
-    };
+    const request = requestFor(path, dataFolder(settings.ACCESSION_DATA).inbox, asked);
     const { job, repeat } = await queueDelivery(adapters, settings, { path, request, again }, { signal });
     if (job.error) throw new BadDelivery(job.error.message);
     const summary = repeat ? `loaded before, by job ${job.id}` : `${job.total} queued as job ${job.id}`;
@@ -47,10 +38,4 @@ export async function watchInbox(
   const handle = recordsMode(adapters, settings, options);
   const intake = { ...options, paths: [inbox], data: root, handle, leaseSeconds: settings.LEASE_SECONDS };
   await watch({ ...intake, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
-}
-
-/** The inbox subfolder that a delivery lies in or below, and otherwise `default`. */
-export function sourceOf(path: string, inbox: string): string {
-  const [subfolder] = relative(inbox, dirname(path)).split(sep);
-  return !subfolder || subfolder === '..' || isAbsolute(relative(inbox, path)) ? 'default' : subfolder;
 }

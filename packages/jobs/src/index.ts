@@ -8,4 +8,5 @@ export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-fil
 export type * from './store.ts';
 export { describeCounts, describeNotes, nameOf } from './summary.ts';
 export { isUndone, requestUndo, whyNotUndoable } from './undo.ts';
+export { isFileName, type Receipt, UPLOAD_KEPT_DAYS, type Upload, type UploadRequest, Uploads } from './uploads.ts';
 export { zipped } from './zip.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { findDeliveries, type QueueingProgress, queueDelivery, sourceOf } from '@accession/extractor';
+import { findDeliveries, type QueueingProgress, queueDelivery, requestFor } from '@accession/extractor';
 import type { JobRequest, Operation } from '@accession/jobs';
 import type { Command } from '../command.ts';
 import { type PipelineSettings, readPipelineSettings } from '../pipeline.ts';
@@ -32,7 +32,7 @@ export const run: Command<RunFlags> = async (call) => {
 
   return runPipeline(call, settings, async function* (pipeline, progress) {
     for (const path of paths) {
-      const request = { ...asked, source: flags.source ?? sourceOf(path, dataFolder(settings.ACCESSION_DATA).inbox) };
+      const request = requestFor(path, dataFolder(settings.ACCESSION_DATA).inbox, { ...asked, source: flags.source });
       const onProgress = ({ step, done, total }: QueueingProgress): void =>
         progress.show(`${step === 'reading' ? step : 'queueing'} ${basename(path)}`, done / total);
       yield await queueDelivery(

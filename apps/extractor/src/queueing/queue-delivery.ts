@@ -37,6 +37,8 @@ export interface Delivery {
   readonly request: JobRequest;
   /** Makes a new job even if this one was loaded before. */
   readonly again: boolean;
+  /** The id for its job. If that job is there already, it is the one that is resumed or given, whatever its state. */
+  readonly jobId?: string;
 }
 
 export interface QueueingProgress {
@@ -75,7 +77,7 @@ const UNPROCESSABLE = 422;
 export async function queueDelivery(
   adapters: QueueingAdapters,
   settings: QueueingSettings,
-  { path, request, again }: Delivery,
+  { path, request, again, jobId }: Delivery,
   options: QueueingOptions,
 ): Promise<Queued> {
   const { jobs } = adapters;
@@ -83,15 +85,22 @@ export async function queueDelivery(
   const key = jobKey(request, fingerprint.sha256);
   const lease = await waitForLease(jobs, `delivery ${key}`, settings.LEASE_SECONDS, options.signal);
   try {
-    const [latest] = await jobs.list({ key, last: 1 });
-    const isLoaded = latest?.state === 'DONE' && !request.dryRun && !(await isUndone(jobs, latest));
+    const own = jobId === undefined ? undefined : await jobs.get(jobId);
+    const [latest] = own ? [own] : await jobs.list({ key, last: 1 });
+    const isLoaded = !own && latest?.state === 'DONE' && !request.dryRun && !(await isUndone(jobs, latest));
     if (isLoaded && !again) return { job: latest, repeat: true };
     // An interrupted queueing leaves messages behind, also where its job has been aborted since.
     if (latest && isQueueing(latest)) await adapters.queue.remove(queueOf(latest, latest.operation));
+    if (own && isFinished(own)) return { job: own, repeat: false };
     let job = latest && !isFinished(latest) ? latest : undefined;
     if (job && !isQueueing(job)) return { job, repeat: false };
     if (!job) {
-      job = newJob(request, { id: randomUUID(), key, delivery: basename(path), createdAt: new Date().toISOString() });
+      job = newJob(request, {
+        id: jobId ?? randomUUID(),
+        key,
+        delivery: basename(path),
+        createdAt: new Date().toISOString(),
+      });
       await jobs.add(job);
     }
     return { job: await fill(job, { ...adapters, ...options, settings, path, fingerprint, lease }), repeat: false };

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { UsageError } from '@accession/config';
 import { expect, test } from 'vitest';
-import { findDeliveries, sourceOf } from '../../src/index.ts';
+import { findDeliveries } from '../../src/index.ts';
 import { folderWith } from './folders.ts';
 
 const withNames = (...names: string[]) => folderWith(Object.fromEntries(names.map((name) => [name, ''])));
@@ -52,13 +52,4 @@ test('links are followed, but not in a circle', async () => {
 test('a path that does not exist is an error that names it', async () => {
   const path = join(withNames(), 'missing.zip');
   await expect(findDeliveries([path])).rejects.toEqual(new UsageError(`${path}: there is no such file or folder`));
-});
-
-test.each([
-  ['/data/inbox/a.zip', 'default'],
-  ['/data/inbox/vendor/a.zip', 'vendor'],
-  ['/data/inbox/vendor/march/a.zip', 'vendor'],
-  ['/data/other/a.zip', 'default'],
-])('the source of %s is %s', (path, source) => {
-  expect(sourceOf(path, '/data/inbox')).toBe(source);
 });

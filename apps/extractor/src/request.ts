@@ -1,0 +1,46 @@
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import type { JobRequest } from '@accession/jobs';
+import { BadDelivery } from './archives/index.ts';
+
+const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
+  ['complete', { complete: true }],
+  ['delete', { operation: 'DELETE' }],
+]);
+
+/** What was asked for, with what the delivery's place in the inbox says: `<source>/`, and below it `complete/` or `delete/`. */
+export function requestFor(path: string, inbox: string, asked: Partial<JobRequest>): JobRequest {
+  const folders = relative(inbox, dirname(path)).split(sep);
+  const [source = '', subfolder = ''] = folders[0] === '..' || isAbsolute(relative(inbox, path)) ? [] : folders;
+  // Taken for a source, `inbox/delete/` would load the very records that were meant to go.
+  if (FOLDER_MEANINGS.has(source.toLowerCase())) {
+    throw new BadDelivery(
+      `${basename(path)} lies in inbox/${source}/, which names no source: expected inbox/SOURCE/${source}/, like inbox/default/${source}/`,
+    );
+  }
+  const meaning = FOLDER_MEANINGS.get(subfolder.toLowerCase());
+  const request = withDefaults({ ...asked, source: asked.source ?? (source || undefined), ...meaning });
+  const refusal = whyRefused(request);
+  if (refusal) throw new BadDelivery(`${basename(path)}: ${refusal}`);
+  return request;
+}
+
+/** What is left out is as for a plain import into the catalogue. */
+export function withDefaults(asked: Partial<JobRequest>): JobRequest {
+  return {
+    source: asked.source ?? 'default',
+    target: asked.target ?? 'catalogue',
+    priority: asked.priority ?? 'bulk',
+    operation: asked.operation ?? 'UPSERT',
+    replace: asked.replace ?? false,
+    complete: asked.complete ?? false,
+    force: asked.force ?? false,
+    dryRun: asked.dryRun ?? false,
+  };
+}
+
+export function whyRefused({ target, operation, complete }: JobRequest): string | undefined {
+  if (target === 'record-load-api' && (complete || (operation !== 'CREATE' && operation !== 'UPDATE'))) {
+    return 'records go to record-load-api, which can only create or update them, and cannot delete';
+  }
+  return complete && operation !== 'UPSERT' ? `a complete delivery cannot go with ${operation}` : undefined;
+}

@@ -1,0 +1,77 @@
+import { type JobRequest, type Receipt, type Upload, Uploads } from '@accession/jobs';
+import { pause } from '@accession/service';
+import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
+import type { RecordsOptions } from './records-mode.ts';
+import { whyRefused, withDefaults } from './request.ts';
+
+const POLL_MS = 200;
+const RETRY_MS = 10_000;
+const CLEARING_MS = 60 * 60 * 1000;
+
+/** Makes a job of each of the dashboard's uploads, in the order that they came, until the signal fires. */
+export async function watchUploads(
+  adapters: QueueingAdapters,
+  settings: QueueingSettings,
+  { request: asked = {}, signal }: RecordsOptions,
+): Promise<void> {
+  const { log } = adapters;
+  const uploads = new Uploads(settings.ACCESSION_DATA);
+  /** When to look at each again. For one that has its receipt, that is never. */
+  const dueAt = new Map<string, number>();
+
+  const take = async (upload: Upload): Promise<Receipt> => {
+    const request = requestOf(upload, asked);
+    const refusal = whyRefused(request);
+    if (refusal) return { refusal };
+    const delivery = { path: uploads.pathOf(upload), request, again: upload.again, jobId: upload.id };
+    const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
+    return { job: job.id, repeat };
+  };
+
+  const attempt = async <T>(id: string, work: () => Promise<T>): Promise<T | undefined> => {
+    try {
+      return await work();
+    } catch (error) {
+      if (!signal.aborted) log.error({ upload: id, err: error }, 'will be tried again');
+      dueAt.set(id, performance.now() + RETRY_MS);
+      return undefined;
+    }
+  };
+
+  const look = async (): Promise<void> => {
+    const waiting: Upload[] = [];
+    for (const id of await uploads.ids()) {
+      if ((dueAt.get(id) ?? 0) > performance.now()) continue;
+      dueAt.set(id, Number.POSITIVE_INFINITY);
+      const upload = await attempt(id, async () => ((await uploads.receiptOf(id)) ? undefined : uploads.get(id)));
+      if (upload) waiting.push(upload);
+    }
+    for (const upload of waiting.sort((a, b) => a.createdAt.localeCompare(b.createdAt))) {
+      await attempt(upload.id, async () => {
+        const receipt = await take(upload);
+        await uploads.writeReceipt(upload.id, receipt);
+        log.info({ delivery: upload.name, ...receipt }, 'took an upload');
+      });
+    }
+  };
+
+  for (let clearAt = 0; !signal.aborted; await pause(POLL_MS, signal)) {
+    try {
+      await look();
+      if (performance.now() < clearAt) continue;
+      clearAt = performance.now() + CLEARING_MS;
+      await uploads.removeOld();
+      dueAt.clear();
+    } catch (error) {
+      log.error({ err: error }, 'the uploads in the inbox cannot be looked through');
+      await pause(RETRY_MS, signal);
+    }
+  }
+}
+
+/** The user chose what happens to the records. The extractor says where they go, and how soon. */
+function requestOf(upload: Upload, { target, priority, operation: usual }: Partial<JobRequest>): JobRequest {
+  const { source, replace, complete, force, dryRun } = upload;
+  const operation = target === 'record-load-api' && upload.operation === 'UPSERT' ? usual : upload.operation;
+  return withDefaults({ source, target, priority, operation, replace, complete, force, dryRun });
+}

@@ -1,0 +1,138 @@
+/*
+ * How the dashboard hands a delivery to an extractor. Each upload is a folder in `inbox/.uploads/`, which appears
+ * whole, so nobody need wait for it to settle:
+ *
+ *   <id>/upload.json       what the user asked for
+ *   <id>/delivery/<name>   the bytes
+ *   <id>/receipt.json      the extractor's answer, once it has taken the upload
+ *
+ * The job that comes of an upload has the upload's id, which is why it cannot be taken twice.
+ */
+import { hash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { copyFile, link, mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { dataFolder, partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from '@accession/disk';
+import type { JobRequest } from './model/job.ts';
+
+export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority'> {
+  /** The delivery's file name, with no folder. */
+  readonly name: string;
+  readonly again: boolean;
+}
+
+export interface Upload extends UploadRequest {
+  readonly id: string;
+  readonly createdAt: string;
+}
+
+/** A repeat names the job that loaded the delivery before. A refused upload has no job. */
+export type Receipt = { readonly job: string; readonly repeat: boolean } | { readonly refusal: string };
+
+export const UPLOAD_KEPT_DAYS = 7;
+
+const ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+export class Uploads {
+  readonly #root: string;
+
+  constructor(data: string) {
+    this.#root = join(dataFolder(data).inbox, '.uploads');
+  }
+
+  add(request: UploadRequest, content: AsyncIterable<Uint8Array>): Promise<Upload> {
+    return this.#create(randomUUID(), request, (path) => writeWhole(path, content));
+  }
+
+  /** Hands in the bytes of a preview or a repeat once more, to be loaded. Asking twice gives the same upload. */
+  async load(earlier: Upload): Promise<Upload> {
+    const from = this.pathOf(earlier);
+    const id = loadIdOf(earlier.id);
+    try {
+      return await this.#create(id, { ...earlier, dryRun: false, again: true }, async (path) => {
+        await mkdir(dirname(path));
+        // Network shares and FAT disks have no hard links.
+        await link(from, path).catch(() => copyFile(from, path));
+        await syncFolder(dirname(path));
+      });
+    } catch (error) {
+      const made = await this.get(id);
+      if (made) return made;
+      throw error;
+    }
+  }
+
+  /** The upload that `load` made of this one, if it has. */
+  loadOf({ id }: Upload): Promise<Upload | undefined> {
+    return this.get(loadIdOf(id));
+  }
+
+  async ids(): Promise<string[]> {
+    return existsSync(this.#root) ? (await readdir(this.#root)).filter((name) => ID.test(name)) : [];
+  }
+
+  get(id: string): Promise<Upload | undefined> {
+    return this.#read(id, 'upload.json');
+  }
+
+  pathOf({ id, name }: Upload): string {
+    return join(this.#root, id, 'delivery', name);
+  }
+
+  receiptOf(id: string): Promise<Receipt | undefined> {
+    return this.#read(id, 'receipt.json');
+  }
+
+  writeReceipt(id: string, receipt: Receipt): Promise<void> {
+    return writeWhole(join(this.#root, id, 'receipt.json'), JSON.stringify(receipt));
+  }
+
+  /** Removes those that were taken `UPLOAD_KEPT_DAYS` ago, and what a killed dashboard left half written. */
+  async removeOld(): Promise<void> {
+    for (const id of await this.ids()) {
+      const receipt = await stat(join(this.#root, id, 'receipt.json')).catch(() => undefined);
+      if (!receipt || Date.now() - receipt.mtimeMs < UPLOAD_KEPT_DAYS * DAY_MS) continue;
+      // Renamed first, since one that had lost only its receipt would look as if it were waiting.
+      const part = partPathFor(this.#root);
+      await rename(join(this.#root, id), part).catch(unlessAbsent);
+      await rm(part, { recursive: true, force: true });
+    }
+    await removeDeadPartFiles(this.#root);
+  }
+
+  async #create(id: string, request: UploadRequest, write: (path: string) => Promise<void>): Promise<Upload> {
+    if (!isFileName(request.name)) throw new Error(`${JSON.stringify(request.name)} cannot be the name of a file`);
+    const part = partPathFor(this.#root);
+    await mkdir(part, { recursive: true });
+    try {
+      await write(join(part, 'delivery', request.name));
+      const upload = { ...request, id, createdAt: new Date().toISOString() };
+      await writeWhole(join(part, 'upload.json'), JSON.stringify(upload));
+      await rename(part, join(this.#root, id));
+      await syncFolder(this.#root);
+      return upload;
+    } finally {
+      await rm(part, { recursive: true, force: true });
+    }
+  }
+
+  async #read<T>(id: string, file: string): Promise<T | undefined> {
+    const text = ID.test(id) ? await readFile(join(this.#root, id, file), 'utf8').catch(unlessAbsent) : undefined;
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+}
+
+/** Whether it names a file, and no folder above or below. */
+export function isFileName(name: string): boolean {
+  return !/^\.{0,2}$|[/\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 255;
+}
+
+function loadIdOf(id: string): string {
+  return hash('sha256', id).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+}
+
+function unlessAbsent(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+  return undefined;
+}
