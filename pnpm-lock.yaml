@@ -53,6 +53,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@accession/dashboard':
+        specifier: workspace:*
+        version: link:../dashboard
       '@accession/disk':
         specifier: workspace:*
         version: link:../../packages/disk
@@ -92,6 +95,43 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+
+  apps/dashboard:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../../packages/config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../../packages/disk
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../../packages/history
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../../packages/logger
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+      '@accession/storage':
+        specifier: workspace:*
+        version: link:../../packages/storage
+      '@hono/node-server':
+        specifier: ^1.19.20
+        version: 1.19.20(hono@4.13.28)
+      hono:
+        specifier: ^4.13.28
+        version: 4.13.28
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -800,6 +840,12 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@hono/node-server@1.19.20':
+    resolution: {integrity: sha512-b9Pd/OQ0/jmr0G1ai8plJ2DIYopm+7sKq6c5SVw7prr70dTObLso9lPIstkZuz3FXT4U4bD82bYY6/pwfIUsng==}
+    engines: {node: '>=18.14.1'}
+    peerDependencies:
+      hono: ^4
+
   '@jridgewell/sourcemap-codec@1.6.0':
     resolution: {integrity: sha512-T7jf+5zgsZHwNJ4lvQ7/aezbyk0nNX+zJVWpmHA7VYsEx7a7qr5Rg5IbtJFqkgze5Y2sruq1RUY8Q837Od7iFw==}
 
@@ -1370,6 +1416,10 @@ packages:
     resolution: {integrity: sha512-DyFP3BM/3YHTQOCUL/w0OZHR0lpKeGrxotcHWcqNEdnltqFwXVfhEBQ94eIo34AfQpo0rGki4cyIiftY06h2Fg==}
     engines: {node: 6.* || 8.* || >= 10.*}
 
+  hono@4.13.28:
+    resolution: {integrity: sha512-LasKPaq2ZPkVTAOZj374th7lD1UXJx3Pl6dBmGzMi1KAoLd9JIiRABP8mlA3oKKF5JQmVD3EtBMUjVY6CtCwtw==}
+    engines: {node: '>=16.9.0'}
+
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
 
@@ -1562,6 +1612,11 @@ packages:
 
   pino@10.4.0:
     resolution: {integrity: sha512-bk1ZMTwG/Vymx+zPoa28MhNzucFvXJWp3csrSuxuHPSMeUettaCoQ5Jvg07mtC4JGNpcfTwz41oVCnNgBK9+vA==}
+    hasBin: true
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
     hasBin: true
 
   postcss@8.5.35:
@@ -2159,6 +2214,10 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@hono/node-server@1.19.20(hono@4.13.28)':
+    dependencies:
+      hono: 4.13.28
+
   '@jridgewell/sourcemap-codec@1.6.0': {}
 
   '@libsql/darwin-arm64@0.5.29':
@@ -2600,6 +2659,8 @@ snapshots:
 
   get-caller-file@2.0.5: {}
 
+  hono@4.13.28: {}
+
   ieee754@1.2.1: {}
 
   is-fullwidth-code-point@3.0.0: {}
@@ -2747,6 +2808,8 @@ snapshots:
       safe-stable-stringify: 2.5.0
       sonic-boom: 4.2.1
       thread-stream: 4.2.1
+
+  playwright-core@1.66.1: {}
 
   postcss@8.5.35:
     dependencies:

@@ -1,5 +1,5 @@
 // Bundles the app in the current folder: src/bin.ts becomes dist/main.js.
-import { readFile, rm } from 'node:fs/promises';
+import { cp, readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const root = JSON.parse(await readFile(new URL('../package.json', import.meta.url), 'utf8'));
@@ -27,3 +27,8 @@ await build({
   },
   logLevel: 'warning',
 });
+
+// The browser asks for these by name.
+if (app.name === '@accession/dashboard' || app.dependencies['@accession/dashboard']) {
+  await cp('../dashboard/src/assets', 'dist/assets', { recursive: true });
+}

@@ -19,6 +19,7 @@ export const SERVICES: readonly Service[] = [
     load: () => import('@accession/export-generator/main'),
   },
   { name: 'stasher', about: 'archive days and build the query API', load: () => import('@accession/stasher/main') },
+  { name: 'dashboard', about: 'show jobs and take uploads', load: () => import('@accession/dashboard/main') },
 ];
 
 type Loader = () => Promise<Command<never>>;
@@ -61,6 +62,16 @@ export function commandLine(dispatch: Dispatch): Commander {
       new Option('--dry-run', 'show what it would do, and change nothing'),
       new Option('--again', 'load a delivery that was loaded before'),
       new Option('--force', 'lift the guards against reused ids, stale records and large deletions'),
+    ],
+  );
+  add(
+    'serve',
+    'watch the inbox, keep dumps and changes up to date, and show the dashboard',
+    async () => (await import('./commands/serve.ts')).serve,
+    [
+      new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
+      new Option('--port <number>', 'the port to listen on (default: 8080)'),
+      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
     ],
   );
   add('jobs [id]', 'list the jobs, or show one', async () => (await import('./commands/jobs.ts')).jobs);

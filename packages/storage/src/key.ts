@@ -10,8 +10,12 @@ export function isKeySegment(segment: string): boolean {
   return !REFUSED.test(segment) && Buffer.byteLength(segment) <= MOST_SEGMENT_BYTES;
 }
 
+export function isKey(key: string): boolean {
+  return Buffer.byteLength(key) <= MOST_KEY_BYTES && key.split('/').every(isKeySegment);
+}
+
 /** Every adapter refuses the same keys, so what one holds can be copied to another, and nothing leaves a folder. */
 export function checkedKey(key: string): string {
-  if (Buffer.byteLength(key) <= MOST_KEY_BYTES && key.split('/').every(isKeySegment)) return key;
+  if (isKey(key)) return key;
   throw new Error(`${JSON.stringify(key)} cannot be a key in a folder or a bucket`);
 }

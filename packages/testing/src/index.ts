@@ -1,3 +1,4 @@
+export { findOnPath } from './programs.ts';
 export { sharedServer } from './run/shared-server.ts';
 export { runApp, runScript } from './run-app.ts';
 export * from './standalone.ts';

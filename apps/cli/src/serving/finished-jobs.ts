@@ -1,0 +1,33 @@
+import type { Job, JobStore } from '@accession/jobs';
+import { pause } from '@accession/service';
+
+const POLL_MS = 500;
+
+/**
+ * Calls back at the start, for what finished while nobody watched, and whenever a job that was no dry run has finished
+ * since the last look. It asks the store and not the importer, so that the jobs of other processes count too.
+ */
+export async function watchFinishedJobs(jobs: JobStore, signal: AbortSignal, onFinished: () => void): Promise<void> {
+  let [latest] = await jobs.list({ last: 1 });
+  let open = await jobs.list({ unfinished: true });
+  onFinished();
+  for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
+    // A short job comes and goes between two looks.
+    const arrived = await jobsAfter(jobs, latest);
+    const stillOpen = await jobs.list({ unfinished: true });
+    const openIds = new Set(stillOpen.map(({ id }) => id));
+    if ([...open, ...arrived].some(({ id, dryRun }) => !dryRun && !openIds.has(id))) onFinished();
+    [latest, open] = [arrived.at(-1) ?? latest, stillOpen];
+  }
+}
+
+/** Goes by time too, since another producer deletes its jobs. */
+async function jobsAfter(jobs: JobStore, known: Job | undefined): Promise<Job[]> {
+  for (let last = 1; ; last *= 8) {
+    const recent = await jobs.list({ last });
+    const at = recent.findIndex(({ id }) => id === known?.id);
+    if (at >= 0) return recent.slice(at + 1);
+    const since = recent.filter(({ createdAt }) => createdAt >= (known?.createdAt ?? ''));
+    if (since.length < last) return since;
+  }
+}

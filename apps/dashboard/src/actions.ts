@@ -1,0 +1,64 @@
+import { formatBytes } from '@accession/config';
+import { abort, isFileName, isFinished, type Job, type Upload, type UploadRequest } from '@accession/jobs';
+import type { Dashboard, Exchange } from './dashboard.ts';
+import { limited } from './limited.ts';
+import { findUpload } from './reading/uploads.ts';
+import { Refusal } from './refusal.ts';
+import { choiceIn, flagIn } from './routes/parameters.ts';
+
+const MOST_SOURCE_BYTES = 255;
+
+export async function abortJob({ jobs }: Dashboard, found: Job): Promise<Job> {
+  const job = isFinished(found) ? found : await jobs.update(found.id, abort);
+  if (job.state !== 'ABORT') throw new Refusal(409, 'the job cannot be aborted: it has ended already');
+  return job;
+}
+
+/** Streams the request's body into the inbox. */
+export function receiveUpload({ uploads, settings }: Dashboard, c: Exchange): Promise<Upload> {
+  if (c.req.header('content-type')?.toLowerCase().startsWith('multipart/')) {
+    throw new Refusal(
+      415,
+      'the body is a form: expected the bytes of the delivery, as "curl --data-binary" sends them',
+    );
+  }
+  const most = settings.MAX_UPLOAD_BYTES;
+  return uploads.add(uploadRequestOf(c), limited(c.env.incoming, most, tooLarge(most)));
+}
+
+export function tooLarge(most: number): string {
+  return `the delivery is larger than MAX_UPLOAD_BYTES (${formatBytes(most)}): put it in the inbox folder instead`;
+}
+
+/** Loads what was previewed, or what was held back as a repeat. */
+export async function loadUpload(dashboard: Dashboard, id: string): Promise<Upload> {
+  const { upload, state } = await findUpload(dashboard, id);
+  if (!upload.dryRun && state !== 'repeat') throw new Refusal(409, 'the upload is neither a preview nor a repeat');
+  return dashboard.uploads.load(upload);
+}
+
+function uploadRequestOf(c: Exchange): UploadRequest {
+  const name = c.req.query('name') ?? '';
+  if (!isFileName(name)) {
+    throw new Refusal(400, `name is ${JSON.stringify(name)}: expected a file's name with no folder, like "march.zip"`);
+  }
+  const source = c.req.query('source')?.trim() || 'default';
+  if (/\p{Cc}/u.test(source) || Buffer.byteLength(source) > MOST_SOURCE_BYTES) {
+    throw new Refusal(400, `source must be one line of up to ${MOST_SOURCE_BYTES} bytes, like "vendor-a"`);
+  }
+  const operation = choiceIn(c, 'operation', ['UPSERT', 'CREATE', 'UPDATE', 'DELETE']) ?? 'UPSERT';
+  const flags = {
+    complete: flagIn(c, 'complete'),
+    replace: flagIn(c, 'replace'),
+    force: flagIn(c, 'force'),
+    again: flagIn(c, 'again'),
+    dryRun: flagIn(c, 'dryRun'),
+  };
+  if (flags.complete && operation !== 'UPSERT') throw new Refusal(400, `complete cannot go with ${operation}`);
+
+  // A misspelt `dryRun` would otherwise load what was only to be previewed.
+  const known = ['name', 'source', 'operation', ...Object.keys(flags)];
+  const unknown = Object.keys(c.req.query()).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw new Refusal(400, `"${unknown}" is no parameter: expected ${known.join(', ')}`);
+  return { name, source, operation, ...flags };
+}

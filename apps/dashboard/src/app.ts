@@ -1,0 +1,53 @@
+import { UsageError } from '@accession/config';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { Hono } from 'hono';
+import type { Access } from './access/access.ts';
+import { refuseForeignRequests, securityHeaders } from './access/guards.ts';
+import { requireToken, signInRoutes } from './access/sign-in.ts';
+import { assetRoutes } from './assets.ts';
+import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
+import { Refusal } from './refusal.ts';
+import { apiRoutes } from './routes/api.ts';
+import { downloadRoutes } from './routes/downloads.ts';
+import { healthRoutes } from './routes/health.ts';
+import { pageRoutes } from './routes/pages.ts';
+import { publishedRoutes } from './routes/published.ts';
+import { render } from './views/layout.ts';
+import { problemPage } from './views/problem.ts';
+
+const CUT_BY_CLIENT = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
+
+/** A request passes these in order, so whatever is added below a guard is behind it. */
+export function createApp(dashboard: Dashboard, access: Access): Routes {
+  const app = new Hono<Env>();
+  app.use(securityHeaders);
+  // Orchestrators ask under names of their own, and learn nothing else.
+  app.route('/', healthRoutes(dashboard));
+
+  app.use(refuseForeignRequests(access));
+  app.route('/', assetRoutes());
+  app.route('/', publishedRoutes(dashboard));
+
+  if (access.token !== undefined) app.route('/', signInRoutes(access.token)).use(requireToken(access.token));
+  app.route('/api', apiRoutes(dashboard));
+  app.route('/api', downloadRoutes(dashboard));
+  app.route('/', pageRoutes(dashboard));
+
+  app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
+  app.onError((error, c) => {
+    if (error instanceof Refusal) return explain(c, error.status, error.message);
+    if (error instanceof UsageError) return explain(c, 409, error.message);
+    const isCutByClient =
+      CUT_BY_CLIENT.includes((error as NodeJS.ErrnoException).code ?? '') && c.env.outgoing.destroyed;
+    if (!isCutByClient) dashboard.log.error({ err: error }, `${c.req.method} ${c.req.path} failed`);
+    if (c.env.outgoing.headersSent) return RESPONSE_ALREADY_SENT;
+    return explain(c, 500, "the dashboard could not answer; the server's log says why");
+  });
+  return app;
+}
+
+function explain(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
+  c.status(status);
+  const isBrowser = c.req.header('accept')?.includes('text/html');
+  return isBrowser ? render(c, problemPage(status, reason)) : c.json({ error: reason });
+}

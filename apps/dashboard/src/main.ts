@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { readSettings } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { openJobStore } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
+import { EXIT, newCommand, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import { openStorage } from '@accession/storage';
+import { readAccess, serviceSettings, startDashboard } from './index.ts';
+
+export const main: Program = async ({ args, layers, signal }) => {
+  const { data, host, port } = newCommand('accession dashboard', 'Shows jobs and takes uploads, until stopped.')
+    .option('--data <dir>', 'the data folder')
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--port <number>', 'the port to listen on (default: 8080)')
+    .parse(args, { from: 'user' })
+    .opts<{ data?: string; host?: string; port?: string }>();
+  const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: data, HOST: host, PORT: port }, ...layers]);
+  const access = readAccess(settings);
+  const log = createLogger('dashboard', { level: settings.LOG_LEVEL });
+  const opening = { log, signal, patienceMs: PATIENCE_MS.service };
+
+  try {
+    await withAdapters(async (keep) => {
+      const jobs = await keep(openJobStore(settings, opening));
+      const where = { bucket: settings.QUERY_S3_BUCKET, folder: dataFolder(settings.ACCESSION_DATA).query };
+      const query = await keep(openStorage(where, settings, opening));
+      const { url } = await keep(startDashboard({ jobs, query, log }, settings, access));
+      process.stdout.write(`The dashboard is at ${url}\n`);
+      if (!signal.aborted) await once(signal, 'abort');
+    });
+  } catch (error) {
+    // A service that is stopped while it waits for its stores has not failed.
+    if (!signal.aborted) throw error;
+  }
+  return EXIT.ok;
+};

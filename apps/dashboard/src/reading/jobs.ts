@@ -1,0 +1,32 @@
+import { CHANGES, isFinished, type Job, type JobStore } from '@accession/jobs';
+import { Refusal } from '../refusal.ts';
+
+export interface JobList {
+  /** Newest first. */
+  readonly jobs: readonly Job[];
+  readonly source: string | undefined;
+  readonly page: number;
+  readonly hasMore: boolean;
+}
+
+const JOBS_A_PAGE = 25;
+
+export async function listJobs(store: JobStore, source: string | undefined, page = 1): Promise<JobList> {
+  const end = page * JOBS_A_PAGE;
+  const latest = (await store.list({ source, last: end + 1 })).reverse();
+  return { jobs: latest.slice(end - JOBS_A_PAGE, end), source, page, hasMore: latest.length > end };
+}
+
+/** By its id, or by the short one that the command and the pages show. */
+export async function findJob(store: JobStore, id: string): Promise<Job> {
+  const found = /\p{Cc}/u.test(id) ? [] : await store.list({ idPrefix: id, last: 10 });
+  const job = found.length === 1 ? found[0] : found.find((job) => job.id === id);
+  if (!job) throw new Refusal(404, `there is no job "${id}"`);
+  return job;
+}
+
+/** Whether its changes can be had as files. */
+export function hasChangeFiles(job: Job): boolean {
+  const hasChanges = CHANGES.some((status) => job.counts[status] > 0);
+  return hasChanges && isFinished(job) && job.target === 'catalogue' && !job.dryRun && !job.pruned;
+}

@@ -1,0 +1,54 @@
+import { type TraceStep, trace } from '@accession/history';
+import type { Job, JobStore, Ledger, LedgerRow, Outcome, Status } from '@accession/jobs';
+import { Refusal } from '../refusal.ts';
+
+export interface OutcomeQuery {
+  readonly status: Status | undefined;
+  readonly after: number;
+  readonly limit: number;
+}
+
+export interface OutcomeList extends OutcomeQuery {
+  readonly outcomes: readonly Outcome[];
+  /** The `after` of the next page, if there is one. */
+  readonly next: number | null;
+}
+
+export interface History {
+  /** Newest first. */
+  readonly steps: readonly TraceStep[];
+  /** How many older ones are left out. */
+  readonly earlier: number;
+}
+
+const MOST_STEPS = 200;
+
+/** Pages go by sequence number, so the last of a large job costs no more than the first. */
+export async function listOutcomes(ledger: Ledger, job: Job, query: OutcomeQuery): Promise<OutcomeList> {
+  const { status, after, limit } = query;
+  const outcomes: Outcome[] = [];
+  const there = job.counts[status ?? 'read'];
+  for await (const outcome of there === 0 ? [] : ledger.outcomes(job.id, { statuses: status && [status], after })) {
+    if (outcomes.length === limit) return { ...query, outcomes, next: outcomes.at(-1)?.sequence ?? null };
+    if (outcomes.push(outcome) === there) break;
+  }
+  return { ...query, outcomes, next: null };
+}
+
+export async function findRow(ledger: Ledger, job: Job, sequence: number): Promise<LedgerRow> {
+  for await (const row of ledger.rows(job.id, { after: sequence - 1 })) {
+    if (row.sequence === sequence) return row;
+    break;
+  }
+  throw new Refusal(404, `the job has no outcome for record ${sequence}`);
+}
+
+export async function historyOf(jobs: JobStore, record: string): Promise<History> {
+  const steps: TraceStep[] = [];
+  let all = 0;
+  for await (const step of record.includes('\0') ? [] : trace(jobs, record)) {
+    all += 1;
+    if (steps.unshift(step) > MOST_STEPS) steps.pop();
+  }
+  return { steps, earlier: all - steps.length };
+}

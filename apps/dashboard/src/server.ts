@@ -1,0 +1,50 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { resolve } from 'node:path';
+import { UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { Uploads } from '@accession/jobs';
+import { messageOf } from '@accession/service';
+import { getRequestListener } from '@hono/node-server';
+import type { Access } from './access/access.ts';
+import { createApp } from './app.ts';
+import type { DashboardAdapters } from './dashboard.ts';
+import type { DashboardSettings } from './settings.ts';
+
+export interface RunningDashboard {
+  readonly url: string;
+  /** Cuts the requests under way. An upload that is cut leaves nothing behind. */
+  close(): Promise<void>;
+}
+
+const HEADERS_MS = 60_000;
+const SILENCE_MS = 10 * 60_000;
+
+export async function startDashboard(
+  { jobs, query, log }: DashboardAdapters,
+  settings: DashboardSettings,
+  access: Access,
+): Promise<RunningDashboard> {
+  const { HOST, PORT, ACCESSION_DATA: data } = settings;
+  const exports = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(data).exports);
+  const app = createApp({ jobs, query, log, exports, uploads: new Uploads(data), settings }, access);
+  // The other services of this process need the real `Request` and `Response`.
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+
+  // A large upload takes as long as it takes, so only silence ends a request.
+  const server = createServer({ requestTimeout: 0, headersTimeout: HEADERS_MS }, listener).setTimeout(SILENCE_MS);
+  await once(server.listen(PORT, HOST), 'listening').catch((error: unknown) => {
+    throw new UsageError(`cannot listen on HOST ${HOST} and PORT ${PORT}: ${messageOf(error)}`);
+  });
+  const { address, port } = server.address() as AddressInfo;
+  const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : isIPv6(address) ? `[${address}]` : address;
+  return {
+    url: `http://${host}:${port}/`,
+    async close() {
+      const closed = once(server, 'close');
+      server.close().closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { html } from 'hono/html';
+import type { Exchange } from '../dashboard.ts';
+
+/** Markup in which every value that was put in has been escaped. */
+export type Html = ReturnType<typeof html>;
+
+const SECTIONS = { Jobs: '/', 'Record history': '/history', Published: '/published' };
+
+export interface Page {
+  readonly title: string;
+  /** A page with none has no menu. */
+  readonly section?: keyof typeof SECTIONS | 'other';
+  readonly body: Html;
+  /** How soon the script fetches the page again, to renew its `data-live` parts. */
+  readonly refreshMs?: number;
+}
+
+export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Page): Response | Promise<Response> {
+  return c.html(html`<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>${title} · Accession</title>
+    <link rel="icon" href="/assets/icon.svg">
+    <link rel="stylesheet" href="/assets/base.css">
+    <link rel="stylesheet" href="/assets/pages.css">
+    <script type="module" src="/assets/live.js"></script>
+  </head>
+  <body>
+    <a class="skip" href="#main">Skip to the content</a>
+    <header class="masthead">
+      <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="26" height="26">Accession</a>
+      ${section && menu(section)}
+      ${c.get('hasSession') && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
+    </header>
+    <p id="offline" class="notice bad" role="alert" hidden>The server does not answer, so this page may be out of date.</p>
+    <p id="announcer" class="unseen" role="status"></p>
+    <main id="main" tabindex="-1" data-refresh="${refreshMs}">${body}</main>
+  </body>
+</html>`);
+}
+
+function menu(current: Page['section']): Html {
+  const links = Object.entries(SECTIONS).map(
+    ([name, url]) => html`<a href="${url}" aria-current="${name === current ? 'page' : 'false'}">${name}</a>`,
+  );
+  return html`<nav aria-label="Sections">${links}</nav>`;
+}
+
+export function emptyState(heading: string, advice: Html | string): Html {
+  return html`<div class="empty"><p><strong>${heading}</strong></p><p>${advice}</p></div>`;
+}
+
+/** A list of names and values. Those with no value are left out. */
+export function facts(values: Readonly<Record<string, Html | string | false | null | undefined>>): Html {
+  const items = Object.entries(values).map(
+    ([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`,
+  );
+  return html`<dl class="facts">${items}</dl>`;
+}

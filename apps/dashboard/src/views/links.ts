@@ -1,0 +1,17 @@
+type Query = Readonly<Record<string, string | number | null | undefined>>;
+
+/** Parameters with no value are left out. */
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
+    value ? [[name, `${value}`]] : [],
+  );
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
+}
+
+export function jobUrl(id: string): string {
+  return `/jobs/${encodeURIComponent(id)}`;
+}
+
+export function recordUrl(job: string, sequence: number): string {
+  return `${jobUrl(job)}/records/${sequence}`;
+}
