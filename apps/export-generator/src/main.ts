@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, UsageError } from '@accession/config';
 import { openExistingJobStore, openJobStore } from '@accession/jobs';
@@ -49,6 +50,8 @@ function parseCall(args: readonly string[]): { name: CommandName; data: string |
 }
 
 async function runExports(name: 'serve' | 'once', settings: ServiceSettings, opening: Opening): Promise<void> {
+  // Each page of results leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
+  setFlagsFromString('--heap-growing-percent=50');
   refuseOldLayout(settings);
   // What is wrong in a file is reported without waiting for the store.
   const { csv, types } = await readConfiguration(settings);

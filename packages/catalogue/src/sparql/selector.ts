@@ -102,7 +102,7 @@ export class Selector {
     };
 
     const cursor = new Cursor(query.offset);
-    for (let wanted = query.limit, longest = 0, stalls = 0, totalBefore = counted; wanted > 0; ) {
+    for (let wanted = query.limit, longest = 0, stalls = 0, isChanging = false; wanted > 0; ) {
       const { rows, seen } = await cursor.next(rowsAt, this.rowCap);
       const fresh = rows.slice(seen, seen + wanted);
       if (fresh.length > 0) yield fresh;
@@ -113,11 +113,11 @@ export class Selector {
       if (wanted === 0 || (mayBeCut && rows.length >= this.rowCap)) continue;
 
       const total = await this.count(query.counting());
+      isChanging ||= total !== counted;
       // A count that has fallen may hide a cut, so then only another page can tell.
       if (cursor.position >= total && (total >= counted || !mayBeCut)) return;
       // A store that keeps growing always counts more than it gave a moment before.
-      if (stalls === MOST_STALLS && total !== totalBefore && rows.length < longest) return;
-      totalBefore = total;
+      if (stalls === MOST_STALLS && isChanging && rows.length < longest) return;
       if (stalls === MOST_STALLS) throw new Error(`the store counts ${total} rows, but gives only ${cursor.position}`);
       if (mayBeCut && cursor.position < Math.min(total, counted)) this.rowCap = longest;
     }
