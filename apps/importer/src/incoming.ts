@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { decodeItem, type Item, type Operation, type Position, type ProducerHeaders } from '@accession/jobs';
 import type { Message } from '@accession/queue';
-import { checkMarc, type RecordKey } from '@accession/records';
+import { checkMarc, pack, type RecordKey } from '@accession/records';
 import type { Work } from './target.ts';
 
 /** A request to fix a record that the target holds, which needs only its id. */
@@ -65,7 +65,7 @@ function readBody(part: Operation, { headers, body }: Message): Content {
   }
   const checked = checkMarc(data);
   if (checked.kind === 'unreadable') return rejected(checked.reason);
-  return { kind: 'record', record: { format: 'marc', id, data: checked.record }, notes: checked.notes };
+  return { kind: 'record', record: pack({ format: 'marc', id, data: checked.record }), notes: checked.notes };
 }
 
 function readHeaders({ headers, body }: Message): ProducerHeaders {

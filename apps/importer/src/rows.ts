@@ -1,21 +1,16 @@
 import { isChange, type Job, type LedgerRow, type Status } from '@accession/jobs';
-import { describe, type MetadataRecord, originalOf, recordFromText } from '@accession/records';
+import { originalOf, recordFromText, unpack } from '@accession/records';
 import { type Incoming, isLoadable } from './incoming.ts';
 
-/** The ledger's row for a record. `described` is the version that gives the row its title and DOI. */
-export function rowFor(
-  incoming: Incoming,
-  status: Status,
-  reason: string | null,
-  described?: MetadataRecord,
-): LedgerRow {
+/** The ledger's row for a record. */
+export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
   const { sequence, position, headers } = incoming;
   const row = { sequence, position, status, reason, notes: [], ...(headers && { headers }) };
   switch (incoming.kind) {
     case 'record': {
-      const { record, notes } = incoming;
-      const original = status === 'rejected' && { original: originalOf(record) };
-      return { ...row, format: record.format, id: record.id, notes, ...describe(described ?? record), ...original };
+      const { format, id, title, doi } = incoming.record;
+      const original = status === 'rejected' ? originalOf(unpack(incoming.record)) : undefined;
+      return { sequence, position, status, format, id, reason, notes: incoming.notes, title, doi, headers, original };
     }
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };

@@ -4,6 +4,7 @@ import { readSettings } from '@accession/config';
 import { encodeItem, itemMessage, jobStoreSettings, makeReady, newJob, openJobStore, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue, queueSettings } from '@accession/queue';
+import { pack } from '@accession/records';
 import { collect, temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
 import { catalogueTarget, importJobs, importSettings } from '../src/index.ts';
@@ -41,7 +42,7 @@ export async function embedded(given = {}) {
     const job = newJob({ ...defaults, ...flags, ...request }, identity);
     const messages = records.map((record, index) => {
       const place = { sequence: index + 1, position: { entry: null, number: index + 1 } };
-      const item = record.kind ? { ...place, ...record } : { ...place, kind: 'record', record, notes: [] };
+      const item = { ...place, kind: 'record', record: pack(record), notes: [] };
       return itemMessage(job, item.sequence, encodeItem(item));
     });
     await jobs.add(job);

@@ -1,4 +1,4 @@
-export { decodeItem, encodeItem, type Item, itemMessage } from './item.ts';
+export { decodeItem, encodeItem, type Item, inMelindaShape, itemMessage } from './item.ts';
 export { Lease, leaseSettings } from './lease.ts';
 export * from './model/job.ts';
 export * from './model/outcome.ts';

@@ -1,11 +1,11 @@
 import type { Message } from '@accession/queue';
-import type { MetadataRecord, Note, Original, RecordKey, Syntax } from '@accession/records';
+import { type Note, type Original, type PackedRecord, type RecordKey, recordText, unpack } from '@accession/records';
 import type { Job } from './model/job.ts';
 import type { Position } from './model/outcome.ts';
 
 /** One record of a delivery, on its way from the extractor to the importer. */
 export type Item = { readonly sequence: number; readonly position: Position } & (
-  | { readonly kind: 'record'; readonly record: MetadataRecord; readonly notes: readonly Note[] }
+  | { readonly kind: 'record'; readonly record: PackedRecord; readonly notes: readonly Note[] }
   /** The extractor knows already that it will not be loaded. It travels all the same: only the importer writes outcomes. */
   | {
       readonly kind: 'rejected' | 'skipped';
@@ -18,30 +18,35 @@ export type Item = { readonly sequence: number; readonly position: Position } & 
 const NEWLINE = 0x0a;
 
 /**
- * A record's body is Melinda's `{"data": …}`, with our own facts beside it. A rejected record's bytes follow that
- * JSON as they are, after a line feed: in base64 the largest would not fit in a broker's message.
+ * A line of JSON, and after it the record's text or a rejected record's bytes, as they are. Inside the JSON they
+ * would take several times the room and the time, and the largest would not fit in a broker's message.
  */
 export function encodeItem(item: Item): Uint8Array {
   if (item.kind === 'record') {
-    const { record, ...facts } = item;
-    const key: RecordKey = { format: record.format, id: record.id };
-    return Buffer.from(JSON.stringify({ data: record.data, accession: { ...facts, key } }));
+    const accession = { ...item, record: { ...item.record, text: undefined } };
+    return Buffer.from(`${JSON.stringify({ accession })}\n${item.record.text}`);
   }
-  const { original, ...facts } = item;
-  const json = JSON.stringify({ accession: { ...facts, syntax: original?.syntax } });
+  const { original } = item;
+  const json = JSON.stringify({ accession: { ...item, original: original && { syntax: original.syntax } } });
   return original ? Buffer.concat([Buffer.from(`${json}\n`), original.bytes]) : Buffer.from(json);
 }
 
+/** The encoded item with its record as Melinda's `{"data": …}`, for a queue that other programs can read. */
+export function inMelindaShape(body: Uint8Array): Uint8Array {
+  const item = decodeItem(body);
+  if (item.kind !== 'record') return body;
+  const accession = { ...item, record: { ...item.record, text: undefined } };
+  return Buffer.from(JSON.stringify({ data: unpack(item.record).data, accession }));
+}
+
+/** Reads either shape. */
 export function decodeItem(body: Uint8Array): Item {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
   const newline = bytes.indexOf(NEWLINE);
-  const { data, accession } = JSON.parse(bytes.toString('utf8', 0, newline < 0 ? undefined : newline));
-  if (accession.kind === 'record') {
-    const { key, ...facts } = accession;
-    return { ...facts, record: { ...key, data } };
-  }
-  const { syntax, ...facts } = accession;
-  return syntax ? { ...facts, original: { syntax: syntax as Syntax, bytes: bytes.subarray(newline + 1) } } : facts;
+  const { data, accession: item } = JSON.parse(bytes.toString('utf8', 0, newline < 0 ? undefined : newline));
+  if (item.record) item.record.text = data ? recordText({ ...item.record, data }) : bytes.toString('utf8', newline + 1);
+  if (item.original) item.original.bytes = bytes.subarray(newline + 1);
+  return item;
 }
 
 /** Wraps an encoded item for its job's queue. */

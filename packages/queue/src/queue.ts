@@ -30,6 +30,8 @@ export interface Sender {
 }
 
 export interface Queue extends Sender {
+  /** Whether programs other than ours can read its messages. */
+  readonly isOpenToOthers: boolean;
   /** How many messages wait, or `undefined` if there is no such queue. Those that a consumer holds may not count. */
   depth(queue: string): Promise<number | undefined>;
   /** Removes the queue, if it is there, with its messages. */

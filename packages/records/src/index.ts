@@ -2,6 +2,7 @@ export { type Description, describe } from './describe.ts';
 export { keyOfIri, recordIri } from './iri.ts';
 export * from './marc/index.ts';
 export type { Note } from './note.ts';
+export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
 export type { Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { readEntry } from './reading/read-entry.ts';

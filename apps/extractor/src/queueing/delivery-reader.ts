@@ -1,5 +1,5 @@
 import { type Contents, MOST_NAMED } from '@accession/jobs';
-import { marcId, type ReadOptions, readEntry } from '@accession/records';
+import { marcId, pack, type ReadOptions, readEntry } from '@accession/records';
 import type { Entry } from '../archives/index.ts';
 import { EntryBytes } from './entry-bytes.ts';
 import { ITEM_SCHEMA, ItemList } from './item-list.ts';
@@ -50,7 +50,7 @@ export class DeliveryReader {
       if (parsed.kind === 'marc') {
         bytes.stopHashing();
         const { id, notes } = marcId(parsed.record);
-        const record = { format: 'marc', id, data: parsed.record } as const;
+        const record = pack({ format: 'marc', id, data: parsed.record });
         this.items.add({
           kind: 'record',
           position: { entry, ...parsed.place },

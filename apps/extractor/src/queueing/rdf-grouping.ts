@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { formatBytes } from '@accession/config';
 import type { Position } from '@accession/jobs';
-import { isBlank, type Note, originalOf, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
+import { isBlank, type Note, originalOf, pack, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
@@ -137,7 +137,7 @@ export class RdfGrouping {
     const record = { ...key, data: this.#textOf(root, triples) };
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
     if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };
-    return { kind: 'record', position, record, notes: notesOf(triples) };
+    return { kind: 'record', position, record: pack(record), notes: notesOf(triples) };
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {

@@ -1,5 +1,5 @@
 import type { Item, JobRequest, Position } from '@accession/jobs';
-import { conflictBetween, type MarcRecord, originalOf, workOf } from '@accession/records';
+import { conflictBetween, type MarcRecord, originalOf, unpack, workOf } from '@accession/records';
 import type { ItemList } from './item-list.ts';
 
 interface Candidate {
@@ -15,7 +15,12 @@ export async function settleRepeatedIds(items: ItemList, { force, operation }: J
   let standing: Candidate | undefined;
   for await (const item of items.withRepeatedMarcId()) {
     if (item.kind !== 'record' || item.record.format !== 'marc') continue;
-    const later = { sequence: item.sequence, position: item.position, id: item.record.id, record: item.record.data };
+    const later = {
+      sequence: item.sequence,
+      position: item.position,
+      id: item.record.id,
+      record: unpack(item.record).data as MarcRecord,
+    };
     if (standing?.id === later.id) {
       const conflict = guarded ? conflictBetween(workOf(standing.record), workOf(later.record)) : undefined;
       if (conflict) {

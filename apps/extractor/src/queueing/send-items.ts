@@ -1,13 +1,13 @@
-import { decodeItem, encodeItem, itemMessage, type Job, queueOf } from '@accession/jobs';
-import type { Refusal, Sender } from '@accession/queue';
+import { decodeItem, encodeItem, inMelindaShape, itemMessage, type Job, queueOf } from '@accession/jobs';
+import type { Queue, Refusal } from '@accession/queue';
 import type { EncodedItem } from './item-list.ts';
 
 /** An item that the broker refuses still needs an outcome, so a rejection that names it goes in its place. */
-export async function sendItems(sender: Sender, job: Job, items: readonly EncodedItem[]): Promise<void> {
+export async function sendItems(queue: Queue, job: Job, items: readonly EncodedItem[]): Promise<void> {
   const send = (batch: readonly EncodedItem[]): Promise<Refusal[]> =>
-    sender.send(
+    queue.send(
       queueOf(job, job.operation),
-      batch.map(({ sequence, body }) => itemMessage(job, sequence, body)),
+      batch.map(({ sequence, body }) => itemMessage(job, sequence, queue.isOpenToOthers ? inMelindaShape(body) : body)),
     );
   const refusals = await send(items);
   if (refusals.length === 0) return;

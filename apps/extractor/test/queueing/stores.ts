@@ -4,7 +4,7 @@ import { readSettings } from '@accession/config';
 import { decodeItem, openJobStore, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
-import { toIso2709 } from '@accession/records';
+import { toIso2709, unpack } from '@accession/records';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
 import { queueDelivery, queueingSettings } from '../../src/index.ts';
@@ -42,7 +42,9 @@ export async function openStores(given = {}) {
     const consumer = await queue.consume(queueOf(job, job.operation), { messages: 100_000, bytes: 1 << 30 });
     const messages = (await consumer?.take()) ?? [];
     await consumer?.close();
-    return messages.map(({ body }) => decodeItem(body));
+    return messages
+      .map(({ body }) => decodeItem(body))
+      .map((item) => (item.record ? { ...item, record: unpack(item.record) } : item));
   }
 
   return { jobs, queue, path, deliver, itemsOf };

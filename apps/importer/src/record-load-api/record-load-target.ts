@@ -1,6 +1,6 @@
 import { type Failure, isChange, type Job, type LedgerRow, type Operation, queueOf } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { recordText } from '@accession/records';
+import { type MarcRecord, unpack } from '@accession/records';
 import { type Incoming, isLoadable, type Loadable } from '../incoming.ts';
 import { changesOf, rowFor } from '../rows.ts';
 import type { Target, Work } from '../target.ts';
@@ -77,14 +77,12 @@ function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
     );
   }
   if (incoming.kind === 'fix') return { ...rowFor(incoming, 'fixed', null), id };
-  if (incoming.record.format === 'marc') {
-    const written = toAlephSequential(systemNumber, incoming.record.data);
-    if ('reason' in written) return rejected(written.reason);
-  }
+  const written = toAlephSequential(systemNumber, unpack(incoming.record).data as MarcRecord);
+  if ('reason' in written) return rejected(written.reason);
   return {
     ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null),
     id,
-    after: recordText(incoming.record),
+    after: incoming.record.text,
   };
 }
 
@@ -93,7 +91,7 @@ function heldIdOf(incoming: Sendable): string {
   if (incoming.kind === 'fix') return alephId(incoming.id);
   const { record, headers } = incoming;
   if (record.format !== 'marc' || (headers && record.id !== '')) return alephId(record.id);
-  const field = record.data.fields.find(({ tag }) => tag === '001');
+  const field = (unpack(record).data as MarcRecord).fields.find(({ tag }) => tag === '001');
   return alephId(field && 'value' in field ? field.value.trim() : '');
 }
 

@@ -21,6 +21,7 @@ const HEARTBEATS_IN_A_LEASE = 6;
 
 /** Sending has a connection to itself, because a broker that is short of memory stops reading from those that send. */
 export class RabbitMqQueue implements Queue {
+  readonly isOpenToOthers = true;
   readonly #settings: RabbitMqSettings;
   readonly #address: AmqpAddress;
   readonly #opening: Opening;

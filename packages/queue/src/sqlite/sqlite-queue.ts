@@ -19,6 +19,7 @@ const FORMAT: StoreFormat = {
 };
 
 export class SqliteQueue implements Queue {
+  readonly isOpenToOthers = false;
   readonly #database: Database;
 
   static async open(path: string): Promise<SqliteQueue> {
