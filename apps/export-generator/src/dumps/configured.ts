@@ -79,8 +79,8 @@ async function writeRows(
     for (const row of rows) {
       const cells = variables.map((name) => cellOf(row[name]));
       writer.addEntity(csvLine(cells, escapeFormulas));
+      if (writer.isFull) await writer.flush();
     }
-    await writer.flush();
   }
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import type { Dump, Extension } from './manifest.ts';
 
-const BUFFER_BYTES = 1024 * 1024;
+const FULL_BYTES = 1024 * 1024;
 const MOST_BYTES_PER_UNIT = 3;
 
 /** Writes one dump and measures it. `add` only collects: await `flush` whenever `isFull`. */
@@ -13,8 +13,10 @@ export class DumpWriter {
   readonly #file: FileHandle;
   readonly #identity: Pick<Dump, 'name' | 'extension'>;
   readonly #hash = createHash('sha256');
-  #texts: string[] = [];
-  #length = 0;
+  /** One fills while the other is written. New buffers for each write would keep the garbage collector busy. */
+  #filling = Buffer.allocUnsafe(2 * FULL_BYTES);
+  #spare = Buffer.allocUnsafe(2 * FULL_BYTES);
+  #filled = 0;
   #bytes = 0;
   #writing: Promise<void> = Promise.resolve();
 
@@ -29,12 +31,13 @@ export class DumpWriter {
   }
 
   get isFull(): boolean {
-    return this.#length >= BUFFER_BYTES;
+    return this.#filled >= FULL_BYTES;
   }
 
   add(text: string): this {
-    this.#texts.push(text);
-    this.#length += text.length;
+    const needed = this.#filled + text.length * MOST_BYTES_PER_UNIT;
+    if (needed > this.#filling.length) this.#filling = Buffer.concat([this.#filling], needed + FULL_BYTES);
+    this.#filled += this.#filling.write(text, this.#filled);
     return this;
   }
 
@@ -47,18 +50,13 @@ export class DumpWriter {
 
   /** Waits only for the write before this one, so the disk works while the next texts are made. */
   async flush(): Promise<void> {
-    // Joining first would widen all the texts to two bytes a character as soon as one of them needs it.
-    const buffer = Buffer.allocUnsafe(this.#length * MOST_BYTES_PER_UNIT);
-    let size = 0;
-    for (const text of this.#texts) size += buffer.write(text, size);
-    const bytes = buffer.subarray(0, size);
-    this.#texts = [];
-    this.#length = 0;
-    this.#bytes += size;
-    this.#hash.update(bytes);
     await this.#writing;
+    const bytes = this.#filling.subarray(0, this.#filled);
+    [this.#filling, this.#spare, this.#filled] = [this.#spare, this.#filling, 0];
+    this.#bytes += bytes.length;
     this.#writing = this.#file.appendFile(bytes);
     this.#writing.catch(() => {}); // The next flush, or `finish`, reports it.
+    this.#hash.update(bytes);
   }
 
   async finish(): Promise<Dump> {
