@@ -26,21 +26,21 @@ const iriOf = (n: number): string => `${EX}${String(n).padStart(7, '0')}`;
 const valuesOf = (n: number): string[] => COLUMNS.map((_, column) => `${WORDS[(n + column) % 5]} ${n}.${column}`);
 
 function turtleOf(from: number, until: number): string {
-  const ascii = (text: string): string =>
-    JSON.stringify(text).replace(/[^ -~]|'/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
   const resources = Array.from({ length: until - from }, (_, at) => {
-    const properties = valuesOf(from + at).map((value, column) => `:${COLUMNS[column]} ${ascii(value)}`);
+    const properties = valuesOf(from + at).map((value, column) => `:${COLUMNS[column]} ${JSON.stringify(value)}`);
     return `<${iriOf(from + at)}> a :Thing ; ${properties.join(' ; ')} .\n`;
   });
-  return `@prefix : <${EX}> .\n${resources.join('')}`;
+  return resources.join('');
 }
 
-function load(from: number, until: number): void {
-  for (let at = from; at < until; at += 10_000) {
-    const starts = Array.from({ length: 100 }, (_, piece) => at + piece * 100);
-    const calls = starts.map((n) => `TTLP('${turtleOf(n, n + 100).replaceAll('\\', '\\\\')}', '', '${EX}');\n`);
-    execFileSync('isql-vt', [`127.0.0.1:${virtuoso.sqlPort}`, 'dba', 'dba'], { input: calls.join('') });
-  }
+async function send(kind: 'query' | 'update', text: string): Promise<{ s: { value: string } }[]> {
+  const body = new URLSearchParams({ [kind]: `PREFIX : <${EX}> ${text}` });
+  const response = await fetch(virtuoso.url, { method: 'POST', body, headers: { accept: 'application/json' } });
+  return JSON.parse(await response.text()).results.bindings;
+}
+
+async function load(from: number, until: number): Promise<void> {
+  for (let n = from; n < until; n += 80) await send('update', `INSERT DATA { GRAPH : { ${turtleOf(n, n + 80)} } }`);
 }
 
 async function dump(resources: number): Promise<{ seconds: number; files: string[] }> {
@@ -62,13 +62,9 @@ async function dump(resources: number): Promise<{ seconds: number; files: string
   return { seconds, files: stdout.trim().split('\n') };
 }
 
-/** It counts nothing, breaks no ties and writes no file. */
+/** One request at a time. It counts nothing, breaks no ties and writes no file. */
 async function fetchAll(): Promise<number> {
-  const select = async (query: string): Promise<{ s: { value: string } }[]> => {
-    const body = new URLSearchParams({ query: `PREFIX : <${EX}> ${query}` });
-    const response = await fetch(virtuoso.url, { method: 'POST', body, headers: { accept: 'application/json' } });
-    return JSON.parse(await response.text()).results.bindings;
-  };
+  const select = (query: string): ReturnType<typeof send> => send('query', query);
   const began = performance.now();
   let triples = 0;
   for (let offset = 0; offset < RESOURCES; offset += 10_000) {
@@ -85,7 +81,7 @@ async function fetchAll(): Promise<number> {
 
 async function check([turtle = '', csv = '']: readonly string[]): Promise<void> {
   const input = join(scratch, 'input.ttl');
-  writeFileSync(input, turtleOf(0, RESOURCES));
+  writeFileSync(input, `@prefix : <${EX}> .\n${turtleOf(0, RESOURCES)}`);
   const digest = (file: string): string =>
     String(execFileSync('sh', ['-c', 'rapper -q -i turtle -o ntriples "$0" | LC_ALL=C sort | cksum', file]));
   if (digest(turtle) !== digest(input)) throw new Error('the Turtle dump differs from the input');
@@ -98,13 +94,13 @@ async function check([turtle = '', csv = '']: readonly string[]): Promise<void> 
 }
 
 try {
-  load(0, RESOURCES);
+  await load(0, RESOURCES);
   // The export generator goes first, so that it is the one to meet a cold server.
   const { seconds, files } = await dump(RESOURCES);
   console.log(`ratio to the bare loop: ${(seconds / (await fetchAll())).toFixed(2)}`);
   await check(files);
   if (process.argv.includes('--large')) {
-    load(RESOURCES, 10 * RESOURCES);
+    await load(RESOURCES, 10 * RESOURCES);
     await dump(10 * RESOURCES);
   }
 } finally {

@@ -58,6 +58,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     expect(await (await open(settings)).apply('s', changes)).toEqual([]);
     const asked = [changes[2], change('absent', null, null), changes[0], changes[1]];
     expect(await (await open(settings)).get('s', asked)).toEqual(asked.map(({ after }) => after));
+    expect((await collect((await open(settings)).records()))[0].text).toBe(changes[0].after);
   });
 
   test('sources and formats keep their records apart', async () => {
@@ -143,6 +144,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     for (const next of [change('1', null, large), change('1', large, marc('1', 'Small'))]) {
       expect(await catalogue.apply('s', [next])).toEqual([]);
       expect((await catalogue.get('s', [next]))[0] === next.after).toBe(true);
+      expect((await collect(catalogue.records()))[0].text === next.after).toBe(true);
     }
   });
 

@@ -17,8 +17,9 @@ const FORMAT: StoreFormat = {
     INSERT INTO revision VALUES ('${UNCHANGED}', 0)`,
 };
 
-// A page holds only keys, since a thousand texts could be many gigabytes.
-const PAGE = 1000;
+const PAGE = 250;
+/** Longer texts are read one by one, since a page of them could be gigabytes. */
+const LONGEST_IN_PAGE = 65_536;
 
 export type HeldKey = Omit<HeldRecord, 'text'>;
 
@@ -55,12 +56,14 @@ export class RecordTable {
     });
   }
 
-  /** The next page in order of source, format and id. */
-  keysAfter(last: Readonly<Record<keyof HeldKey, string>>): HeldKey[] {
-    const select = `SELECT source, format, id FROM records WHERE (source, format, id) > (?, ?, ?)
-      ORDER BY 1, 2, 3 LIMIT ${PAGE}`;
-    const rows = this.#database.all<[string, Format, string]>(select, last.source, last.format, last.id);
-    return rows.map(([source, format, id]) => ({ source, format, id }));
+  /** The next page in order of source, format and id. A text that is unfit for a page is `null`. */
+  recordsAfter(last: Readonly<Record<keyof HeldKey, string>>): (HeldKey & { readonly text: string | null })[] {
+    // The driver gives text faster than bytes, but would cut it at a NUL.
+    const isUnfit = `length(text) > ${LONGEST_IN_PAGE} OR instr(text, x'00')`;
+    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT))
+      FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE}`;
+    const rows = this.#database.all<[string, Format, string, string | null]>(select, last.source, last.format, last.id);
+    return rows.map(([source, format, id, text]) => ({ source, format, id, text }));
   }
 
   /** The next page of the records that were written or removed, in the order that they were. */

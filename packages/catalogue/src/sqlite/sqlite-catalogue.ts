@@ -30,11 +30,11 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async *records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {
-    let page = this.#table.keysAfter({ source: source ?? '', format: '', id: '' });
-    for (let last = page.at(-1); last; page = this.#table.keysAfter(last), last = page.at(-1)) {
+    let page = this.#table.recordsAfter({ source: source ?? '', format: '', id: '' });
+    for (let last = page.at(-1); last; page = this.#table.recordsAfter(last), last = page.at(-1)) {
       for (const key of page) {
         if (key.source !== (source ?? key.source)) return;
-        const text = this.#table.text(key.source, key);
+        const text = key.text ?? this.#table.text(key.source, key);
         if (text !== null) yield { source: key.source, format: key.format, id: key.id, text };
       }
       await setImmediate();
