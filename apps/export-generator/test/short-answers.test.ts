@@ -85,6 +85,23 @@ describe.skipIf(!hasServer('virtuoso') || !hasTool('rapper'))('on Virtuoso', () 
     expect(await csv(text)).toEqual(whole);
   });
 
+  test('long values that begin alike are sorted, paged and dumped', async () => {
+    const text = (n: number) => `${'the same beginning, '.repeat(n % 2 ? 3 : 2000)}é${padded(n)}`;
+    const { csv, turtle, all } = await things(capped.url, 30, (n) => `"${text(n)}"`);
+    expect(await turtle()).toEqual(all());
+    for (const order of ['?s', '?value']) {
+      const rows = await csv(`SELECT ?s ?value { ?s :value ?value } ORDER BY ${order}`);
+      expect(rows.map(([, value]) => value).sort()).toEqual(range(30).map(text).sort());
+    }
+  });
+
+  test('a LIMIT past what Virtuoso sorts is no fault', async () => {
+    const { csv } = await things(usual, 3);
+    expect(await csv('SELECT ?value { ?s :value ?value } ORDER BY ?s LIMIT 50000')).toEqual(
+      range(3).map((n) => [padded(n)]),
+    );
+  });
+
   test('10,001 sorted rows each come once', async () => {
     const { csv, turtle, all } = await things(usual, 10_001);
     expect(await turtle()).toEqual(all());

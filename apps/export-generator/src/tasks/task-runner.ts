@@ -76,15 +76,15 @@ export class TaskRunner {
       this.#lastBegun = undefined;
       const work = async (): Promise<void> => {
         const turn = await this.#exporter.takeTurn();
+        if (!turn) return begun(undefined);
         try {
-          if (turn) await this.#recover();
-          const task = turn && (await makeBusy());
+          await this.#recover();
+          const task = await makeBusy();
           this.#lastBegun = task?.id;
           begun(task);
-          if (turn && task)
-            await this.#run(turn, task).catch((err) => this.#log.error({ err }, 'a task was left busy'));
+          if (task) await this.#run(turn, task).catch((err) => this.#log.error({ err }, 'a task was left busy'));
         } finally {
-          await turn?.release();
+          await turn.release();
         }
       };
       this.#running = work()

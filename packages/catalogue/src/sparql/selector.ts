@@ -51,7 +51,9 @@ export class Selector {
   async *rows(query: SelectQuery, total?: number): AsyncIterable<Results> {
     const counted = total ?? (await this.count(query.counting()));
     const expected = Math.min(Math.max(counted - query.offset, 0), query.limit);
-    const fits = expected < this.rowCap;
+    // Virtuoso refuses to sort for a LIMIT past its last row, however few rows there are.
+    const reachesFar = Number.isFinite(query.limit) && query.offset + query.limit > this.#store.pageRows;
+    const fits = expected < this.rowCap && !reachesFar;
     const first = await this.request(fits ? query.text : query.withoutRows());
     const { variables, rows } = first;
     if (fits && rows.length === expected && roundedColumns(variables, rows).length === 0) {
