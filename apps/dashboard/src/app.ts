@@ -9,7 +9,7 @@ import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
 import { Refusal } from './refusal.ts';
 import { apiRoutes } from './routes/api.ts';
 import { downloadRoutes } from './routes/downloads.ts';
-import { healthRoutes } from './routes/health.ts';
+import { healthRoutes, metricsRoutes } from './routes/health.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { render } from './views/layout.ts';
@@ -29,6 +29,7 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/', publishedRoutes(dashboard));
 
   if (access.token !== undefined) app.route('/', signInRoutes(access.token)).use(requireToken(access.token));
+  app.route('/', metricsRoutes(dashboard));
   app.route('/api', apiRoutes(dashboard));
   app.route('/api', downloadRoutes(dashboard));
   app.route('/', pageRoutes(dashboard));

@@ -1,5 +1,6 @@
 import type { JobStore, Uploads } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
@@ -9,10 +10,13 @@ export interface DashboardAdapters {
   readonly jobs: JobStore;
   readonly query: Storage;
   readonly log: Logger;
+  /** The one that the stores were opened with. */
+  readonly monitor?: Monitor;
 }
 
 /** Everything that the routes work on. */
 export interface Dashboard extends DashboardAdapters {
+  readonly monitor: Monitor;
   readonly uploads: Uploads;
   /** The folder of the dumps. */
   readonly exports: string;

@@ -3,7 +3,16 @@ import { readSettings } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
-import { EXIT, newCommand, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import {
+  EXIT,
+  Monitor,
+  newCommand,
+  PATIENCE_MS,
+  type Program,
+  unlessStopped,
+  whileStarting,
+  withAdapters,
+} from '@accession/service';
 import { openStorage } from '@accession/storage';
 import { readAccess, serviceSettings, startDashboard } from './index.ts';
 
@@ -17,20 +26,18 @@ export const main: Program = async ({ args, layers, signal }) => {
   const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: data, HOST: host, PORT: port }, ...layers]);
   const access = readAccess(settings);
   const log = createLogger('dashboard', { level: settings.LOG_LEVEL });
-  const opening = { log, signal, patienceMs: PATIENCE_MS.service };
+  const monitor = new Monitor();
+  const opening = { log, signal, monitor, patienceMs: PATIENCE_MS.service };
+  const where = { bucket: settings.QUERY_S3_BUCKET, folder: dataFolder(settings.ACCESSION_DATA).query };
 
-  try {
-    await withAdapters(async (keep) => {
-      const jobs = await keep(openJobStore(settings, opening));
-      const where = { bucket: settings.QUERY_S3_BUCKET, folder: dataFolder(settings.ACCESSION_DATA).query };
-      const query = await keep(openStorage(where, settings, opening));
-      const { url } = await keep(startDashboard({ jobs, query, log }, settings, access));
-      process.stdout.write(`The dashboard is at ${url}\n`);
-      if (!signal.aborted) await once(signal, 'abort');
-    });
-  } catch (error) {
-    // A service that is stopped while it waits for its stores has not failed.
-    if (!signal.aborted) throw error;
-  }
+  await withAdapters(async (keep) => {
+    const stores = await whileStarting(monitor, settings, async () => ({
+      jobs: await keep(openJobStore(settings, opening)),
+      query: await keep(openStorage(where, settings, opening)),
+    }));
+    const { url } = await keep(startDashboard({ ...stores, log, monitor }, settings, access));
+    process.stdout.write(`The dashboard is at ${url}\n`);
+    if (!signal.aborted) await once(signal, 'abort');
+  }).catch(unlessStopped(signal));
   return EXIT.ok;
 };

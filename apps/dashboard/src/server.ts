@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { Uploads } from '@accession/jobs';
-import { messageOf } from '@accession/service';
+import { Monitor, messageOf } from '@accession/service';
 import { getRequestListener } from '@hono/node-server';
 import type { Access } from './access/access.ts';
 import { createApp } from './app.ts';
@@ -22,13 +22,13 @@ const HEADERS_MS = 60_000;
 const SILENCE_MS = 10 * 60_000;
 
 export async function startDashboard(
-  { jobs, query, log }: DashboardAdapters,
+  { jobs, query, log, monitor = new Monitor() }: DashboardAdapters,
   settings: DashboardSettings,
   access: Access,
 ): Promise<RunningDashboard> {
   const { HOST, PORT, ACCESSION_DATA: data } = settings;
   const exports = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(data).exports);
-  const app = createApp({ jobs, query, log, exports, uploads: new Uploads(data), settings }, access);
+  const app = createApp({ jobs, query, log, monitor, exports, uploads: new Uploads(data), settings }, access);
   // The other services of this process need the real `Request` and `Response`.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
 

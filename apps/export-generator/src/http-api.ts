@@ -1,14 +1,15 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { UsageError } from '@accession/config';
 import type { Logger } from '@accession/logger';
-import { messageOf } from '@accession/service';
+import { type Monitor, messageOf } from '@accession/service';
 import { STATUS_BASE, STATUS_WORDS, type Task } from './tasks/task.ts';
 import type { TaskRunner } from './tasks/task-runner.ts';
 
-interface Api {
+export interface Api {
   readonly runner: TaskRunner;
   readonly log: Logger;
+  readonly monitor: Monitor;
 }
 
 interface Reply {
@@ -22,7 +23,12 @@ export async function listen(
   { HOST, PORT }: { readonly HOST: string; readonly PORT: number },
 ): Promise<Server> {
   const server = createServer(async (request, response) => {
-    const { status, headers, body } = await answer(api, request).catch((error: unknown) => {
+    const path = (request.url ?? '').replace(/\/?(\?.*)?$/, '');
+    if (path === '/health' || path === '/metrics') {
+      const { status, type, body } = await (path === '/health' ? api.monitor.health() : api.monitor.metrics());
+      return void response.writeHead(status, { 'content-type': type }).end(body);
+    }
+    const { status, headers, body } = await answer(api, request.method, path).catch((error: unknown) => {
       api.log.error({ err: error }, `${request.method} ${request.url} failed`);
       return problem(500, messageOf(error));
     });
@@ -34,9 +40,7 @@ export async function listen(
   return server;
 }
 
-async function answer({ runner }: Api, { method, url = '' }: IncomingMessage): Promise<Reply> {
-  const path = url.replace(/\/?(\?.*)?$/, '');
-  if (path === '/health') return { status: 200, body: { status: 'ok' } };
+async function answer({ runner }: Api, method: string | undefined, path: string): Promise<Reply> {
   if (path === '/export-tasks') {
     if (method !== 'POST') return { ...problem(405, 'an export is started with POST'), headers: { allow: 'POST' } };
     const task = await runner.start();

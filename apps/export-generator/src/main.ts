@@ -3,14 +3,28 @@ import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, UsageError } from '@accession/config';
 import { openExistingJobStore, openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
-import { EXIT, newCommand, type Opening, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import {
+  EXIT,
+  type Keep,
+  Monitor,
+  newCommand,
+  type Opening,
+  PATIENCE_MS,
+  type Program,
+  unlessStopped,
+  whileStarting,
+  withAdapters,
+} from '@accession/service';
 import { readConfiguration } from './configuration/configuration.ts';
 import { exportIfChanged } from './export-if-changed.ts';
+import type { ExportAdapters } from './exporter.ts';
+import { measureExports } from './metrics.ts';
 import { refuseOldLayout } from './old-layout.ts';
 import { runExportService } from './service.ts';
 import { type ServiceSettings, serviceSettings } from './settings.ts';
 import { migrate } from './tasks/migrate.ts';
 import { openTaskStore } from './tasks/open.ts';
+import { TaskRunner } from './tasks/task-runner.ts';
 
 const COMMANDS = {
   serve: 'export on the schedule and on POST /export-tasks (the default)',
@@ -24,12 +38,8 @@ export const main: Program = async ({ args, layers, signal }) => {
   const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: data }, ...layers]);
   const log = createLogger('export-generator', { level: settings.LOG_LEVEL });
   const opening = { log, signal, patienceMs: name === 'serve' ? PATIENCE_MS.service : PATIENCE_MS.command };
-  try {
-    await (name === 'migrate' ? runMigration(settings, opening) : runExports(name, settings, opening));
-  } catch (error) {
-    // A service that is stopped while it waits for its store has not failed.
-    if (name !== 'serve' || !signal.aborted) throw error;
-  }
+  const work = name === 'migrate' ? runMigration(settings, opening) : runExports(name, settings, opening);
+  await (name === 'serve' ? work.catch(unlessStopped(signal)) : work);
   return EXIT.ok;
 };
 
@@ -57,14 +67,28 @@ async function runExports(name: 'serve' | 'once', settings: ServiceSettings, ope
   const { csv, types } = await readConfiguration(settings);
   if (!csv && !types) opening.log.info('there is no export configuration, so the whole catalogue is dumped');
   await withAdapters(async (keep) => {
-    const catalogue = await keep(openCatalogue(settings, opening));
-    const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
-    const adapters = { catalogue, jobs, log: opening.log };
-    if (name === 'serve') {
-      return runExportService({ ...adapters, tasks: await keep(openTaskStore(settings, opening)) }, settings, opening);
+    if (name === 'once') {
+      const { files } = await exportIfChanged(await openAdapters(settings, opening, keep), settings, opening);
+      for (const file of files) process.stdout.write(`${file}\n`);
+      return;
     }
-    for (const file of (await exportIfChanged(adapters, settings, opening)).files) process.stdout.write(`${file}\n`);
+    const monitor = new Monitor();
+    measureExports(monitor, settings);
+    const service = await whileStarting(monitor, settings, async () => {
+      const adapters = await openAdapters(settings, { ...opening, monitor }, keep);
+      const tasks = await keep(openTaskStore(settings, opening));
+      const runner = new TaskRunner({ ...adapters, tasks }, settings, opening.signal);
+      await runner.prepare();
+      return { ...adapters, runner, monitor };
+    });
+    await runExportService(service, settings, opening);
   });
+}
+
+async function openAdapters(settings: ServiceSettings, opening: Opening, keep: Keep): Promise<ExportAdapters> {
+  const catalogue = await keep(openCatalogue(settings, opening));
+  const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
+  return { catalogue, jobs, log: opening.log };
 }
 
 async function runMigration(settings: ServiceSettings, opening: Opening): Promise<void> {

@@ -1,19 +1,16 @@
 import type { AddressInfo } from 'node:net';
 import { type CronPattern, runOnSchedule } from '@accession/service';
-import { listen } from './http-api.ts';
+import { type Api, listen } from './http-api.ts';
 import type { ServiceSettings } from './settings.ts';
-import { type ServiceAdapters, TaskRunner } from './tasks/task-runner.ts';
 
 /** Exports on the schedule and when asked over HTTP, and retries what failed, until the signal fires. */
 export async function runExportService(
-  adapters: ServiceAdapters,
+  service: Api,
   settings: ServiceSettings,
   { signal }: { readonly signal: AbortSignal },
 ): Promise<void> {
-  const { log } = adapters;
-  const runner = new TaskRunner(adapters, settings, signal);
-  await runner.prepare();
-  const server = await listen({ runner, log }, settings);
+  const { runner, log } = service;
+  const server = await listen(service, settings);
   log.info({ port: (server.address() as AddressInfo).port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
 
   const exportNow = async (): Promise<void> => {

@@ -1,6 +1,7 @@
 export { BadDelivery } from './archives/index.ts';
 export { type FindOptions, findDeliveries } from './deliveries/find.ts';
 export type { Result } from './deliveries/take.ts';
+export { measureDeliveries } from './metrics.ts';
 export * from './queueing/index.ts';
 export { type RecordsOptions, watchInbox } from './records-mode.ts';
 export { requestFor } from './request.ts';

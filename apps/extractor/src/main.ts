@@ -4,13 +4,24 @@ import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { openJobStore } from '@accession/jobs';
 import { openActiveMq, openQueue, type Sender } from '@accession/queue';
-import { EXIT, type ExitStatus, type Opening, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import {
+  EXIT,
+  type ExitStatus,
+  Monitor,
+  type Opening,
+  openMonitorPort,
+  PATIENCE_MS,
+  type Program,
+  unlessStopped,
+  withAdapters,
+} from '@accession/service';
 import { type Call, parseCall, refuseRecordsFlags, requestOf } from './command-line.ts';
 import { statOfGiven } from './deliveries/find.ts';
 import { takeAll } from './deliveries/intake.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { loggerNamed } from './loggers.ts';
+import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
@@ -27,15 +38,19 @@ export const main: Program = async ({ args, layers, signal }) => {
 
   const log = loggerNamed('extractor.deliveries', layers);
   const patienceMs = call.watch ? PATIENCE_MS.service : PATIENCE_MS.command;
-  const opening = { log: loggerNamed('extractor.servers', layers), signal, patienceMs };
+  const monitor = new Monitor();
+  const opening = { log: loggerNamed('extractor.servers', layers), signal, monitor, patienceMs };
+  const count = measureDeliveries(monitor);
   let status: ExitStatus = EXIT.ok;
   const onResult = (result: Result): void => {
+    count(result);
     if (result.kind === 'failed') status = EXIT.failed;
     else if (result.someRejected && status === EXIT.ok) status = EXIT.someRejected;
     if (result.kind === 'done') process.stdout.write(`${result.path.replace(/\p{Cc}/gu, ' ')}: ${result.summary}\n`);
   };
 
-  await withAdapters(async (keep) => {
+  const work = withAdapters(async (keep) => {
+    await keep(openMonitorPort(monitor, settings));
     let handle: Handler;
     let uploads: Promise<void> | undefined;
     if (request) {
@@ -53,7 +68,7 @@ export const main: Program = async ({ args, layers, signal }) => {
     const intake = { paths, filter, data, handle, leaseSeconds, log, signal, onResult };
     await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), uploads]);
   });
-  return call.watch ? EXIT.ok : status;
+  return call.watch ? work.then(() => EXIT.ok, unlessStopped(signal)) : work.then(() => status);
 };
 
 /** They are checked here, so that a wrong one is told at once and not after a wait for a server. */

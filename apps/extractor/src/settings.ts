@@ -2,6 +2,7 @@ import { integer, oneOf, type Settings, setting, text } from '@accession/config'
 import { jobStoreSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { queueSettings } from '@accession/queue';
+import { monitorSettings } from '@accession/service';
 import { queueingSettings } from './queueing/index.ts';
 import { rawSettings } from './raw/settings.ts';
 
@@ -40,6 +41,7 @@ export const extractorSettings = {
   ...queueSettings,
   ...jobStoreSettings,
   ...logSettings,
+  ...monitorSettings,
 };
 
 export type ExtractorSettings = Settings<typeof extractorSettings>;

@@ -12,12 +12,14 @@ import {
   type Plan,
 } from '@accession/jobs';
 import { type Incoming, isLoadable } from './incoming.ts';
+import type { OnChunk } from './metrics.ts';
 import { rowWithoutTarget } from './rows.ts';
 import { type Target, TargetUnavailable, type Work } from './target.ts';
 
 interface Adapters {
   readonly jobs: JobStore;
   readonly target: Target;
+  readonly onChunk?: OnChunk;
 }
 
 /** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
@@ -36,7 +38,7 @@ export class ClaimedPart implements Work {
     const inDoubt = await jobs.ledger.inDoubt(claimed.#turn());
     // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
     await lease.renew();
-    if (inDoubt) await claimed.#loadAndCommit(inDoubt, true);
+    if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
     return claimed;
   }
 
@@ -49,10 +51,11 @@ export class ClaimedPart implements Work {
 
   async loadChunk(records: readonly Incoming[]): Promise<void> {
     const { ledger } = this.#adapters.jobs;
+    const begunAt = performance.now();
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
     await ledger.plan(plan);
     try {
-      await this.#loadAndCommit(plan, false);
+      await this.#loadAndCommit(plan, false, begunAt);
     } catch (error) {
       // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
       if (error instanceof TargetUnavailable && error.untouched) await ledger.withdraw(plan);
@@ -71,8 +74,8 @@ export class ClaimedPart implements Work {
     return settled.map((row) => row ?? (previewed.next().value as LedgerRow));
   }
 
-  async #loadAndCommit(plan: Plan, inDoubt: boolean): Promise<void> {
-    const { jobs, target } = this.#adapters;
+  async #loadAndCommit(plan: Plan, inDoubt: boolean, begunAt: number): Promise<void> {
+    const { jobs, target, onChunk } = this.#adapters;
     const leftOver: (() => Promise<void>)[] = [];
     const load = (): Promise<LoadResult> =>
       target.load({
@@ -87,6 +90,7 @@ export class ClaimedPart implements Work {
       });
     const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
     this.job = await jobs.ledger.commit(plan, result);
+    if (!this.job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
     for (const work of leftOver) await work();
   }
 

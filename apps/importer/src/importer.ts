@@ -15,6 +15,7 @@ import { Agenda, type LeasedWork } from './agenda.ts';
 import { chunksOf } from './chunks.ts';
 import { ClaimedPart } from './claimed-part.ts';
 import { EmptyQueues } from './empty-queues.ts';
+import type { OnChunk } from './metrics.ts';
 import { isOffline } from './offline-period.ts';
 import type { ImportSettings } from './settings.ts';
 import { JobFailed, type Target, TargetUnavailable } from './target.ts';
@@ -24,6 +25,7 @@ export interface ImportAdapters {
   readonly queue: Queue;
   readonly target: Target;
   readonly log: Logger;
+  readonly onChunk?: OnChunk;
 }
 
 export interface ImportOptions {

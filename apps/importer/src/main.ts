@@ -3,8 +3,17 @@ import { readSettings } from '@accession/config';
 import { openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
-import { EXIT, newCommand, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
-import { catalogueTarget, importJobs, recordLoadTarget } from './index.ts';
+import {
+  EXIT,
+  Monitor,
+  newCommand,
+  openMonitorPort,
+  PATIENCE_MS,
+  type Program,
+  unlessStopped,
+  withAdapters,
+} from '@accession/service';
+import { catalogueTarget, importJobs, measureImports, recordLoadTarget } from './index.ts';
 import { importerSettings, targetSettings } from './settings.ts';
 
 export const main: Program = async ({ args, layers: given, signal }) => {
@@ -22,9 +31,11 @@ export const main: Program = async ({ args, layers: given, signal }) => {
       ? { ...readSettings(importerSettings.catalogue, layers), TARGET }
       : { ...readSettings(importerSettings['record-load-api'], layers), TARGET };
   const log = createLogger('importer', { level: settings.LOG_LEVEL });
-  const opening = { log, signal, patienceMs: PATIENCE_MS.service };
+  const monitor = new Monitor();
+  const opening = { log, signal, monitor, patienceMs: PATIENCE_MS.service };
 
   await withAdapters(async (keep) => {
+    await keep(openMonitorPort(monitor, settings));
     const jobs = await keep(openJobStore(settings, opening));
     const queue = await keep(openQueue(settings, opening));
     const target =
@@ -32,7 +43,8 @@ export const main: Program = async ({ args, layers: given, signal }) => {
         ? recordLoadTarget(settings, log)
         : catalogueTarget({ jobs, catalogue: await keep(openCatalogue(settings, opening)) }, settings);
     log.info({ target: target.name }, 'waiting for jobs');
-    await importJobs({ jobs, queue, target, log }, settings, { signal });
-  });
+    const onChunk = measureImports(monitor, { jobs, queue, target });
+    await importJobs({ jobs, queue, target, log, onChunk }, settings, { signal });
+  }).catch(unlessStopped(signal));
   return EXIT.ok;
 };

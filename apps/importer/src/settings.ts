@@ -4,6 +4,7 @@ import { dataSettings } from '@accession/disk';
 import { jobStoreSettings, leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { queueSettings } from '@accession/queue';
+import { monitorSettings } from '@accession/service';
 import { offlinePeriod } from './offline-period.ts';
 import { recordLoadSettings } from './record-load-api/settings.ts';
 
@@ -39,7 +40,14 @@ export const targetSettings = {
   }),
 };
 
-const shared = { ...targetSettings, ...logSettings, ...importSettings, ...queueSettings, ...jobStoreSettings };
+const shared = {
+  ...targetSettings,
+  ...logSettings,
+  ...importSettings,
+  ...queueSettings,
+  ...jobStoreSettings,
+  ...monitorSettings,
+};
 
 /** The service's settings, by its target. In Melinda's place it has that importer's servers by default. */
 export const importerSettings = {

@@ -2,11 +2,20 @@ import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, openExistingJobStore } from '@accession/jobs';
 import { createLogger, type Logger } from '@accession/logger';
-import { EXIT, PATIENCE_MS, type Program, withAdapters } from '@accession/service';
+import {
+  EXIT,
+  Monitor,
+  openMonitorPort,
+  PATIENCE_MS,
+  type Program,
+  unlessStopped,
+  withAdapters,
+} from '@accession/service';
 import { openBuckets } from './buckets.ts';
 import { parseCall } from './command-line.ts';
 import { rangeOf } from './day-range.ts';
 import { dayOf } from './days.ts';
+import { measureStash } from './metrics.ts';
 import { readProfile } from './profile.ts';
 import { DayIndex } from './query/day-index.ts';
 import { stashOnSchedule } from './schedule.ts';
@@ -25,12 +34,15 @@ export const main: Program = async ({ args, layers, signal }) => {
   const settings = readSettings(stasherSettings, [{ ACCESSION_DATA: data }, ...layers, fromProfile]);
   const log = createLogger('stasher', { level: settings.LOG_LEVEL });
   const stays = command.name === 'schedule';
-  const opening = { log, signal, patienceMs: stays ? PATIENCE_MS.service : PATIENCE_MS.command };
+  const monitor = new Monitor();
+  const opening = { log, signal, monitor, patienceMs: stays ? PATIENCE_MS.service : PATIENCE_MS.command };
 
-  return withAdapters(async (keep) => {
+  const work = withAdapters(async (keep) => {
+    await keep(openMonitorPort(monitor, settings));
     const jobs = await keep(openExistingJobStore(settings, opening));
     const source = command.archive ? chooseSource(settings, jobs) : undefined;
     const adapters = { ...(await keep(openBuckets(settings, opening))), jobs, log };
+    measureStash(monitor, adapters);
     const onReport = (report: TaskReport): void => tell(report, adapters);
     if (stays && source) {
       await stashOnSchedule(adapters, settings, { source, choice, signal, onReport });
@@ -42,6 +54,7 @@ export const main: Program = async ({ args, layers, signal }) => {
     onReport(report);
     return report.failures.length > 0 ? EXIT.failed : EXIT.ok;
   });
+  return stays ? work.catch(unlessStopped(signal)) : work;
 };
 
 function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): DepositSource {

@@ -2,7 +2,7 @@ import { integer, list, parsed, type Settings, setting, url } from '@accession/c
 import { dataSettings } from '@accession/disk';
 import { jobStoreSettings, leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
-import { cronPattern } from '@accession/service';
+import { cronPattern, monitorSettings } from '@accession/service';
 import { bucketName, s3Settings } from '@accession/storage';
 
 const urlBase = parsed('a URL or a path that begins with a slash, without a user, query or fragment', (value) =>
@@ -37,6 +37,7 @@ export type StashSettings = Settings<typeof stashSettings>;
 
 export const stasherSettings = {
   ...logSettings,
+  ...monitorSettings,
   ...jobStoreSettings,
   ...stashSettings,
   LAGOTTO_INSTANCE_URL: setting(url('http', 'https'), {

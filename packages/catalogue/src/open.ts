@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { integer, parsed, type Settings, setting, url, type Value } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
-import type { Opening } from '@accession/service';
+import { type Opening, watched } from '@accession/service';
 import type { Catalogue } from './catalogue.ts';
 import type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
 import { SqliteCatalogue } from './sqlite/sqlite-catalogue.ts';
@@ -36,7 +36,8 @@ export async function openCatalogue(settings: CatalogueSettings, opening: Openin
   const endpoint = await openEndpoint(settings, opening);
   if (endpoint) {
     const { EndpointCatalogue } = await import('./endpoint/endpoint-catalogue.ts');
-    return EndpointCatalogue.open(endpoint, settings.CATALOGUE_GRAPH);
+    const catalogue = EndpointCatalogue.open(endpoint, settings.CATALOGUE_GRAPH);
+    return watched(opening, 'the SPARQL endpoint', catalogue, (open) => open.revision());
   }
   const path = join(dataFolder(settings.ACCESSION_DATA).state, 'catalogue.sqlite');
   return SqliteCatalogue.open(path, { graph: settings.CATALOGUE_GRAPH, maxTriples: settings.SPARQL_MAX_TRIPLES });

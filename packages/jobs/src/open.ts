@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parsed, type Settings, setting } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
-import type { Opening } from '@accession/service';
+import { type Opening, watched } from '@accession/service';
 import { SqliteJobStore } from './sqlite/sqlite-job-store.ts';
 import type { JobStore } from './store.ts';
 
@@ -27,8 +27,11 @@ type JobStoreSettings = Settings<typeof jobStoreSettings>;
 
 export async function openJobStore(settings: JobStoreSettings, opening: Opening): Promise<JobStore> {
   if (settings.MONGO_URI === undefined) return SqliteJobStore.open(embeddedPath(settings));
-  const { openMongoJobStore } = await import('./mongodb/mongo-job-store.ts');
-  return openMongoJobStore(settings.MONGO_URI, settings.MONGO_DATABASE, opening);
+  const { MONGO_URI: uri, MONGO_DATABASE: database } = settings;
+  const store = import('./mongodb/mongo-job-store.ts').then(({ openMongoJobStore }) =>
+    openMongoJobStore(uri, database, opening),
+  );
+  return watched(opening, 'MongoDB', store, (jobs) => jobs.list({ last: 1 }));
 }
 
 /** For those who only read: it makes no store where there is none. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Settings, setting } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
-import type { Opening } from '@accession/service';
+import { type Opening, watched } from '@accession/service';
 import type { ActiveMqSettings } from './activemq/activemq-sender.ts';
 import type { Queue, Sender } from './queue.ts';
 import { amqpUrl } from './rabbitmq/address.ts';
@@ -25,11 +25,14 @@ type QueueSettings = Settings<typeof queueSettings> & { readonly LEASE_SECONDS?:
 export async function openQueue(settings: QueueSettings, opening: Opening): Promise<Queue> {
   const { state, scratch } = dataFolder(settings.ACCESSION_DATA);
   if (settings.AMQP_URL === undefined) return SqliteQueue.open(join(state, 'queue.sqlite'));
-  const { RabbitMqQueue } = await import('./rabbitmq/rabbitmq-queue.ts');
-  return RabbitMqQueue.open({ url: settings.AMQP_URL, leaseSeconds: settings.LEASE_SECONDS, scratch }, opening);
+  const broker = { url: settings.AMQP_URL, leaseSeconds: settings.LEASE_SECONDS, scratch };
+  const queue = import('./rabbitmq/rabbitmq-queue.ts').then(({ RabbitMqQueue }) => RabbitMqQueue.open(broker, opening));
+  return watched(opening, 'RabbitMQ', queue, (open) => open.ping());
 }
 
 export async function openActiveMq(settings: ActiveMqSettings, opening: Opening): Promise<Sender> {
-  const { ActiveMqSender } = await import('./activemq/activemq-sender.ts');
-  return ActiveMqSender.open(settings, opening);
+  const sender = import('./activemq/activemq-sender.ts').then(({ ActiveMqSender }) =>
+    ActiveMqSender.open(settings, opening),
+  );
+  return watched(opening, 'ActiveMQ', sender);
 }

@@ -1,7 +1,10 @@
 export { type Keep, withAdapters } from './adapters.ts';
 export { newCommand } from './command-line.ts';
 export { messageOf } from './errors.ts';
-export { EXIT, type ExitStatus, type Invocation, launch, type Program } from './launch.ts';
-export { type Opening, PATIENCE_MS } from './opening.ts';
+export { EXIT, type ExitStatus, type Invocation, launch, type Program, unlessStopped } from './launch.ts';
+export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/listener.ts';
+export { counter, gauge, histogram, type Metric } from './monitoring/metrics.ts';
+export { Monitor, type MonitorReply } from './monitoring/monitor.ts';
+export { type Opening, PATIENCE_MS, watched } from './opening.ts';
 export { type CronPattern, cronPattern, runOnSchedule, type ScheduleOptions } from './schedule.ts';
 export { pause, type RetryOptions, retry, withDeadline } from './waiting.ts';

@@ -17,6 +17,14 @@ export interface Invocation {
 
 export type Program = (invocation: Invocation) => Promise<ExitStatus>;
 
+/** For `catch`. A service that is stopped while it waits for a server has not failed. */
+export function unlessStopped(signal: AbortSignal): (error: unknown) => ExitStatus {
+  return (error) => {
+    if (!signal.aborted) throw error;
+    return EXIT.ok;
+  };
+}
+
 /** Runs a program as this process, and ends the process with its status. */
 export async function launch(program: Program): Promise<never> {
   const stop = new AbortController();

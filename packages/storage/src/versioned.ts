@@ -1,22 +1,23 @@
 import { checkFormatVersion } from '@accession/disk';
 import type { Storage } from './storage.ts';
 
-const KEY = '.accession-format';
+export const VERSION_KEY = '.accession-format';
 const VERSION = 1;
 
 /** Refuses a store of a newer format. One that states no version gets ours with its first file, so reading writes nothing. */
 export async function versioned(storage: Storage): Promise<Storage> {
-  const stated = await storage.readStart(KEY, 1024);
+  const stated = await storage.readStart(VERSION_KEY, 1024);
   if (stated) {
     const version = /"format-version":\s*(\d+)/.exec(stated.toString())?.[1];
-    if (!version) throw new Error(`${storage.location}/${KEY} is damaged: expected {"format-version":${VERSION}}`);
+    if (!version)
+      throw new Error(`${storage.location}/${VERSION_KEY} is damaged: expected {"format-version":${VERSION}}`);
     checkFormatVersion(storage.location, Number(version), VERSION);
     return storage;
   }
 
   let isStated = false;
   const stateVersion = async (): Promise<void> => {
-    if (!isStated) await storage.write(KEY, `{"format-version":${VERSION}}\n`);
+    if (!isStated) await storage.write(VERSION_KEY, `{"format-version":${VERSION}}\n`);
     isStated = true;
   };
   return {

@@ -1,7 +1,7 @@
 import { readSettings, UsageError } from '@accession/config';
 import { readAccess, startDashboard } from '@accession/dashboard';
 import { createLogger } from '@accession/logger';
-import { EXIT, PATIENCE_MS, withAdapters } from '@accession/service';
+import { EXIT, Monitor, PATIENCE_MS, unlessStopped, whileStarting, withAdapters } from '@accession/service';
 import type { Command } from '../command.ts';
 import { print, printJson } from '../output/print.ts';
 import { openPipeline, readPipelineSettings } from '../pipeline.ts';
@@ -25,16 +25,17 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
     throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
   const log = createLogger('accession', { level: settings.LOG_LEVEL });
 
-  try {
-    await withAdapters(async (keep) => {
-      const pipeline = await openPipeline(settings, { log, signal, patienceMs: PATIENCE_MS.service }, keep);
-      const { url } = await keep(startDashboard(pipeline, settings, access));
-      await (flags.json ? printJson({ url }) : print([`The dashboard is at ${url}`]));
-      await runServices(pipeline, settings, { request: { target: pipeline.target.name, operation }, signal });
-    });
-  } catch (error) {
-    // A service that is stopped while it waits for its stores has not failed.
-    if (!signal.aborted) throw error;
-  }
+  const monitor = new Monitor();
+  const opening = { log, signal, monitor, patienceMs: PATIENCE_MS.service };
+
+  await withAdapters(async (keep) => {
+    const pipeline = {
+      ...(await whileStarting(monitor, settings, () => openPipeline(settings, opening, keep))),
+      monitor,
+    };
+    const { url } = await keep(startDashboard(pipeline, settings, access));
+    await (flags.json ? printJson({ url }) : print([`The dashboard is at ${url}`]));
+    await runServices(pipeline, settings, { request: { target: pipeline.target.name, operation }, signal });
+  }).catch(unlessStopped(signal));
   return EXIT.ok;
 };

@@ -1,19 +1,25 @@
-import { withDeadline } from '@accession/service';
+import { outstanding } from '@accession/jobs';
+import { gauge, type MonitorReply } from '@accession/service';
 import { Hono } from 'hono';
-import type { Dashboard, Env, Routes } from '../dashboard.ts';
+import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 
-const ANSWER_MS = 3000;
+export function healthRoutes({ monitor }: Dashboard): Routes {
+  return new Hono<Env>().get('/health', async (c) => send(c, await monitor.health()));
+}
 
-export function healthRoutes({ jobs }: Dashboard): Routes {
-  // A store that is away keeps its callers waiting, so all who ask meanwhile share one question.
-  let asking: Promise<unknown> | undefined;
-  return new Hono<Env>().get('/health', (c) => {
-    asking ??= jobs.list({ last: 1 }).finally(() => {
-      asking = undefined;
-    });
-    return withDeadline(asking, ANSWER_MS, 'the job store').then(
-      () => c.json({ status: 'ok' }),
-      () => c.json({ status: 'the job store does not answer' }, 503),
-    );
-  });
+/** The dashboard tells of the backlog, since it can do so also while no importer runs. */
+export function metricsRoutes({ monitor, jobs }: Dashboard): Routes {
+  monitor.add(
+    gauge('accession_jobs_unfinished', 'Jobs that have not ended.', async () => {
+      return (await jobs.list({ unfinished: true })).length;
+    }),
+    gauge('accession_records_outstanding', 'Records of those jobs that have no outcome yet.', async () => {
+      return (await jobs.list({ unfinished: true })).reduce((sum, job) => sum + (outstanding(job) ?? 0), 0);
+    }),
+  );
+  return new Hono<Env>().get('/metrics', async (c) => send(c, await monitor.metrics()));
+}
+
+function send(c: Exchange, { status, type, body }: MonitorReply): Response {
+  return c.body(body, status, { 'content-type': type });
 }

@@ -46,6 +46,11 @@ export class RabbitMqQueue implements Queue {
     this.#sending = new ConfirmedSending(this.#publishing);
   }
 
+  /** Asks about no queue, since RabbitMQ logs an error for each question about one that is not there. */
+  async ping(): Promise<void> {
+    await this.#ask(async () => {});
+  }
+
   async declare(queue: string): Promise<void> {
     // Declaring a queue that someone has made with arguments would fail.
     if (!(await this.#look(queue))) await this.#ask((channel) => channel.assertQueue(queue, { durable: true }));
