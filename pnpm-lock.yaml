@@ -120,6 +120,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service

@@ -7,6 +7,7 @@ import { requireToken, signInRoutes } from './access/sign-in.ts';
 import { assetRoutes } from './assets.ts';
 import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
 import { Refusal } from './refusal.ts';
+import { requireStore } from './require-store.ts';
 import { apiRoutes } from './routes/api.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { healthRoutes, metricsRoutes } from './routes/health.ts';
@@ -30,6 +31,7 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
 
   if (access.token !== undefined) app.route('/', signInRoutes(access.token)).use(requireToken(access.token));
   app.route('/', metricsRoutes(dashboard));
+  app.use(requireStore(dashboard.jobs));
   app.route('/api', apiRoutes(dashboard));
   app.route('/api', downloadRoutes(dashboard));
   app.route('/', pageRoutes(dashboard));

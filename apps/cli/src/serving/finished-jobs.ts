@@ -10,7 +10,7 @@ const POLL_MS = 500;
 export async function watchFinishedJobs(jobs: JobStore, signal: AbortSignal, onFinished: () => void): Promise<void> {
   let [latest] = await jobs.list({ last: 1 });
   let open = await jobs.list({ unfinished: true });
-  onFinished();
+  if (latest) onFinished();
   for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
     // A short job comes and goes between two looks.
     const arrived = await jobsAfter(jobs, latest);

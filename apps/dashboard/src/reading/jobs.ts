@@ -1,9 +1,13 @@
-import { CHANGES, isFinished, type Job, type JobStore } from '@accession/jobs';
+import { CHANGES, isFinished, type Job, type JobStore, nameOf } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
+
+export interface NamedJob extends Job {
+  readonly name: string;
+}
 
 export interface JobList {
   /** Newest first. */
-  readonly jobs: readonly Job[];
+  readonly jobs: readonly NamedJob[];
   readonly source: string | undefined;
   readonly page: number;
   readonly hasMore: boolean;
@@ -14,15 +18,22 @@ const JOBS_A_PAGE = 25;
 export async function listJobs(store: JobStore, source: string | undefined, page = 1): Promise<JobList> {
   const end = page * JOBS_A_PAGE;
   const latest = (await store.list({ source, last: end + 1 })).reverse();
-  return { jobs: latest.slice(end - JOBS_A_PAGE, end), source, page, hasMore: latest.length > end };
+  const jobs = await Promise.all(latest.slice(end - JOBS_A_PAGE, end).map((job) => named(store, job)));
+  return { jobs, source, page, hasMore: latest.length > end };
 }
 
 /** By its id, or by the short one that the command and the pages show. */
-export async function findJob(store: JobStore, id: string): Promise<Job> {
+export async function findJob(store: JobStore, id: string): Promise<NamedJob> {
   const found = /\p{Cc}/u.test(id) ? [] : await store.list({ idPrefix: id, last: 10 });
   const job = found.length === 1 ? found[0] : found.find((job) => job.id === id);
   if (!job) throw new Refusal(404, `there is no job "${id}"`);
-  return job;
+  return named(store, job);
+}
+
+/** An undo is called after the job that it undoes. */
+export async function named(store: JobStore, job: Job): Promise<NamedJob> {
+  const undone = job.undoes === null ? undefined : await store.get(job.undoes);
+  return { ...job, name: undone ? `Undo of ${nameOf(undone)}` : nameOf(job) };
 }
 
 /** Whether its changes can be had as files. */

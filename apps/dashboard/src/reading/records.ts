@@ -1,6 +1,7 @@
 import { type TraceStep, trace } from '@accession/history';
 import type { Job, JobStore, Ledger, LedgerRow, Outcome, Status } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
+import { type NamedJob, named } from './jobs.ts';
 
 export interface OutcomeQuery {
   readonly status: Status | undefined;
@@ -14,9 +15,13 @@ export interface OutcomeList extends OutcomeQuery {
   readonly next: number | null;
 }
 
+export interface Step extends TraceStep {
+  readonly job: NamedJob | undefined;
+}
+
 export interface History {
   /** Newest first. */
-  readonly steps: readonly TraceStep[];
+  readonly steps: readonly Step[];
   /** How many older ones are left out. */
   readonly earlier: number;
 }
@@ -44,11 +49,11 @@ export async function findRow(ledger: Ledger, job: Job, sequence: number): Promi
 }
 
 export async function historyOf(jobs: JobStore, record: string): Promise<History> {
-  const steps: TraceStep[] = [];
+  const steps: Step[] = [];
   let all = 0;
   for await (const step of record.includes('\0') ? [] : trace(jobs, record)) {
     all += 1;
-    if (steps.unshift(step) > MOST_STEPS) steps.pop();
+    if (steps.unshift({ ...step, job: step.job && (await named(jobs, step.job)) }) > MOST_STEPS) steps.pop();
   }
   return { steps, earlier: all - steps.length };
 }

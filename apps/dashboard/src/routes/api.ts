@@ -1,10 +1,9 @@
-import { differenceOf, fieldsOf } from '@accession/history';
+import { differenceOf } from '@accession/history';
 import {
   describeNotes,
   isFinished,
   isUndone,
   type Job,
-  type LedgerRow,
   type Outcome,
   requestUndo,
   whyNotUndoable,
@@ -13,11 +12,32 @@ import { Hono } from 'hono';
 import { abortJob, loadUpload, receiveUpload } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { dumpUrl, latestExports } from '../reading/dumps.ts';
+import { fieldsFor } from '../reading/fields.ts';
 import { findJob, listJobs } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload, type UploadProgress } from '../reading/uploads.ts';
 import { Refusal } from '../refusal.ts';
 import { outcomeQueryIn, pageIn, sourceIn } from './parameters.ts';
+
+const JOB_KEYS = [
+  'id',
+  'delivery',
+  'source',
+  'target',
+  'priority',
+  'operation',
+  'complete',
+  'replace',
+  'force',
+  'dryRun',
+  'undoes',
+  'state',
+  'total',
+  'counts',
+  'entries',
+  'createdAt',
+  'modifiedAt',
+] as const;
 
 export function apiRoutes(dashboard: Dashboard): Routes {
   const { jobs } = dashboard;
@@ -42,9 +62,12 @@ export function apiRoutes(dashboard: Dashboard): Routes {
       const { outcomes, next } = await listOutcomes(jobs.ledger, await jobOf(c), outcomeQueryIn(c));
       return c.json({ outcomes: outcomes.map(outcomeJson), next });
     })
-    .get('/jobs/:job/outcomes/:sequence{[0-9]{1,9}}', async (c) =>
-      c.json(rowJson(await findRow(jobs.ledger, await jobOf(c), Number(c.req.param('sequence'))))),
-    )
+    .get('/jobs/:job/outcomes/:sequence{[0-9]{1,9}}', async (c) => {
+      const job = await jobOf(c);
+      const row = await findRow(jobs.ledger, job, Number(c.req.param('sequence')));
+      const fields = (await fieldsFor(jobs, job, row)) ?? null;
+      return c.json({ ...outcomeJson(row), fields, difference: differenceOf(row) ?? null });
+    })
     .post('/jobs/:job/abort', async (c) => c.json(jobJson(await abortJob(dashboard, await jobOf(c)))))
     .post('/jobs/:job/undo', async (c) => {
       const undo = await requestUndo(jobs, await jobOf(c));
@@ -83,21 +106,16 @@ export function apiRoutes(dashboard: Dashboard): Routes {
 }
 
 function jobJson(job: Job): object {
-  const { id, delivery, source, target, priority, operation, complete, replace, force, dryRun, undoes } = job;
-  const { state, total, counts, entries, createdAt, modifiedAt } = job;
   return {
-    ...{ id, delivery, source, target, priority, operation, complete, replace, force, dryRun, undoes },
-    ...{ state, finished: isFinished(job), error: job.error?.message ?? null },
-    ...{ total, counts, entries, notes: describeNotes(job), createdAt, modifiedAt },
+    ...Object.fromEntries(JOB_KEYS.map((key) => [key, job[key]])),
+    finished: isFinished(job),
+    error: job.error?.message ?? null,
+    notes: describeNotes(job),
   };
 }
 
 function outcomeJson({ sequence, status, format, id, title, position, reason, notes }: Outcome): object {
   return { sequence, status, format, id, title: title ?? null, position, reason, notes: notes.map(({ text }) => text) };
-}
-
-function rowJson(row: LedgerRow): object {
-  return { ...outcomeJson(row), fields: fieldsOf(row), difference: differenceOf(row) ?? null };
 }
 
 function uploadJson(progress: UploadProgress): object {

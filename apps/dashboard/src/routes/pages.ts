@@ -1,10 +1,11 @@
-import { isUndone, type Job, requestUndo } from '@accession/jobs';
+import { isUndone, requestUndo } from '@accession/jobs';
 import { Hono } from 'hono';
 import { abortJob, loadUpload } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { readDays, SPANS } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
-import { findJob, listJobs } from '../reading/jobs.ts';
+import { fieldsFor } from '../reading/fields.ts';
+import { findJob, listJobs, type NamedJob } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload } from '../reading/uploads.ts';
 import { abortPage, undoPage } from '../views/confirm.ts';
@@ -20,7 +21,7 @@ import { choiceIn, outcomeQueryIn, pageIn, sourceIn } from './parameters.ts';
 
 export function pageRoutes(dashboard: Dashboard): Routes {
   const { jobs, uploads, settings } = dashboard;
-  const jobOf = (c: Exchange): Promise<Job> => findJob(jobs, c.req.param('job') ?? '');
+  const jobOf = (c: Exchange): Promise<NamedJob> => findJob(jobs, c.req.param('job') ?? '');
 
   return new Hono<Env>()
     .get('/', async (c) => render(c, jobsPage(await listJobs(jobs, sourceIn(c), pageIn(c)), settings.MAX_UPLOAD_BYTES)))
@@ -33,7 +34,8 @@ export function pageRoutes(dashboard: Dashboard): Routes {
     })
     .get('/jobs/:job/records/:sequence{[0-9]{1,9}}', async (c) => {
       const job = await jobOf(c);
-      return render(c, recordPage(job, await findRow(jobs.ledger, job, Number(c.req.param('sequence')))));
+      const row = await findRow(jobs.ledger, job, Number(c.req.param('sequence')));
+      return render(c, recordPage(job, row, await fieldsFor(jobs, job, row)));
     })
     .get('/jobs/:job/abort', async (c) => render(c, abortPage(await jobOf(c))))
     .post('/jobs/:job/abort', async (c) => c.redirect(jobUrl((await abortJob(dashboard, await jobOf(c))).id), 303))

@@ -32,5 +32,6 @@ export function chart(periods: readonly Period[]): Html {
 /** A round number at or above the highest bar, whose half is whole too. */
 function roundTop(most: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(most, 1)));
-  return ([2, 4, 6, 8].find((step) => step * power >= most) ?? 10) * power;
+  const tops = [12, 16, 20, 30, 40, 60, 80, 100].map((tenths) => (tenths * power) / 10);
+  return tops.find((top) => top >= most && top % 2 === 0) ?? most;
 }

@@ -1,11 +1,12 @@
-import { isFinished, type Job, nameOf, whyNotUndoable } from '@accession/jobs';
+import { isFinished, whyNotUndoable } from '@accession/jobs';
 import { html } from 'hono/html';
+import type { NamedJob } from '../reading/jobs.ts';
 import { Refusal } from '../refusal.ts';
 import type { Html, Page } from './layout.ts';
 import { jobUrl } from './links.ts';
 import { counted } from './words.ts';
 
-export function undoPage(job: Job): Page {
+export function undoPage(job: NamedJob): Page {
   const obstacle = whyNotUndoable(job);
   if (obstacle) throw new Refusal(409, `the job cannot be undone: ${obstacle}`);
   const { created, updated, deleted } = job.counts;
@@ -19,20 +20,20 @@ export function undoPage(job: Job): Page {
   return confirmation(job, 'Undo', consequences);
 }
 
-export function abortPage(job: Job): Page {
+export function abortPage(job: NamedJob): Page {
   if (isFinished(job)) throw new Refusal(409, 'the job cannot be aborted: it has ended already');
   return confirmation(job, 'Abort', html`<p>What it has loaded stays, and the other records are skipped.</p>`);
 }
 
-function confirmation(job: Job, verb: 'Undo' | 'Abort', consequences: Html): Page {
+function confirmation(job: NamedJob, verb: 'Undo' | 'Abort', consequences: Html): Page {
   const body = html`
     <form class="card question" method="post" action="${jobUrl(job.id)}/${verb.toLowerCase()}">
-      <h1>${verb} <bdi>${nameOf(job)}</bdi>?</h1>
+      <h1>${verb} <bdi>${job.name}</bdi>?</h1>
       ${consequences}
       <div class="actions">
         <button class="primary">${verb} the job</button>
         <a class="button" href="${jobUrl(job.id)}">Go back</a>
       </div>
     </form>`;
-  return { title: `${verb} ${nameOf(job)}?`, section: 'Jobs', body };
+  return { title: `${verb} ${job.name}?`, section: 'Jobs', body };
 }

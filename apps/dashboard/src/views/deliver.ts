@@ -12,28 +12,30 @@ export function deliveryForm(sources: readonly string[], mostBytes: number): Htm
       <h2 id="deliver-heading">New delivery</h2>
       <label class="drop">
         <input class="unseen" type="file" name="files" multiple required>
-        <strong id="chosen">Drop a file here, or <u>choose one</u></strong>
+        <strong id="chosen">Drop a file, or <u>choose one</u></strong>
         <small>MARC or RDF, bare or in an archive, up to ${formatBytes(mostBytes)}</small>
       </label>
-      <label class="field">Source
-        <input name="source" list="sources" placeholder="default" maxlength="255" autocomplete="off" spellcheck="false">
-        <small>Who delivered it. One source never changes another’s records.</small>
-      </label>
-      <datalist id="sources">${sources.map((source) => html`<option value="${source}"></option>`)}</datalist>
-      <fieldset>
-        <legend>It holds</legend>
-        ${option('radio', 'holds', 'changes', 'New and changed records')}
-        ${option('radio', 'holds', 'complete', 'All of the source’s records', 'Those that it lacks are deleted.')}
-        ${option('radio', 'holds', 'deletions', 'Records to delete')}
-      </fieldset>
-      <details>
-        <summary>More choices</summary>
-        ${option('checkbox', 'replace', 'true', 'Replace RDF records whole', 'Otherwise, property by property.')}
-        ${option('checkbox', 'force', 'true', 'Lift the guards (--force)', 'Allows reused ids, older versions and large deletions.')}
-      </details>
-      <div class="actions">
-        <button class="primary" name="action" value="preview">Preview</button>
-        <button name="action" value="load">Load now</button>
+      <div class="choices">
+        <label class="field">Source
+          <input name="source" list="sources" placeholder="default" maxlength="255" autocomplete="off" spellcheck="false">
+          <small>Who delivered it. One source never changes another’s records.</small>
+        </label>
+        <datalist id="sources">${sources.map((source) => html`<option value="${source}"></option>`)}</datalist>
+        <fieldset>
+          <legend>It holds</legend>
+          ${option('radio', 'holds', 'changes', 'New and changed records')}
+          ${option('radio', 'holds', 'complete', 'All of the source’s records', 'Those that it lacks are deleted.')}
+          ${option('radio', 'holds', 'deletions', 'Records to delete')}
+        </fieldset>
+        <details>
+          <summary>More choices</summary>
+          ${option('checkbox', 'replace', 'true', 'Replace RDF records whole', 'Otherwise, property by property.')}
+          ${option('checkbox', 'force', 'true', 'Lift the guards (--force)', 'Allows reused ids, older versions and large deletions.')}
+        </details>
+        <div class="actions">
+          <button class="primary" name="action" value="preview">Preview</button>
+          <button name="action" value="load">Load now</button>
+        </div>
       </div>
       <ul id="sent" aria-live="polite"></ul>
       <noscript><p class="notice">Uploading needs JavaScript. Without it, put the delivery in the inbox folder.</p></noscript>

@@ -12,34 +12,26 @@ interface Line {
 const MOST_LINES = 2000;
 const SIGNS = { removed: '−', added: '+' };
 
-export function fieldList(row: LedgerRow, lines: readonly string[]): Html {
-  return list(
-    row,
-    lines.map((text) => ({ text })),
-  );
+export function fieldList(row: LedgerRow, texts: readonly string[]): Html {
+  const lines = texts.map((text) => ({ text }));
+  return list(row, lines);
 }
 
 /** A field's old and new lines stand together. */
 export function differenceList(row: LedgerRow, { removed, added }: Difference): Html {
+  const field = ({ text }: Line): string =>
+    row.format === 'marc' ? text.slice(0, 3).replace('LDR', '') : text.split(' ', 2).join();
   const lines = [
     ...removed.map((text): Line => ({ text, change: 'removed' })),
     ...added.map((text): Line => ({ text, change: 'added' })),
-  ];
-  const field = ({ text }: Line): string =>
-    text
-      .split(' ', row.format === 'marc' ? 1 : 2)
-      .join()
-      .replace(/^LDR/, '');
-  return list(
-    row,
-    lines.sort((a, b) => field(a).localeCompare(field(b))),
-  );
+  ].sort((a, b) => field(a).localeCompare(field(b)));
+  return list(row, lines);
 }
 
-function list({ format }: LedgerRow, lines: readonly Line[]): Html {
+function list({ format, id }: LedgerRow, lines: readonly Line[]): Html {
   const items = lines.slice(0, MOST_LINES).map(({ text, change }) => {
     const sign = change && html`<i role="img" aria-label="${change}">${SIGNS[change]}</i>`;
-    return html`<li class="${change}">${sign}${format === 'marc' ? marcField(text) : html`<span>${text}</span>`}</li>`;
+    return html`<li class="${change}">${sign}${format === 'marc' ? marcField(text) : triple(text, id)}</li>`;
   });
   const more = lines.length - items.length;
   return html`<ul class="card fields">${items}${more > 0 && html`<li>… and ${counted(more, 'more line')}</li>`}</ul>`;
@@ -50,4 +42,13 @@ function marcField(line: string): Html {
   const pieces = line.slice(7).split(/(?<=^| )(\$\w)(?= )/);
   const value = pieces.map((piece, index) => (index % 2 === 1 ? html`<b>${piece}</b>` : html`<bdi>${piece}</bdi>`));
   return html`<span class="tag">${line.slice(0, 7)}</span><span>${value}</span>`;
+}
+
+/** A line of N-Triples. The record's own subject is left out, and the last word of the property is set off. */
+function triple(line: string, id: string | null): Html {
+  const [subject = '', predicate = ''] = line.split(' ', 2);
+  const object = line.slice(subject.length + predicate.length + 2).replace(/ \.$/, '');
+  const word = Math.max(...['/', '#', ':'].map((sign) => predicate.lastIndexOf(sign))) + 1;
+  const property = html`${predicate.slice(1, word)}<b>${predicate.slice(word, -1)}</b>`;
+  return html`<span class="triple"><span class="quiet">${subject !== `<${id}>` && `${subject} `}${property}</span><span>${object}</span></span>`;
 }

@@ -1,7 +1,7 @@
-import { differenceOf, type TraceStep } from '@accession/history';
-import { describePosition, nameOf } from '@accession/jobs';
+import { differenceOf } from '@accession/history';
+import { describePosition } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { History } from '../reading/records.ts';
+import type { History, Step } from '../reading/records.ts';
 import { differenceList } from './fields.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
 import { jobUrl, recordUrl } from './links.ts';
@@ -34,7 +34,7 @@ function timeline(record: string, { steps, earlier }: History): Html {
     ${earlier > 0 && html`<p class="quiet">And ${counted(earlier, 'earlier outcome')}, which <code>accession trace</code> shows.</p>`}`;
 }
 
-function step({ jobId, job, source, committedAt, row }: TraceStep): Html {
+function step({ jobId, job, source, committedAt, row }: Step): Html {
   const difference = differenceOf(row);
   const title = html`<bdi>${titleOf(row)}</bdi>`;
   return html`
@@ -43,7 +43,7 @@ function step({ jobId, job, source, committedAt, row }: TraceStep): Html {
       <div>
         ${job ? html`<a class="name" href="${recordUrl(jobId, row.sequence)}">${title}</a>` : title}
         <small>
-          <bdi>${source}</bdi> · ${job ? html`<a href="${jobUrl(jobId)}"><bdi>${nameOf(job)}</bdi></a>` : `job ${jobId}`}
+          <bdi>${source}</bdi> · ${job ? html`<a href="${jobUrl(jobId)}"><bdi>${job.name}</bdi></a>` : `job ${jobId}`}
           ${!job?.undoes && ` · ${describePosition(null, row.position)}`}
         </small>
         ${remarksOn(row).map((remark) => html`<p class="remark">${remark}</p>`)}

@@ -1,6 +1,6 @@
-import { describeNotes, isFinished, type Job, nameOf, type Upload, whyNotUndoable } from '@accession/jobs';
+import { describeNotes, isFinished, isQueueing, type Job, type Upload, whyNotUndoable } from '@accession/jobs';
 import { html } from 'hono/html';
-import { hasChangeFiles } from '../reading/jobs.ts';
+import { hasChangeFiles, type NamedJob } from '../reading/jobs.ts';
 import type { OutcomeList } from '../reading/records.ts';
 import { facts, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
@@ -9,7 +9,7 @@ import { outcomeBar, progressOf, stateMark, stateWord } from './outcomes.ts';
 import { counted, moment, sentence } from './words.ts';
 
 export interface JobView {
-  readonly job: Job;
+  readonly job: NamedJob;
   readonly undone: boolean;
   /** For a preview, its upload, for as long as that is kept. */
   readonly previewed: Upload | undefined;
@@ -25,7 +25,7 @@ export function jobPage(view: JobView, list: OutcomeList): Page {
     <p class="crumbs"><a href="/">Jobs</a></p>
     <div id="summary" data-live>
       <div class="heading">
-        <h1><bdi>${nameOf(job)}</bdi></h1>
+        <h1><bdi>${job.name}</bdi></h1>
         ${stateMark(job)}
         <div class="actions">${actions(view)}</div>
       </div>
@@ -34,7 +34,9 @@ export function jobPage(view: JobView, list: OutcomeList): Page {
       ${(job.counts.read > 0 || !isFinished(job)) && html`<p class="total">${total(job)}</p>${outcomeBar(job)}`}
     </div>
     ${outcomeList(job, list)}`;
-  return { title: `${stateWord(job)}: ${nameOf(job)}`, section: 'Jobs', body, refreshMs: isFinished(job) ? 0 : 500 };
+  // A job that is aborted while it is being read still gets an outcome for each record.
+  const refreshMs = !isFinished(job) ? 500 : isQueueing(job) ? 3000 : 0;
+  return { title: `${stateWord(job)}: ${job.name}`, section: 'Jobs', body, refreshMs };
 }
 
 function total(job: Job): string {

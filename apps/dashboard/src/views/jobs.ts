@@ -1,6 +1,6 @@
-import { isFinished, type Job, nameOf } from '@accession/jobs';
+import { isFinished } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { JobList } from '../reading/jobs.ts';
+import type { JobList, NamedJob } from '../reading/jobs.ts';
 import { deliveryForm } from './deliver.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
@@ -22,12 +22,12 @@ export function jobsPage(list: JobList, mostBytes: number): Page {
   return { title: 'Jobs', section: 'Jobs', body, refreshMs: jobs.every(isFinished) ? 3000 : 1000 };
 }
 
-function jobRow(job: Job): Html {
+function jobRow(job: NamedJob): Html {
   const progress = progressOf(job);
   return html`
     <li class="job">
       <div>
-        <a class="name" href="${jobUrl(job.id)}"><bdi>${nameOf(job)}</bdi></a>
+        <a class="name" href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a>
         <small><a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a> · ${moment(job.createdAt)}</small>
       </div>
       <div>

@@ -27,7 +27,7 @@ export function remarksOn({ reason, notes }: Outcome): string[] {
 
 function filter(job: Job, { status: current }: OutcomeList): Html {
   const tab = (status: Status | undefined, label: Html | string): Html =>
-    html`<a href="${withQuery(jobUrl(job.id), { status })}" aria-current="${status === current}">${label}</a>`;
+    html`<a href="${withQuery(jobUrl(job.id), { status })}" aria-current="${String(status === current)}">${label}</a>`;
   return html`${tab(undefined, 'All')}${statusesOf(job).map((status) => tab(status, statusMark(status, job.counts[status])))}`;
 }
 

@@ -59,10 +59,11 @@ export function outcomeBar(job: Job): Html {
   let start = 0;
   const parts = shares.map(({ status, share }) => {
     const [x, width] = [start, share * scale];
+    const gap = x > 0 && html`<rect x="${x.toFixed(2)}%" width="2" height="100%"/>`;
     start += width;
-    return html`<rect class="${status}" x="${x.toFixed(2)}%" width="${width.toFixed(2)}%" height="100%"/>`;
+    return html`<rect class="${status}" x="${x.toFixed(2)}%" width="${width.toFixed(2)}%" height="100%"/>${gap}`;
   });
-  return html`<svg class="bar" aria-hidden="true">${parts}</svg>`;
+  return html`<svg class="bar ${job.dryRun && 'faint'}" aria-hidden="true">${parts}</svg>`;
 }
 
 /** Like "3,000 of 20,000", while there is more to come. */

@@ -34,7 +34,8 @@ function changes(days: readonly DayEntry[], current: Span): Html {
   }
   const periods = periodsOf(days, current, new Date());
   const tabs = SPANS.map(
-    (span) => html`<a href="/published?span=${span}" aria-current="${span === current}">${SPAN_NAMES[span]}</a>`,
+    (span) =>
+      html`<a href="/published?span=${span}" aria-current="${String(span === current)}">${SPAN_NAMES[span]}</a>`,
   );
   return html`
     <div class="heading">

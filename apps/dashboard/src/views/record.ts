@@ -1,6 +1,8 @@
-import { differenceOf, fieldsOf } from '@accession/history';
-import { describePosition, type Job, type LedgerRow, nameOf } from '@accession/jobs';
+import { differenceOf } from '@accession/history';
+import { describePosition, type LedgerRow } from '@accession/jobs';
 import { html } from 'hono/html';
+import type { Fields } from '../reading/fields.ts';
+import type { NamedJob } from '../reading/jobs.ts';
 import { differenceList, fieldList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
@@ -9,11 +11,18 @@ import { statusMark } from './outcomes.ts';
 
 const MOST_ORIGINAL_BYTES = 20_000;
 
-export function recordPage(job: Job, row: LedgerRow): Page {
+const HEADINGS: Readonly<Record<Fields['version'], string>> = {
+  loaded: 'The record',
+  deleted: 'The record as it was',
+  delivered: 'As it was delivered',
+  held: 'As the catalogue held it',
+};
+
+export function recordPage(job: NamedJob, row: LedgerRow, fields: Fields | undefined): Page {
   const history = row.id !== null && withQuery('/history', { record: row.id });
   const tone = row.status === 'rejected' || row.status === 'unknown' ? 'bad' : '';
   const body = html`
-    <p class="crumbs"><a href="/">Jobs</a> › <a href="${jobUrl(job.id)}"><bdi>${nameOf(job)}</bdi></a></p>
+    <p class="crumbs"><a href="/">Jobs</a> › <a href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a></p>
     <div class="heading">
       <h1><bdi>${titleOf(row)}</bdi></h1>
       <div class="actions">${history && html`<a class="button" href="${history}">History of this record</a>`}</div>
@@ -26,23 +35,20 @@ export function recordPage(job: Job, row: LedgerRow): Page {
       'Ids that it may have got': row.candidates?.join(', '),
     })}
     ${remarksOn(row).map((remark) => html`<p class="notice ${tone}">${remark}</p>`)}
-    ${contents(job, row)}`;
+    ${contents(job, row, fields)}`;
   return { title: titleOf(row), section: 'Jobs', body };
 }
 
-function contents(job: Job, row: LedgerRow): Html {
-  const [fields, difference] = [fieldsOf(row), differenceOf(row)];
-  if (fields.length > 0) {
+function contents(job: NamedJob, row: LedgerRow, fields: Fields | undefined): Html {
+  const difference = differenceOf(row);
+  if (fields) {
     return html`
       ${difference && html`<h2>${job.dryRun ? 'What would change' : 'What changed'}</h2>${differenceList(row, difference)}`}
-      <h2>${row.after === undefined ? 'The record as it was' : 'The record'}</h2>
-      ${fieldList(row, fields)}`;
+      <h2>${HEADINGS[fields.version]}</h2>
+      ${fieldList(row, fields.lines)}`;
   }
-  if (row.original) return html`<h2>As it was delivered</h2>${excerpt(row.original.bytes)}`;
-  const why = job.pruned
-    ? 'This job’s versions have been pruned.'
-    : 'The ledger keeps the fields of records that changed.';
-  return emptyState('No fields to show', why);
+  if (row.original) return html`<h2>${HEADINGS.delivered}</h2>${excerpt(row.original.bytes)}`;
+  return emptyState('No fields to show', 'The ledger holds no version of this record, or it has been pruned.');
 }
 
 /** ISO 2709's separators become line breaks and dollar signs, as cataloguers know them. */

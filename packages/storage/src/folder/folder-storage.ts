@@ -131,6 +131,6 @@ function removeIfEmpty(folder: string): Promise<boolean> {
 }
 
 function unlessAbsent(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
+  if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
   return undefined;
 }
