@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { eventually } from '@accession/testing';
+import { expect } from 'vitest';
+import { installation } from './accession.ts';
+
+/** `accession serve`, or the dashboard alone, on a free port. */
+export async function serving({ env = {}, args = ['serve'], accession = installation(env) } = {}) {
+  const server = accession.start(...args, '--port', '0', '-DWATCH_SETTLE_SECONDS=1');
+  const url = await eventually(() => /http:\S+(?=\/\n)/.exec(server.stdout())?.[0] ?? expect.fail(server.stderr()));
+  const api = async (path, init) => (await fetch(`${url}/api${path}`, init)).json();
+  const finished = (id) =>
+    eventually(async () => {
+      const job = await api(`/jobs/${id}`);
+      return job.finished === true && job;
+    });
+  const taken = ({ id }) =>
+    eventually(async () => {
+      const upload = await api(`/uploads/${id}`);
+      return upload.state !== 'waiting' && upload;
+    });
+  return {
+    ...accession,
+    server,
+    url,
+    api,
+    finished,
+    taken,
+    text: async (path) => (await fetch(url + path)).text(),
+    upload: async (body, query) => taken(await api(`/uploads?${new URLSearchParams(query)}`, { method: 'POST', body })),
+    putInInbox(name, content) {
+      const path = join(accession.data, 'inbox', name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+    },
+  };
+}

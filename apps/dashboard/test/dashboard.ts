@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { readSettings } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { claimPart, makeReady, newJob, openJobStore } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
+import { openStorage } from '@accession/storage';
+import { temporaryFolder } from '@accession/testing';
+import { onTestFinished } from 'vitest';
+import { readAccess, serviceSettings, startDashboard } from '../src/index.ts';
+
+/** A dashboard on empty embedded stores, with no service beside it. */
+export async function newDashboard(env = {}) {
+  const folders = dataFolder(temporaryFolder());
+  const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: folders.root, PORT: '0', ...env }]);
+  const logged = [];
+  const log = createLogger('test', { level: 'trace', output: { write: (line) => logged.push(line) } });
+  const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
+  const jobs = await openJobStore(settings, opening);
+  const query = await openStorage({ folder: folders.query }, settings, opening);
+  const dashboard = await startDashboard({ jobs, query, log }, settings, readAccess(settings));
+  onTestFinished(() => dashboard.close().then(() => jobs.close()));
+
+  // Unlike `fetch`, this sends any `Host` and leaves a path as it is.
+  const begin = (path, options) => request(dashboard.url, { path, agent: false, ...options });
+  const ask = async (path, { body, ...options } = {}) => {
+    const [response] = await once(begin(path, options).end(body), 'response');
+    const answer = await text(response);
+    return { status: response.statusCode, headers: response.headers, text: answer, json: () => JSON.parse(answer) };
+  };
+  return { ask, begin, jobs, query, folders, logged, origin: dashboard.url.slice(0, -1) };
+}
+
+/** Adds a job that is being loaded, with one committed record for each status given. */
+export async function addJob(jobs, id, statuses, total = statuses.length) {
+  const request = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT', dryRun: false };
+  const job = newJob(request, { id, key: id, delivery: `${id}.mrc`, createdAt: new Date().toISOString() });
+  await jobs.add(claimPart(makeReady(job, total, {}), 'UPSERT', 'test'));
+  const rows = statuses.map((status, index) => {
+    const position = { entry: null, number: index + 1 };
+    return { sequence: index + 1, position, status, format: 'marc', id: `${index + 1}`, reason: null, notes: [] };
+  });
+  const plan = { job: id, part: 'UPSERT', chunk: 0, holder: 'test', rows };
+  await jobs.ledger.plan(plan);
+  await jobs.ledger.commit(plan, { rows });
+  if (total === statuses.length) await jobs.ledger.endPart({ ...plan, chunk: 1 });
+}
