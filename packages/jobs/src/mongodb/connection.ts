@@ -27,6 +27,8 @@ export class Connection {
   static async open(uri: string, database: string, opening: Opening): Promise<Connection> {
     const connection = new Connection(uri, database, opening);
     try {
+      // Left to connect by itself, the driver tries once, and then says "Topology is closed" for good.
+      await connection.patiently(() => connection.#client.connect());
       const formats = connection.collection<{ _id: string; version: number }>('accession');
       const format = await connection.patiently(() =>
         formats.findOneAndUpdate({ _id: 'format' }, { $setOnInsert: { version: FORMAT_VERSION } }, { upsert: true }),
