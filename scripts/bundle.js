@@ -9,6 +9,7 @@ const app = JSON.parse(await readFile('package.json', 'utf8'));
 const workers = app.dependencies['@accession/catalogue']
   ? { 'oxigraph-worker': '../../packages/catalogue/src/oxigraph/oxigraph-worker.js' }
   : {};
+if (app.dependencies['@accession/dashboard']) workers['dashboard-worker'] = 'src/serving/dashboard-worker.ts';
 
 await rm('dist', { recursive: true, force: true });
 await build({

@@ -88,6 +88,12 @@ test('a step that fails is logged and tried again, and the others go on', async 
   await publishes(served, 2, 2);
 });
 
+test('a port that is taken is a wrong setting', async () => {
+  const { url, start } = await serving();
+  const second = await start('serve', '--port', new URL(url).port);
+  expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot listen on HOST 127.0.0.1') });
+});
+
 test('the schedule writes dumps again that have gone', async () => {
   const served = await serving({ env: { EXPORT_CRON_PATTERN: '* * * * * *' } });
   const exports = join(served.data, 'exports');
@@ -100,7 +106,7 @@ test('the schedule writes dumps again that have gone', async () => {
 test('with record-load-api, uploads go to Aleph, a deletion is refused, and so is an undo', async () => {
   const aleph = await startRecordLoadApi();
   onTestFinished(() => aleph.close());
-  const { api, upload, finished } = await serving({ env: aleph.env, args: ['serve', '--operation', 'CREATE'] });
+  const { api, upload, finished } = await serving({ env: aleph.env, args: ['--operation', 'CREATE'] });
   const { id } = await finished((await upload(books(3), { name: 'a.mrc' })).job);
   const refused = await upload(books(1), { name: 'b.mrc', operation: 'DELETE' });
   expect(refused).toMatchObject({ state: 'refused', reason: expect.stringContaining('cannot delete') });
@@ -123,14 +129,14 @@ test.skipIf(!hasServer('mongodb') || !hasServer('minio'))(
     });
     const proxy = await startProxy(mongo.url);
     onTestFinished(() => proxy.close());
-    await proxy.refuse();
+    proxy.refuse();
     accession.start('extractor', '--records', '--watch');
     accession.start('importer');
-    const starting = serving({ accession, args: ['dashboard', `-DMONGO_URI=${proxy.url}`] });
-    await accession.start('jobs');
-    await proxy.resume();
+    const server = accession.start('dashboard', '--port', '0', `-DMONGO_URI=${proxy.url}`);
+    await eventually(() => server.stderr().includes('waiting for MongoDB'));
+    proxy.resume();
 
-    const served = await starting;
+    const served = await serving({ accession, server });
     const { job } = await served.upload(books(4), { name: 'a.mrc' });
     expect(await served.finished(job)).toMatchObject({ state: 'DONE', counts: { created: 4 } });
     expect(await served.text(`/jobs/${job}`)).toContain('Book 4');
@@ -138,7 +144,7 @@ test.skipIf(!hasServer('mongodb') || !hasServer('minio'))(
     await publishes(served, 4, 4);
 
     expect((await fetch(`${served.url}/health`)).status).toBe(200);
-    await proxy.refuse();
+    proxy.refuse();
     expect((await fetch(`${served.url}/health`)).status).toBe(503);
     expect(await served.server.kill('SIGTERM')).toMatchObject({ status: 0 });
   },

@@ -5,8 +5,12 @@ import { expect } from 'vitest';
 import { installation } from './accession.ts';
 
 /** `accession serve`, or the dashboard alone, on a free port. */
-export async function serving({ env = {}, args = ['serve'], accession = installation(env) } = {}) {
-  const server = accession.start(...args, '--port', '0', '-DWATCH_SETTLE_SECONDS=1');
+export async function serving({
+  env = {},
+  args = [],
+  accession = installation(env),
+  server = accession.start('serve', ...args, '--port', '0', '-DWATCH_SETTLE_SECONDS=1'),
+} = {}) {
   const url = await eventually(() => /http:\S+(?=\/\n)/.exec(server.stdout())?.[0] ?? expect.fail(server.stderr()));
   const api = async (path, init) => (await fetch(`${url}/api${path}`, init)).json();
   const finished = (id) =>

@@ -14,7 +14,7 @@ test('following `next` gives each job once, newest first, and each outcome once,
   for (const id of ids) await addJob(jobs, id, statuses);
   const pagesOf = async (path) => {
     const pages = [(await ask(path)).json()];
-    while (pages.at(-1).next !== null) pages.push((await ask(path + pages.at(-1).next)).json());
+    while (pages.at(-1).next) pages.push((await ask(path + pages.at(-1).next)).json());
     return pages;
   };
   expect((await pagesOf('/api/jobs?page=')).flatMap(({ jobs }) => jobs.map(({ id }) => id))).toEqual(ids.toReversed());

@@ -1,15 +1,13 @@
 import type { Settings } from '@accession/config';
-import { dashboardSettings } from '@accession/dashboard';
 import { serviceSettings as exportServiceSettings } from '@accession/export-generator';
 import { inboxSettings } from '@accession/extractor';
 import { logSettings } from '@accession/logger';
 import { stasherSettings } from '@accession/stasher';
 import type { PipelineSettings } from '../pipeline.ts';
 
-/** What `serve` has on top of the settings of `run`. */
+/** What `serve` has on top of the settings of `run` and of the dashboard. */
 export const serveSettings = {
   ...logSettings,
-  ...dashboardSettings,
   WATCH_SETTLE_SECONDS: inboxSettings.WATCH_SETTLE_SECONDS,
   EXPORT_CRON_PATTERN: exportServiceSettings.EXPORT_CRON_PATTERN,
   STASH_CRON_PATTERN: stasherSettings.STASH_CRON_PATTERN,

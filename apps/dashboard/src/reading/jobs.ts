@@ -24,10 +24,14 @@ export async function listJobs(store: JobStore, source: string | undefined, page
 
 /** By its id, or by the short one that the command and the pages show. */
 export async function findJob(store: JobStore, id: string): Promise<NamedJob> {
-  const found = /\p{Cc}/u.test(id) ? [] : await store.list({ idPrefix: id, last: 10 });
-  const job = found.length === 1 ? found[0] : found.find((job) => job.id === id);
+  const job = id.includes('\0') ? undefined : ((await store.get(id)) ?? (await onlyJobBeginning(store, id)));
   if (!job) throw new Refusal(404, `there is no job "${id}"`);
   return named(store, job);
+}
+
+async function onlyJobBeginning(store: JobStore, idPrefix: string): Promise<Job | undefined> {
+  const found = await store.list({ idPrefix, last: 2 });
+  return found.length === 1 ? found[0] : undefined;
 }
 
 /** An undo is called after the job that it undoes. */

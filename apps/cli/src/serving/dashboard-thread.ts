@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { type Settings, UsageError } from '@accession/config';
+import type { RunningDashboard, serviceSettings } from '@accession/dashboard';
+
+/**
+ * The dashboard gets a thread, and connections to the stores, of its own. A chunk keeps the importer's thread busy
+ * for a good part of a second, and an upload or a download would move only a few kilobytes between two chunks.
+ */
+export async function startDashboardThread(
+  settings: Settings<typeof serviceSettings>,
+  signal: AbortSignal,
+): Promise<RunningDashboard> {
+  const worker = new Worker(new URL('./dashboard-worker.js', import.meta.url), { workerData: settings });
+  const ended = new Promise((resolve) => worker.once('exit', resolve));
+  const close = async (): Promise<void> => {
+    worker.postMessage('stop');
+    await ended;
+  };
+  try {
+    const [url] = await once(worker, 'message', { signal });
+    return { url, close };
+  } catch (error) {
+    await close();
+    // An error loses its class on the way between threads.
+    throw (error as Error).name === 'UsageError' ? new UsageError((error as Error).message) : error;
+  }
+}
