@@ -30,6 +30,8 @@ test("the inbox's folders are loaded as they say, dumps and the API follow, and 
     { source: 'vendor', delivery: 'b.mrc', complete: true, counts: { skipped: 9, deleted: 1 } },
     { source: 'vendor', delivery: 'a.mrc', counts: { created: 10 } },
   ]);
+  expect(await served.text('/health')).toBe('{"status":"ok"}');
+  expect(await served.text('/metrics')).toMatch(/\{outcome="deleted"\} 3\n/);
   const { status, stderr } = await served.server.kill('SIGTERM');
   expect([status, stderr]).toEqual([0, expect.not.stringMatching(/"level":"(warn|error)"|Warning/)]);
 });

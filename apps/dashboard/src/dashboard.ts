@@ -10,13 +10,11 @@ export interface DashboardAdapters {
   readonly jobs: JobStore;
   readonly query: Storage;
   readonly log: Logger;
-  /** The one that the stores were opened with. */
-  readonly monitor?: Monitor;
+  readonly monitor: Pick<Monitor, 'health' | 'metrics'>;
 }
 
 /** Everything that the routes work on. */
 export interface Dashboard extends DashboardAdapters {
-  readonly monitor: Monitor;
   readonly uploads: Uploads;
   /** The folder of the dumps. */
   readonly exports: string;

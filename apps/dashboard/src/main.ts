@@ -1,7 +1,5 @@
 import { once } from 'node:events';
 import { readSettings } from '@accession/config';
-import { dataFolder } from '@accession/disk';
-import { openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import {
   EXIT,
@@ -13,8 +11,7 @@ import {
   whileStarting,
   withAdapters,
 } from '@accession/service';
-import { openStorage } from '@accession/storage';
-import { readAccess, serviceSettings, startDashboard } from './index.ts';
+import { measureBacklog, openDashboardStores, readAccess, serviceSettings, startDashboard } from './index.ts';
 
 export const main: Program = async ({ args, layers, signal }) => {
   const { data, host, port } = newCommand('accession dashboard', 'Shows jobs and takes uploads, until stopped.')
@@ -28,13 +25,10 @@ export const main: Program = async ({ args, layers, signal }) => {
   const log = createLogger('dashboard', { level: settings.LOG_LEVEL });
   const monitor = new Monitor();
   const opening = { log, signal, monitor, patienceMs: PATIENCE_MS.service };
-  const where = { bucket: settings.QUERY_S3_BUCKET, folder: dataFolder(settings.ACCESSION_DATA).query };
 
   await withAdapters(async (keep) => {
-    const stores = await whileStarting(monitor, settings, async () => ({
-      jobs: await keep(openJobStore(settings, opening)),
-      query: await keep(openStorage(where, settings, opening)),
-    }));
+    const stores = await whileStarting(monitor, settings, () => openDashboardStores(settings, opening, keep));
+    measureBacklog(monitor, stores.jobs);
     const { url } = await keep(startDashboard({ ...stores, log, monitor }, settings, access));
     process.stdout.write(`The dashboard is at ${url}\n`);
     if (!signal.aborted) await once(signal, 'abort');

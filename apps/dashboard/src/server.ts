@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { Uploads } from '@accession/jobs';
-import { Monitor, messageOf } from '@accession/service';
+import { messageOf } from '@accession/service';
 import { getRequestListener } from '@hono/node-server';
 import type { Access } from './access/access.ts';
 import { createApp } from './app.ts';
@@ -22,7 +22,7 @@ const HEADERS_MS = 60_000;
 const SILENCE_MS = 10 * 60_000;
 
 export async function startDashboard(
-  { jobs, query, log, monitor = new Monitor() }: DashboardAdapters,
+  { jobs, query, log, monitor }: DashboardAdapters,
   settings: DashboardSettings,
   access: Access,
 ): Promise<RunningDashboard> {

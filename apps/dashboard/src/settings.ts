@@ -54,3 +54,5 @@ export const serviceSettings = {
     example: 'query-api',
   }),
 };
+
+export type ServiceSettings = Settings<typeof serviceSettings>;

@@ -5,6 +5,7 @@ import { readSettings } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { claimPart, makeReady, newJob, openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
+import { Monitor } from '@accession/service';
 import { openStorage } from '@accession/storage';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
@@ -19,7 +20,7 @@ export async function newDashboard(env = {}) {
   const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
   const jobs = await openJobStore(settings, opening);
   const query = await openStorage({ folder: folders.query }, settings, opening);
-  const dashboard = await startDashboard({ jobs, query, log }, settings, readAccess(settings));
+  const dashboard = await startDashboard({ jobs, query, log, monitor: new Monitor() }, settings, readAccess(settings));
   onTestFinished(() => dashboard.close().then(() => jobs.close()));
 
   // Unlike `fetch`, this sends any `Host` and leaves a path as it is.

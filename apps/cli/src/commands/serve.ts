@@ -1,10 +1,11 @@
 import { readSettings, UsageError } from '@accession/config';
-import { readAccess, startDashboard } from '@accession/dashboard';
+import { serviceSettings as dashboardSettings, readAccess } from '@accession/dashboard';
 import { createLogger } from '@accession/logger';
 import { EXIT, Monitor, PATIENCE_MS, unlessStopped, whileStarting, withAdapters } from '@accession/service';
 import type { Command } from '../command.ts';
 import { print, printJson } from '../output/print.ts';
 import { openPipeline, readPipelineSettings } from '../pipeline.ts';
+import { startDashboardThread } from '../serving/dashboard-thread.ts';
 import { runServices } from '../serving/services.ts';
 import { serveSettings } from '../serving/settings.ts';
 
@@ -16,8 +17,10 @@ interface ServeFlags {
 
 export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
   const { host: HOST, port: PORT, operation } = flags;
-  const settings = { ...readPipelineSettings(layers), ...readSettings(serveSettings, [{ HOST, PORT }, ...layers]) };
-  const access = readAccess(settings);
+  const settings = { ...readPipelineSettings(layers), ...readSettings(serveSettings, layers) };
+  const dashboard = readSettings(dashboardSettings, [{ HOST, PORT }, ...layers]);
+  // The dashboard checks this too, but by then the port has been opened and the stores have been made.
+  readAccess(dashboard);
   if (settings.recordLoad && !operation) {
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }
@@ -30,10 +33,10 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
 
   await withAdapters(async (keep) => {
     const pipeline = {
-      ...(await whileStarting(monitor, settings, () => openPipeline(settings, opening, keep))),
+      ...(await whileStarting(monitor, dashboard, () => openPipeline(settings, opening, keep))),
       monitor,
     };
-    const { url } = await keep(startDashboard(pipeline, settings, access));
+    const { url } = await keep(startDashboardThread(dashboard, monitor, signal));
     await (flags.json ? printJson({ url }) : print([`The dashboard is at ${url}`]));
     await runServices(pipeline, settings, { request: { target: pipeline.target.name, operation }, signal });
   }).catch(unlessStopped(signal));

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { measureBacklog } from '@accession/dashboard';
 import { exportIfChanged, measureExports } from '@accession/export-generator';
 import { measureDeliveries, type RecordsOptions, watchInbox, watchUploads } from '@accession/extractor';
 import { importJobs, measureImports } from '@accession/importer';
@@ -21,6 +22,7 @@ export async function runServices(
   setMaxListeners(0, signal);
   const onResult = measureDeliveries(monitor);
   const onChunk = measureImports(monitor, pipeline);
+  measureBacklog(monitor, jobs);
   measureExports(monitor, settings);
   measureStash(monitor, pipeline);
 
