@@ -15,6 +15,10 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'record stood in a named graph, whose name was dropped',
     'records stood in named graphs, whose names were dropped',
   ],
+  'keys-dropped': [
+    'JSON-LD object had keys that its context does not define; its outcome names them',
+    'JSON-LD objects had keys that their context does not define; the outcomes name them',
+  ],
   'values-removed': ['earlier RDF value went', 'earlier RDF values went'],
   'nothing-to-delete': [
     'deletion named an id that this source does not hold',

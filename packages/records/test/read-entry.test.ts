@@ -2,7 +2,7 @@ import { collect } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { readEntry } from '../src/index.ts';
 import { FORMATS } from './marc/formats.ts';
-import { bytes, emma, OPTIONS, read, titles } from './marc/samples.ts';
+import { book, bytes, emma, field, OPTIONS, rawIso, read, titleIn, titles } from './marc/samples.ts';
 
 test.each([
   ['nothing', ''],
@@ -23,10 +23,34 @@ test.each([
 });
 
 test.each(Object.entries(FORMATS))(
-  '%s that is cut off in its first record is not ignored',
+  '%s that is cut off anywhere in its first record is not ignored',
   async (_name, { write }) => {
     const whole = write([emma]);
-    expect(await titles(whole.subarray(0, whole.indexOf('22000') + 8))).toEqual(['rejected']);
+    // Fewer digits than an Aleph system number has could be any number.
+    for (let length = /^\d{9} /.test(whole) ? 9 : 2; length <= whole.indexOf('22000') + 8; length += 1) {
+      const cut = whole.subarray(0, length);
+      expect((await titles(cut)).join(), cut.toString()).toMatch(/^(rejected|broken)$/);
+    }
+  },
+);
+
+test.each(['<?xml version="1.0"?>\n<OAI-PMH><responseDate>2026', '<rdf:RD', '@pref', '<https://example.o', '{"@cont'])(
+  'an entry that ends after %j is not ignored',
+  async (cut) => {
+    expect(await titles(cut)).toEqual(['broken']);
+  },
+);
+
+test.each(Object.entries(FORMATS))(
+  '%s with too many subfields to hold in memory costs one record',
+  async (name, { write }) => {
+    const crowded = book('2', 'Crowded', ...Array(101).fill(field('500', '  ', ...Array(1000).fill('ax'))));
+    const input = name.includes('2709')
+      ? bytes([emma, crowded, emma].map((one) => rawIso(one)).join(''))
+      : write([emma, crowded, emma]);
+    const parsed = await read(input, { maxRecordBytes: 12 << 20 });
+    expect(parsed.map(titleIn)).toEqual(['Emma', 'rejected', 'Emma']);
+    expect(parsed[1].reason).toContain('more than 100,000 fields and subfields, the most that MAX_RECORD_BYTES');
   },
 );
 

@@ -1,7 +1,19 @@
 import { hash } from 'node:crypto';
-import { formatBytes } from '@accession/config';
 import type { Position } from '@accession/jobs';
-import { isBlank, type Note, originalOf, pack, rdfId, rdfRecordOf, sharedLabel, type Triple } from '@accession/records';
+import {
+  isBlank,
+  mostParts,
+  type Note,
+  originalOf,
+  originalOfLines,
+  pack,
+  rdfId,
+  rdfRecordOf,
+  sharedLabel,
+  sizeLimit,
+  type Triple,
+  tooMany,
+} from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
@@ -111,29 +123,30 @@ export class RdfGrouping {
     }
   }
 
-  /** Gives up as soon as they pass the size limit. */
-  #distinctTriples(runs: Iterable<Span>): Triple[] | undefined {
+  /** Gives up as soon as they pass a limit, and tells which. */
+  #distinctTriples(runs: Iterable<Span>): Triple[] | string {
+    const limit = this.#maxRecordBytes;
     const triples = new Map<string, Triple>();
     let bytes = 0;
     for (const run of runs) {
       for (const triple of JSON.parse(this.#scratch.spool.read(run).toString()) as Triple[]) {
-        const line = `${triple.subject} ${triple.predicate} ${triple.object} .\n`;
+        const line = `${triple.subject} ${triple.predicate} ${triple.unparsed ?? triple.object} .\n`;
         const seen = triples.get(line);
         if (!seen) bytes += Buffer.byteLength(line);
         if (!seen || triple.flaw || (triple.notes && !seen.flaw)) triples.set(line, triple);
       }
-      if (bytes > this.#maxRecordBytes) return undefined;
+      if (bytes > limit) return `the record is larger than ${sizeLimit(limit)}`;
+      if (triples.size > mostParts(limit)) return `the record has ${tooMany('triples', limit)}`;
     }
     return [...triples.values()];
   }
 
-  #itemOf(root: string, triples: readonly Triple[] | undefined, position: Position): UnnumberedItem {
+  #itemOf(root: string, triples: readonly Triple[] | string, position: Position): UnnumberedItem {
     const subject = isBlank(root) ? this.#sharedLabel(root) : root;
     const key = { format: 'rdf', id: rdfId(subject) } as const;
-    if (!triples) {
-      const reason = `the record is larger than MAX_RECORD_BYTES (${formatBytes(this.#maxRecordBytes)})`;
-      return { kind: 'rejected', position, key, reason };
-    }
+    if (typeof triples === 'string') return { kind: 'rejected', position, key, reason: triples };
+    const badLine = triples.find(({ unparsed }) => unparsed !== undefined)?.flaw;
+    if (badLine) return { kind: 'rejected', position, key, reason: badLine, original: originalOfLines(triples) };
     const record = { ...key, data: this.#textOf(root, triples) };
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
     if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };

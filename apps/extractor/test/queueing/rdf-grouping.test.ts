@@ -148,3 +148,14 @@ test.skipIf(!hasTool('rapper'))(
     });
   },
 );
+
+test('a bad line of N-Triples costs the record of its subject, which is kept to be mended', async () => {
+  const lines = ['<urn:s> <urn:p> "é" .', '<urn:t> <urn:p> "b" .', '<urn:s> <urn:q> "中 .', '<urn:u> <urn:p> "c" .'];
+  const { items } = await queued(lines.join('\n'));
+  expect(items).toMatchObject([
+    { kind: 'rejected', key: { id: 'urn:s' }, reason: expect.stringContaining('line 3') },
+    { record: { id: 'urn:t' } },
+    { record: { id: 'urn:u' } },
+  ]);
+  expect(items[0].original.bytes.toString()).toBe(`${lines[0]}\n${lines[2]}\n`);
+});

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { formatBytes } from '@accession/config';
+import { mostParts, tooMany } from '../reading/limits.ts';
 import type { MarcSyntax, Parsed, Place, ReadOptions } from '../reading/parsed.ts';
 import { BadRecord, quoted, RecordBuilder } from './record-builder.ts';
 
@@ -40,6 +41,7 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
       let parsed: Parsed;
       try {
         if (flaw !== undefined) throw new BadRecord(flaw);
+        checkParts(raw, framing.syntax, options.maxRecordBytes);
         await framing.parse(raw, builder, frame);
         parsed = { kind: 'marc', record: builder.finish(), place, notes: builder.notes };
       } catch (error) {
@@ -50,6 +52,23 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
       }
       yield parsed;
     }
+  }
+}
+
+/** What a field or subfield begins with. */
+const PART_STARTS: Readonly<Record<MarcSyntax, RegExp>> = {
+  iso2709: /[\x1e\x1f]/g,
+  marcxml: /(?:<|&lt;)[^/]/g,
+  'marc-json': /[[{]/g,
+  'aleph-sequential': /\$\$|\n/g,
+  mrk: /[$\n]/g,
+};
+
+function checkParts(raw: Raw, syntax: MarcSyntax, maxRecordBytes: number): void {
+  let room = mostParts(maxRecordBytes);
+  if (raw.length <= room) return;
+  for (const _ of raw.matchAll(PART_STARTS[syntax])) {
+    if (--room < 0) throw new BadRecord(`the record has ${tooMany('fields and subfields', maxRecordBytes)}`);
   }
 }
 

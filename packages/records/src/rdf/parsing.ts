@@ -1,4 +1,3 @@
-import { formatBytes } from '@accession/config';
 import type { Parsed, RdfSyntax } from '../reading/parsed.ts';
 import { textOf } from '../reading/text.ts';
 import type { Triple } from './triple.ts';
@@ -8,6 +7,8 @@ export class BrokenEntry extends Error {}
 
 /** Each call gives the triples that the text so far has completed, or throws `BrokenEntry`. */
 export interface TripleParser {
+  /** What stands for a record, but has no triple to carry a flaw. `parse` empties it. */
+  readonly unreadable?: Parsed[];
   write(text: string): Triple[] | Promise<Triple[]>;
   end(): Triple[] | Promise<Triple[]>;
 }
@@ -25,6 +26,7 @@ export async function* parse(
     for await (const text of textOf(bytes)) {
       for (let start = 0; start < text.length; start += PIECE_LENGTH) {
         yield* inPieces(await parser.write(text.slice(start, start + PIECE_LENGTH)));
+        yield* parser.unreadable?.splice(0) ?? [];
       }
     }
     yield* inPieces(await parser.end());
@@ -34,18 +36,14 @@ export async function* parse(
   }
 }
 
-function* inPieces(triples: readonly Triple[]): Generator<Parsed> {
+export function* inPieces(triples: readonly Triple[]): Generator<Parsed> {
   for (let start = 0; start < triples.length; start += TRIPLES_IN_PIECE) {
     yield { kind: 'triples', triples: triples.slice(start, start + TRIPLES_IN_PIECE) };
   }
 }
 
-export function sizeLimit(maxRecordBytes: number): string {
-  return `MAX_RECORD_BYTES (${formatBytes(maxRecordBytes)})`;
-}
-
 /** A parser may quote the whole of what it did not expect, control characters and all. */
-function shortened(message: string): string {
+export function shortened(message: string): string {
   const text = message.length > 500 ? `${message.slice(0, 300)}…${message.slice(-150)}` : message;
   return text.replace(/[\p{Cc}\p{Surrogate}]/gu, '\ufffd');
 }

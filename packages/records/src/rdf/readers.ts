@@ -1,7 +1,7 @@
 import type { RdfSyntax } from '../reading/parsed.ts';
 import type { Reader } from '../reading/reader.ts';
 import { looksLikeJsonLd } from './json-ld/recognise.ts';
-import { looksLikeTurtle } from './turtle/recognise.ts';
+import { looksLikeNTriples, looksLikeTurtle } from './turtle/recognise.ts';
 import { looksLikeRdfXml } from './xml/recognise.ts';
 
 /** The parsers are large, so each is loaded when an entry first needs it. */
@@ -20,5 +20,6 @@ function lazyReader(syntax: RdfSyntax, recognises: Reader['recognises'], load: (
 export const rdfReaders: readonly Reader[] = [
   lazyReader('rdf-xml', looksLikeRdfXml, async () => (await import('./xml/read.ts')).readRdfXml),
   lazyReader('json-ld', looksLikeJsonLd, async () => (await import('./json-ld/read.ts')).readJsonLd),
+  lazyReader('turtle', looksLikeNTriples, async () => (await import('./turtle/n-triples.ts')).readNTriples),
   lazyReader('turtle', looksLikeTurtle, async () => (await import('./turtle/read.ts')).readTurtle),
 ];

@@ -9,6 +9,8 @@ export interface Triple {
   readonly notes?: readonly Note[];
   /** Why no dump could hold it, so that its record must be rejected. */
   readonly flaw?: string;
+  /** Of a line with a syntax error: all after its subject, one character for each byte. The other terms are empty. */
+  readonly unparsed?: string;
 }
 
 export const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';

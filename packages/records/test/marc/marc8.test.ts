@@ -45,6 +45,8 @@ test.each([
   ['Latin-1', 'caf\xe9 noir'],
   ['Latin-1', 'M\xfcller'],
   ['Latin-1', '\xc5land'],
+  ['Latin-1', 'Fran\xe7ois'],
+  ['Latin-1', 'S\xe3o Paulo'],
   ['Latin-1', 'ni\xf1os'],
   ['Latin-1', '\xa34.50'],
   ['Windows-1251', '\xe2\xee\xe9\xed\xe0 \xe8 \xec\xe8\xf0'],
@@ -88,4 +90,19 @@ test.skipIf(!hasTool('yaz-marcdump'))('every code of every character set is deco
   const parsed = await read(bytes(records.join('')));
   expect(expected.length).toBeGreaterThan(16_000);
   expect(parsed.flatMap(({ record }) => record.fields[0].subfields.map(({ value }) => value))).toEqual(expected);
+});
+
+const [RENEE, GAVLE, MULLER] = ['Ren\xe9e', 'G\xe4vle', 'M\xe8uller'].map((raw) => labelled(' ', raw));
+
+test('text that could be either goes with the other records of its file, also with later ones', async () => {
+  expect(await titles(Buffer.concat([RENEE, GAVLE]))).toEqual(['rejected', 'rejected']);
+  expect(await titles(Buffer.concat([RENEE, GAVLE, MULLER, MULLER]))).toEqual(['Reně', 'rejected', 'Müller', 'Müller']);
+});
+
+test.each([
+  ['fre', 'rejected'],
+  ['cze', 'Reně'],
+])('where no other record tells, the language does: %s', async (language, title) => {
+  const fixed = { tag: '008', value: `${'250101s1802'.padEnd(35)}${language} d` };
+  expect(await titles(bytes(rawIso(book('1', 'Ren\xe9e', fixed), ' ')))).toEqual([title]);
 });

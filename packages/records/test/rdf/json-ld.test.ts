@@ -154,3 +154,38 @@ test('a context that its host does not have is a rejection that says so', async 
   const { broken } = await read(referringTo(`http://${host}/gone`), { contexts: { files: {}, hosts: [host] } });
   expect(broken).toContain('answered 404');
 });
+
+const FEW_TERMS = { id: '@id', p: 'urn:p', unwanted: null };
+
+test('keys that the context does not define are named in a note on their object', async () => {
+  const graph = [
+    { id: 'urn:a', p: 1, unwanted: 2 },
+    { id: 'urn:b', p: { id: 'urn:inner', p: 1 }, titel: 'Faust' },
+  ];
+  const { triples } = await read(JSON.stringify({ '@context': FEW_TERMS, '@graph': graph }));
+  expect(triples.filter(({ notes }) => notes)).toMatchObject([
+    { subject: '<urn:b>', notes: [{ kind: 'keys-dropped', text: expect.stringMatching(/: "titel"$/) }] },
+  ]);
+});
+
+test('an object of which nothing would be left is rejected, and kept with its context', async () => {
+  const lost = { id: 'urn:b', titel: 'Faust' };
+  const { lines, parsed } = await read(
+    JSON.stringify({ '@context': FEW_TERMS, '@graph': [{ id: 'urn:a', p: 'a' }, lost] }),
+  );
+  expect(lines).toEqual(['<urn:a> <urn:p> "a" .']);
+  expect(parsed.at(-1)).toMatchObject({ kind: 'unreadable', reason: expect.stringContaining('"titel"') });
+  expect(JSON.parse(parsed.at(-1).original.bytes)).toEqual({ '@context': FEW_TERMS, '@graph': [lost] });
+});
+
+test('a language tag keeps its case, wherever it is stated', async () => {
+  const context = { '@language': 'en-GB', map: { '@id': 'urn:p', '@container': '@language' } };
+  const json = { '@context': context, map: { 'zh-Hant': 'a' }, 'urn:p': ['b', { '@value': 'c', '@language': 'FI' }] };
+  const { triples } = await read(JSON.stringify(json));
+  expect(triples.map(({ object }) => object)).toEqual(['"a"@zh-Hant', '"b"@en-GB', '"c"@FI']);
+});
+
+test('an object with too many values to hold in memory is refused', async () => {
+  const { broken } = await read(withContext({ id: 'urn:s', p: Array(130_000).fill(1) }));
+  expect(broken).toContain('more than 122,880 values, the most that MAX_RECORD_BYTES (15 MiB) allows');
+});

@@ -107,3 +107,19 @@ test('a value with no end is refused at the size limit', async () => {
   const { broken } = await read(about(`<e:p>${'a'.repeat(200_000)}</e:p>`), { maxRecordBytes: 1024 });
   expect(broken).toContain('MAX_RECORD_BYTES (1 KiB)');
 });
+
+const DELETED = '<header status="deleted"><identifier>oai:example.org:2</identifier></header>';
+const harvestOf = (...records) =>
+  `<OAI-PMH><request metadataPrefix="edm"/><ListRecords><record>${records.join('</record><record>')}</record></ListRecords></OAI-PMH>`;
+
+test('a record of a harvest that is deleted, or holds no RDF, is rejected', async () => {
+  const rdf = `<metadata>${about('<e:p>a</e:p>')}</metadata>`;
+  const { parsed } = await read(harvestOf(rdf, DELETED, '<metadata><dc/></metadata>'));
+  expect(parsed).toMatchObject([
+    { triples: [{ object: '"a"' }] },
+    { place: { number: 2 }, reason: expect.stringContaining('"oai:example.org:2" as deleted') },
+    { place: { number: 3 }, reason: 'this record holds no RDF' },
+  ]);
+  expect((await read(harvestOf(DELETED))).parsed).toMatchObject([{ kind: 'unreadable' }]);
+  expect((await read(harvestOf(DELETED + rdf))).triples[0].flaw).toContain('as deleted');
+});

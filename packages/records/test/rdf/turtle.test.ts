@@ -43,10 +43,15 @@ test.each([
 test.each([
   ['a missing comma', `${PREFIX}ex:s ex:p ex:a ex:b .`, 'expected punctuation after the value on line 2'],
   ['a missing full stop', `${PREFIX}ex:s ex:p "a"\nex:t ex:p "b" .`, 'expected punctuation after the value on line 2'],
-  ['a cut file', '<urn:s> <urn:p> "a" .\n<urn:s> <urn:p>', 'the end of the file on line 2'],
+  ['a cut file', `${PREFIX}ex:s ex:p`, 'the end of the file on line 2'],
+  [
+    'a subject that stands alone',
+    '<urn:s>\n<urn:t> <urn:p> <urn:o> .',
+    'expected punctuation after the value on line 2',
+  ],
   ['an open string', `${PREFIX}ex:s ex:p "a .\nex:t ex:p "b" .`, 'line 2'],
   ['no prefixes', 'ex:s a ex:Book ;\n  ex:p "a" .', 'undefined prefix "ex:" on line 1'],
-  ['a first line of junk', 'Exported today\n<urn:s> <urn:p> "a" .\n<urn:s> <urn:p> "b" .', '"Exported" on line 1'],
+  ['a first line of junk', `Exported today\n${PREFIX}ex:s ex:p "b" .`, '"Exported" on line 1'],
   ['a damaged directive', '@prefix ex <https://example.org/> .\n', 'line 1'],
   ['Latin-1', Buffer.from(`${PREFIX}ex:s ex:p "café" .`, 'latin1'), 'not valid UTF-8'],
 ])('Turtle with %s is broken, and not ignored', async (_, text, reason) => {

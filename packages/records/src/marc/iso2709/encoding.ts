@@ -2,9 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import type { Raw } from '../frame.ts';
 import { statedId } from '../identity.ts';
 import { loadMarc8, type Marc8 } from '../marc8/decode.ts';
-import { doubtAbout } from '../marc8/evidence.ts';
+import { weigh } from '../marc8/evidence.ts';
 import { BadRecord, type RecordBuilder } from '../record-builder.ts';
 import type { RawField } from './directory.ts';
+import type { EntryEvidence } from './entry-evidence.ts';
 
 export interface TextField {
   readonly tag: string;
@@ -19,13 +20,16 @@ export function decodedFields(
   raw: Raw,
   fields: RawField[],
   builder: RecordBuilder,
+  evidence: EntryEvidence,
 ): TextField[] | Promise<TextField[]> {
   const saysUnicode = raw[9] === 'a';
   const hasEscapes = raw.includes('\x1b');
   if (!NOT_ASCII.test(raw)) {
-    return hasEscapes || (!saysUnicode && raw.includes('&#x')) ? fromMarc8(fields, saysUnicode, builder) : fields;
+    return hasEscapes || (!saysUnicode && raw.includes('&#x'))
+      ? fromMarc8(fields, saysUnicode, builder, evidence)
+      : fields;
   }
-  if (!isUtf8(Buffer.from(raw, 'latin1'))) return fromMarc8(fields, saysUnicode, builder);
+  if (!isUtf8(Buffer.from(raw, 'latin1'))) return fromMarc8(fields, saysUnicode, builder, evidence);
   if (!saysUnicode) builder.repaired('leader/09 said MARC-8, but the text is UTF-8');
   return hasEscapes ? fromHalfConverted(fields, builder) : fields.map(fromUtf8);
 }
@@ -45,16 +49,29 @@ async function fromHalfConverted(fields: RawField[], builder: RecordBuilder): Pr
   });
 }
 
-async function fromMarc8(fields: RawField[], saysUnicode: boolean, builder: RecordBuilder): Promise<TextField[]> {
+async function fromMarc8(
+  fields: RawField[],
+  saysUnicode: boolean,
+  builder: RecordBuilder,
+  evidence: EntryEvidence,
+): Promise<TextField[]> {
   const marc8 = await loadMarc8();
   try {
     const decoded = fields.map((field) => marc8Field(marc8, field, builder));
-    const doubt = doubtAbout(fields.map(({ content }) => content).join('\x1e'), marc8, !saysUnicode);
-    if (doubt !== undefined) throw new BadRecord(doubt);
+    const verdict = weigh(fields.map(({ content }) => content).join('\x1e'), marc8, !saysUnicode);
+    if (verdict.kind === 'marc8') evidence.count(verdict);
+    if (verdict.kind === 'other') throw new BadRecord(verdict.doubt);
+    if (verdict.kind === 'either') {
+      const lead = evidence.lead(marc8);
+      if (lead < 0) throw new BadRecord(`${verdict.doubt}, and other records of this file are not MARC-8`);
+      if (lead === 0 && verdict.leansToLatin1)
+        throw new BadRecord(`${verdict.doubt}, and no other record tells which is meant`);
+    }
     if (saysUnicode) builder.repaired('leader/09 said UTF-8, but the text is MARC-8');
     return decoded;
   } catch (error) {
     if (!(error instanceof BadRecord)) throw error;
+    evidence.count({ kind: 'other' });
     const id = statedId({ fields: fields.map(({ tag, content }) => ({ tag, value: content })) });
     const reason = `the text is not UTF-8, and cannot be read as MARC-8 (${error.message}): ${ADVICE}`;
     throw new BadRecord(reason, /[^ -~]/.test(id ?? '') ? undefined : id);

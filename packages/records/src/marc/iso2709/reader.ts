@@ -4,6 +4,7 @@ import { labelledUnicode } from '../marc-record.ts';
 import type { RecordBuilder } from '../record-builder.ts';
 import { rawFields } from './directory.ts';
 import { decodedFields } from './encoding.ts';
+import { EntryEvidence } from './entry-evidence.ts';
 import { addField } from './fields.ts';
 import { DIRECTORY_END, iso2709Frames, LEADER } from './frames.ts';
 
@@ -16,14 +17,20 @@ export const iso2709Reader: Reader = {
     const raw = rawOf(bytes);
     return BEGINS_WITH_LEADER.test(text) || DIRECTORY_END.test(raw) || FIELD_AND_RECORD_END.test(raw);
   },
-  read: (bytes, options) =>
-    readFrames({ syntax: 'iso2709', frames: iso2709Frames(bytes, options.maxRecordBytes), parse, standalone }, options),
+  read(bytes, options) {
+    const evidence = new EntryEvidence();
+    const frames = iso2709Frames(evidence.sampled(bytes), options.maxRecordBytes);
+    return readFrames(
+      { syntax: 'iso2709', frames, parse: (raw, builder) => parse(raw, builder, evidence), standalone },
+      options,
+    );
+  },
 };
 
-async function parse(raw: Raw, builder: RecordBuilder): Promise<void> {
+async function parse(raw: Raw, builder: RecordBuilder, evidence: EntryEvidence): Promise<void> {
   const fields = rawFields(raw, builder);
   builder.leader(labelledUnicode(raw.slice(0, 24)));
-  for (const { tag, content } of await decodedFields(raw, fields, builder)) addField(builder, tag, content);
+  for (const { tag, content } of await decodedFields(raw, fields, builder, evidence)) addField(builder, tag, content);
 }
 
 /** Other programs would let a cut record swallow the next. */

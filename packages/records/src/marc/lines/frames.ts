@@ -1,3 +1,4 @@
+import { mostParts, tooMany } from '../../reading/limits.ts';
 import { type Frame, type Raw, rawOf } from '../frame.ts';
 
 export interface Line {
@@ -20,6 +21,7 @@ export async function* lineFrames(
   beginsRecord: Boundaries,
   isBlank: (raw: Raw) => boolean,
 ): AsyncGenerator<LineFrame[]> {
+  const mostLines = mostParts(maxRecordBytes);
   let frames: LineFrame[] = [];
   let group: Line[] = [];
   let size = 0;
@@ -27,14 +29,15 @@ export async function* lineFrames(
 
   const close = (): void => {
     const lineNumbers = group.map(({ number }) => number);
-    const raw = size - 1 > maxRecordBytes ? undefined : group.map((line) => line.raw).join('\n');
-    if (size > 0) frames.push({ raw, lineNumbers, place: { line: lineNumbers[0] } });
+    const flaw = group.length > mostLines ? `the record has ${tooMany('lines', maxRecordBytes)}` : undefined;
+    const raw = flaw || size - 1 > maxRecordBytes ? undefined : group.map((line) => line.raw).join('\n');
+    if (size > 0) frames.push({ raw, flaw, lineNumbers, place: { line: lineNumbers[0] } });
     [group, size] = [[], 0];
   };
   const take = (next: Line | undefined): void => {
     if (waiting) {
       if (beginsRecord(waiting, next)) close();
-      if (size <= maxRecordBytes) group.push(waiting);
+      if (size <= maxRecordBytes && group.length <= mostLines) group.push(waiting);
       size += waiting.raw.length + 1;
     }
     waiting = next;

@@ -46,6 +46,7 @@ export class Marc8 {
   decode(raw: Raw, tag: string, onRepair?: (what: string) => void): string {
     if (PLAIN.test(raw)) return raw;
     let [g0, g1] = [BASIC_LATIN, ANSEL];
+    const earlier: string[] = [];
     let text = '';
     /** MARC-8 puts these before their letter, and Unicode after it. */
     let marks = '';
@@ -77,9 +78,14 @@ export class Marc8 {
         marks = '';
       }
       at += length;
+      // A string that is built a character at a time takes 32 bytes for each, until something reads it.
+      if (text.length > 10_000) {
+        earlier.push(text.normalize('NFC'));
+        text = '';
+      }
     }
     if (marks !== '') throw fail('a diacritic with no letter');
-    return text.normalize('NFC');
+    return (earlier.join('') + text).normalize('NFC');
   }
 
   #character(set: string, bytes: Raw): string | undefined {

@@ -21,25 +21,43 @@ const ODDITIES = anyOf(
   /[\xc1-\xc6\xc8][a-z]|[A-Za-z][\xc4-\xc6][A-Za-z]/, // ℓ, ℗, ©, ♯, ¿, ¡ or € running into a word
   /[\xc2-\xc8][\x80-\xbf]/, // a UTF-8 sequence
   /\xa3 ?\d|(?<![A-Za-z])[\xa7\xa9]+ ?\d/, // £, § and © of Latin-1, before a number
-  /\xe4[euvy]|\xe9[aghijkou]|\xf1o/, // ä, é and ñ of Latin-1, which would make ṽ, ǧ, ǫ and their like
+  /\xe4[euvy]|\xe9[aghijkou]|\xf1o|\xe7[ao]|\bS\xe3o /, // ä, é, ñ, ç and ã of Latin-1, which would make ṽ, ǧ, ǫ and their like
   /[A-Za-z][\xe0\xe5-\xfa][\0-/]/, // a diacritic after the end of a word
 );
 
 const DIACRITICS_ON_LETTER = /[\xe0-\xfe]{1,4}[A-Za-z]/g;
 
-/** Why text that decodes as MARC-8 should not be taken for it. Against its label, it takes more to convince. */
-export function doubtAbout(fields: Raw, marc8: Marc8, saysMarc8: boolean): string | undefined {
-  if (fields.includes('\x1b')) return undefined;
+/** Letters of Latin-1 that are also a diacritic of MARC-8, by the languages in 008/35-37 that are full of them. */
+const LATIN_1_LETTERS: readonly (readonly [languages: RegExp, letters: RegExp])[] = [
+  [/fre|spa|por|cat|ita|dut/, /[\xe9\xf1\xf3\xed][a-z]/],
+  [/^(?!cze|chi)/, /[a-z](?:\xe9es?(?![a-z])|[\xe1-\xe4][\0-/])/], // Renée and está in any other
+  [/ger|swe|fin|est/, /\xe4[a-z]/],
+];
+const LANGUAGE = /\x1e[\d |]{6}[ -~]{29}([a-z]{3})[ -~]{2}\x1e/;
+
+/** What text that decodes as MARC-8 is taken for. */
+export type Verdict =
+  | { readonly kind: 'marc8' }
+  | { readonly kind: 'other'; readonly doubt: string }
+  | { readonly kind: 'either'; readonly doubt: string; readonly leansToLatin1: boolean };
+
+/** Against its label, it takes more to convince. */
+export function weigh(fields: Raw, marc8: Marc8, saysMarc8: boolean): Verdict {
+  if (fields.includes('\x1b')) return { kind: 'marc8' };
   // A subfield's code is no part of its first word.
   const raw = fields.replace(/\x1f./g, ' ');
   const signs = raw.match(SIGNS)?.length ?? 0;
-  if (saysMarc8 && signs > 0) return undefined;
   // Unicode has one character for nearly every accented letter that a language uses.
   const unusual = [...raw.matchAll(DIACRITICS_ON_LETTER)].filter(([found]) => marc8.decode(found, '').length > 1);
   const oddities = [...raw.matchAll(ODDITIES), ...unusual];
-  if (saysMarc8 ? oddities.length === 0 : signs > oddities.length) return undefined;
+  if (signs > oddities.length || !/[\x80-\xff]/.test(raw)) return { kind: 'marc8' };
+
   const word = wordAt(raw, oddities[0]?.index ?? raw.search(/[\x80-\xff]/));
-  return `${quoted(word)} in Latin-1 is as likely as ${quoted(marc8.decode(`${word} `, '').trimEnd())} in MARC-8`;
+  const doubt = `${quoted(word)} in Latin-1 is as likely as ${quoted(marc8.decode(`${word} `, '').trimEnd())} in MARC-8`;
+  if (!saysMarc8 || (signs === 0 && oddities.length > 0)) return { kind: 'other', doubt };
+  const language = LANGUAGE.exec(`\x1e${raw}\x1e`)?.[1] ?? '';
+  const fitsLanguage = LATIN_1_LETTERS.some(([languages, letters]) => languages.test(language) && letters.test(raw));
+  return { kind: 'either', doubt, leansToLatin1: signs === 0 && fitsLanguage };
 }
 
 function anyOf(...patterns: RegExp[]): RegExp {

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { hideCredentials } from '@accession/config';
+import { sizeLimit } from '../../reading/limits.ts';
 import type { ReadOptions } from '../../reading/parsed.ts';
-import { BrokenEntry, sizeLimit } from '../parsing.ts';
+import { BrokenEntry } from '../parsing.ts';
 
 export interface LoadedContext {
   readonly documentUrl: string;

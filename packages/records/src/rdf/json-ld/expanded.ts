@@ -29,6 +29,8 @@ type Properties = Readonly<Record<string, readonly Member[]>>;
 export class ExpandedTriples {
   readonly triples: Triple[] = [];
   readonly labels = new BlankNodeLabels();
+  /** Of the language tags in the nodes that are being added. */
+  spellings: ReadonlyMap<string, string> = new Map();
   readonly #baseIri: string;
 
   constructor(baseIri: string) {
@@ -78,7 +80,8 @@ export class ExpandedTriples {
   #literal({ '@value': value, '@type': type, '@language': language }: Value): Term {
     if (type === '@json') return literal(canonicalJson(value), { datatype: `${RDF}JSON` });
     const datatype = type && resolveIri(type, this.#baseIri);
-    if (typeof value === 'string') return literal(value, { datatype, language });
+    if (typeof value === 'string')
+      return literal(value, { datatype, language: language && (this.spellings.get(language) ?? language) });
     if (typeof value !== 'number') return literal(String(value), { datatype: datatype ?? `${XSD}boolean` });
     if (isWhole(value) && datatype !== `${XSD}double`)
       return literal(String(value), { datatype: datatype ?? `${XSD}integer` });

@@ -3,6 +3,7 @@ declare module 'jsonld' {
   interface ExpandOptions {
     readonly base: null;
     documentLoader(url: string): Promise<{ documentUrl: string; document: unknown }>;
+    eventHandler(call: { event: { code: string; details: { property: string; expandedProperty: unknown } } }): void;
   }
   const jsonld: { expand(input: object, options: ExpandOptions): Promise<unknown[]> };
   export default jsonld;

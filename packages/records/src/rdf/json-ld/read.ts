@@ -1,19 +1,22 @@
-import jsonld from 'jsonld';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
-import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
+import { BrokenEntry, parse, shortened, type TripleParser } from '../parsing.ts';
 import type { Triple } from '../triple.ts';
-import { loadContext } from './contexts.ts';
-import { ExpandedTriples, type Node } from './expanded.ts';
+import { type Expansion, expand } from './expand.ts';
+import { ExpandedTriples } from './expanded.ts';
 import { type Piece, Splitter } from './splitter.ts';
+
+const MOST_KEYS_NAMED = 10;
 
 export function readJsonLd(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncIterable<Parsed> {
   return parse(bytes, 'json-ld', new JsonLdParser(options));
 }
 
 class JsonLdParser implements TripleParser {
+  readonly unreadable: Parsed[] = [];
   readonly #options: ReadOptions;
   readonly #splitter: Splitter;
   readonly #expanded: ExpandedTriples;
+  #objects = 0;
 
   constructor(options: ReadOptions) {
     this.#options = options;
@@ -31,18 +34,53 @@ class JsonLdParser implements TripleParser {
     return [];
   }
 
-  async #add({ json, line, startsDocument, inNamedGraph }: Piece): Promise<void> {
-    if (startsDocument) this.#expanded.labels.startDocument();
+  async #add(piece: Piece): Promise<void> {
+    if (piece.startsDocument) this.#expanded.labels.startDocument();
     try {
-      // With a base, the processor would take an IRI that holds a space for a relative one.
-      const nodes = await jsonld.expand(json, { base: null, documentLoader: (url) => loadContext(url, this.#options) });
-      for (const node of nodes) this.#expanded.addNode(node as Node, inNamedGraph);
+      await this.#addObjects(piece);
     } catch (error) {
       const { message, details } = error as Error & { details?: { cause?: unknown } };
       if (details?.cause instanceof BrokenEntry) throw details.cause;
       const problem =
         error instanceof RangeError ? 'it is nested too deeply' : message.replace(/^Invalid JSON-LD syntax; |\.$/g, '');
-      throw new BrokenEntry(`not valid JSON-LD: ${problem}, in an object from line ${line} on`);
+      throw new BrokenEntry(`not valid JSON-LD: ${problem}, in an object from line ${piece.line} on`);
     }
   }
+
+  async #addObjects(piece: Piece): Promise<void> {
+    const expansion = await expand(piece.json, this.#options);
+    const members = piece.json['@graph'];
+    if (expansion.undefinedKeys.length === 0 || !Array.isArray(members) || members.length < 2) {
+      this.#objects += Array.isArray(members) ? members.length : 1;
+      return this.#addExpansion(expansion, piece);
+    }
+    // The processor does not say whose keys they were.
+    for (const member of members) await this.#addObjects({ ...piece, json: { ...piece.json, '@graph': [member] } });
+  }
+
+  #addExpansion({ nodes, undefinedKeys, spellings }: Expansion, { json, line, inNamedGraph }: Piece): void {
+    const { triples } = this.#expanded;
+    const start = triples.length;
+    this.#expanded.spellings = spellings;
+    for (const node of nodes) this.#expanded.addNode(node, inNamedGraph);
+    if (undefinedKeys.length === 0) return;
+
+    const keys = undefinedKeys.slice(0, MOST_KEYS_NAMED).map((key) => JSON.stringify(key));
+    const named = shortened(keys.join(', ')) + (undefinedKeys.length > keys.length ? ' and others' : '');
+    // A node's own triples come after those of the nodes inside it.
+    const last = triples.length > start ? triples.pop() : undefined;
+    if (last) {
+      const text = `keys that the JSON-LD context does not define were left out: ${named}`;
+      triples.push({ ...last, notes: [...(last.notes ?? []), { kind: 'keys-dropped', text }] });
+    } else if (!isOnlyEnvelope(json)) {
+      const reason = `its JSON-LD context defines none of its keys (${named}): define them, or give a "@vocab"`;
+      const original = { syntax: 'json-ld', bytes: Buffer.from(JSON.stringify(json, null, 2)) } as const;
+      this.unreadable.push({ kind: 'unreadable', reason, place: { number: this.#objects, line }, original });
+    }
+  }
+}
+
+/** The members of its graph come in pieces of their own. */
+function isOnlyEnvelope({ '@graph': members }: Piece['json']): boolean {
+  return Array.isArray(members) && members.length === 0;
 }

@@ -1,4 +1,5 @@
-import { BrokenEntry, sizeLimit } from '../parsing.ts';
+import { mostParts, sizeLimit, tooMany } from '../../reading/limits.ts';
+import { BrokenEntry } from '../parsing.ts';
 
 type JsonObject = Record<string, unknown>;
 
@@ -13,6 +14,7 @@ export interface Piece {
 
 interface Source {
   text: string;
+  values: number;
   readonly line: number;
 }
 
@@ -72,6 +74,7 @@ export class Splitter {
     } else if (!this.#object) this.#stepAtTop(character, index);
     else if (this.#inGraph && !this.#member) this.#stepInGraph(character, index);
     else if (character === '"') this.#inString = true;
+    else if (character === ',') this.#countValue();
     else if (character === '{' || character === '[') this.#open(character, index);
     else if (character === '}' || character === ']') this.#close(index);
   }
@@ -102,10 +105,18 @@ export class Splitter {
   #begin(index: number): Source {
     this.#depth += 1;
     this.#taken = index;
-    return { text: '', line: this.#line };
+    return { text: '', values: 0, line: this.#line };
+  }
+
+  #countValue(): void {
+    const source = this.#member ?? this.#object;
+    if (!source || ++source.values <= mostParts(this.#maxLength)) return;
+    const advice = 'put its nodes in a "@graph" at the top of the file, which is read a node at a time';
+    throw new BrokenEntry(`the object on line ${source.line} holds ${tooMany('values', this.#maxLength)}: ${advice}`);
   }
 
   #open(character: string, index: number): void {
+    this.#countValue();
     this.#depth += 1;
     if (this.#depth !== 2 || character !== '[' || !this.#object) return;
     if (!GRAPH_KEY.test(this.#lastBefore(index + 1))) return;
@@ -164,7 +175,7 @@ export class Splitter {
     const limit = sizeLimit(this.#maxLength);
     const long = [this.#object, this.#member].find((source) => source && source.text.length > this.#maxLength);
     if (long) throw new BrokenEntry(`the object on line ${long.line} has no end within ${limit}`);
-    if (!this.#envelope && this.#membersLength > this.#maxLength) {
+    if (!this.#envelope && (this.#membersLength > this.#maxLength || this.#members.length > this.#maxLength / 16)) {
       throw new BrokenEntry(`a "@graph" larger than ${limit} needs its "@context" before it`);
     }
   }

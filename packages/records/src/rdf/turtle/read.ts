@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Lexer, Parser, type Token } from 'n3';
+import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
-import { BrokenEntry, parse, sizeLimit, type TripleParser } from '../parsing.ts';
+import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
 import { tripleOf } from '../spelling.ts';
+import { BlankNodeLabels } from '../term.ts';
 import type { Triple } from '../triple.ts';
 import { newTermFactory, type Quad } from './term-factory.ts';
 
@@ -11,27 +13,35 @@ const N_QUADS_TOKENS = new Set(['IRI', 'blank', 'literal', 'typeIRI', 'langcode'
 /** Also takes a space, a bar and the like, as real dumps hold them. They are escaped later, with a note. */
 const LENIENT_IRI = /<([^\x00-\x1f<>\\"]*)>[ \t]*/y;
 
-/** Reads Turtle, TriG, N-Triples and N-Quads. Their first lines can be alike, so one parser takes them all. */
+/** Sets the labels that an entry gives apart from those made up for it. */
+export const LABEL_PREFIX = 'l';
+
+/** Reads Turtle and TriG, and whatever N-Triples or N-Quads they hold. */
 export function readTurtle(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncIterable<Parsed> {
-  return parse(bytes, 'turtle', new TurtleParser(options));
+  return parse(bytes, 'turtle', new TurtleParser(options, new BlankNodeLabels()));
 }
 
-class TurtleParser implements TripleParser {
+export class TurtleParser implements TripleParser {
   readonly #input = new EventEmitter();
   readonly #maxRecordBytes: number;
   readonly #triples: Triple[] = [];
+  readonly #linesBefore: number;
+  readonly #syntax: string;
   #line = 1;
   #sinceLastToken = 0;
   #couldBeNQuads = true;
+  #inStatement = false;
   #inBraces = false;
 
-  constructor({ baseIri, maxRecordBytes }: ReadOptions) {
+  constructor({ baseIri, maxRecordBytes }: ReadOptions, labels: BlankNodeLabels, firstLine = 1, syntax = 'Turtle') {
+    this.#linesBefore = firstLine - 1;
+    this.#syntax = syntax;
     this.#maxRecordBytes = maxRecordBytes;
     const lexer = Object.assign(new Lexer({ n3: false, comments: true }), { _unescapedIri: LENIENT_IRI });
-    const options = { baseIRI: baseIri, factory: newTermFactory(), blankNodePrefix: '_:l', lexer };
+    const options = { baseIRI: baseIri, factory: newTermFactory(labels), blankNodePrefix: `_:${LABEL_PREFIX}`, lexer };
     const callbacks = {
       onQuad: (error: Error | null, quad: Quad | null): void => {
-        if (error) throw notTurtle(reworded(error.message));
+        if (error) throw this.#notValid(reworded(error.message));
         if (quad) this.#onQuad(quad);
       },
       onTokenEnd: (token: Token): void => this.#afterToken(token),
@@ -45,7 +55,8 @@ class TurtleParser implements TripleParser {
     this.#input.emit('data', text);
     // The parser looks again at an unfinished term only when that has doubled.
     if (this.#sinceLastToken > 2 * this.#maxRecordBytes) {
-      throw new BrokenEntry(`a term after line ${this.#line} has no end within ${sizeLimit(this.#maxRecordBytes)}`);
+      const line = this.#linesBefore + this.#line;
+      throw new BrokenEntry(`a term after line ${line} has no end within ${sizeLimit(this.#maxRecordBytes)}`);
     }
     return this.#triples.splice(0);
   }
@@ -56,6 +67,8 @@ class TurtleParser implements TripleParser {
   }
 
   #afterToken({ type, line }: Token): void {
+    if (this.#inStatement && line !== this.#line) this.#couldBeNQuads = false;
+    if (type !== 'comment') this.#inStatement = type !== '.';
     this.#line = line;
     this.#sinceLastToken = 0;
     if (type === '{' || type === '}') this.#inBraces = type === '{';
@@ -66,14 +79,15 @@ class TurtleParser implements TripleParser {
     const inNamedGraph = graph.termType !== 'DefaultGraph';
     // Otherwise a comma left out between two values would turn the second into a graph name, which is dropped.
     if (inNamedGraph && !this.#couldBeNQuads && !this.#inBraces) {
-      throw notTurtle(`expected punctuation after the value on line ${this.#line}`);
+      throw this.#notValid(`expected punctuation after the value on line ${this.#line}`);
     }
     this.#triples.push(tripleOf(subject, predicate, object, inNamedGraph));
   }
-}
 
-function notTurtle(problem: string): BrokenEntry {
-  return new BrokenEntry(`not valid Turtle: ${problem}`);
+  #notValid(problem: string): BrokenEntry {
+    const placed = problem.replace(/\d+$/, (line) => String(this.#linesBefore + Number(line)));
+    return new BrokenEntry(`not valid ${this.#syntax}: ${placed}`);
+  }
 }
 
 // The parser quotes a term by its `id`, which ours lack.

@@ -1,5 +1,5 @@
 import type { DataFactory } from '@rdfjs/types';
-import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
+import { type BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 
 export interface Quad {
   readonly subject: Term;
@@ -11,8 +11,7 @@ export interface Quad {
 type Tag = string | { readonly value: string } | { readonly language: string; readonly direction: string };
 
 /** The factory of N3.js puts language tags in lower case and forgets an explicit xsd:string. This keeps the spelling. */
-export function newTermFactory(): DataFactory {
-  const labels = new BlankNodeLabels();
+export function newTermFactory(labels: BlankNodeLabels): DataFactory {
   const factory = {
     namedNode: iri,
     blankNode: (label?: string): Term => labels.node(label),

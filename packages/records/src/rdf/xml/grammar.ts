@@ -10,6 +10,7 @@ import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import { RDF, type Triple } from '../triple.ts';
 import { type Element, elementOf } from './element.ts';
+import { EnvelopeRecords } from './envelope.ts';
 import { ENVELOPES } from './recognise.ts';
 import { XmlLiteral } from './xml-literal.ts';
 
@@ -35,6 +36,7 @@ const DEEPEST = 10_000;
 
 export class RdfXmlGrammar {
   readonly triples: Triple[] = [];
+  readonly envelope = new EnvelopeRecords();
   readonly #open: Open[] = [];
   readonly #labels = new BlankNodeLabels();
   readonly #baseIri: string;
@@ -69,7 +71,8 @@ export class RdfXmlGrammar {
     const open = this.#open.at(-1);
     if (this.xmlLiteral) this.xmlLiteral.addText(text);
     else if (open?.kind === 'property') open.text += text;
-    else if (!open || open.kind === 'envelope' || !NOT_SPACE.test(text)) return;
+    else if (open?.kind === 'envelope') this.envelope.text(text);
+    else if (!open || !NOT_SPACE.test(text)) return;
     else if (open.kind === 'node')
       this.#reject(open.subject, iri(`${RDF}value`), text, 'text stands outside any property');
     else throw new BrokenEntry(`not valid RDF/XML: text stands outside any resource on line ${this.#line()}`);
@@ -79,11 +82,15 @@ export class RdfXmlGrammar {
     const open = this.xmlLiteral?.depth ? undefined : this.#open.pop();
     if (!open) this.xmlLiteral?.close(tag);
     else if (open.kind === 'property') this.#state(open, this.#valueOf(open));
+    else if (open.kind === 'envelope') this.envelope.close(tag);
   }
 
   #outermost(tag: SaxesTagNS, element: Element, envelope: Open | undefined): Open {
     const isNode = envelope ? element.syntax.about !== undefined : !ENVELOPES.includes(tag.local);
-    if (tag.local !== 'RDF' && !isNode) return { kind: 'envelope', element };
+    if (tag.local !== 'RDF' && !isNode) {
+      this.envelope.open(tag, this.#line());
+      return { kind: 'envelope', element };
+    }
     this.#labels.startDocument();
     if (tag.local !== 'RDF') return this.#node(element);
     if (tag.uri === RDF) return { kind: 'document', element };
@@ -94,6 +101,10 @@ export class RdfXmlGrammar {
     const { about, ID, nodeID, resource } = element.syntax;
     const reference = about ?? (ID === undefined ? undefined : `#${ID}`);
     const subject = this.#resource(element, reference);
+    this.envelope.foundRdf();
+    const { flaw } = this.envelope;
+    if (flaw && parent?.kind !== 'property')
+      this.triples.push({ ...tripleOf(subject, iri(`${RDF}type`), iri(element.iri)), flaw });
     if (element.iri !== `${RDF}Description`) this.#add(subject, `${RDF}type`, iri(element.iri));
     if (resource !== undefined)
       this.#reject(subject, iri(`${RDF}resource`), resource, 'a resource is named by rdf:about, not rdf:resource');

@@ -1,6 +1,7 @@
 import { SaxesParser } from 'saxes';
+import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
-import { BrokenEntry, parse, sizeLimit, type TripleParser } from '../parsing.ts';
+import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
 import type { Triple } from '../triple.ts';
 import { declaredEntities } from './entities.ts';
 import { RdfXmlGrammar } from './grammar.ts';
@@ -39,6 +40,10 @@ class RdfXmlParser implements TripleParser {
       const problem = message.replace(/^[\d:]+ |\.$/g, '');
       throw new BrokenEntry(`not well-formed XML: ${problem} on line ${xml.line}`);
     });
+  }
+
+  get unreadable(): Parsed[] {
+    return this.#grammar.envelope.unreadable;
   }
 
   write(text: string): Triple[] {

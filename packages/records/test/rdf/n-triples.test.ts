@@ -1,0 +1,61 @@
+import { hasTool } from '@accession/testing';
+import { expect, test } from 'vitest';
+import { toTurtle } from '../../src/index.ts';
+import { rapper, read, unlabelled } from './reading.ts';
+
+const [A, C] = ['<urn:a> <urn:p> "a" .', '<urn:c> <urn:p> "c" .'];
+
+test.each([
+  ['no full stop', ' <urn:p> "b"'],
+  ['a cut string', ' <urn:p> "b; (c'],
+  ['a cut IRI', ' <urn:'],
+  ['quotes that are not escaped', ' <urn:p> "a "b (c)" d" .'],
+  ['an unknown escape', ' <urn:p> "C:\\x" .'],
+  ['a line break in a string', ' <urn:p> "one\ntwo" .'],
+  ['Latin-1', ' <urn:p> "caf\xe9" .'],
+])('a line with %s marks its subject alone, and keeps its bytes', async (_, unparsed) => {
+  const { triples, broken } = await read(Buffer.from(`${A}\n<urn:b>${unparsed}\n${C}\n`, 'latin1'));
+  expect(broken).toBeUndefined();
+  expect(triples).toEqual([
+    { subject: '<urn:a>', predicate: '<urn:p>', object: '"a"' },
+    expect.objectContaining({ subject: '<urn:b>', unparsed, flaw: expect.stringContaining('line 2') }),
+    { subject: '<urn:c>', predicate: '<urn:p>', object: '"c"' },
+  ]);
+});
+
+test('a bad line with no subject is a rejection of its own', async () => {
+  const { lines, parsed } = await read(`Exported today\n${A}\n${C}`);
+  expect(lines).toEqual([A, C]);
+  expect(parsed.flatMap(({ original }) => original?.bytes.toString() ?? [])).toEqual(['Exported today']);
+});
+
+test.skipIf(!hasTool('rapper'))('lines give the triples that rapper finds, in whatever pieces', async () => {
+  const text = String.raw`# a comment
+<urn:s> <urn:p> "\t\"\\\u00E9\U0001F4DA é中"@fi .
+<urn:s><urn:\u00E9>"1"^^<urn:t>.
+_:a.b <urn:p> _:c . # another
+
+_:c <urn:p> <urn:o#x> .`.replaceAll('\n', '\r\n');
+  const { triples } = await read([...Buffer.from(text)].map((byte) => Buffer.of(byte)));
+  expect(unlabelled(rapper(toTurtle(triples)))).toEqual(unlabelled(rapper(text, 'ntriples')));
+  expect(triples[2].object).toBe(triples[3].subject);
+});
+
+const MANY = `_:x <urn:p> "a" .\n`.repeat(5000);
+
+test.each([
+  '@prefix u: <urn:> .\n_:x u:p "z" .',
+  '_:x <urn:p> "y" ;\n  <urn:p> "z" .',
+  '_:x\n  <urn:p> "z" .',
+  '_:x <urn:q> """\n<urn:no> <urn:no> <urn:no> .\n""", "z" .',
+  '<urn:g> {\n_:x <urn:p> "z"\n}',
+])('Turtle after many lines is read as Turtle: %j', async (turtle) => {
+  const { triples, parsed } = await read(MANY + turtle);
+  expect(parsed.every(({ kind }) => kind === 'triples')).toBe(true);
+  expect(new Set(triples.map(({ subject, flaw }) => flaw ?? subject)).size).toBe(1);
+  expect(triples.at(-1).object).toBe('"z"');
+});
+
+test('an error in that Turtle has the line of the entry', async () => {
+  expect((await read(`${MANY}@prefix u: <urn:> .\noops .`)).broken).toContain('line 5002');
+});
