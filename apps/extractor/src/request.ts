@@ -7,7 +7,7 @@ const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
   ['delete', { operation: 'DELETE' }],
 ]);
 
-/** What was asked for, with what the delivery's place in the inbox says: `<source>/`, and below it `complete/` or `delete/`. */
+/** What was asked for, with what the inbox's folders say: `<source>/`, and below it `complete/` or `delete/`. */
 export function requestFor(path: string, inbox: string, asked: Partial<JobRequest>): JobRequest {
   const folders = relative(inbox, dirname(path)).split(sep);
   const [source = '', subfolder = ''] = folders[0] === '..' || isAbsolute(relative(inbox, path)) ? [] : folders;

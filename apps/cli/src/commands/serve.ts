@@ -24,8 +24,9 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
   if (settings.recordLoad && !operation) {
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }
-  if (operation && !settings.recordLoad)
+  if (operation && !settings.recordLoad) {
     throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
+  }
   const log = createLogger('accession', { level: settings.LOG_LEVEL });
 
   const monitor = new Monitor();

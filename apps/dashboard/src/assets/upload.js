@@ -71,6 +71,7 @@ function element(name, properties = {}) {
 async function sendAndShow(file, choices) {
   const item = sent.appendChild(element('li', { textContent: file.name }));
   const progress = item.appendChild(element('progress', { ariaLabel: `Sending ${file.name}` }));
+  item.scrollIntoView({ block: 'nearest' });
   try {
     const href = await send(file, choices, progress);
     item.replaceChildren(element('a', { href, textContent: file.name }), ' was received.');
