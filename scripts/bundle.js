@@ -5,11 +5,14 @@ import { build } from 'esbuild';
 const root = JSON.parse(await readFile(new URL('../package.json', import.meta.url), 'utf8'));
 const app = JSON.parse(await readFile('package.json', 'utf8'));
 
+const holds = (name) => app.name === `@accession/${name}` || `@accession/${name}` in app.dependencies;
+
 // A worker is started by its file's name, so it cannot be part of another file.
-const workers = app.dependencies['@accession/catalogue']
-  ? { 'oxigraph-worker': '../../packages/catalogue/src/oxigraph/oxigraph-worker.js' }
-  : {};
-if (app.dependencies['@accession/dashboard']) workers['dashboard-worker'] = 'src/serving/dashboard-worker.ts';
+const workers = {
+  ...(holds('catalogue') && { 'oxigraph-worker': '../../packages/catalogue/src/oxigraph/oxigraph-worker.js' }),
+  ...(holds('export-generator') && { 'dump-worker': '../export-generator/src/dumps/dump-worker.ts' }),
+  ...(holds('cli') && { 'dashboard-worker': 'src/serving/dashboard-worker.ts' }),
+};
 
 await rm('dist', { recursive: true, force: true });
 await build({
@@ -30,6 +33,6 @@ await build({
 });
 
 // The browser asks for these by name.
-if (app.name === '@accession/dashboard' || app.dependencies['@accession/dashboard']) {
+if (holds('dashboard')) {
   await cp('../dashboard/src/assets', 'dist/assets', { recursive: true });
 }

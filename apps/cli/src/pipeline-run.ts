@@ -45,10 +45,17 @@ export function runPipeline(
         );
       }
       if (!flags.dryRun) {
-        progress.show('writing the dumps');
-        if (catalogue) result.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
-        progress.show('writing the query API');
-        result.stashed = await stashLedger(pipeline, settings, { signal });
+        progress.show('writing the dumps and the query API');
+        const exporting = async (): Promise<void> => {
+          if (catalogue) result.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
+        };
+        const stashing = async (): Promise<void> => {
+          result.stashed = await stashLedger(pipeline, settings, { signal });
+        };
+        // Neither needs the other, and a failure of one must not cut the other short.
+        for (const step of await Promise.allSettled([exporting(), stashing()])) {
+          if (step.status === 'rejected') throw step.reason;
+        }
       }
     } catch (error) {
       progress.clear();

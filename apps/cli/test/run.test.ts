@@ -144,3 +144,12 @@ test('--version and --help answer, also for each service', async () => {
     });
   }
 });
+
+test('a catalogue large enough to be dumped on two threads comes out whole and in order', async () => {
+  const { run, write } = installation();
+  const title = (id) => `Bök ${id} ${'and so on '.repeat(100)}end`;
+  const ids = Array.from({ length: 6000 }, (_, index) => String(10_000 + index));
+  const { dumps } = await run(write('a.mrc', Buffer.concat(ids.map((id) => book(id, title(id))))));
+  for (const dump of [dumps.ttl, dumps.csv, dumps.xml])
+    expect(dump.match(/Bök .*?end/g).join() === ids.map(title).join()).toBe(true);
+});

@@ -7,7 +7,6 @@ export {
   UNCHANGED,
 } from './catalogue.ts';
 export type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
-export { triplesOf } from './index-triples.ts';
 export { catalogueSettings, iri, openCatalogue, openEndpoint } from './open.ts';
 export { select } from './select.ts';
 export { SelectQuery } from './sparql/select-query.ts';

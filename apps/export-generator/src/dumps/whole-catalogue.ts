@@ -1,11 +1,18 @@
-import { type Catalogue, triplesOf, UNCHANGED } from '@accession/catalogue';
-import { MARCXML_CLOSING, MARCXML_OPENING, recordFromText, toMarcXml, toTurtle } from '@accession/records';
+import { availableParallelism } from 'node:os';
+import { type Catalogue, type HeldRecord, UNCHANGED } from '@accession/catalogue';
+import { MARCXML_CLOSING, MARCXML_OPENING } from '@accession/records';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
 import type { ExportSettings } from '../settings.ts';
 import { csvLine } from './csv.ts';
 import type { Dumper } from './dumper.ts';
-import { RECORD_COLUMNS, recordRow } from './record-row.ts';
+import { RECORD_COLUMNS } from './record-row.ts';
+import { type Batch, type Pieces, piecesOf } from './record-texts.ts';
+import { piecesOnTwoThreads } from './two-threads.ts';
+
+const BATCH_CHARACTERS = 128 * 1024;
+/** Fewer are written before a worker has warmed up. */
+const RECORDS_WORTH_A_WORKER = 5000;
 
 /** Every record: in Turtle, as a row of CSV, and in MARCXML if it is MARC. */
 export function wholeCatalogue(
@@ -20,7 +27,9 @@ export function wholeCatalogue(
 
     async write(draft: Draft): Promise<void> {
       const [revision, counted] = [await catalogue.revision(), await catalogue.count()];
-      const written = await writeRecords(catalogue, draft, settings.CSV_ESCAPE_FORMULAS, signal);
+      const batches = batchesOf(catalogue, settings.CSV_ESCAPE_FORMULAS, signal);
+      const isLarge = counted >= RECORDS_WORTH_A_WORKER && availableParallelism() > 1;
+      const written = await writePieces(draft, isLarge ? piecesOnTwoThreads(batches) : piecesOnThisThread(batches));
       // While records come and go there is no one right number. `records` then vouches for those that stay.
       if (written === counted || (await catalogue.revision()) !== revision) return;
       if ((await catalogue.count()) !== counted) return;
@@ -35,26 +44,33 @@ export function wholeCatalogue(
   };
 }
 
-async function writeRecords(
-  catalogue: Catalogue,
-  draft: Draft,
-  escapeFormulas: boolean,
-  signal: AbortSignal,
-): Promise<number> {
+async function* batchesOf(catalogue: Catalogue, escapeFormulas: boolean, signal: AbortSignal): AsyncIterable<Batch> {
+  let [records, characters]: [HeldRecord[], number] = [[], 0];
+  for await (const record of catalogue.records()) {
+    records.push(record);
+    characters += record.text.length;
+    if (characters < BATCH_CHARACTERS) continue;
+    signal.throwIfAborted();
+    yield { records, escapeFormulas };
+    [records, characters] = [[], 0];
+  }
+  yield { records, escapeFormulas };
+}
+
+async function* piecesOnThisThread(batches: AsyncIterable<Batch>): AsyncIterable<Pieces> {
+  for await (const batch of batches) yield piecesOf(batch);
+}
+
+/** Gives the number of records. */
+async function writePieces(draft: Draft, all: AsyncIterable<Pieces>): Promise<number> {
   const [turtle, csv] = [await draft.open('ttl'), await draft.open('csv')];
   let xml: DumpWriter | undefined;
   csv.add(csvLine(RECORD_COLUMNS, false));
-  for await (const held of catalogue.records()) {
-    signal.throwIfAborted();
-    const record = recordFromText(held, held.text);
-    const triples = triplesOf(held.source, record);
-    turtle.addEntity(toTurtle(triples), triples.length);
-    csv.addEntity(csvLine(recordRow(held.source, record, triples), escapeFormulas));
-    if (record.format === 'marc') {
-      xml ??= (await draft.open('xml')).add(MARCXML_OPENING);
-      xml.addEntity(toMarcXml(record.data));
-    }
-    for (const writer of draft.writers) if (writer.isFull) await writer.flush();
+  for await (const pieces of all) {
+    await turtle.addPiece(pieces.ttl);
+    await csv.addPiece(pieces.csv);
+    if (pieces.xml.entities > 0) xml ??= (await draft.open('xml')).add(MARCXML_OPENING);
+    await xml?.addPiece(pieces.xml);
   }
   xml?.add(MARCXML_CLOSING);
   return csv.entities;

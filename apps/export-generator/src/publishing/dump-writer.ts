@@ -35,8 +35,7 @@ export class DumpWriter {
   }
 
   add(text: string): this {
-    const needed = this.#filled + text.length * MOST_BYTES_PER_UNIT;
-    if (needed > this.#filling.length) this.#filling = Buffer.concat([this.#filling], needed + FULL_BYTES);
+    this.#makeRoom(text.length * MOST_BYTES_PER_UNIT);
     this.#filled += this.#filling.write(text, this.#filled);
     return this;
   }
@@ -46,6 +45,24 @@ export class DumpWriter {
     this.add(text);
     this.entities += 1;
     this.triples += triples;
+  }
+
+  /** Adds many that are bytes already, and flushes if need be. */
+  async addPiece({
+    bytes,
+    entities,
+    triples,
+  }: {
+    bytes: Uint8Array;
+    entities: number;
+    triples: number;
+  }): Promise<void> {
+    this.#makeRoom(bytes.length);
+    this.#filling.set(bytes, this.#filled);
+    this.#filled += bytes.length;
+    this.entities += entities;
+    this.triples += triples;
+    if (this.isFull) await this.flush();
   }
 
   /** Waits only for the write before this one, so the disk works while the next texts are made. */
@@ -71,5 +88,10 @@ export class DumpWriter {
   async discard(): Promise<void> {
     await this.#file.close();
     await rm(this.#path, { force: true });
+  }
+
+  #makeRoom(bytes: number): void {
+    const needed = this.#filled + bytes;
+    if (needed > this.#filling.length) this.#filling = Buffer.concat([this.#filling], needed + FULL_BYTES);
   }
 }
