@@ -1,12 +1,12 @@
 // Dumps 50,000 resources of 12 triples from a default Virtuoso as Turtle and CSV, beside a bare loop that only
 // fetches the same data, and checks both dumps against the input. With --large, then ten times the resources, for
-// their memory. Run `pnpm run build` first.
+// their memory.
 import { execFileSync } from 'node:child_process';
-import { createReadStream, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createReadStream, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { spawnApp, startServer } from '@accession/testing/standalone';
+import { startServer } from '@accession/testing/standalone';
 import { parse } from 'csv-parse';
+import { measureApp, newFolder, report, reportRatio } from './parts/measure.ts';
 
 const RESOURCES = 50_000;
 const EX = 'http://example.org/';
@@ -15,11 +15,6 @@ const WORDS = ['plain', 'a "quoted", word', 'two\nlines', 'Brønnøysund 中文'
 const SELECT = `SELECT ?s ?${COLUMNS.join(' ?')}`;
 const WHERE = `WHERE { ?s a :Thing ${COLUMNS.map((name) => `; :${name} ?${name}`).join(' ')} } ORDER BY ?s`;
 
-// Linux hands a parent's maxRSS on to its child, so the child reads its own high-water mark.
-const REPORT_PEAK = `import { readFileSync } from 'node:fs';
-  process.on('exit', () => console.error(/VmHWM.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0]));`;
-
-const scratch = mkdtempSync(join(tmpdir(), 'accession-bench-'));
 const virtuoso = await startServer('virtuoso');
 
 const iriOf = (n: number): string => `${EX}${String(n).padStart(7, '0')}`;
@@ -44,22 +39,14 @@ async function load(from: number, until: number): Promise<void> {
 }
 
 async function dump(resources: number): Promise<{ seconds: number; files: string[] }> {
-  const data = mkdtempSync(join(scratch, 'data-'));
+  const data = newFolder();
   const types = [{ type: ':Thing', optionalProperties: COLUMNS.map((name) => `:${name}`) }];
   mkdirSync(join(data, 'config'));
   writeFileSync(join(data, 'config', 'type-export.json'), JSON.stringify({ prefixes: { '': EX }, types }));
   writeFileSync(join(data, 'config', 'csv-export.sparql'), `PREFIX : <${EX}> ${SELECT} FROM : ${WHERE}`);
-  const env = {
-    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`,
-    MU_SPARQL_ENDPOINT: virtuoso.url,
-  };
-  const began = performance.now();
-  const { status, stdout, stderr } = await spawnApp('export-generator', ['once', '--data', data], { env });
-  const seconds = (performance.now() - began) / 1000;
-  if (status !== 0) throw new Error(stderr);
-  const megabytes = (Number(/VmHWM:\s*(\d+)/.exec(stderr)?.[1]) * 1024) / 1e6;
-  console.log(`${resources} resources: ${seconds.toFixed(1)} s, peak ${megabytes.toFixed(0)} MB`);
-  return { seconds, files: stdout.trim().split('\n') };
+  const measured = await measureApp('export-generator', ['once', '--data', data], { MU_SPARQL_ENDPOINT: virtuoso.url });
+  report(`${resources} resources`, measured);
+  return { seconds: measured.seconds, files: measured.stdout.trim().split('\n') };
 }
 
 /** One request at a time. It counts nothing, breaks no ties and writes no file. */
@@ -75,12 +62,12 @@ async function fetchAll(): Promise<number> {
     }
   }
   const seconds = (performance.now() - began) / 1000;
-  console.log(`bare loop, ${triples} triples: ${seconds.toFixed(1)} s`);
+  report(`bare loop, ${triples} triples`, { seconds });
   return seconds;
 }
 
 async function check([turtle = '', csv = '']: readonly string[]): Promise<void> {
-  const input = join(scratch, 'input.ttl');
+  const input = join(newFolder(), 'input.ttl');
   writeFileSync(input, `@prefix : <${EX}> .\n${turtleOf(0, RESOURCES)}`);
   const digest = (file: string): string =>
     String(execFileSync('sh', ['-c', 'rapper -q -i turtle -o ntriples "$0" | LC_ALL=C sort | cksum', file]));
@@ -97,7 +84,7 @@ try {
   await load(0, RESOURCES);
   // The export generator goes first, so that it is the one to meet a cold server.
   const { seconds, files } = await dump(RESOURCES);
-  console.log(`ratio to the bare loop: ${(seconds / (await fetchAll())).toFixed(2)}`);
+  reportRatio("time to the bare loop's", seconds / (await fetchAll()));
   await check(files);
   if (process.argv.includes('--large')) {
     await load(RESOURCES, 10 * RESOURCES);
@@ -105,5 +92,4 @@ try {
   }
 } finally {
   await virtuoso.stop();
-  rmSync(scratch, { recursive: true });
 }

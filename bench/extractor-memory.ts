@@ -1,17 +1,12 @@
 // Queues large deliveries of each kind with the built extractor, and prints its time and peak memory. Each is
 // also queued at a tenth of its size: ten times the input should take ten times as long, in the same memory.
-// Run `pnpm run build` first. It needs `zip`, and about 15 GB of disk. Name some kinds to run only those.
+// It needs `zip`, and about 15 GB of disk. Name some kinds to run only those.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { spawnApp } from '@accession/testing/standalone';
-import { toIso2709 } from '../packages/records/src/index.ts';
-
-// Linux hands a parent's maxRSS on to its child, so the child reads its own high-water mark.
-const REPORT_PEAK = `import { readFileSync } from 'node:fs';
-  process.on('exit', () => console.error(/VmHWM.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0]));`;
+import { toIso2709 } from '@accession/records';
+import { measureApp, newFolder, report, reportRatio } from './parts/measure.ts';
 
 const ID = '000000000';
 const NOTE = 'Compiled from the oral poetry of Karelia and Finland by Elias Lönnrot, 1835.';
@@ -62,21 +57,14 @@ const KINDS = {
 };
 
 async function queue(kind: keyof typeof KINDS, records: number): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), 'accession-bench-'));
+  const folder = newFolder();
   try {
     const path = join(folder, 'delivery.data');
     await KINDS[kind].write(path, records);
     const size = (statSync(path).size / 1e6).toFixed(0);
-    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(REPORT_PEAK)}` };
-    const began = performance.now();
-    const { status, stderr } = await spawnApp('extractor', ['--records', '--data', join(folder, 'data'), path], {
-      env,
-    });
-    const seconds = (performance.now() - began) / 1000;
-    if (status !== 0) throw new Error(stderr);
-    const peak = ((Number(/VmHWM:\s*(\d+)/.exec(stderr)?.[1]) * 1024) / 1e6).toFixed(0);
-    console.log(`${kind}, ${records} records, ${size} MB: ${seconds.toFixed(1)} s, peak ${peak} MB`);
-    return seconds;
+    const measured = await measureApp('extractor', ['--records', '--data', join(folder, 'data'), path]);
+    report(`${kind}, ${records} records, ${size} MB`, measured);
+    return measured.seconds;
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -85,5 +73,5 @@ async function queue(kind: keyof typeof KINDS, records: number): Promise<number>
 const named = process.argv.slice(2);
 for (const kind of (named.length > 0 ? named : Object.keys(KINDS)) as (keyof typeof KINDS)[]) {
   const tenth = await queue(kind, KINDS[kind].records / 10);
-  console.log(`${kind}, ratio of the times: ${((await queue(kind, KINDS[kind].records)) / tenth).toFixed(1)}`);
+  reportRatio('ratio of the times', (await queue(kind, KINDS[kind].records)) / tenth);
 }

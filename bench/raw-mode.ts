@@ -1,18 +1,14 @@
 // Raw mode to RabbitMQ, beside a bare amqplib loop that sends the same messages with confirms.
-// Usage: pnpm exec tsx bench/raw-mode.ts [ENTRIES]
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Its argument, if any, is the number of entries.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { startServer } from '@accession/testing/standalone';
 import { connect } from 'amqplib';
 import { zipOf } from '../apps/extractor/test/archives/zip-writer.ts';
+import { measureApp, newFolder, report, reportRatio, secondsOf } from './parts/measure.ts';
 
 const ENTRIES = Number(process.argv[2] ?? 200_000);
 const BATCH = 1000;
-const EXTRACTOR = fileURLToPath(new URL('../apps/extractor/dist/main.js', import.meta.url));
 
 function textOf(number: number): string {
   const fields = Array.from(
@@ -22,13 +18,7 @@ function textOf(number: number): string {
   return `<record id="${number}">${fields.join('')}</record>`;
 }
 
-async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
-const folder = mkdtempSync(join(tmpdir(), 'accession-bench-'));
+const folder = newFolder();
 const server = await startServer('rabbitmq');
 try {
   const files = Array.from({ length: ENTRIES }, (_, number) => ({
@@ -65,18 +55,13 @@ try {
   });
   await checkAndRemove('bare');
 
-  const peakFile = join(folder, '.peak');
-  const command = [process.execPath, EXTRACTOR, `-DAMQP_URL=${server.url}`, '-Djms.queue.dest=raw', folder];
-  const raw = await secondsOf(() => promisify(execFile)('/usr/bin/time', ['-f', '%M', '-o', peakFile, ...command]));
+  const raw = await measureApp('extractor', ['-Djms.queue.dest=raw', folder], { AMQP_URL: server.url });
   await checkAndRemove('raw');
   await connection.close();
 
-  const rate = (seconds: number): string => `${seconds.toFixed(1)} s, ${Math.round(ENTRIES / seconds)} a second`;
-  console.log(`${ENTRIES} entries of about ${files.at(-1)?.content.length} bytes`);
-  console.log(`bare loop, from memory: ${rate(bare)}`);
-  console.log(`raw mode, from a zip:   ${rate(raw)}, peak ${Math.round(Number(readFileSync(peakFile)) / 1024)} MB`);
-  console.log(`ratio: ${(bare / raw).toFixed(2)} of the bare loop's rate`);
+  report(`raw mode, ${ENTRIES} entries of about ${files.at(-1)?.content.length} bytes from a zip`, raw);
+  report('bare loop, from memory', { seconds: bare });
+  reportRatio("speed to the bare loop's", bare / raw.seconds);
 } finally {
   await server.stop();
-  rmSync(folder, { recursive: true });
 }
