@@ -11,5 +11,5 @@ export type { Head, Reader } from './reading/reader.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';
 export { recordFromText, recordText } from './record-text.ts';
 export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
-export { originalOf, originalOf, originalOfLines } from './rejects/original.ts';
+export { originalOf, originalOfLines } from './rejects/original.ts';
 export { triplesOf } from './triples-of.ts';
