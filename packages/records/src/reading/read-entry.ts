@@ -4,7 +4,7 @@ import { syntaxOfCutEntry } from './cut-entry.ts';
 import type { Parsed, ReadOptions } from './parsed.ts';
 import { peek } from './peek.ts';
 import { HEAD_BYTES, type Head, type Reader } from './reader.ts';
-import { roughText, UndecodableText } from './text.ts';
+import { checkDeclaration, roughText, UndecodableText } from './text.ts';
 
 const readers: readonly Reader[] = [...marcReaders, ...rdfReaders];
 
@@ -16,7 +16,10 @@ export async function* readEntry(source: AsyncIterable<Uint8Array>, options: Rea
   const head: Head = { bytes: start, text: roughText(start), whole };
   const reader = readers.find((candidate) => candidate.recognises(head));
   try {
-    if (reader) return yield* reader.read(bytes, options);
+    if (reader) {
+      checkDeclaration(head);
+      return yield* reader.read(bytes, options);
+    }
     const syntax = syntaxOfCutEntry(head);
     if (syntax) yield { kind: 'broken', reason: CUT, syntax };
   } catch (error) {

@@ -1,5 +1,6 @@
 import { TextDecoder } from 'node:util';
 import { peek } from './peek.ts';
+import type { Head } from './reader.ts';
 
 /** The bytes are not text in the encoding that the entry states. The message is fit to be a reason. */
 export class UndecodableText extends Error {}
@@ -23,6 +24,13 @@ function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   } catch {
     throw new UndecodableText(`the declared encoding "${encoding}" is not known: save the file as UTF-8`);
   }
+}
+
+/** Programs write UTF-8 under an old declaration, and every byte of that is also valid Latin-1. */
+export function checkDeclaration({ bytes, text }: Head): void {
+  const encoding = statedEncoding(bytes);
+  if (encoding.startsWith('utf-') || !/[^\0-\x7f]/.test(text) || text.includes('\ufffd')) return;
+  throw new UndecodableText(`it declares the encoding "${encoding}", but its text is UTF-8: declare "UTF-8"`);
 }
 
 /** Never fails, so it serves only to tell a format. */

@@ -35,6 +35,11 @@ test.each([
   expect([titleIn(parsed), parsed.notes]).toEqual(['ü', [{ kind: 'repaired', text }]]);
 });
 
+test('a long text keeps every diacritic on its letter', async () => {
+  const [parsed] = await read(`=LDR  00000nam  2200000 i 4500\n=245  10$a${'{acute}ex'.repeat(12_000)}`);
+  expect(titleIn(parsed)).toBe('éx'.repeat(12_000));
+});
+
 test('Unicode stays as it came', async () => {
   expect(await titles(labelled('a', 'u\xcc\x88 &#x0041;'))).toEqual(['u\u0308 &#x0041;']);
 });
@@ -101,6 +106,7 @@ test('text that could be either goes with the other records of its file, also wi
 
 test.each([
   ['fre', 'rejected'],
+  ['eng', 'rejected'],
   ['cze', 'Reně'],
 ])('where no other record tells, the language does: %s', async (language, title) => {
   const fixed = { tag: '008', value: `${'250101s1802'.padEnd(35)}${language} d` };

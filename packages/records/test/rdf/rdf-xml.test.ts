@@ -1,7 +1,7 @@
 import { hasTool } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { toTurtle } from '../../src/index.ts';
-import { RDF, rapper, read, unlabelled } from './reading.ts';
+import { BASE, RDF, rapper, read, unlabelled } from './reading.ts';
 
 const NAMESPACES = `xmlns:rdf="${RDF}" xmlns:e="https://example.org/"`;
 const document = (body) => `<rdf:RDF ${NAMESPACES}>${body}</rdf:RDF>`;
@@ -122,4 +122,16 @@ test('a record of a harvest that is deleted, or holds no RDF, is rejected', asyn
   ]);
   expect((await read(harvestOf(DELETED))).parsed).toMatchObject([{ kind: 'unreadable' }]);
   expect((await read(harvestOf(DELETED + rdf))).triples[0].flaw).toContain('as deleted');
+});
+
+test.each(['x?u=http://y/../z', '?a/../b', '#a:b', '../x#y?z', ''])(
+  'the reference %j resolves as in a browser',
+  async (to) => {
+    expect(await objects(about(`<e:p rdf:resource="${to}"/>`))).toEqual([`<${new URL(to, BASE).href}>`]);
+  },
+);
+
+test('UTF-8 under a declaration of Latin-1 is refused, and not garbled', async () => {
+  const { broken } = await read(`<?xml version="1.0" encoding="ISO-8859-1"?>${about('<e:p>é</e:p>')}`);
+  expect(broken).toContain('declares the encoding "iso-8859-1", but its text is UTF-8');
 });

@@ -15,6 +15,7 @@ test.each([
   [`"a"^^<${XSD}string>`, `"a"^^<${XSD}string>`],
   ['"""a\r\n"b" \\\\ \\u0001"""', '"a\\r\\n\\"b\\" \\\\ \\u0001"'],
   ['"e\u0301"', '"e\u0301"'],
+  ['"\\uD83D\\uDCDA \\\\uD83D"', '"📚 \\\\uD83D"'],
   ['<../other#x>', '<https://example.org/other#x>'],
 ])('the value %s keeps its spelling', async (given, expected) => {
   const { triples } = await read(`${PREFIX}ex:s ex:p ${given} .`);
@@ -77,4 +78,8 @@ test.each([
 ])('the value %s, which no dump could hold, marks its triple alone', async (value, flaw) => {
   const { triples } = await read(`<urn:s> <urn:p> ${value} .\n<urn:t> <urn:p> "b" .`);
   expect(triples.map((triple) => triple.flaw)).toEqual([expect.stringContaining(flaw), undefined]);
+});
+
+test('Turtle that begins with a list is not ignored', async () => {
+  expect((await read('( 1 ) <urn:p> <urn:o> .')).lines).toHaveLength(3);
 });

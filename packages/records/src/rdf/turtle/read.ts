@@ -1,17 +1,15 @@
 import { EventEmitter } from 'node:events';
-import { Lexer, Parser, type Token } from 'n3';
+import { Parser, type Token } from 'n3';
 import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels } from '../term.ts';
 import type { Triple } from '../triple.ts';
+import { lenientLexer } from './lexer.ts';
 import { newTermFactory, type Quad } from './term-factory.ts';
 
 const N_QUADS_TOKENS = new Set(['IRI', 'blank', 'literal', 'typeIRI', 'langcode', 'dircode', '.', 'comment']);
-
-/** Also takes a space, a bar and the like, as real dumps hold them. They are escaped later, with a note. */
-const LENIENT_IRI = /<([^\x00-\x1f<>\\"]*)>[ \t]*/y;
 
 /** Sets the labels that an entry gives apart from those made up for it. */
 export const LABEL_PREFIX = 'l';
@@ -37,7 +35,7 @@ export class TurtleParser implements TripleParser {
     this.#linesBefore = firstLine - 1;
     this.#syntax = syntax;
     this.#maxRecordBytes = maxRecordBytes;
-    const lexer = Object.assign(new Lexer({ n3: false, comments: true }), { _unescapedIri: LENIENT_IRI });
+    const lexer = lenientLexer();
     const options = { baseIRI: baseIri, factory: newTermFactory(labels), blankNodePrefix: `_:${LABEL_PREFIX}`, lexer };
     const callbacks = {
       onQuad: (error: Error | null, quad: Quad | null): void => {

@@ -3,7 +3,7 @@ import { showsTurtle } from './statement.ts';
 
 const IRI = '<[^<>"\\s]*>';
 const NAME = '(?:[\\p{L}_][\\p{L}\\d_.-]*)?:[\\p{L}\\d_][^\\s/]*';
-const NODE = `(?:${IRI}|_:\\S+|\\[\\s*\\]?)`;
+const NODE = `(?:${IRI}|_:\\S+|\\([^()]*\\)|\\[\\s*\\]?)`;
 const TERM = `(?:${IRI}|${NAME}|a)`;
 
 const COMMENT_LINES = /^[ \t]*#.*$/gm;

@@ -1,6 +1,6 @@
 const IRI = '<[^\\x00-\\x20<>\\\\"]*>';
 const NODE = `(?:${IRI}|_:\\w[\\w-]*(?![\\w-]|\\.\\S))`;
-const STRING = '"(?:[^\\x00-\\x1f"\\\\]|\\\\["\\\\bfnrt]|\\\\u(?![dD][89a-fA-F])[\\da-fA-F]{4})*"';
+const STRING = '"(?:[^\\x00-\\x1f"\\\\]|\\\\["\\\\bfnrt]|\\\\u[\\da-fA-F]{4})*"';
 const LITERAL = `(${STRING})(?:@([a-zA-Z]+(?:-[a-zA-Z\\d]+)*)|\\^\\^(${IRI}))?`;
 
 /** The usual line of N-Triples or N-Quads, whose string is also one of JSON. */
