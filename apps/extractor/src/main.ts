@@ -17,7 +17,7 @@ import {
 } from '@accession/service';
 import { type Call, parseCall, refuseRecordsFlags, requestOf } from './command-line.ts';
 import { statOfGiven } from './deliveries/find.ts';
-import { takeAll } from './deliveries/intake.ts';
+import { type Intake, takeAll } from './deliveries/intake.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { loggerNamed } from './loggers.ts';
@@ -25,6 +25,7 @@ import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
+import { sourceFor } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
 import { watchUploads } from './watch-uploads.ts';
 
@@ -52,12 +53,14 @@ export const main: Program = async ({ args, layers, signal }) => {
   const work = withAdapters(async (keep) => {
     await keep(openMonitorPort(monitor, settings));
     let handle: Handler;
+    let sourceOf: Intake['sourceOf'];
     let uploads: Promise<void> | undefined;
     if (request) {
       const jobs = await keep(openJobStore(settings, opening));
       const queue = await keep(openQueue(settings, opening));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
+      sourceOf = (path) => sourceFor(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         uploads = watchUploads({ jobs, queue, log }, settings, { request, signal });
       }
@@ -65,7 +68,7 @@ export const main: Program = async ({ args, layers, signal }) => {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
-    const intake = { paths, filter, data, handle, leaseSeconds, log, signal, onResult };
+    const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onResult };
     await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), uploads]);
   });
   return call.watch ? work.then(() => EXIT.ok, unlessStopped(signal)) : work.then(() => status);

@@ -5,7 +5,7 @@ import { BadDelivery } from './archives/index.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
-import { requestFor } from './request.ts';
+import { requestFor, sourceFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
 
 export interface RecordsOptions {
@@ -37,5 +37,6 @@ export async function watchInbox(
   await mkdir(inbox, { recursive: true });
   const handle = recordsMode(adapters, settings, options);
   const intake = { ...options, paths: [inbox], data: root, handle, leaseSeconds: settings.LEASE_SECONDS };
-  await watch({ ...intake, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
+  const sourceOf = (path: string): string => sourceFor(path, inbox, options.request);
+  await watch({ ...intake, sourceOf, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
 }

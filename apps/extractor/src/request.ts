@@ -9,8 +9,7 @@ const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
 
 /** What was asked for, with what the inbox's folders say: `<source>/`, and below it `complete/` or `delete/`. */
 export function requestFor(path: string, inbox: string, asked: Partial<JobRequest>): JobRequest {
-  const folders = relative(inbox, dirname(path)).split(sep);
-  const [source = '', subfolder = ''] = folders[0] === '..' || isAbsolute(relative(inbox, path)) ? [] : folders;
+  const [source = '', subfolder = ''] = foldersBelow(inbox, path);
   // Taken for a source, `inbox/delete/` would load the very records that were meant to go.
   if (FOLDER_MEANINGS.has(source.toLowerCase())) {
     throw new BadDelivery(
@@ -18,10 +17,19 @@ export function requestFor(path: string, inbox: string, asked: Partial<JobReques
     );
   }
   const meaning = FOLDER_MEANINGS.get(subfolder.toLowerCase());
-  const request = withDefaults({ ...asked, source: asked.source ?? (source || undefined), ...meaning });
+  const request = withDefaults({ ...asked, source: sourceFor(path, inbox, asked), ...meaning });
   const refusal = whyRefused(request);
   if (refusal) throw new BadDelivery(`${basename(path)}: ${refusal}`);
   return request;
+}
+
+export function sourceFor(path: string, inbox: string, asked: Partial<JobRequest> = {}): string {
+  return asked.source ?? (foldersBelow(inbox, path)[0] || 'default');
+}
+
+function foldersBelow(inbox: string, path: string): string[] {
+  const folders = relative(inbox, dirname(path)).split(sep);
+  return folders[0] === '..' || isAbsolute(relative(inbox, path)) ? [] : folders;
 }
 
 /** What is left out is as for a plain import into the catalogue. */

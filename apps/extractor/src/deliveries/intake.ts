@@ -7,6 +7,8 @@ import { type Handler, type NotTaken, type Result, takeDelivery } from './take.t
 export interface Intake extends Omit<FindOptions, 'onUnreadable'> {
   readonly paths: readonly string[];
   readonly handle: Handler;
+  /** Deliveries of one source keep their order, or an older record could replace a newer. Raw mode has no sources. */
+  readonly sourceOf?: ((path: string) => string) | undefined;
   readonly leaseSeconds: number;
   readonly log: Logger;
   readonly signal: AbortSignal;
@@ -27,9 +29,13 @@ export async function takeAll(intake: Intake): Promise<void> {
 
   while (waiting.length > 0) {
     const busy: string[] = [];
+    const heldUp = new Set<string>();
     for (const path of waiting) {
       intake.signal.throwIfAborted();
-      if ((await takeAndReport(intake, path)).kind === 'busy') busy.push(path);
+      const source = intake.sourceOf?.(path) ?? path;
+      if (!heldUp.has(source) && (await takeAndReport(intake, path)).kind !== 'busy') continue;
+      heldUp.add(source);
+      busy.push(path);
     }
     if (busy.length > 0) await pause(BUSY_POLL_MS, intake.signal);
     waiting = busy;

@@ -10,6 +10,8 @@ import { type Result, versionOf } from './take.ts';
 interface Sighting {
   readonly state: string;
   readonly dueAt: number;
+  /** It met a fault, or another extractor has it. Later deliveries of its source wait for it. */
+  readonly holdsUp: boolean;
 }
 
 // Folders are polled, because change events do not cross network shares or most container mounts.
@@ -39,29 +41,37 @@ class Watcher {
   async look(): Promise<void> {
     await this.#takeBackGrown();
     const sightings = new Map<string, Sighting>();
+    const heldUp = new Set<string>();
+    // One time for all, so that of two files that came together the later cannot be due alone.
+    const now = performance.now();
     for (const path of await this.#find()) {
       if (this.#intake.signal.aborted) return;
       const stats = await statIfThere(path).catch(() => undefined);
       // With the inode's time, a file that has been made readable counts as changed too.
       const state = stats ? `${versionOf(stats)} ${stats.ctimeMs}` : 'unknown';
       const last = this.#sightings.get(path);
-      let dueAt = last?.state === state ? last.dueAt : performance.now() + this.#settleMs;
-      if (dueAt <= performance.now()) dueAt = await this.#take(path);
-      sightings.set(path, { state, dueAt });
+      const source = this.#intake.sourceOf?.(path) ?? path;
+      let sighting =
+        last?.state === state
+          ? last
+          : { state, dueAt: performance.now() + this.#settleMs, holdsUp: last?.holdsUp ?? false };
+      if (sighting.dueAt <= now && !heldUp.has(source)) sighting = { state, ...(await this.#take(path)) };
+      if (sighting.holdsUp) heldUp.add(source);
+      sightings.set(path, sighting);
     }
     this.#sightings = sightings;
   }
 
   /** Gives the time of the next try, should the file stay as it is. */
-  async #take(path: string): Promise<number> {
+  async #take(path: string): Promise<Omit<Sighting, 'state'>> {
     try {
       const result = await takeAndReport(this.#intake, path);
       if (result.kind === 'done') this.#followed = [...this.#followed, result].slice(-MOST_FOLLOWED);
-      return result.kind === 'failed' ? Number.POSITIVE_INFINITY : 0;
+      return { dueAt: result.kind === 'failed' ? Number.POSITIVE_INFINITY : 0, holdsUp: result.kind === 'busy' };
     } catch (error) {
       if (error instanceof UsageError) throw error;
       if (!this.#intake.signal.aborted) this.#intake.log.error({ delivery: path, err: error }, 'will be tried again');
-      return performance.now() + RETRY_MS;
+      return { dueAt: performance.now() + RETRY_MS, holdsUp: true };
     }
   }
 

@@ -94,9 +94,19 @@ test('a lease that has run out goes to one of those who want it, and its holder 
   }
 });
 
+const byFirstLetter = (path: string) => basename(path).slice(0, 1);
+
+test('a delivery that another extractor has is not overtaken by a later one of its source', async () => {
+  const folder = folderWith({ a1: 'older', a2: 'newer', b1: 'other' });
+  await folderLeases.take(join(folder, 'a1'), 'elsewhere-1', 1000);
+  const intake = { ...intakeOf(folder), leaseSeconds: 1, sourceOf: byFirstLetter };
+  await takeAll(intake);
+  expect(intake.handled.filter((text) => text !== 'other')).toEqual(['older', 'newer']);
+});
+
 describe('watching', () => {
-  function watching(folder: string, settleSeconds: number) {
-    const intake = intakeOf(folder);
+  function watching(folder: string, settleSeconds: number, whileHandling?: (path: string) => void) {
+    const intake = { ...intakeOf(folder, whileHandling), sourceOf: byFirstLetter };
     const ended = watch(intake, settleSeconds);
     onTestFinished(() => {
       intake.stop.abort();
@@ -119,6 +129,17 @@ describe('watching', () => {
     await eventually(() => expect(filesIn(folder)).toEqual(['a.done']));
     appendFileSync(join(folder, 'a.done'), ', second half');
     await eventually(() => expect(handled).toEqual(['first half', 'first half, second half']));
+  });
+
+  test('a delivery that met a full disk is not overtaken by a later one of its source', async () => {
+    const folder = folderWith({ a1: 'older', a2: 'newer', b1: 'other' });
+    const { results } = watching(folder, 0, (path) => {
+      if (readFileSync(path, 'utf8') === 'older') throw new Error('ENOSPC');
+    });
+    await eventually(() => results.includes('b1 done'));
+    writeFileSync(join(folder, 'a1'), 'older, with room');
+    await eventually(() => results.length === 3);
+    expect(results).toEqual(['b1 done', 'a1 done', 'a2 done']);
   });
 
   test('a failed delivery is tried again only when it changes', async () => {
