@@ -11,6 +11,9 @@ export const leaseSettings = {
   }),
 };
 
+/** The holders, by lease, that this process failed to release, as on a full disk. It would otherwise wait for itself. */
+const unreleased = new Map<string, string>();
+
 /** The sole right to some work. It renews itself until it is released. */
 export class Lease {
   /** Differs for every taking, also within one process. */
@@ -22,6 +25,9 @@ export class Lease {
 
   /** Gives `undefined` while another holds it. */
   static async take(leases: Leases, name: string, seconds: number): Promise<Lease | undefined> {
+    const earlier = unreleased.get(name);
+    if (earlier !== undefined) await leases.release(name, earlier);
+    unreleased.delete(name);
     const lease = new Lease(leases, name, seconds * 1000);
     if (!(await leases.take(name, lease.holder, lease.#ms))) return undefined;
     // A missed beat needs no handling here: the holder renews before each step that depends on the lease.
@@ -41,9 +47,9 @@ export class Lease {
     throw new LeaseLost(`another process has taken the lease on ${this.name}`);
   }
 
-  /** Never fails: a lease that cannot be released runs out. */
+  /** Never fails: a lease that cannot be released runs out, unless this process wants it again first. */
   async release(): Promise<void> {
     clearInterval(this.#heartbeat);
-    await this.#leases.release(this.name, this.holder).catch(() => {});
+    await this.#leases.release(this.name, this.holder).catch(() => unreleased.set(this.name, this.holder));
   }
 }
