@@ -327,6 +327,30 @@ importers:
         specifier: ^7.0.3
         version: 7.0.3
 
+  chaos:
+    devDependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../packages/config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../packages/disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../packages/jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../packages/logger
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../packages/testing
+      aws4fetch:
+        specifier: ^1.0.20
+        version: 1.0.20
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+
   packages/catalogue:
     dependencies:
       '@accession/config':

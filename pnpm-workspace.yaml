@@ -2,6 +2,7 @@ packages:
   - apps/*
   - packages/*
   - bench
+  - chaos
 
 # A fresh clone needs no install step: `pnpm run` does it.
 verifyDepsBeforeRun: install
