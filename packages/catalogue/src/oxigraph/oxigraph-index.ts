@@ -84,10 +84,13 @@ class Copy {
     // An importer may write faster than this can read, so it goes no further than what is there now.
     const goal = this.#table.revision().number;
     while (this.#reached < goal) {
+      const changes = this.#table.changedAfter(this.#reached);
+      // Rows that another program deleted leave no removal behind.
+      if (changes.length === 0) break;
       const removals = new Set<string>();
       const quads = new Map<string, string>();
       let characters = 0;
-      for (const { number, ...key } of this.#table.changedAfter(this.#reached)) {
+      for (const { number, ...key } of changes) {
         const graph = `<${graphOf(this.#options.graph, key.source)}>`;
         const own = `<${recordIri(key.source, key)}>`;
         for (const subject of number > this.#began ? (this.#subjects.get(graph + own) ?? [own]) : []) {
