@@ -12,6 +12,12 @@ describe('Aleph Sequential', () => {
     expect(await fieldsOf('020   L $$dAB$$$dXY$$cUS$5')).toEqual([field('020', '  ', 'dAB$', 'dXY', 'cUS$5')]);
   });
 
+  test('a system number may be longer than nine digits', async () => {
+    const numbered = (number, title) => lines(`24510 L $$a${title}`).replaceAll('000000001', number);
+    const text = numbered('2001417245', 'Emma') + numbered('990001412590206441', 'Candide') + lines('24510 L $$aFaust');
+    expect(await titles(text)).toEqual(['Emma', 'Candide', 'Faust']);
+  });
+
   test('a caret is a blank only in fixed fields, and local tags are kept', async () => {
     expect(await fieldsOf('008   L a^^b', 'CAT   L $$ax^2')).toEqual([
       { tag: '008', value: 'a  b' },
@@ -111,4 +117,9 @@ describe("another producer's record", () => {
   ])('is rejected with the cause: %#', (value, reason) => {
     expect(checkMarc(value)).toEqual({ kind: 'unreadable', reason: expect.stringContaining(reason) });
   });
+});
+
+test('either slash is a blank indicator in MarcEdit text', async () => {
+  const [{ record }] = await read('=LDR  00000nam a2200000 i 4500\n=500  /\\$aa/b');
+  expect(record.fields).toEqual([field('500', '  ', 'aa/b')]);
 });

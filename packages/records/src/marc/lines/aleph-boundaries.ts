@@ -4,8 +4,8 @@ import type { Boundaries } from './frames.ts';
 /** A `scrap` is what is left of a record's first line. */
 type Kind = 'FMT' | 'LDR' | 'scrap' | 'field';
 
-const OPENING = /^.{0,12}?(FMT|LDR) +[A-Z] /;
-const SCRAP = /^(?!\d{9} \w{3}.. [A-Z] )(?:\d{1,9}(?: F?)?$|[^$]{0,14}(?:FM|MT|F.T))/;
+const OPENING = /^(?:[1-9]\d{9,} |.{0,12}?)(FMT|LDR) +[A-Z] /;
+const SCRAP = /^(?!\d{9,} \w{3}.. [A-Z] )(?:\d{1,9}(?: F?)?$|[^$]{0,14}(?:FM|MT|F.T))/;
 
 /** A record is a run of one system number. A damaged line stays with its record, which must not load without it. */
 export function alephBoundaries(): Boundaries {
@@ -38,8 +38,9 @@ export function alephBoundaries(): Boundaries {
   };
 }
 
+/** Catmandu writes a longer id in full. */
 export function systemNumber(line: Raw): string | undefined {
-  return /^\d{9}(?= )/.exec(line)?.[0];
+  return /^(?:\d{9}|[1-9]\d{9,})(?= )/.exec(line)?.[0];
 }
 
 function kindOf(line: Raw): Kind {

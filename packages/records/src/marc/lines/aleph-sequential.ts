@@ -7,8 +7,8 @@ import { alephBoundaries, systemNumber } from './aleph-boundaries.ts';
 import { beginsWithLines, type LineFrame, lineFrames } from './frames.ts';
 
 /** System number, tag, indicators, script code and content. Editors trim the space before an empty content. */
-const LINE = /^(\d{9}) (...)(.)(.) [A-Z](?: (.*))?$/s;
-const ANY_LINE = /^\d{9} \w{3}.. [A-Z] /;
+const LINE = /^(\d{9}|[1-9]\d{9,}) (...)(.)(.) [A-Z](?: (.*))?$/s;
+const ANY_LINE = /^\d{9,} \w{3}.. [A-Z] /;
 const RUN_TOGETHER = /\d{9} (?:\w{3}.. L \$\$|(?:FMT|LDR|00\d) {3}L )/;
 /** Also the line that record-load-api takes between records. */
 const BLANK = /^[ \t\x1a]*$|^0{9} 000 {3}L 0\s*$/;
@@ -49,7 +49,7 @@ function fieldLines(text: string, lineNumbers: readonly number[]): FieldLine[] {
   const fields: FieldLine[] = [];
   for (const [index, line] of text.split('\n').entries()) {
     const [, number, tag = '', ind1 = '', ind2 = '', content = ''] = LINE.exec(line) ?? [];
-    if (number === undefined || !text.startsWith(number) || RUN_TOGETHER.test(content)) {
+    if (number === undefined || number !== systemNumber(text) || RUN_TOGETHER.test(content)) {
       const example = `${systemNumber(text) ?? '000000001'} 24510 L $$aTitle`;
       throw new BadRecord(`line ${lineNumbers[index]} is ${quoted(line)}: expected one like "${example}"`);
     }

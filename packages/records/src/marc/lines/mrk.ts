@@ -57,7 +57,8 @@ async function parse(raw: Raw, builder: RecordBuilder, { lineNumbers }: LineFram
     } else if (content[2] !== '$' && (tag.startsWith('00') || /\D/.test(tag))) {
       builder.controlField(tag, decoded(blanked(content)));
     } else {
-      const [ind1 = '', ind2 = ''] = blanked(content.slice(0, 2));
+      // Catmandu writes a blank with the other slash.
+      const [ind1 = '', ind2 = ''] = blanked(content.slice(0, 2)).replaceAll('/', ' ');
       const [before, ...subfields] = content.slice(2).split('$');
       if (before || `${ind1}${ind2}`.includes('$')) {
         throw new BadRecord(
