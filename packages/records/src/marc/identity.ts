@@ -23,7 +23,7 @@ export function statedId(record: Pick<MarcRecord, 'fields'>): string | undefined
   const number = controlValue(record, '001')?.trim();
   if (!number) return undefined;
   const agency = controlValue(record, '003')?.trim();
-  return agency ? `(${agency})${number}` : number;
+  return (agency ? `(${agency})${number}` : number).normalize('NFC');
 }
 
 /** Whether two records agree after NFC, leaving out 005 and the leader's lengths and encoding label. */

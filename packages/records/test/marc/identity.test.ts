@@ -9,6 +9,7 @@ const conflict = (a, b) => conflictBetween(JSON.parse(JSON.stringify(workOf(a)))
 test('the id is 003 and 001, trimmed', () => {
   expect(marcId(book(' 12 ', 'Emma', { tag: '003', value: 'XX ' }))).toEqual({ id: '(XX)12', notes: [] });
   expect(marcId(book('12', 'Emma')).id).toBe('12');
+  expect(marcId(book('12', 'Emma', { tag: '003', value: 'O\u0308NB' })).id).toBe('(\u00d6NB)12');
 });
 
 test('with no 001 the id follows the content, with a note', () => {

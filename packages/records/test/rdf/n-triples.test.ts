@@ -1,4 +1,5 @@
 import { hasTool } from '@accession/testing';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toTurtle } from '../../src/index.ts';
 import { rapper, read, unlabelled } from './reading.ts';
@@ -8,6 +9,8 @@ const [A, C] = ['<urn:a> <urn:p> "a" .', '<urn:c> <urn:p> "c" .'];
 test.each([
   ['no full stop', ' <urn:p> "b"'],
   ['a cut string', ' <urn:p> "b; (c'],
+  ['a semicolon for a full stop', ' <urn:p> "b" ;'],
+  ['only a subject', ''],
   ['a cut IRI', ' <urn:'],
   ['quotes that are not escaped', ' <urn:p> "a "b (c)" d" .'],
   ['an unknown escape', ' <urn:p> "C:\\x" .'],
@@ -58,4 +61,17 @@ test.each([
 
 test('an error in that Turtle has the line of the entry', async () => {
   expect((await read(`${MANY}@prefix u: <urn:> .\noops .`)).broken).toContain('line 5002');
+});
+
+test('any one byte changed in a line leaves the lines around it whole', async () => {
+  const line = '<urn:b> <urn:p> "b"^^<urn:t> .';
+  // A brace opens a graph of TriG, and a statement of Turtle can take two lines.
+  const byte = fc.integer({ min: 0, max: 255 }).filter((code) => code !== 0x7b && code !== 0x0a);
+  const property = fc.asyncProperty(fc.nat(line.length - 1), byte, fc.nat(100), async (at, code, cut) => {
+    const input = Buffer.from(`${A}\n${A}\n${line}\n${C}\n`);
+    input[2 * (A.length + 1) + at] = code;
+    const { lines, broken } = await read([input.subarray(0, cut), input.subarray(cut)]);
+    expect([broken, lines[0], lines.at(-1)]).toEqual([undefined, A, C]);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 500 });
 });

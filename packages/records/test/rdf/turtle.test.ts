@@ -47,7 +47,7 @@ test.each([
   ['a cut file', `${PREFIX}ex:s ex:p`, 'the end of the file on line 2'],
   [
     'a subject that stands alone',
-    '<urn:s>\n<urn:t> <urn:p> <urn:o> .',
+    '<urn:s>\n<urn:t> <urn:p> <urn:o>\n.',
     'expected punctuation after the value on line 2',
   ],
   ['an open string', `${PREFIX}ex:s ex:p "a .\nex:t ex:p "b" .`, 'line 2'],

@@ -1,5 +1,5 @@
 import type { Head } from '../../reading/reader.ts';
-import { showsTurtle } from './statement.ts';
+import { isStatement, signOfTurtle } from './statement.ts';
 
 const IRI = '<[^<>"\\s]*>';
 const NAME = '(?:[\\p{L}_][\\p{L}\\d_.-]*)?:[\\p{L}\\d_][^\\s/]*';
@@ -18,17 +18,23 @@ const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${
 const LINES_JUDGED = 20;
 const CHARACTERS_JUDGED = 2000;
 
-const ONE_STATEMENT = /^\s*(?:<[^<>"]*>|_:\S+)\s*<[^<>"]*>\s*[<"_].*\.\s*$/;
-
 /** Most lines are whole statements, and none belongs to a statement of Turtle that takes several. */
 export function looksLikeNTriples(head: Head): boolean {
   if (!looksLikeTurtle(head)) return false;
   const { text, whole } = head;
   const all = text.split('\n').slice(0, whole ? undefined : -1);
   const lines = all.filter((line) => /^\s*[^\s#]/.test(line));
-  const others = lines.filter((line) => !ONE_STATEMENT.test(line));
+  const others = lines.filter((line) => !isStatement(line));
   if (others.length === lines.length || others.length * 2 > lines.length) return false;
-  return !lines.some(showsTurtle) && !others.some((line) => /^\s+[<"]|^\s*a\s+<|^\s*\.\s*$/.test(line));
+  return (
+    !lines.some((line, index) => showsTurtle(line, lines[index + 1])) &&
+    !others.some((line) => /^\s+[<"]|^\s*a\s+<|^\s*\.\s*$/.test(line))
+  );
+}
+
+function showsTurtle(line: string, next: string | undefined): boolean {
+  const sign = signOfTurtle(line);
+  return sign === 'sure' || (sign === 'open' && next !== undefined && !isStatement(next));
 }
 
 /** Turtle, TriG, N-Triples or N-Quads, also where the first lines are damaged. */

@@ -13,14 +13,22 @@ export const LONGEST_MATCHED = 65_536;
 
 const DIRECTIVE = /^\s*@?(?:prefix\s+\S*:|base\s*<|version\s*["'])/i;
 const IRIS_STRINGS_AND_COMMENT = /("""|''')|<[^<>"]*>|"(?:[^"\\]|\\.)*"|#.*/g;
-/** After nothing but terms, it leaves a statement, a graph or a long string open, or has a directive. */
-const GOES_ON = /^(?:[\s;,.^\d]|a |GRAPH|_:\S+\s|@[\w-]+(?![\w-]))*?(?:[[({]|"""|'''|@prefix|@base|[;,]\s*$)/;
+const ONLY_TERMS = '^(?:[\\s;,.^\\d]|a |GRAPH|_:\\S+\\s|@[\\w-]+(?![\\w-]))*?';
+/** A graph, a long string or a directive changes the meaning of whole statements after it. */
+const GOVERNS = new RegExp(`${ONLY_TERMS}(?:\\{|"""|'''|@prefix|@base)`);
+const GOES_ON = new RegExp(`${ONLY_TERMS}(?:[[(]|[;,]\\s*$)`);
 const SUBJECT_ALONE = new RegExp(`^${NODE}\\r?$`);
+const STATEMENT = /^\s*(?:<[^<>"]*>|_:\S+)\s*<[^<>"]*>\s*[<"_].*\.\s*$/;
 
-/** Whether the lines after it cannot be read without it. */
-export function showsTurtle(line: string): boolean {
+/** By its outline alone. */
+export function isStatement(line: string): boolean {
+  return STATEMENT.test(line);
+}
+
+/** Whether the lines after it cannot be read without it. One that is `open` is just bad if a whole statement follows. */
+export function signOfTurtle(line: string): 'sure' | 'open' | undefined {
   const text = line.slice(0, LONGEST_MATCHED);
-  return (
-    DIRECTIVE.test(text) || SUBJECT_ALONE.test(text) || GOES_ON.test(text.replace(IRIS_STRINGS_AND_COMMENT, '$1 '))
-  );
+  const punctuation = text.replace(IRIS_STRINGS_AND_COMMENT, '$1 ');
+  if (DIRECTIVE.test(text) || GOVERNS.test(punctuation)) return 'sure';
+  return SUBJECT_ALONE.test(text) || GOES_ON.test(punctuation) ? 'open' : undefined;
 }
