@@ -20,7 +20,7 @@ export async function stopServers(servers: Servers): Promise<void> {
 
 /** A new database, graph and buckets on servers that stay up between rounds. */
 export async function distributedStores(servers: Servers, activity: Activity): Promise<Stores> {
-  const mongodb = await namespaceOn('mongodb', servers.mongodb);
+  const { database } = await namespaceOn('mongodb', servers.mongodb);
   const { graph } = await namespaceOn('virtuoso', servers.virtuoso);
   const buckets = {
     archive: await namespaceOn('minio', servers.minio),
@@ -28,13 +28,14 @@ export async function distributedStores(servers: Servers, activity: Activity): P
   };
 
   const links: Link[] = [];
-  const through = async (name: keyof Servers, url = servers[name].url): Promise<string> => {
-    const proxy = await startProxy(url);
+  const through = async (name: keyof Servers): Promise<string> => {
+    const proxy = await startProxy(servers[name].url);
     links.push({ name, place: PLACES[name], server: servers[name], proxy });
     return proxy.url;
   };
   const env = {
-    MONGO_URI: await through('mongodb', mongodb.url),
+    MONGO_URI: await through('mongodb'),
+    MONGO_DATABASE: database,
     AMQP_URL: await through('rabbitmq'),
     MU_SPARQL_ENDPOINT: await through('virtuoso'),
     CATALOGUE_GRAPH: graph,
@@ -50,7 +51,7 @@ export async function distributedStores(servers: Servers, activity: Activity): P
 
   return {
     env,
-    ledgerEnv: { MONGO_URI: mongodb.url },
+    ledgerEnv: { MONGO_URI: servers.mongodb.url, MONGO_DATABASE: database },
     links,
     async select(query) {
       const headers = { accept: 'application/sparql-results+json' };

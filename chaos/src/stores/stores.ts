@@ -14,7 +14,7 @@ export interface Link {
 /** One round's stores, embedded or on servers. */
 export interface Stores {
   readonly env: Environment;
-  /** The ledger's setting for the checks, which go round the proxy. */
+  /** The ledger's settings for the checks, which go round the proxy. */
   readonly ledgerEnv: Environment;
   readonly links: readonly Link[];
   /** The answer to a SELECT over the catalogue, as SPARQL's JSON. */
