@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasServer, hasTool, sharedServer } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
@@ -85,6 +85,25 @@ describe.for([
     ]);
   });
 
+  it('properties and resources whose IRIs are not ASCII are dumped', async () => {
+    const statements = ['a ex:Œuvre', 'ex:créé "1854"', 'ex:題名 "Walden"'];
+    const { run, types, changes } = await catalogueOf({ a: statements, 'é[1]': statements, 𠮷: statements });
+    types({ type: 'ex:Œuvre', requiredProperties: ['ex:créé'], optionalProperties: ['ex:題名'] });
+    expect(triplesByRapper({ file: (await run()).files[0] })).toEqual(
+      triplesByRapper({ text: changes.map(({ after }) => after).join('') }),
+    );
+  });
+
+  it('variables of the configuration do not get mixed up with each other, or with ours', async () => {
+    const statements = ['a ex:T', 'ex:a-b "1"', 'ex:ab "2"'];
+    const { run, types, changes } = await catalogueOf({ a: statements, b: statements });
+    const additionalFilter = '?resource ex:ab ?key, ?count .';
+    types({ type: 'ex:T', requiredProperties: ['ex:a-b', 'ex:ab'], additionalFilter });
+    expect(triplesByRapper({ file: (await run()).files[0] })).toEqual(
+      triplesByRapper({ text: changes.map(({ after }) => after).join('') }),
+    );
+  });
+
   it('type-export.js gives the types, and a filter that is made for each export', async () => {
     const { run, configure, turtle, ns, data } = await catalogueOf({
       a: ['a ex:T', 'ex:n "1"'],
@@ -156,10 +175,19 @@ test.each([
   ['type-export.js', 'export default {', /type-export.js: /],
   ['csv-export.sparql', 'DELETE WHERE { ?s ?p ?o }', /csv-export.sparql: expected a SELECT query, found DELETE/],
   ['csv-export.sparql', Buffer.from('SELECT * { ?s ?p "é" }', 'latin1'), /csv-export.sparql: .*utf-8/],
+  ['csv-export.sparql.txt', 'SELECT * {}', /csv-export.sparql.txt is not read/],
+  ['Type_Export.JSON', '{"types": []}', /Type_Export.JSON is not read/],
 ])('a wrong %s is refused: %s', async (name, text, message) => {
   const { run, configure } = await setUp();
   configure({ [name]: text });
   await expect(run()).rejects.toMatchObject({ name: 'UsageError', message: expect.stringMatching(message) });
+});
+
+test('a configuration that cannot be found does not publish the whole catalogue', async () => {
+  await expect((await setUp({ EXPORT_CONFIG_DIR: 'misspelt' })).run()).rejects.toThrow(/EXPORT_CONFIG_DIR.*misspelt/);
+  const { run, data } = await setUp();
+  symlinkSync('gone', join(data, 'config', 'type-export.json'));
+  await expect(run()).rejects.toThrow(/type-export.json: ENOENT/);
 });
 
 test('a configuration saved with a byte order mark and CRLF is read', async () => {

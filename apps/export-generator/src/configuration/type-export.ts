@@ -48,7 +48,7 @@ export async function readTypeExport(text: string, file: string): Promise<TypeRu
     }
     const pattern = [
       `?resource a ${expand(entry.type)} .`,
-      ...required.map((name) => `?resource ${expand(name)} ?${name.replace(/[^\p{L}\p{N}_]/gu, '')} .`),
+      ...required.map((name, at) => `?resource ${expand(name)} ${variableFor(name, required.slice(0, at))} .`),
       entry.additionalFilter ?? '',
       entry.hasDateFilter ? (module.constructDateFilter?.() ?? '') : '',
     ];
@@ -61,6 +61,12 @@ export async function readTypeExport(text: string, file: string): Promise<TypeRu
       pattern: `${pattern.join('\n')}\n`,
     };
   });
+}
+
+/** The name less its punctuation. Were two properties to share a variable, their values would have to be equal. */
+function variableFor(name: string, earlier: readonly string[]): string {
+  const spelt = (one: string): string => `?${one.replace(/[^\p{L}\p{N}_]/gu, '')}`;
+  return ['resource', ...earlier].map(spelt).includes(spelt(name)) ? '[]' : spelt(name);
 }
 
 function expanded(name: string, prefixes: ReadonlyMap<string, string>, place: string): string {

@@ -21,9 +21,9 @@ export class ResourceList {
   async add(selector: Selector, { place, prologue, pattern }: TypeRule, rule: number): Promise<void> {
     const named = `{ ${pattern} } FILTER(isIRI(?resource))`;
     const count = (): Promise<number> =>
-      selector.count(`${prologue}SELECT (COUNT(DISTINCT ?resource) AS ?count) WHERE { ${named} }`);
+      selector.count(`${prologue}SELECT (COUNT(DISTINCT ?resource) AS ?accessionCount) WHERE { ${named} }`);
     const insert = 'INSERT OR IGNORE INTO matches SELECT value, ? FROM json_each(?)';
-    const keyed = `${named} BIND(MD5(STR(?resource)) AS ?key)`;
+    const keyed = `${named} BIND(MD5(STR(?resource)) AS ?accessionKey)`;
 
     // Too few may mean that others were added meanwhile. Then another pass finds more, and in the end enough.
     for (let listed = 0, pass = 1; ; pass++) {

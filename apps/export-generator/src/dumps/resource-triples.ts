@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { hash } from 'node:crypto';
 import { type Row, type Selector, SelectQuery } from '@accession/catalogue';
 import { quoted, type Triple, termText } from '@accession/records';
 import type { TypeRule } from '../configuration/type-export.ts';
@@ -28,8 +29,7 @@ export class ResourceTriples {
   async *ofNamed(rules: readonly TypeRule[], iris: readonly string[]): AsyncGenerator<Triple[]> {
     const [plain, odd] = [iris.filter((iri) => PLAIN_IRI.test(iri)), iris.filter((iri) => !PLAIN_IRI.test(iri))];
     const byName = (some: readonly string[]): string => `VALUES ?resource { <${some.join('> <')}> }`;
-    const byText = (some: readonly string[]): string =>
-      `?resource a ${rules[0]?.type} FILTER(STR(?resource) IN (${some.map(quoted).join(', ')}))`;
+    const byText = (some: readonly string[]): string => `?resource a ${rules[0]?.type} ${isOneOf('?resource', some)}`;
     yield* this.#inBatches(rules, plain, plain.length, byName);
     yield* this.#inBatches(rules, odd, MOST_BY_TEXT, byText);
   }
@@ -76,15 +76,25 @@ interface TriplesQuery {
 
 function triplesQuery(rules: readonly TypeRule[], resources: string, prologue = ''): TriplesQuery {
   const properties = new Set([RDF_TYPE, ...rules.flatMap((rule) => rule.properties)]);
-  // Without STR(), Virtuoso goes through all triples of each property, and takes twenty times as long.
-  const filter = `FILTER(STR(?p) IN (${[...properties].map(termText).map(quoted).join(', ')}))`;
+  // Given the IRIs themselves, Virtuoso goes through all triples of each property, and takes twenty times as long.
+  const filter = isOneOf('?p', [...properties].map(termText));
   const triples = `SELECT DISTINCT ?resource ?p ?o WHERE { ${resources} ?resource ?p ?o ${filter} }`;
   const ties = 'LANG(?o) DATATYPE(?o)';
   const plain = new SelectQuery(prologue + triples, `?resource ${ties}`);
   // Virtuoso spends most of its time on writing terms, so two are joined. That is only safe for IRIs in ASCII.
-  const canJoin = resources.startsWith('VALUES') && isAscii(Buffer.from(triples));
+  const canJoin = resources.startsWith('VALUES') && areAscii([resources, ...properties]);
   const joined = `SELECT (CONCAT(STR(?resource), " ", STR(?p)) AS ?both) ?o WHERE { { ${triples} } }`;
   return { counting: plain.counting(), rows: canJoin ? new SelectQuery(joined, `?both ${ties}`) : plain };
+}
+
+/** A filter on an IRI's text. Virtuoso finds no match for one that is not ASCII, and no fault either, but hashes it right. */
+function isOneOf(variable: string, iris: readonly string[]): string {
+  if (areAscii(iris)) return `FILTER(STR(${variable}) IN (${iris.map(quoted).join(', ')}))`;
+  return `FILTER(MD5(STR(${variable})) IN (${iris.map((iri) => quoted(hash('md5', iri))).join(', ')}))`;
+}
+
+function areAscii(texts: readonly string[]): boolean {
+  return isAscii(Buffer.from(texts.join()));
 }
 
 function tripleOf({ both, resource, p, o }: Row): Triple {

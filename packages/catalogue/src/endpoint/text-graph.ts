@@ -43,7 +43,7 @@ export class TextGraph {
 
   async *records(source: string | undefined): AsyncIterable<HeldRecord> {
     for await (const rows of this.#selector.rowsByKey('', this.#keys({ source }))) {
-      for await (const held of this.#read(rows.map(({ key }) => key?.value ?? ''))) if (held) yield held;
+      for await (const held of this.#read(rows.map((row) => row.accessionKey?.value ?? ''))) if (held) yield held;
     }
   }
 
@@ -76,9 +76,9 @@ export class TextGraph {
   }
 
   #keys({ source, format }: RecordFilter): string {
-    const ofSource = source === undefined ? '' : `FILTER(STRSTARTS(?key, "${hexOf(source)}-"))`;
-    const ofFormat = format === undefined ? '' : `FILTER(CONTAINS(?key, "-${format}-"))`;
-    return `GRAPH <${this.#graph}> { ?held ${KEY} ?key } ${ofSource} ${ofFormat}`;
+    const ofSource = source === undefined ? '' : `FILTER(STRSTARTS(?accessionKey, "${hexOf(source)}-"))`;
+    const ofFormat = format === undefined ? '' : `FILTER(CONTAINS(?accessionKey, "-${format}-"))`;
+    return `GRAPH <${this.#graph}> { ?held ${KEY} ?accessionKey } ${ofSource} ${ofFormat}`;
   }
 
   async *#read(keys: readonly string[]): AsyncIterable<HeldRecord | null> {

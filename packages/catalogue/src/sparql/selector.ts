@@ -72,20 +72,20 @@ export class Selector {
   }
 
   /**
-   * The distinct rows of a pattern that binds `?key` to ASCII text, in its order. Each page begins after the last
-   * key of the one before, so a row that is there throughout comes once, however the store changes.
+   * The distinct rows of a pattern that binds `?accessionKey` to ASCII text, in its order. Each page begins after
+   * the last key of the one before, so a row that is there throughout comes once, however the store changes.
    */
   async *rowsByKey(columns: string, pattern: string, prologue = ''): AsyncIterable<readonly Row[]> {
     // Without STR(), Virtuoso compares only the first 20 characters of a stored literal.
-    const after = (key: string): string => `WHERE { ${pattern}\nFILTER(STR(?key) > ${quoted(key)}) }`;
+    const after = (key: string): string => `WHERE { ${pattern}\nFILTER(STR(?accessionKey) > ${quoted(key)}) }`;
     for (let last = '', stalls = 0; ; ) {
       const limit = this.#store.pageRows;
-      const page = `${prologue}SELECT DISTINCT ?key ${columns} ${after(last)} ORDER BY STR(?key) LIMIT ${limit}`;
-      const { rows } = await this.request(page);
-      last = rows.at(-1)?.key?.value ?? last;
+      const select = `${prologue}SELECT DISTINCT ?accessionKey ${columns} ${after(last)}`;
+      const { rows } = await this.request(`${select} ORDER BY STR(?accessionKey) LIMIT ${limit}`);
+      last = rows.at(-1)?.accessionKey?.value ?? last;
       if (rows.length > 0) yield rows;
       if (rows.length === limit) continue;
-      const left = await this.count(`${prologue}SELECT (COUNT(*) AS ?count) ${after(last)}`);
+      const left = await this.count(`${prologue}SELECT (COUNT(*) AS ?accessionCount) ${after(last)}`);
       if (left === 0) return;
       stalls = rows.length > 0 ? 0 : stalls + 1;
       if (stalls === MOST_STALLS) throw new Error(`the store counts ${left} more rows, but does not give them`);
