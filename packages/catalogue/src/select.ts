@@ -11,7 +11,9 @@ export async function* select(catalogue: Catalogue, query: string, options: Requ
   if (form !== 'SELECT' && form !== 'ASK') {
     throw new UsageError(`expected a SELECT or an ASK query, found ${form ?? 'neither'}`);
   }
-  const text = namesDataset(query) ? query : withDataset(query, await catalogue.graphs());
+  // "$(cat file)" hands on the file's byte order mark.
+  const bare = query.replace(/^\ufeff/, '');
+  const text = namesDataset(bare) ? bare : withDataset(bare, await catalogue.graphs());
   const selector = new Selector(catalogue.sparql, options);
   if (form === 'SELECT') return yield* selector.rows(new SelectQuery(text));
   // Virtuoso answers with a row that holds 1, or with none.

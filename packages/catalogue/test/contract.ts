@@ -205,6 +205,22 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     expect(await values()).toEqual(['T', 'http://schema.org/Book']);
   });
 
+  test('infinity and durations are taken, and go when their record goes', async () => {
+    const catalogue = await empty();
+    const durations = ['P1D', 'PT1H30M', '-PT1.5S', 'P1Y', 'P1Y2M3D'].map((value) => `"${value}"^^<${XSD}duration>`);
+    const text = rdf(A, ...durations, `"P7M"^^<${XSD}yearMonthDuration>`, `"-INF"^^<${XSD}double>`);
+    expect(await catalogue.apply('s', [change(A, null, text)])).toEqual([]);
+    const values = async () => (await answer(catalogue, 'SELECT ?o { ?s ?p ?o }')).flat();
+    expect(await values()).toHaveLength(7);
+    expect(await values()).toContain('-INF');
+    await catalogue.apply('s', [change(A, text, rdf(A, '"x"'))]);
+    expect(await values()).toEqual(['x']);
+  });
+
+  test('a query saved with a byte order mark is answered', async () => {
+    expect(await answer(await empty(), '\ufeffSELECT ?n { VALUES ?n { 1 } }')).toEqual([['1']]);
+  });
+
   test("Virtuoso's way of naming columns is understood", async () => {
     const catalogue = await empty();
     await catalogue.apply('s', [change(A, null, rdf(A, '"x"', '"y"'))]);

@@ -2,6 +2,7 @@ import type { Triple } from '@accession/records';
 import type { Change, Refusal } from '../catalogue.ts';
 import { indexTriples, lineOf } from '../index-triples.ts';
 import { RequestRefused } from '../sparql/store.ts';
+import { withStorableDuration } from './durations.ts';
 import { dataUpdates, groupsOf } from './requests.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
 
@@ -82,7 +83,7 @@ export class IndexGraph {
 
 function editOf(source: string, { format, id, before, after }: Change, index: number): Edit {
   const triplesIn = (text: string | null): Triple[] =>
-    text === null ? [] : indexTriples({ source, format, id, text });
+    text === null ? [] : indexTriples({ source, format, id, text }).map(withStorableDuration);
   const [old, next] = [triplesIn(before), triplesIn(after)];
   const [added, removed] = [without(next, old), without(old, next)];
   const propertyOf = ({ subject, predicate }: Triple): string => subject + predicate;

@@ -24,7 +24,8 @@ export function exactRow(variables: readonly string[], row: Row): Row {
 function exactTerm(term: Term | undefined, text: Term | undefined): Term | undefined {
   if (term?.type !== 'typed-literal') return term;
   if (term.datatype === BOOLEAN) return { ...term, value: { 0: 'false', 1: 'true' }[term.value] ?? term.value };
-  if (!isRounded(term) || !text) return term;
+  // STR() spells INF and NaN in lower case, which XSD does not allow.
+  if (!isRounded(term) || !text || !/\d/.test(text.value)) return term;
   return { ...term, value: term.datatype === FLOAT ? shortestFloat(text.value) : text.value };
 }
 
