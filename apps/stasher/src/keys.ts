@@ -30,7 +30,7 @@ export function dayViewKey(day: Day): string {
 
 /** The view that a key of this day holds, if it holds one. */
 export function viewAt(day: Day, key: string): View | undefined {
-  return key.endsWith(`/${VIEW_FILE}`) ? key.slice(dayPrefix(day).length, -VIEW_FILE.length) : undefined;
+  return /^((?:sources|works)\/.+\/|)events\.json$/s.exec(key.slice(dayPrefix(day).length))?.[1];
 }
 
 export function sourceView(source: string): View {

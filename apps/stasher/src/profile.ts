@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Layer, UsageError } from '@accession/config';
@@ -9,6 +10,7 @@ export async function readProfile(profile: string): Promise<Layer> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new UsageError(`--profile ${profile} stands for ${path}, which cannot be read (${error.code})`);
   });
+  if (!isUtf8(bytes)) throw new UsageError(`${path} is not in UTF-8: save it as that`);
   const entries = entriesOf(new TextDecoder().decode(bytes));
   // The parser's own message could quote a secret.
   if (!entries) throw new UsageError(`${path} is not one whole EDN map, like {:archive-s3-bucket "deposit-archive"}`);

@@ -33,7 +33,8 @@ export function stashLedger(
     // For older days the index is believed, so that runs stay quick over the years.
     const recent = addDays(today, -RECENT_DAYS);
     const days = daysBetween(first, today).filter((day) => day >= recent || index.get(day)?.partial !== false);
-    const { heads } = await archiveDays(stash, ledgerSource(ledger), await readHeads(stash, days));
+    const begun = index.days.filter((day) => day < first && index.get(day)?.partial);
+    const { heads } = await archiveDays(stash, ledgerSource(ledger), await readHeads(stash, [...begun, ...days]));
     return { ...where, days: await publishDays(stash, settings, index, heads) };
   });
 }

@@ -36,6 +36,7 @@ test('config.edn gives the settings that the environment does not', async () => 
 
 test.each([
   ['{:s3-secret-access-key "hush', ['daily'], 'is not one whole EDN map'],
+  [Buffer.from('{:exclude-sources "café"}', 'latin1'), ['daily'], 'is not in UTF-8'],
   ['{:url-base {:a "hush"}}', ['daily'], ':url-base in config/prod/config.edn is nested'],
   ['{:stash-cron-pattern "0 25 * * *"}', ['schedule'], 'STASH_CRON_PATTERN is "0 25 * * *"'],
   ['{}', ['daily', '--profile', 'dev'], 'config/dev/config.edn, which cannot be read'],

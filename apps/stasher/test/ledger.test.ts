@@ -109,6 +109,21 @@ test('a day is final only ten minutes after its end', async () => {
   expect(readJson(data, `archive/collected/${DAY}/deposits.json`).meta).not.toHaveProperty('partial');
 });
 
+test('a partial day keeps its deposits, and is completed, after the ledger was replaced', async () => {
+  const [old, next] = [await newLedger(), await newLedger()];
+  const kept = await old.commit(at('10:00'), [{}, {}]);
+  await old.stash(at('11:00'));
+  const sameFolders = { ACCESSION_DATA: old.data };
+  const added = await next.commit(at('12:00'), [{}]);
+  await next.stash(at('13:00'), sameFolders);
+  expect(viewsOf(old.data, DAY)['']).toEqual([...added, ...kept]);
+
+  const last = await newLedger();
+  await last.commit(at('10:00', '2026-03-03'), [{}]);
+  const { days } = await last.stash(at('11:00', '2026-03-03'), sameFolders);
+  expect(days[0]).toMatchObject({ day: DAY, events: 3, partial: false });
+});
+
 test('a run months later completes the partial day and the empty ones since', async () => {
   const { data, commit, stash } = await newLedger();
   await commit(at('10:00'), [{}]);

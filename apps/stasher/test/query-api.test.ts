@@ -111,6 +111,15 @@ test('an excluded source is archived, and a rebuild removes its views', async ()
   expect(readJson(data, `archive/collected/${DAY}/deposits.json`).deposits).toHaveLength(9);
 });
 
+test("a rebuild leaves a user's own files in the day's folder", async () => {
+  const { data, run } = await twoDays();
+  const own = join(data, `query/collected/${DAY}/backup`);
+  mkdirSync(own, { recursive: true });
+  writeFileSync(join(own, 'events.json'), '{}');
+  await run('daily', ...ON_DAY);
+  expect(textsIn(own)).toEqual({ 'events.json': '{}' });
+});
+
 test('days that another stasher wrote are read, kept and indexed', async () => {
   const { data, run } = await newStasher({});
   const put = (folder, name, value) => {

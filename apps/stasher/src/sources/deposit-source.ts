@@ -1,10 +1,16 @@
+import type { Storage } from '@accession/storage';
 import type { Day } from '../days.ts';
+import { depositsKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
+import { readHead, readList } from '../stored-list.ts';
 
 export interface DepositSource {
   /** Whether it may already have deleted some of that day's deposits. */
   mayHaveLost(day: Day, now: Date): boolean;
-  /** Hands over each of the day's deposits once, as JSON text. Throws `DayNotFetched` if it cannot get them all. */
+  /**
+   * Hands over each of the day's deposits once, as JSON text, with those that only the partial day in the archive
+   * still has. Throws `DayNotFetched` if it cannot get them all.
+   */
   fetch(day: Day, take: (deposit: string) => void, stash: Stash): Promise<void>;
 }
 
@@ -17,4 +23,13 @@ export class DayNotFetched extends Error {
     super(`${day} is not archived${sourceIsDown ? ', and no later day was tried' : ''}: ${reason}`);
     this.sourceIsDown = sourceIsDown;
   }
+}
+
+/** Hands over each deposit that the archive holds of the day, if it holds any. */
+export async function readArchived(
+  archive: Storage,
+  day: Day,
+  take: (deposit: Record<string, unknown>, text: string) => void,
+): Promise<void> {
+  if (await readHead(archive, depositsKey(day))) await readList(archive, depositsKey(day), 'deposits', take);
 }

@@ -1,9 +1,7 @@
 import { type Database, openScratchDatabase } from '@accession/disk';
 import { addDays, type Day, startOf } from '../days.ts';
-import { depositsKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
-import { readHead, readList } from '../stored-list.ts';
-import { DayNotFetched, type DepositSource } from './deposit-source.ts';
+import { DayNotFetched, type DepositSource, readArchived } from './deposit-source.ts';
 import { type Deposit, depositOf, fetchPage, type LagottoAccess } from './lagotto-page.ts';
 
 const KEPT_FOR_DAYS = 7;
@@ -13,9 +11,8 @@ const MOST_WALKS = 5;
 type TakeNew = (deposits: readonly Deposit[]) => number;
 
 export function lagottoSource(lagotto: LagottoAccess): DepositSource {
-  const mayHaveLost = (day: Day, now: Date): boolean => now > startOf(addDays(day, KEPT_FOR_DAYS));
   return {
-    mayHaveLost,
+    mayHaveLost: (day, now) => now > startOf(addDays(day, KEPT_FOR_DAYS)),
     async fetch(day, take, stash) {
       const seen = await openScratchDatabase(
         stash.scratch,
@@ -24,7 +21,7 @@ export function lagottoSource(lagotto: LagottoAccess): DepositSource {
       const takeNew: TakeNew = (deposits) => withoutRepeats(seen, deposits).map(({ text }) => take(text)).length;
       try {
         await walkUntilWhole(lagotto, day, takeNew, stash);
-        if (mayHaveLost(day, stash.now)) await keepArchived(day, takeNew, stash);
+        await readArchived(stash.archive, day, (deposit, text) => takeNew([depositOf(deposit, text)]));
       } finally {
         seen.close();
       }
@@ -53,12 +50,6 @@ async function walkUntilWhole(lagotto: LagottoAccess, day: Day, takeNew: TakeNew
     day,
     `Lagotto states ${stated} deposits, and gave ${found} in ${MOST_WALKS} walks through its pages`,
   );
-}
-
-// A day that was archived as partial may hold deposits that Lagotto has deleted since.
-async function keepArchived(day: Day, takeNew: TakeNew, { archive }: Stash): Promise<void> {
-  if (!(await readHead(archive, depositsKey(day)))) return;
-  await readList(archive, depositsKey(day), 'deposits', (object, text) => takeNew([depositOf(object, text)]));
 }
 
 function withoutRepeats(seen: Database, deposits: readonly Deposit[]): Deposit[] {
