@@ -17,7 +17,12 @@ export interface Tethered {
 
 /** Starts a program that cannot outlive this process, and neither can its children. */
 export function spawnTethered(command: Command, options: { cwd: string; env: NodeJS.ProcessEnv }): Tethered {
-  const child = spawn('/bin/sh', ['-c', KILL_GROUP_AT_END_OF_INPUT, 'sh', ...command], { ...options, detached: true });
+  // The shell drops variables whose names it could not use, such as those with dots, so `env` sets these after it.
+  const dropped = Object.entries(options.env).filter(
+    ([name, value]) => value !== undefined && !/^[a-z_]\w*$/i.test(name),
+  );
+  const withEnv = ['/usr/bin/env', ...dropped.map(([name, value]) => `${name}=${value}`), ...command];
+  const child = spawn('/bin/sh', ['-c', KILL_GROUP_AT_END_OF_INPUT, 'sh', ...withEnv], { ...options, detached: true });
   return {
     child,
     ended: new Promise((resolve, reject) => child.on('close', () => resolve()).on('error', reject)),
