@@ -201,6 +201,27 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     expect(api.requests).toEqual([]);
   });
 
+  test('null for a list or for the parts, a number for a name, and a job with no id hold nothing up', async () => {
+    const nameless = { operation: 'CREATE', queueItemState: 'IN_QUEUE' };
+    await melinda.database.collection('prio').insertOne(nameless);
+    const odd = { importJobState: null, records: null, handledIds: '', cataloger: { id: 7 } };
+    const job = await done('bulk', { CREATE: [recordMessage(1, { cataloger: null })] }, odd);
+    expect([job.queueItemState, statuses(job), job.handledIds]).toEqual(['DONE', ['CREATED'], ['000001001']]);
+    expect(api.requests[0].query.pCatalogerIn).toBe('7');
+    expect(await melinda.database.collection('prio').findOneAndDelete({ _id: nameless._id })).toEqual(nameless);
+  });
+
+  test('a chunk that was sent has its outcomes, though its job is deleted meanwhile', async () => {
+    api.fault = async ({ query: { correlationId } }) =>
+      void (await melinda.database.collection('bulk').deleteOne({ correlationId }));
+    const id = await melinda.submit('bulk', { CREATE: recordMessages(4) });
+    const chunk = await eventually(
+      async () =>
+        (await melinda.database.collection('ledger').findOne({ job: id, committedAt: { $exists: true } })) ?? false,
+    );
+    expect(chunk.outcomes.map(({ id }) => id)).toEqual(['000001001', '000001002', '000001003']);
+  });
+
   test('SIGTERM finishes the chunk in flight and starts no other; OPERATION takes one part', async () => {
     let stalled = true;
     api.fault = ({ method }) => (method === 'GET' && stalled ? 423 : undefined);

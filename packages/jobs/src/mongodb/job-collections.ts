@@ -88,7 +88,7 @@ export class JobCollections {
         throw error;
       }
       const { $set, $push } = (await addition?.(stored)) ?? {};
-      const fields = { ...changedFields(stored.job, next), ...$set, 'accession.revision': revision };
+      const fields = { ...changedFields(stored.document, stored.job, next), ...$set, 'accession.revision': revision };
       const written = await this.#replace(stored, { $set: fields, $push });
       if (written) return written.job;
     }
@@ -120,7 +120,11 @@ export class JobCollections {
           .find(query, { projection: { ...PROJECTION, _id: 1 }, ...options })
           .toArray(),
       );
-      return found.sort((a, b) => (String(a._id) < String(b._id) ? -1 : 1)).map((found) => storedJob(found, priority));
+      // A document with no id names no queue, and a query for its id would match every job.
+      return found
+        .filter(({ correlationId }) => typeof correlationId === 'string')
+        .sort((a, b) => (String(a._id) < String(b._id) ? -1 : 1))
+        .map((found) => storedJob(found, priority));
     };
     return (await Promise.all(priorities.map(select))).flat();
   }

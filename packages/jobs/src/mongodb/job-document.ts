@@ -18,9 +18,9 @@ export interface JobDocument {
   readonly queueItemState: string;
   readonly importJobState?: Readonly<Partial<Record<Operation, PartState>>> | null;
   readonly blobSize?: number;
-  readonly cataloger?: string | { readonly id?: string };
+  readonly cataloger?: unknown;
   readonly operationSettings?: { readonly noop?: boolean; readonly fixType?: string };
-  readonly recordLoadParams?: Readonly<Record<string, string | null>>;
+  readonly recordLoadParams?: Readonly<Record<string, unknown>>;
   readonly splitterReport?: Job['splitterReport'];
   readonly errorStatus?: number | '';
   readonly errorMessage?: string;
@@ -35,10 +35,13 @@ export interface JobDocument {
     /** How many of `records` are ours, and not the validator's. */
     readonly appended?: number;
   };
-  /** These two are worked out by `PROJECTION`. */
+  /** These are worked out by `PROJECTION`. */
+  readonly isList: Readonly<Record<string, boolean>>;
   readonly recordCount: number;
   readonly bytes: number;
 }
+
+const RESULT_LISTS = ['records', 'handledIds', 'rejectedIds', 'loadProcessReports'];
 
 /** Leaves out the arrays of results, which can be megabytes. */
 export const PROJECTION: Document = {
@@ -58,6 +61,7 @@ export const PROJECTION: Document = {
   modificationTime: 1,
   accession: 1,
   recordCount: { $cond: [{ $isArray: '$records' }, { $size: '$records' }, 0] },
+  isList: Object.fromEntries(RESULT_LISTS.map((name) => [name, { $isArray: `$${name}` }])),
   bytes: { $bsonSize: '$$ROOT' },
 };
 
@@ -143,7 +147,7 @@ export function newDocument(job: Job): Document {
 }
 
 /** The `$set` that turns one version of a job into the next. */
-export function changedFields(before: Job, after: Job): Document {
+export function changedFields(document: JobDocument, before: Job, after: Job): Document {
   const fields: Document = { modificationTime: new Date() };
   const paths = {
     state: 'queueItemState',
@@ -162,7 +166,9 @@ export function changedFields(before: Job, after: Job): Document {
     const part = after.parts[operation];
     if (!part || part === before.parts[operation]) continue;
     const { state, ...progress } = part;
-    fields[`importJobState.${operation}`] = state;
+    // MongoDB sets no field inside a null.
+    if (document.importJobState) fields[`importJobState.${operation}`] = state;
+    else fields.importJobState = { [operation]: state };
     fields[`accession.parts.${operation}`] = progress;
   }
   if (fields.queueItemState === 'ERROR' && after.error) {
@@ -188,11 +194,13 @@ function partsOf(document: JobDocument, state: JobState, producer: ProducerReque
 
 function producerRequestOf(document: JobDocument): ProducerRequest {
   const { cataloger, operationSettings, recordLoadParams, recordCount, accession } = document;
+  const name = typeof cataloger === 'object' ? (cataloger as { id?: unknown } | null)?.id : cataloger;
+  const params = Object.entries(recordLoadParams ?? {}).filter(([, value]) => value);
   return {
-    cataloger: (typeof cataloger === 'string' ? cataloger : cataloger?.id) || null,
+    cataloger: name ? String(name) : null,
     noop: Boolean(operationSettings?.noop),
     fixType: operationSettings?.fixType || null,
-    loadParams: Object.fromEntries(Object.entries(recordLoadParams ?? {}).filter(([, value]) => value)),
+    loadParams: Object.fromEntries(params.map(([name, value]) => [name, String(value)])),
     settled: recordCount - (accession?.appended ?? 0),
   };
 }

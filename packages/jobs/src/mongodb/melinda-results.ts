@@ -36,8 +36,15 @@ export async function appendResults(
     if (loader?.keepReport) reports.push(loader.report);
   }
   $set['accession.appended'] = (document.accession?.appended ?? 0) + arrays.records.length;
-  const appended = Object.entries({ ...arrays, ...(reports.length > 0 && { loadProcessReports: reports }) });
-  return { $set, $push: Object.fromEntries(appended.map(([name, items]) => [name, { $each: items }])) };
+  const $push: Document = {};
+  for (const [name, items] of Object.entries({
+    ...arrays,
+    ...(reports.length > 0 && { loadProcessReports: reports }),
+  })) {
+    if (document.isList[name]) $push[name] = { $each: items };
+    else $set[name] = items;
+  }
+  return { $set, $push };
 }
 
 export function logItem(job: string, { report }: LoaderResult): Document {
