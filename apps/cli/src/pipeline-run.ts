@@ -1,11 +1,11 @@
 import { type ExportResult, exportIfChanged } from '@accession/export-generator';
 import { importJobs } from '@accession/importer';
-import { type Job, nameOf } from '@accession/jobs';
+import { describeCounts, isFinished, type Job, nameOf } from '@accession/jobs';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
 import { type Stashed, stashLedger } from '@accession/stasher';
 import type { Call } from './command.ts';
 import { openingFor } from './opening.ts';
-import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
+import { type JobReport, reportJson, reportLines, reportOn, shortId } from './output/job-report.ts';
 import { counted, print, printJson, shortPath } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
@@ -29,20 +29,15 @@ export function runPipeline(
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
     const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
-    const { jobs, catalogue } = pipeline;
+    const { catalogue } = pipeline;
     const result: RunResult = { reports: [] };
+    let wayOut = '';
     try {
       for await (const { job, repeat } of makeJobs(pipeline, progress)) {
-        await importJobs(pipeline, settings, {
-          signal,
-          only: (other) => other.id === job.id || goesBefore(other, job),
-          onProgress: (loading) =>
-            progress.show(`loading ${nameOf(loading)}`, loading.counts.read / (loading.total ?? 0)),
-        });
+        const loaded = await load(pipeline, settings, job, { signal, progress });
+        if (signal.aborted && !isFinished(loaded)) wayOut = `, and "accession abort ${shortId(job)}" gives the job up`;
         signal.throwIfAborted();
-        result.reports.push(
-          await reportOn(jobs.ledger, (await jobs.get(job.id)) ?? job, settings.ACCESSION_DATA, repeat),
-        );
+        result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeat));
       }
       if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');
@@ -60,7 +55,9 @@ export function runPipeline(
     } catch (error) {
       progress.clear();
       if (result.reports.length > 0) await printResult(result, flags.json);
-      throw signal.aborted ? new Error(`${messageOf(signal.reason)}; the same command goes on from here`) : error;
+      throw signal.aborted
+        ? new Error(`${messageOf(signal.reason)}; the same command goes on from here${wayOut}`)
+        : error;
     }
     progress.clear();
     await printResult(result, flags.json);
@@ -68,9 +65,32 @@ export function runPipeline(
   });
 }
 
-/** A source's jobs are loaded in the order that they came, so one that a crash left behind goes first. */
+/** Gives the job as it is afterwards. */
+async function load(
+  pipeline: Pipeline,
+  settings: PipelineSettings,
+  job: Job,
+  { signal, progress }: { readonly signal: AbortSignal; readonly progress: ProgressBar },
+): Promise<Job> {
+  const only = (other: Job): boolean => other.id === job.id || goesBefore(other, job);
+  const onProgress = (loading: Job): void => {
+    progress.show(`loading ${nameOf(loading)}`, loading.counts.read / (loading.total ?? 0));
+    if (loading.id === job.id || !isFinished(loading)) return;
+    const other = `job ${shortId(loading)} (${nameOf(loading)})`;
+    pipeline.log.warn(`${other} of the same source went first, and is ${loading.state}: ${describeCounts(loading)}`);
+  };
+  // OPERATION shares a job's parts among importers, and here there is no other.
+  await importJobs(pipeline, { ...settings, OPERATION: undefined }, { signal, only, onProgress });
+  return (await pipeline.jobs.get(job.id)) ?? job;
+}
+
+/**
+ * A source's jobs are loaded in the order that they came, so one that a crash left behind goes first.
+ * So does another process's prio job, which cannot have the source's lease while this one holds it.
+ */
 function goesBefore(other: Job, job: Job): boolean {
-  return !job.dryRun && !other.producer && other.source === job.source && other.createdAt <= job.createdAt;
+  if (job.dryRun || other.producer || other.source !== job.source) return false;
+  return other.createdAt <= job.createdAt || other.priority === 'prio';
 }
 
 function exitStatusOf(jobs: readonly Job[]): ExitStatus {

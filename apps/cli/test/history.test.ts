@@ -123,6 +123,16 @@ test('the changes of several jobs are their net effect', async () => {
   expect(readFileSync(files[0].path, 'utf8')).toContain('Book 1, revised');
 });
 
+test('the changes of jobs that are not in a row end with the last of them, and a dry run has none', async () => {
+  const { run, json, start, write } = installation();
+  const created = await run(write('a', book(1)));
+  await run(write('b', book(1, 'Book 1, revised')));
+  const preview = await run(write('c', book(1, '', 'd')), '--dry-run');
+  const deleted = await run('c');
+  expect((await json('changes', created.id, deleted.id)).files).toEqual([]);
+  expect(await start('changes', preview.id)).toMatchObject({ status: 2, stderr: expect.stringContaining('dry run') });
+});
+
 test.each([
   ['more than a fifth would go', books(7), 'more than a fifth'],
   ['a record was rejected', Buffer.concat([books(8), book(9, 'Another work')]), 'rejected'],

@@ -37,3 +37,17 @@ test('a wrong key stops the run with a message that does not show it', async () 
   const { status, stderr } = await start('run', 'a.mrc', '--operation', 'CREATE');
   expect([status, stderr]).toEqual([1, 'record-load-api answered 401: check RECORD_LOAD_API_KEY\n']);
 });
+
+test('the same command does not create again what a failed job has created in Aleph', async () => {
+  const { api, run } = await withAleph({ CHUNK_SIZE: '1' });
+  const create = () => run('a.mrc', '--operation', 'CREATE');
+  api.fault = () => 400;
+  expect(await create()).toMatchObject({ state: 'ERROR', counts: { created: 0 } });
+  api.fault = ({ method }) => (method === 'POST' && api.loaded.length > 0 ? 400 : undefined);
+  expect(await create()).toMatchObject({ state: 'ERROR', repeat: false, counts: { created: 1 } });
+  api.fault = () => undefined;
+  const repeated = await create();
+  expect(repeated).toMatchObject({ status: 1, repeat: true });
+  expect((await run(repeated.rejects, '--operation', 'CREATE')).counts.created).toBe(2);
+  expect(api.loaded).toHaveLength(3);
+});

@@ -55,9 +55,9 @@ export class Agenda {
     return this.take(await this.list('prio'), lease);
   }
 
-  /** Other parts under the same lease that an importer has begun. Each may have a plan in doubt. */
+  /** Other parts under the same lease that an importer has begun. Each may have a plan in doubt, which a dry run must not load. */
   async begunBeside({ job, part, lease }: LeasedWork): Promise<Work[]> {
-    if (job.producer) return [];
+    if (job.producer || job.dryRun) return [];
     const jobs = await this.#jobs.list({ target: job.target, source: job.source, unfinished: true });
     return jobs
       .flatMap((other) => openParts(other).map((otherPart) => ({ job: other, part: otherPart })))

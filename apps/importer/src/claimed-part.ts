@@ -49,13 +49,15 @@ export class ClaimedPart implements Work {
     this.part = part;
   }
 
-  async loadChunk(records: readonly Incoming[]): Promise<void> {
+  /** Gives the records that did not fit in the chunk. */
+  async loadChunk(records: readonly Incoming[]): Promise<readonly Incoming[]> {
     const { ledger } = this.#adapters.jobs;
     const begunAt = performance.now();
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
     await ledger.plan(plan);
     try {
       await this.#loadAndCommit(plan, false, begunAt);
+      return records.slice(plan.rows.length);
     } catch (error) {
       // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
       if (error instanceof TargetUnavailable && error.untouched) await ledger.withdraw(plan);
@@ -71,7 +73,8 @@ export class ClaimedPart implements Work {
     const settled = records.map((record) => rowWithoutTarget(this.job, record));
     const open = records.filter((_, index) => !settled[index]).filter(isLoadable);
     const previewed = (await this.#adapters.target.preview(this, open)).values();
-    return settled.map((row) => row ?? (previewed.next().value as LedgerRow));
+    const rows = settled.map((row) => row ?? previewed.next().value);
+    return (rows.includes(undefined) ? rows.slice(0, rows.indexOf(undefined)) : rows) as LedgerRow[];
   }
 
   async #loadAndCommit(plan: Plan, inDoubt: boolean, begunAt: number): Promise<void> {
@@ -84,7 +87,12 @@ export class ClaimedPart implements Work {
         inDoubt,
         renewLease: () => this.#lease.renew(),
         markProcessing: async (process) => {
-          await jobs.update(plan.job, (job) => markProcessing(job, plan, process));
+          try {
+            await jobs.update(plan.job, (job) => markProcessing(job, plan, process));
+          } catch (error) {
+            // Where its producer has deleted the job, what was sent is still followed, since the ledger outlives it.
+            if (await jobs.get(plan.job)) throw error;
+          }
         },
         afterCommit: (work) => leftOver.push(work),
       });

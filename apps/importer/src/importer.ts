@@ -92,8 +92,9 @@ class Importer {
     let failure: Failure | undefined;
     try {
       for await (const { records, loaded } of chunksOf(this.#adapters, claimed)) {
-        if (!this.#mayStartChunk(claimed)) return undefined;
-        await claimed.loadChunk(records);
+        for (let left = records; left.length > 0; left = await claimed.loadChunk(left)) {
+          if (!this.#mayStartChunk(claimed)) return undefined;
+        }
         await loaded();
         this.#faultsInARow = 0;
         this.#options.onProgress?.(claimed.job);
@@ -114,7 +115,7 @@ class Importer {
   async #end(claimed: ClaimedPart, failure?: Failure): Promise<void> {
     const { jobs, queue, log } = this.#adapters;
     if (!claimed.job.producer) {
-      await writeRejectsFile(jobs.ledger, claimed.job, dataFolder(this.#settings.ACCESSION_DATA).rejects);
+      await writeRejectsFile(jobs.ledger, claimed.job, dataFolder(this.#settings.ACCESSION_DATA).rejects, log);
     }
     await queue.removeIfEmpty(queueOf(claimed.job, claimed.part));
     await claimed.end(failure);

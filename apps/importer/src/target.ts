@@ -16,7 +16,7 @@ export interface Target {
   leaseOf(work: Work): string;
   /** Cuts what came together into chunks that it can load together. */
   split(work: Work, records: readonly Incoming[]): (readonly Incoming[])[];
-  /** The outcome that each record is expected to have. It changes nothing. */
+  /** The outcome that each record is expected to have, up to where the chunk proves full. It changes nothing. */
   preview(work: Work, records: readonly Loadable[]): Promise<LedgerRow[]>;
   load(loading: Loading): Promise<LoadResult>;
   /** The chunks that a job still needs once its queue is empty, which come from the ledger. It may throw `JobFailed`. */

@@ -88,6 +88,25 @@ test('a plan in doubt is settled before a prio job of the same source touches it
   expect(await importer.held()).toEqual([expect.stringContaining('annotated')]);
 });
 
+test("a dry run leaves another job's plan in doubt as it is", async () => {
+  const importer = await embedded();
+  await importer.enqueue(books(1));
+  await crashAt(importer, 'apply', 'before');
+  const preview = await importer.enqueue(books(1), { dryRun: true });
+  await importer.run({}, { only: ({ id }) => id === preview.id });
+  expect([await importer.statuses(preview), await importer.held()]).toEqual([['created'], []]);
+});
+
+test('a chunk is bounded by the records that it replaces too', async () => {
+  const importer = await embedded();
+  await importer.load(books(120).map(({ id }) => marc(id, 'x'.repeat(90_000))));
+  const job = await importer.enqueue(books(120), { operation: 'DELETE' });
+  await crashAt(importer, 'commit', 'after');
+  expect((await importer.jobs.get(job.id)).counts.read).toBeLessThanOrEqual(100);
+  await importer.run();
+  expect([await importer.statuses(job), await importer.held()]).toEqual([Array(120).fill('deleted'), []]);
+});
+
 test('a message that stands in the queue twice has one outcome', async () => {
   const importer = await embedded({ CHUNK_SIZE: '4' });
   const job = await importer.enqueue(books(3));

@@ -79,8 +79,8 @@ test.each([
 });
 
 test.each([
-  ['POST', [503, 503]],
-  ['GET', [423, 423, 423, 503, 500, 'hang up']],
+  ['POST', [503, 429, 408]],
+  ['GET', [423, 423, 423, 503, 500, 429, 'hang up']],
   ['DELETE', [503]],
 ])('a bulk job outwaits a %s answered with %j, and loads each record once', async (method, faults) => {
   const { api, run, statuses, failFirst } = await setUp('CREATE');
@@ -123,6 +123,27 @@ test.each([
   updating.failFirst(method, fault);
   await updating.run();
   expect(await updating.statuses()).toEqual(['updated', 'updated', 'updated']);
+});
+
+test.each([301, 404, 405])(
+  'a wrong address, answered with %i, stops the importer and costs no record',
+  async (status) => {
+    const { run, statuses, failFirst } = await setUp('CREATE');
+    failFirst('POST', status);
+    await expect(run()).rejects.toThrow(`record-load-api answered ${status}: check RECORD_LOAD_URL`);
+    await run();
+    expect(await statuses()).toEqual(['created', 'created', 'created']);
+  },
+);
+
+test('a body stays under 5 MB, though Aleph Sequential is larger than the messages', async () => {
+  const note = { tag: '500', ind1: ' ', ind2: ' ', subfields: [{ code: 'a', value: 'x' }] };
+  const { data, ...record } = BOOKS[0];
+  const long = { ...record, data: { ...data, fields: [...data.fields, ...Array(3000).fill(note)] } };
+  const { api, run, job } = await setUp('CREATE', Array(80).fill(long));
+  await run();
+  expect((await job()).counts.created).toBe(80);
+  expect(Math.max(...api.requests.map(({ body }) => body.length))).toBeLessThan(5_000_000);
 });
 
 test('a 400 fails the job, and its records are rejected with that reason', async () => {

@@ -22,6 +22,7 @@ export interface ChangeFile {
 export interface ChangeFileOptions {
   readonly marc: 'iso2709' | 'marcxml';
   readonly scratch: string;
+  readonly signal?: AbortSignal;
 }
 
 const KINDS: readonly ChangeKind[] = ['created', 'updated', 'deleted'];
@@ -40,7 +41,7 @@ export async function withChangeFiles<T>(
   const inOrder = [...new Map(jobs.map((job) => [job.id, job])).values()].sort((a, b) =>
     a.modifiedAt.localeCompare(b.modifiedAt),
   );
-  const changes = await NetChanges.of(ledger, inOrder, options.scratch);
+  const changes = await NetChanges.of(ledger, inOrder, options.scratch, options.signal);
   try {
     const marc = changes.count('marc', KINDS) > 0 ? marcFiles(changes, options.marc) : [];
     return await work([...marc, ...(changes.count('rdf', KINDS) > 0 ? rdfFiles(changes) : [])]);
@@ -49,10 +50,11 @@ export async function withChangeFiles<T>(
   }
 }
 
-function checkHasVersions({ id, target, pruned }: Job): void {
+function checkHasVersions({ id, target, dryRun, pruned }: Job): void {
   const job = `job ${id.slice(0, 8)}`;
   if (target !== 'catalogue')
     throw new UsageError(`${job} went to record-load-api, so its records are in Aleph already`);
+  if (dryRun) throw new UsageError(`${job} was a dry run, and changed nothing`);
   if (pruned) throw new UsageError(`the versions of ${job} have been pruned`);
 }
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
-import { CHANGES, type Job, type Ledger } from '@accession/jobs';
+import type { Job, Ledger } from '@accession/jobs';
 import type { Format, RecordKey } from '@accession/records';
 
 export type ChangeKind = 'created' | 'updated' | 'deleted';
@@ -13,16 +13,16 @@ export interface NetChange extends RecordKey {
 
 const SCHEMA = `
   CREATE TABLE changes (
-    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB,
+    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB, first TEXT, last TEXT,
     kind TEXT AS (CASE WHEN before IS after THEN NULL WHEN before IS NULL THEN 'created' WHEN after IS NULL THEN 'deleted' ELSE 'updated' END),
     UNIQUE (source, format, id)
   )`;
 
-// A prio job can run in the middle of a bulk job, so the versions themselves say which change came first.
-const CAME_FIRST = 'after IS NOT excluded.before AND before IS excluded.after';
+// A prio job can run in the middle of a bulk job, so only the commits say which change came first.
 const ADD_CHANGE = `
-  INSERT INTO changes VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-    before = iif(${CAME_FIRST}, excluded.before, before), after = iif(${CAME_FIRST}, after, excluded.after)`;
+  INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    before = iif(excluded.first < first, excluded.before, before), first = min(first, excluded.first),
+    after = iif(excluded.last >= last, excluded.after, after), last = max(last, excluded.last)`;
 
 const ROWS_A_TURN = 1000;
 
@@ -30,13 +30,15 @@ const ROWS_A_TURN = 1000;
 export class NetChanges {
   readonly #database: Database;
 
-  static async of(ledger: Ledger, jobs: readonly Job[], scratch: string): Promise<NetChanges> {
+  static async of(ledger: Ledger, jobs: readonly Job[], scratch: string, signal?: AbortSignal): Promise<NetChanges> {
     const database = await openScratchDatabase(scratch, `${SCHEMA}; BEGIN`);
     const bytes = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
     try {
       for (const job of jobs) {
-        for await (const { format, id, before, after } of ledger.rows(job.id, { statuses: CHANGES })) {
-          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after));
+        for await (const { row, committedAt } of ledger.versions(job.id)) {
+          signal?.throwIfAborted();
+          const { format, id, before, after } = row;
+          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after), committedAt, committedAt);
         }
       }
       return new NetChanges(database);

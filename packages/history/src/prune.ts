@@ -8,18 +8,20 @@ export interface Pruned {
 }
 
 /** Drops the versions that the ledger keeps for the jobs that ended before a moment. The catalogue is not touched. */
-export async function prune(store: JobStore, before: Date): Promise<Pruned> {
+export async function prune(store: JobStore, before: Date, signal?: AbortSignal): Promise<Pruned> {
   const all = await store.list();
   const beingUndone = new Set(all.filter((job) => !isFinished(job)).map(({ undoes }) => undoes));
-  const due = all.filter(
+  const jobs = all.filter(
     (job) =>
-      !job.producer && isFinished(job) && !beingUndone.has(job.id) && (job.pruned || new Date(job.modifiedAt) < before),
+      !job.producer && !job.pruned && isFinished(job) && !beingUndone.has(job.id) && new Date(job.modifiedAt) < before,
   );
-  // The mark goes first, so that no undo begins on half the versions. Marked jobs are gone over again, to finish after a crash.
-  for (const { id, pruned } of due) {
+  // The mark goes first, so that no undo begins on half the versions. A crash may thus have left some to the last marked.
+  const marked = all.filter(({ pruned }) => pruned).sort((a, b) => a.modifiedAt.localeCompare(b.modifiedAt));
+  const lastMarked = marked.filter(({ modifiedAt }) => modifiedAt === marked.at(-1)?.modifiedAt);
+  for (const { id, pruned } of [...lastMarked, ...jobs]) {
+    signal?.throwIfAborted();
     if (!pruned) await store.update(id, (job) => ({ ...job, pruned: true }));
     await store.ledger.dropVersions(id);
   }
-  const jobs = due.filter(({ pruned }) => !pruned);
   return { jobs, noLongerUndoable: jobs.filter((job) => whyNotUndoable(job) === undefined) };
 }

@@ -1,5 +1,5 @@
 export { decodeItem, encodeItem, type Item, inMelindaShape, itemMessage } from './item.ts';
-export { Lease, leaseSettings } from './lease.ts';
+export { Lease, leaseSettings, queueingLease } from './lease.ts';
 export * from './model/job.ts';
 export * from './model/outcome.ts';
 export * from './model/transitions.ts';
@@ -7,6 +7,6 @@ export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts'
 export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-file.ts';
 export type * from './store.ts';
 export { describeCounts, describeNotes, nameOf } from './summary.ts';
-export { isUndone, requestUndo, whyNotUndoable } from './undo.ts';
+export { isLoaded, isUndone, requestUndo, whyNotUndoable } from './undo.ts';
 export { isFileName, type Receipt, UPLOAD_KEPT_DAYS, type Upload, type UploadRequest, Uploads } from './uploads.ts';
 export { zipped } from './zip.ts';

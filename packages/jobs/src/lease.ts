@@ -14,6 +14,11 @@ export const leaseSettings = {
 /** The holders, by lease, that this process failed to release, as on a full disk. It would otherwise wait for itself. */
 const unreleased = new Map<string, string>();
 
+/** The name of the lease under which the job with this key is queued. */
+export function queueingLease(key: string): string {
+  return `delivery ${key}`;
+}
+
 /** The sole right to some work. It renews itself until it is released. */
 export class Lease {
   /** Differs for every taking, also within one process. */

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeDeadPartFiles, writeWhole } from '@accession/disk';
+import type { Logger } from '@accession/logger';
 import { type Original, rejectsLayout, type Syntax } from '@accession/records';
+import { messageOf } from '@accession/service';
 import type { Job } from './model/job.ts';
 import type { LedgerRow } from './model/outcome.ts';
 import type { Ledger } from './store.ts';
@@ -52,14 +54,27 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
   return undefined;
 }
 
-/** Gives the file's path, if the job has rejects. One that is there is left alone: someone may be mending it. */
-export async function writeRejectsFile(ledger: Ledger, job: Job, folder: string): Promise<string | undefined> {
+/**
+ * Gives the file's path, if the job has rejects. One that is there is left alone: someone may be mending it.
+ * The records are safe in the ledger, so a folder that cannot be written must not hold up their job.
+ */
+export async function writeRejectsFile(
+  ledger: Ledger,
+  job: Job,
+  folder: string,
+  log: Logger,
+): Promise<string | undefined> {
   const file = await rejectsFileOf(ledger, job);
   if (!file) return undefined;
   const path = join(folder, file.name);
-  await removeDeadPartFiles(folder);
-  if (!existsSync(path)) await writeWhole(path, file.content);
-  return path;
+  try {
+    await removeDeadPartFiles(folder);
+    if (!existsSync(path)) await writeWhole(path, file.content);
+    return path;
+  } catch (error) {
+    log.warn(`${path} cannot be written (${messageOf(error)}); "accession jobs ${job.id.slice(0, 8)}" tries again`);
+    return undefined;
+  }
 }
 
 function standsApart({ original, position }: Rejected): boolean {

@@ -90,6 +90,8 @@ export interface Ledger {
   outcomes(job: string, filter?: OutcomeFilter): AsyncIterable<Outcome>;
   /** The same, with their texts. */
   rows(job: string, filter?: OutcomeFilter): AsyncIterable<LedgerRow>;
+  /** The rows of a job that changed a record, each with the time of its commit. */
+  versions(job: string): AsyncIterable<Pick<HistoryRow, 'committedAt' | 'row'>>;
   /** Those committed from one moment up to, but not including, another. In order of commit, the same each time. */
   changes(from: Date, until: Date): AsyncIterable<CommittedChange>;
   /** The outcomes, of any source and no dry run, whose ids have this `searchName`. In order of commit. */

@@ -10,7 +10,7 @@ export function whyNotUndoable(job: Job): string | undefined {
   if (job.target !== 'catalogue')
     return 'record-load-api does not give the versions that it replaces, and cannot remove a record';
   if (job.dryRun) return 'it was a dry run, and changed nothing';
-  if (!isFinished(job)) return 'it is not finished; let it end, or abort it first';
+  if (!isFinished(job)) return `it is not finished; let it end${job.state === 'ABORT' ? '' : ', or abort it'} first`;
   if (changeCount(job) === 0) return 'it changed nothing';
   return job.pruned ? 'the versions that it replaced have been pruned' : undefined;
 }
@@ -33,6 +33,15 @@ export async function requestUndo(jobs: JobStore, job: Job): Promise<Job> {
   });
   await jobs.add(undo);
   return undo;
+}
+
+/** Whether its delivery, handed in again, is a repeat. */
+export async function isLoaded(jobs: JobStore, job: Job): Promise<boolean> {
+  if (job.dryRun || !isFinished(job)) return false;
+  // Aleph would make a second record of each that a failed or aborted job did create.
+  const wouldDouble = job.target === 'record-load-api' && job.operation === 'CREATE';
+  if (wouldDouble && job.counts.created + job.counts.unknown > 0) return true;
+  return job.state === 'DONE' && !(await isUndone(jobs, job));
 }
 
 /** Whether an undo has taken back any of its changes, and has not been undone in turn. */

@@ -190,6 +190,14 @@ export function jobStoreContract(place) {
   });
 
   describe('history', () => {
+    test("a job's versions are those of its changes, with the time of their commit", async () => {
+      const store = await openNew();
+      const row = aRow(2, 'updated', { before: 'a', after: 'b' });
+      const { id } = await addLoaded(store, [[aRow(1, 'skipped'), row]]);
+      const [{ committedAt }] = await collect(store.ledger.changes(...EVER));
+      expect(await collect(store.ledger.versions(id))).toEqual([{ committedAt, row }]);
+    });
+
     test("a record's outcomes are found by its 001, oldest first, less those of dry runs", async () => {
       const store = await openNew();
       const first = await addLoaded(store, [[aRow(1, 'created', { id: '(FI)77', after: 'a' }), aRow(2)]]);

@@ -9,6 +9,7 @@ import {
   EMPTY_PART,
   encodeItem,
   endPart,
+  failQueueing,
   inMelindaShape,
   isFinished,
   jobKey,
@@ -70,6 +71,11 @@ test('a failure ends a job only when its last part has ended', () => {
 test('a job aborted while it is queued still gets its part, so that its records are skipped', () => {
   const job = makeReady(abort(aJob()), 1, CONTENTS);
   expect([job.state, isFinished(job)]).toEqual(['ABORT', false]);
+});
+
+test('an abort stays, also where the delivery then turns out to be bad', () => {
+  const job = failQueueing(abort(aJob()), { status: 422, message: 'cut short' });
+  expect([job.state, isFinished(job)]).toEqual(['ABORT', true]);
 });
 
 test('a finished job cannot be aborted', () => {

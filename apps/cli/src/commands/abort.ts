@@ -1,16 +1,45 @@
-import { abort as abortJob, isFinished } from '@accession/jobs';
-import { EXIT } from '@accession/service';
-import type { Command } from '../command.ts';
+import { importJobs } from '@accession/importer';
+import { abort as abortJob, isFinished, isQueueing, type Job, Lease, queueingLease, queueOf } from '@accession/jobs';
+import { EXIT, withAdapters } from '@accession/service';
+import type { Call, Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
+import { openingFor } from '../opening.ts';
 import { shortId } from '../output/job-report.ts';
 import { print, printJson } from '../output/print.ts';
+import { openPipeline, readPipelineSettings } from '../pipeline.ts';
 
 export const abort: Command = (call) =>
-  withJobStore(call, async (jobs) => {
+  withJobStore(call, async (jobs, settings) => {
     const found = await findJob(jobs, call.operands[0]);
     const job = isFinished(found) ? found : await jobs.update(found.id, abortJob);
     if (job.state !== 'ABORT') throw new Error(`job ${shortId(job)} cannot be aborted: it has ended in ${job.state}`);
-    if (call.flags.json) await printJson({ id: job.id, state: job.state });
-    else await print([`job ${shortId(job)} is aborted: what it has loaded stays, and an importer skips the rest`]);
+    // Jobs in MongoDB have importers of their own, whose queue and target this command may not have been told of.
+    if (settings.MONGO_URI === undefined) await endIfAbandoned(call, job);
+
+    const finished = isFinished((await jobs.get(job.id)) ?? job);
+    const rest = finished ? 'the rest is not loaded' : 'an importer, or the next run of its source, skips the rest';
+    if (call.flags.json) await printJson({ id: job.id, state: job.state, finished });
+    else await print([`job ${shortId(job)} is aborted: what it has loaded stays, and ${rest}`]);
     return EXIT.ok;
   });
+
+/** Where the process that had the job is gone, nobody else would free its messages or give its records their outcomes. */
+function endIfAbandoned({ layers, signal }: Call, job: Job): Promise<void> {
+  const settings = { ...readPipelineSettings(layers), OFFLINE_PERIOD: undefined, OPERATION: undefined };
+  return withAdapters(async (keep) => {
+    const pipeline = await openPipeline(settings, openingFor(settings, signal), keep);
+    const { jobs, queue, target } = pipeline;
+    const isFree = async (name: string): Promise<boolean> => {
+      const lease = await Lease.take(jobs.leases, name, settings.LEASE_SECONDS);
+      await lease?.release();
+      return lease !== undefined;
+    };
+    if (isQueueing(job) && (await isFree(queueingLease(job.key ?? '')))) {
+      // Its extractor may have made it ready just before it let go.
+      if (isQueueing((await jobs.get(job.id)) ?? job)) return queue.remove(queueOf(job, job.operation));
+    }
+    if (job.target === target.name && (await isFree(target.leaseOf({ job, part: job.operation })))) {
+      await importJobs(pipeline, settings, { signal, only: ({ id }) => id === job.id });
+    }
+  });
+}

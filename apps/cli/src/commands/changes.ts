@@ -23,9 +23,10 @@ export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonl
       throw new UsageError(`${shortPath(folder) || folder} is not empty: give --out a new folder`);
     }
 
-    const options = { marc: call.flags.format ?? 'iso2709', scratch: dataFolder(settings.ACCESSION_DATA).scratch };
+    const { scratch } = dataFolder(settings.ACCESSION_DATA);
+    const options = { marc: call.flags.format ?? 'iso2709', scratch, signal: call.signal };
     const files = await withChangeFiles(store.ledger, jobs, options, async (files) => {
-      if (files.length > 0) await writeTogether(folder, files);
+      if (files.length > 0) await writeTogether(folder, files, call.signal);
       return files.map(({ name, records }) => ({ path: join(folder, name), records }));
     });
 
@@ -36,11 +37,12 @@ export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonl
   });
 
 /** A library system that got the updates without the deletions would be wrong, so the folder appears whole. */
-async function writeTogether(folder: string, files: readonly ChangeFile[]): Promise<void> {
+async function writeTogether(folder: string, files: readonly ChangeFile[], signal: AbortSignal): Promise<void> {
   await removeDeadPartFiles(dirname(folder));
   const part = partPathFor(dirname(folder));
   try {
     for (const { name, content } of files) await writeWhole(join(part, name), content);
+    signal.throwIfAborted();
     await rename(part, folder);
   } finally {
     await rm(part, { recursive: true, force: true });

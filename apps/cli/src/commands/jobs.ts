@@ -2,6 +2,7 @@ import { describeCounts, type Job, nameOf } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
+import { openingFor } from '../opening.ts';
 import { reportLines, reportOn, shortId } from '../output/job-report.ts';
 import { print, printJson } from '../output/print.ts';
 import { localTime, tableLines } from '../output/table.ts';
@@ -15,7 +16,11 @@ export const jobs: Command = (call) =>
       else await print(tableLines([HEADINGS, ...all.map(jobCells)]));
     } else {
       const job = await findJob(store, id);
-      const report = await reportOn(store.ledger, job, settings.ACCESSION_DATA);
+      const report = await reportOn(
+        { jobs: store, log: openingFor(settings, call.signal).log },
+        job,
+        settings.ACCESSION_DATA,
+      );
       if (call.flags.json) await printJson({ jobs: [{ ...jobJson(job), rejects: report.rejects }] });
       else
         await print([

@@ -13,11 +13,13 @@ export const outcomes: Command<{ readonly status?: Status; readonly diff?: true 
     const inLedger = !(await jobs.ledger.outcomes(given)[Symbol.asyncIterator]().next()).done;
     const id = inLedger ? given : (await findJob(jobs, given)).id;
     const filter = status && { statuses: [status] };
-    const withDifferences = async function* (): AsyncIterable<ShownOutcome> {
-      for await (const row of jobs.ledger.rows(id, filter)) yield shown(row);
+    const found = async function* (): AsyncIterable<ShownOutcome> {
+      for await (const row of diff ? jobs.ledger.rows(id, filter) : jobs.ledger.outcomes(id, filter)) {
+        call.signal.throwIfAborted();
+        yield shown(row);
+      }
     };
-    const found = diff ? withDifferences() : jobs.ledger.outcomes(id, filter);
-    if (json) await printJsonList('outcomes', found);
-    else for await (const outcome of found) await print(outcomeLines(outcome));
+    if (json) await printJsonList('outcomes', found());
+    else for await (const outcome of found()) await print(outcomeLines(outcome));
     return EXIT.ok;
   });

@@ -15,7 +15,7 @@ export const prune: Command<{ readonly before: string }> = (call) => {
     throw new UsageError(`--before is "${day}": expected a day, like "2026-01-31"`);
   }
   return withJobStore(call, async (store) => {
-    const { jobs, noLongerUndoable } = await pruneLedger(store, start);
+    const { jobs, noLongerUndoable } = await pruneLedger(store, start, call.signal);
     if (call.flags.json) {
       await printJson({ pruned: jobs.map(({ id }) => id), noLongerUndoable: noLongerUndoable.map(({ id }) => id) });
     } else {

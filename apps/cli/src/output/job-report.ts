@@ -5,12 +5,13 @@ import {
   describePosition,
   isFinished,
   type Job,
-  type Ledger,
+  type JobStore,
   nameOf,
   type Outcome,
   outstanding,
   writeRejectsFile,
 } from '@accession/jobs';
+import type { Logger } from '@accession/logger';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { counted, number, shortPath } from './print.ts';
 
@@ -28,7 +29,12 @@ export interface JobReport {
 const MOST_SHOWN = 5;
 const MOST_PREVIEWED = 20;
 
-export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = false): Promise<JobReport> {
+export async function reportOn(
+  { jobs: { ledger }, log }: { readonly jobs: JobStore; readonly log: Logger },
+  job: Job,
+  data: string,
+  repeat = false,
+): Promise<JobReport> {
   const troubles: Outcome[] = [];
   if (job.counts.rejected + job.counts.unknown > 0) {
     for await (const outcome of ledger.outcomes(job.id, { statuses: ['rejected', 'unknown'] })) {
@@ -40,7 +46,7 @@ export async function reportOn(ledger: Ledger, job: Job, data: string, repeat = 
     if (preview.push(shown(row)) === MOST_PREVIEWED) break;
   }
   // The importer has written the file, unless it ran on another machine.
-  const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects) : undefined;
+  const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects, log) : undefined;
   return { job, repeat, rejects: rejects ?? null, troubles, preview };
 }
 
@@ -66,10 +72,13 @@ export function reportLines({ job, repeat, rejects, troubles, preview }: JobRepo
   const unshown = counts.rejected + counts.unknown - troubles.length;
   const details = [
     job.dryRun && 'a dry run: this is what loading it would do, and nothing was changed',
-    repeat && 'loaded before, so nothing was loaded now; --again loads it anew',
+    repeat && `${job.state === 'DONE' ? '' : 'partly '}loaded before, so nothing was loaded now; --again loads it anew`,
     error && `error: ${error.message}`,
     counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
     !isFinished(job) && outstanding(job) && `${number(outstanding(job) ?? 0)} still to load`,
+    !isFinished(job) &&
+      !job.producer &&
+      `if nothing is working on it, the same command goes on with it, and "accession abort ${id}" ends it`,
     entries.read > 0 &&
       entries.ignored > 0 &&
       `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,

@@ -4,8 +4,8 @@ import { dataFolder } from '@accession/disk';
 import {
   failQueueing,
   isFinished,
+  isLoaded,
   isQueueing,
-  isUndone,
   type Job,
   type JobRequest,
   type JobStore,
@@ -13,6 +13,7 @@ import {
   Lease,
   makeReady,
   newJob,
+  queueingLease,
   queueOf,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
@@ -83,12 +84,11 @@ export async function queueDelivery(
   const { jobs } = adapters;
   const fingerprint = await fingerprintOf(path, options.signal);
   const key = jobKey(request, fingerprint.sha256);
-  const lease = await waitForLease(jobs, `delivery ${key}`, settings.LEASE_SECONDS, options.signal);
+  const lease = await waitForLease(jobs, queueingLease(key), settings.LEASE_SECONDS, options.signal);
   try {
     const own = jobId === undefined ? undefined : await jobs.get(jobId);
     const [latest] = own ? [own] : await jobs.list({ key, last: 1 });
-    const isLoaded = !own && latest?.state === 'DONE' && !request.dryRun && !(await isUndone(jobs, latest));
-    if (isLoaded && !again) return { job: latest, repeat: true };
+    if (latest && !own && !again && (await isLoaded(jobs, latest))) return { job: latest, repeat: true };
     // An interrupted queueing leaves messages behind, also where its job has been aborted since.
     if (latest && isQueueing(latest)) await adapters.queue.remove(queueOf(latest, latest.operation));
     if (own && isFinished(own)) return { job: own, repeat: false };

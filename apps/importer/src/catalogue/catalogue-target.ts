@@ -11,6 +11,8 @@ import { decide, type IncomingRecord } from './decide.ts';
 import { decideReversal, reversalsFor } from './undo.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
+// A small message can delete or change a large record, whose text the plan then holds.
+const HELD = { atOnce: 100, bytes: 2 * CHUNK.bytes };
 
 export function catalogueTarget(
   { catalogue, jobs }: { readonly catalogue: Catalogue; readonly jobs: JobStore },
@@ -32,10 +34,17 @@ export function catalogueTarget(
       // Only other producers ask for a fix, and their jobs are for record-load-api.
       const incoming = records as readonly (IncomingRecord | Reversal)[];
       const keys = incoming.map((one) => (one.kind === 'reversal' ? one.key : one.record));
-      const held = await catalogue.get(job.source, keys);
-      return incoming.map((one, index) =>
-        one.kind === 'reversal' ? decideReversal(one, held[index] ?? null) : decide(job, one, held[index] ?? null),
-      );
+      const held: (string | null)[] = [];
+      for (let bytes = 0; held.length < keys.length && bytes < HELD.bytes; ) {
+        const texts = await catalogue.get(job.source, keys.slice(held.length, held.length + HELD.atOnce));
+        for (const text of texts) bytes += text?.length ?? 0;
+        held.push(...texts);
+      }
+      return incoming
+        .slice(0, held.length)
+        .map((one, index) =>
+          one.kind === 'reversal' ? decideReversal(one, held[index] ?? null) : decide(job, one, held[index] ?? null),
+        );
     },
 
     async *followUp(job) {

@@ -19,6 +19,9 @@ const LONGEST_POLL_WAIT_MS = 1000;
 /** Melinda's HTTP service aborts a prio job that has not been touched for a minute. */
 const TOUCH_EVERY_MS = 10_000;
 
+/** What a proxy before the server says in place of 503. */
+const TRY_LATER = [408, 429];
+
 type Attempt = LoadResult | { readonly doubt: string };
 
 /** One chunk on its way through record-load-api. */
@@ -111,8 +114,15 @@ export class ChunkLoad {
     if (answer.status === 401 || answer.status === 403) {
       throw new TargetUnavailable(`${message}: check RECORD_LOAD_API_KEY`, { untouched, retryAfterMs: null });
     }
-    if (typeof answer.status === 'number' && answer.status < 500)
-      return this.#failJob({ status: answer.status, message });
+    if (typeof answer.status === 'number' && answer.status < 500 && !TRY_LATER.includes(answer.status)) {
+      // A server may well lack the path for fixes, and that must not stop its loads.
+      if (this.#loading.plan.part === 'FIX' || !isWrongAddress(answer.status))
+        return this.#failJob({ status: answer.status, message });
+      throw new TargetUnavailable(`${message}: check RECORD_LOAD_URL and RECORD_LOAD_LOAD_PATH`, {
+        untouched,
+        retryAfterMs: null,
+      });
+    }
     // Someone is waiting for the answer to another producer's prio job.
     if (job.producer && job.priority === 'prio') return this.#failJob({ status: 503, message });
     throw new TargetUnavailable(message, { untouched, retryAfterMs: this.#settings.ERROR_503_WAIT_TIME });
@@ -140,6 +150,10 @@ export class ChunkLoad {
 /** Whether a POST has certainly started nothing. */
 function isTurnedAway({ status }: Answer): boolean {
   return typeof status === 'number' ? status === 503 || (status >= 300 && status < 500) : status === 'unreached';
+}
+
+function isWrongAddress(status: number): boolean {
+  return status < 400 || status === 404 || status === 405;
 }
 
 function readProcess(body: string): LoadProcess | undefined {

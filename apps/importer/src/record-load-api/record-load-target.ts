@@ -4,7 +4,7 @@ import { type MarcRecord, unpack } from '@accession/records';
 import { type Incoming, isLoadable, type Loadable } from '../incoming.ts';
 import { changesOf, rowFor } from '../rows.ts';
 import type { Target, Work } from '../target.ts';
-import { toAlephSequential } from './aleph-sequential.ts';
+import { RECORD_SEPARATOR, toAlephSequential } from './aleph-sequential.ts';
 import { alephId, systemNumberOf } from './calls.ts';
 import { ChunkLoad } from './chunk-load.ts';
 import type { RecordLoadSettings } from './settings.ts';
@@ -12,8 +12,9 @@ import type { RecordLoadSettings } from './settings.ts';
 /** Only the catalogue's jobs have reversals. */
 type Sendable = Exclude<Loadable, { kind: 'reversal' }>;
 
-// A body may be 5 MB. A record is no larger in Aleph Sequential than in its message, and at most 45 KB.
 const CHUNK = { messages: 100, bytes: 4_000_000 };
+// A body may be 5 MB, and the record that passes this is at most 100 KB.
+const BODY_BYTES = 4_800_000;
 
 export function recordLoadTarget(
   settings: RecordLoadSettings & { readonly CHUNK_SIZE?: number | undefined },
@@ -24,7 +25,18 @@ export function recordLoadTarget(
     chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
     leaseOf: ({ job, part }) => `part:${queueOf(job, part)}`,
     split,
-    preview: async (work, records) => records.map((record) => expectedRow(work, record as Sendable)),
+
+    async preview(work, records) {
+      const rows: LedgerRow[] = [];
+      let room = BODY_BYTES;
+      for (const record of records) {
+        const { bytes = 0, ...row } = expectedRow(work, record as Sendable);
+        rows.push(row);
+        room -= bytes;
+        if (room <= 0) break;
+      }
+      return rows;
+    },
 
     async load(loading) {
       const { job, plan } = loading;
@@ -61,7 +73,8 @@ function split({ part }: Work, records: readonly Incoming[]): Incoming[][] {
   return chunks;
 }
 
-function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
+/** With the room that it takes in a body. */
+function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow & { readonly bytes?: number } {
   if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
     return rowFor(incoming, 'rejected', 'record-load-api takes MARC, and this record is RDF');
   }
@@ -83,6 +96,7 @@ function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
     ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null),
     id,
     after: incoming.record.text,
+    bytes: Buffer.byteLength(written.text + RECORD_SEPARATOR),
   };
 }
 

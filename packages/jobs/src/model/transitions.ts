@@ -63,7 +63,8 @@ export function makeReady(job: Job, total: number, contents: Contents): Job {
 
 export function failQueueing(job: Job, error: Failure, contents?: Contents): Job {
   if (!isQueueing(job)) throw new LeaseLost(`job ${job.id} was queued by another process`);
-  return withPart({ ...job, ...contents, total: 0, state: 'ERROR', error }, job.operation, { state: 'ERROR' });
+  const state = job.state === 'ABORT' ? 'ABORT' : 'ERROR';
+  return withPart({ ...job, ...contents, total: 0, state, error }, job.operation, { state });
 }
 
 export function abort(job: Job): Job {

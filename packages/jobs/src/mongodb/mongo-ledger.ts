@@ -1,6 +1,6 @@
 import type { Collection, Document } from 'mongodb';
 import type { Failure, Job } from '../model/job.ts';
-import { type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
+import { isChange, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
 import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import { type ChunkDocument, chunkId, type LoadedChunk } from './chunk-document.ts';
@@ -75,6 +75,14 @@ export class MongoLedger implements Ledger {
 
   rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
     return this.reader.rows(job, filter, true);
+  }
+
+  async *versions(job: string): AsyncIterable<Pick<HistoryRow, 'committedAt' | 'row'>> {
+    for await (const { outcomes, texts, committedAt } of this.reader.chunksOf(job)) {
+      for (const row of await this.#packer.unpack(outcomes, texts)) {
+        if (isChange(row.status)) yield { committedAt: committedAt.toISOString(), row };
+      }
+    }
   }
 
   changes(from: Date, until: Date): AsyncIterable<CommittedChange> {

@@ -3,10 +3,12 @@ import type { Database } from '@accession/disk';
 import type { Syntax } from '@accession/records';
 import { committedChange } from '../committed-change.ts';
 import type { Failure, Job } from '../model/job.ts';
-import { type LedgerRow, type Outcome, STATUSES, searchName } from '../model/outcome.ts';
+import { CHANGES, type LedgerRow, type Outcome, STATUSES, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, checkTurn, commitChunk, endPart } from '../model/transitions.ts';
 import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import type { JobTable } from './job-table.ts';
+
+type Paged = [sequence: number, number: number, json: string, committed: string];
 
 const PAGE = 1000;
 const COMMITTED_OUTCOMES = 'outcomes JOIN chunks ON chunks.number = outcomes.chunk AND committed IS NOT NULL';
@@ -74,6 +76,14 @@ export class SqliteLedger implements Ledger {
     }
   }
 
+  async *versions(job: string): AsyncIterable<Pick<HistoryRow, 'committedAt' | 'row'>> {
+    for await (const page of this.#pages(job, { statuses: CHANGES })) {
+      for (const [, number, outcome, committedAt] of page) {
+        yield { committedAt, row: this.#withTexts(number, JSON.parse(outcome)) };
+      }
+    }
+  }
+
   async *changes(from: Date, until: Date): AsyncIterable<CommittedChange> {
     const next = `
       SELECT committed, chunks.number, id FROM chunks JOIN jobs ON jobs.number = chunks.job
@@ -119,10 +129,10 @@ export class SqliteLedger implements Ledger {
     }
   }
 
-  async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<[sequence: number, number: number, json: string][]> {
+  async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<Paged[]> {
     for (let after = filter.after ?? 0; ; await setImmediate()) {
-      const page = this.#database.all<[number, number, string]>(
-        `SELECT sequence, outcomes.number, outcome FROM ${COMMITTED_OUTCOMES}
+      const page = this.#database.all<Paged>(
+        `SELECT sequence, outcomes.number, outcome, committed FROM ${COMMITTED_OUTCOMES}
          WHERE outcomes.job = ? AND sequence > ? AND status IN (SELECT value FROM json_each(?))
          ORDER BY sequence LIMIT ${PAGE}`,
         this.#jobs.numberOf(job),
