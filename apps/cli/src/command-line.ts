@@ -22,7 +22,97 @@ export const SERVICES: readonly Service[] = [
   { name: 'dashboard', about: 'show jobs and take uploads', load: () => import('@accession/dashboard/main') },
 ];
 
-type Loader = () => Promise<Command<never>>;
+interface Entry {
+  readonly usage: string;
+  readonly about: string;
+  /** Besides `--data` and `--json`, which all take. */
+  readonly options?: readonly Option[];
+  readonly load: () => Promise<Command<never>>;
+}
+
+const OPERATIONS = ['UPSERT', 'CREATE', 'UPDATE', 'DELETE'];
+const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'];
+
+const COMMANDS: readonly Entry[] = [
+  {
+    usage: 'run [deliveries...]',
+    about: 'import files or folders, publish dumps and changes, and exit',
+    options: [
+      new Option('--source <name>', 'who delivered them (default: "default")'),
+      new Option('--prio', 'load them ahead of bulk jobs'),
+      choice('--operation <operation>', 'what each record does (default: UPSERT)', OPERATIONS),
+      new Option('--replace', 'replace RDF records whole, and not property by property'),
+      new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
+      new Option('--dry-run', 'show what it would do, and change nothing'),
+      new Option('--again', 'load a delivery that was loaded before'),
+      new Option('--force', 'lift the guards against reused ids, stale records and large deletions'),
+    ],
+    load: async () => (await import('./commands/run.ts')).run,
+  },
+  {
+    usage: 'serve',
+    about: 'watch the inbox, keep dumps and changes up to date, and show the dashboard',
+    options: [
+      new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
+      new Option('--port <number>', 'the port to listen on (default: 8080)'),
+      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
+    ],
+    load: async () => (await import('./commands/serve.ts')).serve,
+  },
+  {
+    usage: 'jobs [id]',
+    about: 'list the jobs, or show one',
+    load: async () => (await import('./commands/jobs.ts')).jobs,
+  },
+  {
+    usage: 'outcomes <job>',
+    about: 'show what became of each record of a job',
+    options: [
+      choice('--status <status>', 'only records with this status', STATUSES),
+      new Option('--diff', 'also show what each update changed'),
+    ],
+    load: async () => (await import('./commands/outcomes.ts')).outcomes,
+  },
+  {
+    usage: 'trace <record>',
+    about: 'show what each job did to a record, by its id, 001 or IRI',
+    load: async () => (await import('./commands/trace.ts')).trace,
+  },
+  {
+    usage: 'changes <jobs...>',
+    about: 'write what jobs changed as files for another system',
+    options: [
+      choice('--format <format>', 'for MARC records (default: iso2709)', ['iso2709', 'marcxml']),
+      new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
+    ],
+    load: async () => (await import('./commands/changes.ts')).changes,
+  },
+  {
+    usage: 'undo <job>',
+    about: 'take back what a job changed, as a job of its own',
+    load: async () => (await import('./commands/undo.ts')).undo,
+  },
+  {
+    usage: 'prune',
+    about: 'drop the record versions that old jobs keep for undo',
+    options: [
+      new Option('--before <day>', 'jobs that ended before this day (UTC), like 2026-01-31').makeOptionMandatory(),
+    ],
+    load: async () => (await import('./commands/prune.ts')).prune,
+  },
+  {
+    usage: 'abort <job>',
+    about: 'stop a job after the chunk in flight',
+    load: async () => (await import('./commands/abort.ts')).abort,
+  },
+  {
+    usage: 'query <sparql>',
+    about: 'ask the catalogue a SELECT or an ASK',
+    options: [new Option('--csv', 'print the result as CSV').conflicts('json')],
+    load: async () => (await import('./commands/query.ts')).query,
+  },
+];
+
 type Dispatch = (load: () => Promise<Command>, operands: string[], flags: CommonFlags) => Promise<void>;
 
 const AFTERWORD = `
@@ -35,95 +125,14 @@ export function commandLine(dispatch: Dispatch): Commander {
     'accession',
     'Loads deliveries of MARC and RDF records into a catalogue, and publishes it.',
   );
-  const add = (usage: string, about: string, load: Loader, options: readonly Option[] = []): void => {
+  for (const { usage, about, options = [], load } of COMMANDS) {
     const command = program.command(usage).description(about);
     for (const option of options) command.addOption(option);
     command
       .option('--data <dir>', 'the data folder (default: ./accession-data)')
       .option('--json', 'print the result as JSON')
       .action(() => dispatch(load as () => Promise<Command>, command.args, command.opts()));
-  };
-
-  add(
-    'run [deliveries...]',
-    'import files or folders, publish dumps and changes, and exit',
-    async () => (await import('./commands/run.ts')).run,
-    [
-      new Option('--source <name>', 'who delivered them (default: "default")'),
-      new Option('--prio', 'load them ahead of bulk jobs'),
-      choice('--operation <operation>', 'what each record does (default: UPSERT)', [
-        'UPSERT',
-        'CREATE',
-        'UPDATE',
-        'DELETE',
-      ]),
-      new Option('--replace', 'replace RDF records whole, and not property by property'),
-      new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
-      new Option('--dry-run', 'show what it would do, and change nothing'),
-      new Option('--again', 'load a delivery that was loaded before'),
-      new Option('--force', 'lift the guards against reused ids, stale records and large deletions'),
-    ],
-  );
-  add(
-    'serve',
-    'watch the inbox, keep dumps and changes up to date, and show the dashboard',
-    async () => (await import('./commands/serve.ts')).serve,
-    [
-      new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
-      new Option('--port <number>', 'the port to listen on (default: 8080)'),
-      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
-    ],
-  );
-  add('jobs [id]', 'list the jobs, or show one', async () => (await import('./commands/jobs.ts')).jobs);
-  add(
-    'outcomes <job>',
-    'show what became of each record of a job',
-    async () => (await import('./commands/outcomes.ts')).outcomes,
-    [
-      choice('--status <status>', 'only records with this status', [
-        'created',
-        'updated',
-        'deleted',
-        'fixed',
-        'skipped',
-        'rejected',
-        'unknown',
-      ]),
-      new Option('--diff', 'also show what each update changed'),
-    ],
-  );
-  add(
-    'trace <record>',
-    'show what each job did to a record, by its id, 001 or IRI',
-    async () => (await import('./commands/trace.ts')).trace,
-  );
-  add(
-    'changes <jobs...>',
-    'write what jobs changed as files for another system',
-    async () => (await import('./commands/changes.ts')).changes,
-    [
-      choice('--format <format>', 'for MARC records (default: iso2709)', ['iso2709', 'marcxml']),
-      new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
-    ],
-  );
-  add(
-    'undo <job>',
-    'take back what a job changed, as a job of its own',
-    async () => (await import('./commands/undo.ts')).undo,
-  );
-  add(
-    'prune',
-    'drop the record versions that old jobs keep for undo',
-    async () => (await import('./commands/prune.ts')).prune,
-    [new Option('--before <day>', 'jobs that ended before this day (UTC), like 2026-01-31').makeOptionMandatory()],
-  );
-  add('abort <job>', 'stop a job after the chunk in flight', async () => (await import('./commands/abort.ts')).abort);
-  add(
-    'query <sparql>',
-    'ask the catalogue a SELECT or an ASK',
-    async () => (await import('./commands/query.ts')).query,
-    [new Option('--csv', 'print the result as CSV').conflicts('json')],
-  );
+  }
 
   program.commandsGroup('Services, each on its own:');
   for (const { name, about } of SERVICES) program.command(name).description(about);
