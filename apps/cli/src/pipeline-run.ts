@@ -20,6 +20,9 @@ interface RunResult {
   stashed?: Stashed;
 }
 
+/** Errors whose own words name no place. */
+const DISK_FAULT = /^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR|READONLY))/;
+
 /** Loads the jobs, writes the dumps and the query API unless it is a dry run, and says what happened. */
 export function runPipeline(
   { flags, signal }: Call<{ readonly dryRun?: true }>,
@@ -55,9 +58,10 @@ export function runPipeline(
     } catch (error) {
       progress.clear();
       if (result.reports.length > 0) await printResult(result, flags.json);
-      throw signal.aborted
-        ? new Error(`${messageOf(signal.reason)}; the same command goes on from here${wayOut}`)
-        : error;
+      if (signal.aborted) throw new Error(`${messageOf(signal.reason)}; the same command goes on from here${wayOut}`);
+      if (!DISK_FAULT.test(String((error as { code?: unknown }).code))) throw error;
+      const advice = `check the room and the rights in ${settings.ACCESSION_DATA}, and give the same command again`;
+      throw new Error(`${messageOf(error)}: ${advice}`, { cause: error });
     }
     progress.clear();
     await printResult(result, flags.json);

@@ -126,6 +126,7 @@ test.each([
   ],
   [['jobs'], 'there are no jobs'],
   [['prune', '--before', '2026-02-30'], 'expected a day'],
+  [['jobs', '-DMONGO_URI=mongodb://me:se/cret@127.0.0.1:1'], /^MONGO_URI cannot be read(?!.*cret)/],
   [['publish'], 'unknown command'],
 ])('a wrong call exits 2 and writes nothing: %j', async (args, message) => {
   const { start, cwd } = installation();

@@ -1,3 +1,4 @@
+import { UsageError } from '@accession/config';
 import { checkFormatVersion } from '@accession/disk';
 import { messageOf, type Opening, retry } from '@accession/service';
 import {
@@ -25,7 +26,7 @@ export class Connection {
   readonly #opening: Opening;
 
   static async open(uri: string, database: string, opening: Opening): Promise<Connection> {
-    const connection = new Connection(uri, database, opening);
+    const connection = new Connection(clientFor(uri), database, opening);
     try {
       // Left to connect by itself, the driver tries once, and then says "Topology is closed" for good.
       await connection.patiently(() => connection.#client.connect());
@@ -41,15 +42,8 @@ export class Connection {
     }
   }
 
-  private constructor(uri: string, database: string, opening: Opening) {
-    this.#client = new MongoClient(uri, {
-      // A write that the server has not journalled is lost if it is killed.
-      writeConcern: { w: 'majority', journal: true },
-      readPreference: 'primary',
-      ignoreUndefined: true,
-      serverSelectionTimeoutMS: 5000,
-      socketTimeoutMS: 60_000,
-    });
+  private constructor(client: MongoClient, database: string, opening: Opening) {
+    this.#client = client;
     this.#database = this.#client.db(database);
     this.#opening = opening;
   }
@@ -79,6 +73,24 @@ export class Connection {
 
   close(): Promise<void> {
     return this.#client.close();
+  }
+}
+
+function clientFor(uri: string): MongoClient {
+  try {
+    return new MongoClient(uri, {
+      // A write that the server has not journalled is lost if it is killed.
+      writeConcern: { w: 'majority', journal: true },
+      readPreference: 'primary',
+      ignoreUndefined: true,
+      serverSelectionTimeoutMS: 5000,
+      socketTimeoutMS: 60_000,
+    });
+  } catch {
+    // The driver's message may quote a piece of the password.
+    throw new UsageError(
+      'MONGO_URI cannot be read: check its options, and percent-encode any of : / ? # [ ] @ % in its password',
+    );
   }
 }
 
