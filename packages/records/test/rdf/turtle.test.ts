@@ -51,6 +51,7 @@ test.each([
     'expected punctuation after the value on line 2',
   ],
   ['an open string', `${PREFIX}ex:s ex:p "a .\nex:t ex:p "b" .`, 'line 2'],
+  ['a no-break space', `${PREFIX}ex:s ex:p \u00a0"a" .`, 'no-break'],
   ['no prefixes', 'ex:s a ex:Book ;\n  ex:p "a" .', 'undefined prefix "ex:" on line 1'],
   ['a first line of junk', `Exported today\n${PREFIX}ex:s ex:p "b" .`, '"Exported" on line 1'],
   ['a damaged directive', '@prefix ex <https://example.org/> .\n', 'line 1'],

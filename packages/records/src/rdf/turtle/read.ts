@@ -92,6 +92,7 @@ export class TurtleParser implements TripleParser {
 function reworded(message: string): string {
   return message
     .replace('to follow "undefined"', 'after the value')
+    .replace('Unexpected ""', 'a no-break or other special space stands for a plain one')
     .replace(/\beof\b/, 'the end of the file')
     .replace(/^\w/, (first) => first.toLowerCase())
     .replace(/\.$/, '');
