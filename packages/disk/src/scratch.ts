@@ -12,8 +12,13 @@ export function openScratchFile(folder: string): Promise<FileHandle> {
 export function openScratchDatabase(folder: string, schema: string): Promise<Database> {
   return openNameless(folder, (path) => {
     const database = new ScratchDatabase(path);
-    database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; ${schema}`);
-    return database;
+    try {
+      database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; ${schema}`);
+      return database;
+    } catch (error) {
+      database.close();
+      throw error;
+    }
   });
 }
 
@@ -39,8 +44,10 @@ async function openNameless<T>(folder: string, openAt: (path: string) => T | Pro
   await mkdir(folder, { recursive: true });
   await removeDeadPartFiles(folder);
   const path = partPathFor(folder);
-  const opened = await openAt(path);
-  // Windows keeps the name of an open database. There, the next process to come here removes it.
-  await rm(path).catch(() => {});
-  return opened;
+  try {
+    return await openAt(path);
+  } finally {
+    // Windows keeps the name of an open database. There, the next process to come here removes it.
+    await rm(path).catch(() => {});
+  }
 }

@@ -62,3 +62,10 @@ test('a scratch database holds more than its cache, without a name', async () =>
   expect(readdirSync(folder)).toEqual([]);
   database.close();
 });
+
+test('a scratch database that finds no room for its tables leaves no file', async () => {
+  const folder = temporaryFolder();
+  const opening = openScratchDatabase(folder, 'PRAGMA max_page_count = 1; CREATE TABLE numbers (number)');
+  await expect(opening).rejects.toThrow('full');
+  expect(readdirSync(folder)).toEqual([]);
+});
