@@ -49,6 +49,8 @@ function shortage({ disk, hit }: Scene, dice: Dice, crew: Crew): Fault {
       disk.fill(processes, room);
       await sleep(1500);
       disk.free(processes);
+      // A write that failed at the last moment has yet to be logged.
+      await sleep(300);
       if (processes.some((running, at) => NO_ROOM.test(running.stderr().slice(logged[at])))) hit(disk.shortage);
     },
   };
