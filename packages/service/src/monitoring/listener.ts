@@ -50,7 +50,10 @@ async function listen(monitor: Monitor, { host, port, prefix, isStarting }: Plac
   const server = createServer(async ({ url = '' }, response) => {
     const [path] = url.split('?');
     if (path !== '/health' && path !== '/metrics' && !isStarting) return void response.writeHead(404).end();
-    const { status, type, body } = await (path === '/metrics' ? monitor.metrics() : monitor.health({ isStarting }));
+    // A service's own port may ask for a token, which is not checked here, so until it has started all get its health.
+    const { status, type, body } = await (path === '/metrics' && !isStarting
+      ? monitor.metrics()
+      : monitor.health({ isStarting }));
     response.writeHead(status, { 'content-type': type, connection: 'close' }).end(body);
   });
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
