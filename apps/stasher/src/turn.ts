@@ -1,7 +1,6 @@
 import { dataFolder } from '@accession/disk';
 import { type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { pause } from '@accession/service';
 import type { StashSettings } from './settings.ts';
 import type { Buckets, Stash } from './stash.ts';
 
@@ -17,7 +16,6 @@ export interface StashOptions {
 }
 
 const LEASE_NAME = 'stasher';
-const LEASE_POLL_MS = 100;
 
 /** Does the work once no other process is stashing. */
 export async function inTurn<T>(
@@ -26,7 +24,7 @@ export async function inTurn<T>(
   { signal }: StashOptions,
   work: (stash: Stash) => Promise<T>,
 ): Promise<T> {
-  const lease = jobs && (await waitForLease(jobs, settings.LEASE_SECONDS, log, signal));
+  const lease = jobs && (await Lease.waitFor(jobs.leases, LEASE_NAME, settings.LEASE_SECONDS, signal));
   const checkTurn = async (): Promise<void> => {
     signal.throwIfAborted();
     await lease?.renew();
@@ -36,15 +34,5 @@ export async function inTurn<T>(
     return await work({ archive, query, log, signal, scratch, now: new Date(), checkTurn });
   } finally {
     await lease?.release();
-  }
-}
-
-async function waitForLease(jobs: JobStore, seconds: number, log: Logger, signal: AbortSignal): Promise<Lease> {
-  for (let tries = 0; ; tries++) {
-    signal.throwIfAborted();
-    const lease = await Lease.take(jobs.leases, LEASE_NAME, seconds);
-    if (lease) return lease;
-    if (tries === 0) log.info('waiting for another process to finish stashing');
-    await pause(LEASE_POLL_MS, signal);
   }
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { integer, setting } from '@accession/config';
 import { thisProcess } from '@accession/disk';
+import { pause } from '@accession/service';
 import { LeaseLost } from './model/transitions.ts';
 import type { Leases } from './store.ts';
 
@@ -10,6 +11,8 @@ export const leaseSettings = {
     default: '30',
   }),
 };
+
+const POLL_MS = 100;
 
 /** The holders, by lease, that this process failed to release, as on a full disk. It would otherwise wait for itself. */
 const unreleased = new Map<string, string>();
@@ -38,6 +41,15 @@ export class Lease {
     // A missed beat needs no handling here: the holder renews before each step that depends on the lease.
     lease.#heartbeat = setInterval(() => lease.renew().catch(() => {}), lease.#ms / 3).unref();
     return lease;
+  }
+
+  /** Waits until it is free, or throws the signal's reason. */
+  static async waitFor(leases: Leases, name: string, seconds: number, signal: AbortSignal): Promise<Lease> {
+    for (; ; await pause(POLL_MS, signal)) {
+      signal.throwIfAborted();
+      const lease = await Lease.take(leases, name, seconds);
+      if (lease) return lease;
+    }
   }
 
   private constructor(leases: Leases, name: string, ms: number) {

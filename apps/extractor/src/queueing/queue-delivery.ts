@@ -18,7 +18,6 @@ import {
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
-import { pause } from '@accession/service';
 import { BadDelivery, entriesOf } from '../archives/index.ts';
 import { DeliveryReader, SCRATCH_SCHEMA } from './delivery-reader.ts';
 import { type Fingerprint, fingerprintOf } from './fingerprint.ts';
@@ -67,7 +66,6 @@ interface Queueing extends QueueingAdapters, QueueingOptions {
   readonly lease: Lease;
 }
 
-const LEASE_POLL_MS = 200;
 const BATCH_BYTES = 4 << 20;
 const UNPROCESSABLE = 422;
 
@@ -84,7 +82,7 @@ export async function queueDelivery(
   const { jobs } = adapters;
   const fingerprint = await fingerprintOf(path, options.signal);
   const key = jobKey(request, fingerprint.sha256);
-  const lease = await waitForLease(jobs, queueingLease(key), settings.LEASE_SECONDS, options.signal);
+  const lease = await Lease.waitFor(jobs.leases, queueingLease(key), settings.LEASE_SECONDS, options.signal);
   try {
     const own = jobId === undefined ? undefined : await jobs.get(jobId);
     const [latest] = own ? [own] : await jobs.list({ key, last: 1 });
@@ -106,14 +104,6 @@ export async function queueDelivery(
     return { job: await fill(job, { ...adapters, ...options, settings, path, fingerprint, lease }), repeat: false };
   } finally {
     await lease.release();
-  }
-}
-
-async function waitForLease(jobs: JobStore, name: string, seconds: number, signal: AbortSignal): Promise<Lease> {
-  for (; ; await pause(LEASE_POLL_MS, signal)) {
-    signal.throwIfAborted();
-    const lease = await Lease.take(jobs.leases, name, seconds);
-    if (lease) return lease;
   }
 }
 
