@@ -1,15 +1,26 @@
 import type { AddressInfo } from 'node:net';
-import { type CronPattern, runOnSchedule } from '@accession/service';
+import { UsageError } from '@accession/config';
+import { type JobStore, watchFinishedJobs } from '@accession/jobs';
+import { type CronPattern, OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { type Api, listen } from './http-api.ts';
 import type { ServiceSettings } from './settings.ts';
 
+interface Service extends Api {
+  readonly jobs?: JobStore | undefined;
+}
+
 /** Exports on the schedule and when asked over HTTP, and retries what failed, until the signal fires. */
 export async function runExportService(
-  service: Api,
+  service: Service,
   settings: ServiceSettings,
   { signal }: { readonly signal: AbortSignal },
 ): Promise<void> {
-  const { runner, log } = service;
+  const { runner, jobs, log } = service;
+  if (settings.EXPORT_AFTER_JOBS && !jobs) {
+    throw new UsageError(
+      'EXPORT_AFTER_JOBS is set, and there are no jobs to follow: set MONGO_URI, or the data folder',
+    );
+  }
   const server = await listen(service, settings);
   log.info({ port: (server.address() as AddressInfo).port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
 
@@ -24,7 +35,18 @@ export async function runExportService(
   await Promise.all([
     every(settings.EXPORT_CRON_PATTERN, exportNow),
     every(settings.RETRY_CRON_PATTERN, () => runner.retryScheduled()),
+    settings.EXPORT_AFTER_JOBS && jobs && exportAfterJobs(jobs, service, signal),
   ]);
   await runner.idle();
   server.close().closeAllConnections();
+}
+
+async function exportAfterJobs(jobs: JobStore, { runner, log }: Api, signal: AbortSignal): Promise<void> {
+  const dumps = new OnDemand('starting an export', { log, signal }, async () => {
+    // One that is running may have begun before the job ended.
+    await runner.idle();
+    if (!(await runner.start())) throw new Error('another is running');
+  });
+  await untilDone('following the jobs', { log, signal }, () => watchFinishedJobs(jobs, signal, () => dumps.ask()));
+  await dumps.idle();
 }

@@ -63,6 +63,10 @@ export const serviceSettings = {
   EXPORT_FILE_BASE: { ...exportSettings.EXPORT_FILE_BASE, default: 'mandaten' },
   EXPORT_KEEP: setting(integer(1), { about: `${exportSettings.EXPORT_KEEP.about} Unset keeps all.`, example: '10' }),
   EXPORT_CRON_PATTERN: setting(cronPattern, { about: 'When to export, in local time.', default: '0 0 */2 * * *' }),
+  EXPORT_AFTER_JOBS: setting(yesOrNo, {
+    about: 'Whether the service also exports at its start, and whenever a job has finished.',
+    default: 'false',
+  }),
   RETRY_CRON_PATTERN: setting(cronPattern, { about: 'When to retry failed exports.', default: '0 */10 * * * *' }),
   NUMBER_OF_RETRIES: setting(integer(0), { about: 'How often a failed export is tried again.', default: '3' }),
   HOST: setting(text, { about: 'The address that the HTTP API listens on.', default: '127.0.0.1' }),

@@ -1,4 +1,5 @@
 export { openBuckets } from './buckets.ts';
+export { followLedger } from './follow-ledger.ts';
 export { measureStash } from './metrics.ts';
 export type { PublishedDay } from './query/publish-days.ts';
 export { type StashSettings, stasherSettings, stashSettings } from './settings.ts';

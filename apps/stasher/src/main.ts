@@ -15,6 +15,7 @@ import { openBuckets } from './buckets.ts';
 import { parseCall } from './command-line.ts';
 import { rangeOf } from './day-range.ts';
 import { dayOf } from './days.ts';
+import { followLedger } from './follow-ledger.ts';
 import { measureStash } from './metrics.ts';
 import { readProfile } from './profile.ts';
 import { DayIndex } from './query/day-index.ts';
@@ -44,6 +45,13 @@ export const main: Program = async ({ args, layers, signal }) => {
     const adapters = { ...(await keep(openBuckets(settings, opening))), jobs, log };
     measureStash(monitor, adapters);
     const onReport = (report: TaskReport): void => tell(report, adapters);
+    if (stays && settings.STASH_AFTER_JOBS) {
+      if (!jobs || settings.LAGOTTO_INSTANCE_URL) {
+        throw new UsageError('STASH_AFTER_JOBS is for deposits from the ledger: unset it, or LAGOTTO_INSTANCE_URL');
+      }
+      await followLedger({ ...adapters, jobs }, settings, { signal });
+      return EXIT.ok;
+    }
     if (stays && source) {
       await stashOnSchedule(adapters, settings, { source, choice, signal, onReport });
       return EXIT.ok;

@@ -1,4 +1,4 @@
-import { integer, list, parsed, type Settings, setting, url } from '@accession/config';
+import { integer, list, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { jobStoreSettings, leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
@@ -51,6 +51,11 @@ export const stasherSettings = {
   LAGOTTO_TIMEOUT_SECONDS: setting(integer(1, 300), {
     about: 'How long Lagotto may take over one page.',
     default: '120',
+  }),
+  STASH_AFTER_JOBS: setting(yesOrNo, {
+    about:
+      "Whether `stasher schedule` stashes all the ledger's days, with today as a partial one, also after each job.",
+    default: 'false',
   }),
   STASH_CRON_PATTERN: setting(cronPattern, { about: 'When `stasher schedule` runs, in UTC.', default: '0 6 * * *' }),
 };

@@ -1,3 +1,4 @@
+export { watchFinishedJobs } from './finished-jobs.ts';
 export { decodeItem, encodeItem, type Item, inMelindaShape, itemMessage } from './item.ts';
 export { Lease, leaseSettings, queueingLease } from './lease.ts';
 export * from './model/job.ts';

@@ -1,20 +1,7 @@
-import { abort, newJob, openJobStore } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { eventually, temporaryFolder } from '@accession/testing';
 import { expect, test } from 'vitest';
-import { watchFinishedJobs } from '../src/serving/finished-jobs.ts';
-import { OnDemand } from '../src/serving/steps.ts';
-
-test('however often work is asked for while it runs, one more run follows', async () => {
-  let runs = 0;
-  const work = new OnDemand('work', { log: silentLogger, signal: new AbortController().signal }, async () => {
-    if (++runs === 1) for (let times = 0; times < 5; times++) work.ask();
-  });
-  work.ask();
-  await work.idle();
-  await work.idle();
-  expect(runs).toBe(2);
-});
+import { abort, newJob, openJobStore, watchFinishedJobs } from '../src/index.ts';
 
 test('a job that another process finishes is noticed, whether or not it was seen unfinished', async () => {
   const stop = new AbortController();

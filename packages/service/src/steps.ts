@@ -1,5 +1,6 @@
 import type { Logger } from '@accession/logger';
-import { messageOf, pause } from '@accession/service';
+import { messageOf } from './errors.ts';
+import { pause } from './waiting.ts';
 
 interface Watch {
   readonly log: Logger;

@@ -1,5 +1,6 @@
-import type { Job, JobStore } from '@accession/jobs';
 import { pause } from '@accession/service';
+import type { Job } from './model/job.ts';
+import type { JobStore } from './store.ts';
 
 const POLL_MS = 500;
 
