@@ -3,6 +3,7 @@ packages:
   - packages/*
   - bench
   - chaos
+  - docker
 
 # A fresh clone needs no install step: `pnpm run` does it.
 verifyDepsBeforeRun: install

@@ -3,7 +3,7 @@ import { LeftOutReporter } from './packages/testing/src/run/left-out-reporter.ts
 
 export default defineConfig({
   test: {
-    include: ['{apps,packages}/*/test/**/*.test.ts', 'chaos/test/*.test.ts'],
+    include: ['{apps,packages}/*/test/**/*.test.ts', 'chaos/test/*.test.ts', 'docker/test/*.test.ts'],
     globalSetup: 'packages/testing/src/run/global-setup.ts',
     reporters: ['default', new LeftOutReporter()],
     // These only catch a hang. No test asserts on speed.

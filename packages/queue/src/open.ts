@@ -12,8 +12,7 @@ export type { ActiveMqSettings };
 export const queueSettings = {
   ...dataSettings,
   AMQP_URL: setting(amqpUrl, {
-    about:
-      "The RabbitMQ that holds the queues in place of the data folder: a URL, or amqplib's connection object as JSON.",
+    about: 'The RabbitMQ that holds the queues in place of the data folder.',
     example: 'amqp://user:password@localhost:5672/',
     secret: true,
   }),

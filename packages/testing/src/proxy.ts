@@ -22,7 +22,7 @@ export interface TcpProxy {
 type Direction = 'toServer' | 'toClient';
 
 /** Stands between a client and a server on 127.0.0.1, to make the network fail. */
-export async function startProxy(serverUrl: string): Promise<TcpProxy> {
+export async function startProxy(serverUrl: string, ownPort = 0): Promise<TcpProxy> {
   const serverPort = Number(new URL(serverUrl).port);
   const sources = new Map<Socket, Direction>();
   const bytes = { toServer: 0, toClient: 0 };
@@ -61,7 +61,7 @@ export async function startProxy(serverUrl: string): Promise<TcpProxy> {
     forward(client, server, 'toServer');
     forward(server, client, 'toClient');
   });
-  await once(listener.listen(0, '127.0.0.1').unref(), 'listening');
+  await once(listener.listen(ownPort, '127.0.0.1').unref(), 'listening');
   const { port } = listener.address() as AddressInfo;
 
   return {

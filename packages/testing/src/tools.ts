@@ -12,6 +12,11 @@ export function hasServer(name: ServerName): boolean {
   return isInstalled(name) || lack(name);
 }
 
+/** The same for anything else that a test needs. */
+export function has(what: string, isThere: boolean): boolean {
+  return isThere || lack(what);
+}
+
 function lack(name: string): false {
   if (process.env.CI) {
     throw new Error(`${name} is not installed, and no test may be skipped in CI: run scripts/install-servers`);

@@ -9,10 +9,15 @@ export const recordLoadSettings = {
     required: true,
     example: 'http://aleph.example.org:8080',
   }),
-  RECORD_LOAD_API_KEY: setting(text, { about: 'Its key.', required: true, secret: true, example: 'a-long-random-key' }),
+  RECORD_LOAD_API_KEY: setting(text, {
+    about: 'The key for record-load-api.',
+    required: true,
+    secret: true,
+    example: 'a-long-random-key',
+  }),
   RECORD_LOAD_LIBRARY: setting(word, { about: 'The Aleph library to load into.', required: true, example: 'FIN01' }),
-  RECORD_LOAD_LOAD_PATH: setting(text, { about: 'Added to the URL for a load.', example: '/load' }),
-  RECORD_LOAD_FIX_PATH: setting(text, { about: 'Added to the URL for a fix.', default: '/fix' }),
+  RECORD_LOAD_LOAD_PATH: setting(text, { about: 'Added to `RECORD_LOAD_URL` for a load.', example: '/load' }),
+  RECORD_LOAD_FIX_PATH: setting(text, { about: 'Added to `RECORD_LOAD_URL` for a fix.', default: '/fix' }),
   RECORD_LOAD_CATALOGER: setting(word, {
     about: 'The cataloger of records whose job and message name none, as with a delivery.',
     default: 'ACCESSION',

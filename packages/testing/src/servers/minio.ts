@@ -14,12 +14,14 @@ export interface MinioAddress {
   readonly bucket: string;
 }
 
-export const minio: Recipe<MinioAddress, object, { readonly bucket: string }> = {
+export type MinioOptions = Partial<Pick<MinioAddress, 'accessKeyId' | 'secretAccessKey'>>;
+
+export const minio: Recipe<MinioAddress, MinioOptions, { readonly bucket: string }> = {
   find: () => findCondaProgram('minio'),
 
-  async prepare(program, folder) {
+  async prepare(program, folder, options) {
     const host = `127.0.0.1:${await freePort()}`;
-    const keys = { accessKeyId: 'accession', secretAccessKey: 'accession-test-secret' };
+    const keys = { accessKeyId: 'accession', secretAccessKey: 'accession-test-secret', ...options };
     const address = { url: `http://${host}`, region: 'us-east-1', ...keys, bucket: 'accession' };
     return {
       address,

@@ -1,0 +1,140 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  eventually,
+  freePort,
+  hasServer,
+  hasTool,
+  runApp,
+  startProxy,
+  startServer,
+  temporaryFolder,
+} from '@accession/testing';
+import { AwsClient } from 'aws4fetch';
+import { expect, onTestFailed, onTestFinished, test } from 'vitest';
+import { APPS, CHECKOUT, imageSettings, readCompose } from './stack-files.ts';
+
+const HOSTS = { mongodb: 'mongodb', rabbitmq: 'rabbitmq', virtuoso: 'virtuoso', s3: 'minio' } as const;
+// examples/README.md counts them.
+const [BOOKS, AUTHORS] = [7, 4];
+
+/** The compose file's services as processes: host names become ports of 127.0.0.1, and volumes become folders. */
+async function newStack() {
+  const { services } = readCompose();
+  const root = temporaryFolder();
+  const ports = {};
+  for (const host of Object.keys(HOSTS)) ports[host] = await freePort();
+  mkdirSync(join(root, 'token'));
+
+  const start = async (name, more = {}) => {
+    const port = await freePort();
+    const localise = ([setting, value]) => {
+      if (/^(MONITOR_)?HOST$/.test(setting)) return [setting, '127.0.0.1'];
+      if (/^(MONITOR_)?PORT$/.test(setting)) return [setting, String(port)];
+      if (value.startsWith('/')) return [setting, join(root, value)];
+      return [setting, value.replace(/(?<=\/\/|@)(\w+):\d+/, (_, host) => `127.0.0.1:${ports[host]}`)];
+    };
+    const given = { ...imageSettings(name), ...services[name].environment };
+    const env = { ...Object.fromEntries(Object.entries(given).map(localise)), SHARE_DIR: join(root, 'share'), ...more };
+    const args = services[name].command ?? (name === 'stasher' ? ['schedule'] : []);
+    const app = runApp(name === 'setup' ? '../docker' : name, args, { env });
+    onTestFailed(() => console.error(`${name}:\n${app.stderr()}`));
+    const ask = (path, headers = {}) => fetch(`http://127.0.0.1:${port}${path}`, { headers });
+    const health = () => ask('/health').then(async (reply) => `${reply.status} ${(await reply.json()).status}`);
+    return { name, app, ask, health };
+  };
+
+  const startServers = async () => {
+    const { RABBITMQ_DEFAULT_USER: default_user, RABBITMQ_DEFAULT_PASS: default_pass } = services.rabbitmq.environment;
+    const { MINIO_ROOT_USER: accessKeyId, MINIO_ROOT_PASSWORD: secretAccessKey } = services.s3.environment;
+    const options = { rabbitmq: { config: { default_user, default_pass } }, s3: { accessKeyId, secretAccessKey } };
+    const started = Object.entries(HOSTS).map(async ([host, kind]) => {
+      const server = await startServer(kind, options[host]);
+      const proxy = await startProxy(server.url, ports[host]);
+      onTestFinished(() => proxy.close().then(server.stop));
+      return [host, { ...server, proxy }];
+    });
+    return Object.fromEntries(await Promise.all(started));
+  };
+  return { root, start, startServers };
+}
+
+const canRun = [...Object.values(HOSTS).map(hasServer), hasTool('docker-compose'), hasTool('zip')].every(Boolean);
+
+test.skipIf(!canRun)('each service says which server it waits for, and exits 0 when stopped meanwhile', async () => {
+  const { start } = await newStack();
+  const token = { ACCESSION_TOKEN: 'a-token-for-this-test', ACCESSION_TOKEN_FILE: '' };
+  const outcomes = APPS.map(async (name) => {
+    const { app, health } = await start(name, token);
+    const waiting = await eventually(async () => (await health()).match(/.*waiting.*/)?.[0] ?? false);
+    return [name, waiting, (await app.kill('SIGTERM')).status];
+  });
+  expect(await Promise.all(outcomes)).toEqual(
+    APPS.map((name) => [name, `503 waiting for ${name === 'export-generator' ? 'the SPARQL endpoint' : 'MongoDB'}`, 0]),
+  );
+});
+
+test.skipIf(!canRun)('a delivery in the inbox reaches Virtuoso, the dumps and S3', { timeout: 300_000 }, async () => {
+  const { root, start, startServers } = await newStack();
+  const setup = await start('setup');
+  const first = ['extractor', 'export-generator', 'importer', 'importer', 'importer'];
+  const [extractor, exporter, ...importers] = await Promise.all(first.map((name) => start(name)));
+  for (const { health } of [extractor, exporter, ...importers]) {
+    await eventually(async () => expect(await health()).toMatch(/^503 waiting for/));
+  }
+
+  const { virtuoso, rabbitmq, s3 } = await startServers();
+  expect(await setup.app).toMatchObject({ status: 0 });
+  const token = readFileSync(join(root, 'token/token'), 'utf8').trim();
+  expect(await (await start('setup')).app).toMatchObject({ status: 0 });
+  const [stasher, dashboard] = [await start('stasher'), await start('dashboard')];
+  const all = [extractor, exporter, ...importers, stasher, dashboard];
+  for (const { health } of all) await eventually(async () => expect(await health()).toBe('200 ok'));
+
+  const inbox = join(root, 'var/lib/accession/inbox/vendor-a');
+  mkdirSync(inbox);
+  execFileSync('zip', ['-qj', '-r', join(inbox, 'march.zip'), join(CHECKOUT, 'examples/delivery')]);
+
+  const query = 'SELECT ?book FROM <urn:accession:catalogue/vendor-a> { ?book a <http://schema.org/Book> }';
+  await eventually(async () => {
+    const headers = { accept: 'application/sparql-results+json' };
+    const answer = await fetch(`${virtuoso.url}?${new URLSearchParams({ query })}`, { headers });
+    expect((await answer.json()).results.bindings).toHaveLength(BOOKS);
+  });
+  await eventually(async () => {
+    const dump = await (await dashboard.ask('/exports/catalogue-latest.xml')).text();
+    expect(dump.match(/<\/record>/g)).toHaveLength(BOOKS);
+  });
+  const client = new AwsClient({ ...s3, service: 's3' });
+  const inBucket = async (key) => (await client.fetch(`${s3.url}/query/${key}`)).json();
+  await eventually(async () => {
+    let events = 0;
+    for (const { day } of (await inBucket('index.json')).days) {
+      events += (await inBucket(`collected/${day}/events.json`)).events.length;
+    }
+    expect(events).toBe(BOOKS + AUTHORS);
+  });
+  expect(readdirSync(inbox)).toEqual(['march.zip.done']);
+
+  expect((await dashboard.ask('/metrics')).status).toBe(401);
+  const headers = { authorization: `Bearer ${token}` };
+  const texts = await Promise.all(all.map(async ({ ask }) => (await ask('/metrics', headers)).text()));
+  const samples = texts.flatMap((text) => text.split('\n')).map((line) => line.split(' '));
+  const valuesOf = (name) => samples.filter((sample) => sample[0] === name).map((sample) => Number(sample[1]));
+  expect(valuesOf('accession_healthy')).toEqual(all.map(() => 1));
+  expect(valuesOf('accession_deliveries_total{result="done"}')).toEqual([1]);
+  expect(valuesOf('accession_records_total{outcome="created"}').sort()).toEqual([0, 0, BOOKS + AUTHORS]);
+  expect(valuesOf('accession_chunk_seconds_count').sort()).toEqual([0, 0, 1]);
+  expect(valuesOf('accession_queue_messages')).toEqual([0, 0, 0]);
+  expect(valuesOf('accession_last_dump_age_seconds')).toEqual([expect.toSatisfy((age) => age > 0 && age < 300)]);
+  expect(valuesOf('accession_last_stashed_day_age_seconds')).toEqual([expect.toSatisfy((age) => age < 300)]);
+
+  rabbitmq.proxy.refuse();
+  await eventually(async () => expect(await extractor.health()).toBe('503 waiting for RabbitMQ'));
+  rabbitmq.proxy.resume();
+  await eventually(async () => expect(await extractor.health()).toBe('200 ok'));
+
+  const ends = await Promise.all(all.map(async ({ name, app }) => [name, (await app.kill('SIGTERM')).status]));
+  expect(ends).toEqual(all.map(({ name }) => [name, 0]));
+});

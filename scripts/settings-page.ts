@@ -1,0 +1,100 @@
+import { serveSettings } from '../apps/cli/src/serving/settings.ts';
+import { pipelineSettings } from '../apps/cli/src/settings.ts';
+import { serviceSettings as dashboardSettings } from '../apps/dashboard/src/index.ts';
+import { serviceSettings as exportSettings } from '../apps/export-generator/src/index.ts';
+import { extractorSettings } from '../apps/extractor/src/index.ts';
+import { importerSettings, recordLoadSettings } from '../apps/importer/src/index.ts';
+import { stasherSettings } from '../apps/stasher/src/index.ts';
+import type { Schema, Setting } from '../packages/config/src/index.ts';
+
+export const SETTINGS_PAGE = new URL('../docs/settings.md', import.meta.url);
+const MARK = '<!-- The rest is made from the schemas by `pnpm run settings`. -->';
+
+const runSettings = { ...pipelineSettings, ...recordLoadSettings };
+
+/** By who reads them. */
+export const SCHEMAS: Readonly<Record<string, Schema>> = {
+  extractor: extractorSettings,
+  importer: importerSettings.catalogue,
+  'importer for record-load-api': importerSettings['record-load-api'],
+  'export-generator': exportSettings,
+  stasher: stasherSettings,
+  dashboard: dashboardSettings,
+  run: runSettings,
+  serve: { ...dashboardSettings, ...runSettings, ...serveSettings },
+};
+
+const SECTIONS = {
+  'Several services': undefined,
+  Extractor: 'extractor',
+  Importer: 'importer',
+  'Export generator': 'export-generator',
+  Stasher: 'stasher',
+  Dashboard: 'dashboard',
+};
+const SERVICES: readonly (string | undefined)[] = Object.values(SECTIONS);
+
+/** One setting, as each of its readers has it. Two settings of one name differ in what is said about them. */
+interface Row {
+  readonly name: string;
+  readonly about: string;
+  readonly readers: Map<string, Setting<unknown>>;
+}
+
+/** The page with its written beginning kept, and its tables made anew. */
+export function withCurrentTables(page: string): string {
+  const rows = allRows();
+  const sections = Object.entries(SECTIONS).map(([title, service]) => {
+    const lines = rows.filter((row) => onlyServiceOf(row) === service).map(lineOf);
+    return [`## ${title}`, '', '| setting | meaning | default | read by |', '| --- | --- | --- | --- |', ...lines];
+  });
+  return `${page.split(MARK)[0]}${MARK}\n\n${sections.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+function allRows(): Row[] {
+  const rows = new Map<string, Row>();
+  for (const [reader, schema] of Object.entries(SCHEMAS)) {
+    for (const [name, setting] of Object.entries(schema)) {
+      const row = rows.get(`${name} ${setting.about}`) ?? { name, about: setting.about, readers: new Map() };
+      rows.set(`${name} ${setting.about}`, row);
+      row.readers.set(reader, setting);
+    }
+  }
+  return [...rows].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
+}
+
+/** A setting that only the commands read goes with the service's setting of that name. */
+function onlyServiceOf({ name, readers }: Row): string | undefined {
+  const among = (names: string[]): string[] => programsOf(names).filter((program) => SERVICES.includes(program));
+  const own = among([...readers.keys()]);
+  const services = own.length > 0 ? own : among(Object.keys(SCHEMAS).filter((reader) => SCHEMAS[reader]?.[name]));
+  return services.length === 1 ? services[0] : undefined;
+}
+
+function programsOf(readers: readonly string[]): string[] {
+  return [...new Set(readers.map((reader) => reader.replace(/ .*/, '')))];
+}
+
+function lineOf({ name, about, readers }: Row): string {
+  const [first] = readers.values();
+  const { aliases = [], value, example } = first as Setting<unknown>;
+  const takes = `Takes ${value.expected.replace(/ to 2147483647$/, ' up')}${example === undefined ? '' : `, like \`${example}\``}.`;
+  const programs = programsOf([...readers.keys()]);
+  const cells = [
+    [name, ...aliases].map((spelling) => `\`${spelling}\``).join(', '),
+    value.expected === 'some text' ? about : `${about} ${takes}`,
+    defaultsOf(readers),
+    programs.length === programsOf(Object.keys(SCHEMAS)).length ? 'all' : programs.join(', '),
+  ];
+  return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+/** The first reader's, and then those that differ from it. */
+function defaultsOf(readers: Row['readers']): string {
+  const byDefault = new Map<string, string[]>();
+  for (const [reader, setting] of readers) {
+    const text = setting.default === undefined ? (setting.required ? 'required' : 'unset') : `\`${setting.default}\``;
+    byDefault.set(text, [...(byDefault.get(text) ?? []), reader]);
+  }
+  return [...byDefault].map(([text, whose], index) => (index === 0 ? text : `${whose.join(', ')}: ${text}`)).join('; ');
+}
