@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { checkApi } from './checks/api.ts';
 import { checkCatalogue } from './checks/catalogue.ts';
 import { checkDumps } from './checks/dumps.ts';
@@ -22,12 +24,19 @@ export async function playRound(seed: number, servers?: Servers): Promise<RoundR
   const kind = servers ? 'distributed' : seed % 5 === 3 ? 'embedded services' : 'embedded run';
   const scene = await setScene(seed, servers);
   const problems: string[] = [];
-  const fail = (error: unknown): string[] => [String(error)];
-  const play = kind === 'embedded run' ? runUnderFaults : serveUnderFaults;
-  problems.push(...(await play(scene).then(() => [], fail)), ...(await check(scene).catch(fail)));
+  const note = (error: unknown): void => void problems.push(String(error));
+  await (kind === 'embedded run' ? runUnderFaults(scene) : serveUnderFaults(scene)).catch(note);
+  await followAdvice(scene).catch(note);
+  await check(scene).then((found) => problems.push(...found), note);
   await scene.close(problems.length > 0);
   const records = scene.expected.flatMap(({ outcomes }) => outcomes).length;
   return { kind, records, hits: scene.hits, problems, folder: scene.folder };
+}
+
+/** A rejects file that found no room is written by the command that the log then names. */
+async function followAdvice({ folder, start }: Scene): Promise<void> {
+  const jobs = readFileSync(join(folder, 'log'), 'utf8').match(/(?<=accession jobs )\w+(?=\\?" tries again)/g);
+  for (const job of new Set(jobs)) await start('cli', ['jobs', job]);
 }
 
 /** All that is not as the deliveries say it must be. */
