@@ -25,7 +25,7 @@ async function newStack() {
   const root = temporaryFolder();
   const ports = {};
   for (const host of Object.keys(HOSTS)) ports[host] = await freePort();
-  mkdirSync(join(root, 'token'));
+  for (const folder of ['token', 'config']) mkdirSync(join(root, folder));
 
   const start = async (name, more = {}) => {
     const port = await freePort();

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { UsageError } from '@accession/config';
 import type { Opening } from '@accession/service';
 import type { Channel } from 'amqplib';
@@ -53,7 +54,15 @@ export class RabbitMqQueue implements Queue {
 
   async declare(queue: string): Promise<void> {
     // Declaring a queue that someone has made with arguments would fail.
-    if (!(await this.#look(queue))) await this.#ask((channel) => channel.assertQueue(queue, { durable: true }));
+    if (await this.#look(queue)) return;
+    await this.#ask((channel) => channel.assertQueue(queue, { durable: true }));
+    // For a moment, a RabbitMQ 3 that is killed can still forget a new queue, with messages that it has confirmed.
+    // Its next durable change puts the queue on disk for good. An exclusive queue is one that no crash leaves behind.
+    const marker = `${queue.slice(0, 50)}.${randomUUID()}`;
+    await this.#ask(async (channel) => {
+      await channel.assertQueue(marker, { durable: true, exclusive: true });
+      await channel.deleteQueue(marker);
+    }, REPLY.accessRefused);
   }
 
   send(queue: string, messages: readonly Message[]): Promise<Refusal[]> {
