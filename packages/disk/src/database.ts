@@ -17,6 +17,7 @@ export interface StoreFormat {
 }
 
 const LOCK_WAIT_MS = 60_000;
+const ROWS_AT_ONCE = 50;
 
 /**
  * One SQLite file. Rows are arrays in the order of the SELECT.
@@ -59,6 +60,16 @@ export class Database {
   /** Gives the number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
     return this.#prepare(sql).run(checked(values)).changes;
+  }
+
+  /** `insert` is the statement up to its VALUES. A call to the driver costs as much as a row, so each takes many. */
+  insertAll(insert: string, rows: readonly SqlValue[][]): void {
+    const row = `(${rows[0]?.map(() => '?').join()})`;
+    for (let done = 0; done < rows.length; ) {
+      const count = rows.length - done < ROWS_AT_ONCE ? 1 : ROWS_AT_ONCE;
+      this.run(`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, ...rows.slice(done, done + count).flat());
+      done += count;
+    }
   }
 
   get<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row | undefined {

@@ -1,4 +1,4 @@
-import { Database, type StoreFormat } from '@accession/disk';
+import { Database, type SqlValue, type StoreFormat } from '@accession/disk';
 import type { Format, RecordKey } from '@accession/records';
 import { type Change, type HeldRecord, type RecordFilter, UNCHANGED } from '../catalogue.ts';
 
@@ -43,15 +43,17 @@ export class RecordTable {
     const database = this.#database;
     database.transaction(() => {
       let { number } = this.revision();
+      const written: SqlValue[][] = [];
       for (const { format, id, after } of changes) {
         const row = [++number, source, format, id];
         if (after !== null) {
-          database.run('INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)', ...row, Buffer.from(after));
+          written.push([...row, Buffer.from(after)]);
           continue;
         }
         database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
         database.run('INSERT OR REPLACE INTO removals VALUES (?, ?, ?, ?)', ...row);
       }
+      database.insertAll('INSERT OR REPLACE INTO records', written);
       database.run('UPDATE revision SET mark = hex(randomblob(16)), number = ?', number);
     });
   }

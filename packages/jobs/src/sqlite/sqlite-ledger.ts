@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Database } from '@accession/disk';
+import type { Database, SqlValue } from '@accession/disk';
 import type { Syntax } from '@accession/records';
 import { committedChange } from '../committed-change.ts';
 import type { Failure, Job } from '../model/job.ts';
@@ -27,8 +27,7 @@ export class SqliteLedger implements Ledger {
       checkTurn(this.#jobs.get(plan.job), plan);
       const job = this.#jobs.numberOf(plan.job);
       this.#database.run('INSERT INTO chunks (job, part, chunk) VALUES (?, ?, ?)', job, plan.part, plan.chunk);
-      const chunk = this.#numberOf(plan);
-      for (const row of plan.rows) this.#insert(job, chunk, row);
+      this.#insert(job, this.#numberOf(plan), plan.rows);
     });
   }
 
@@ -53,10 +52,9 @@ export class SqliteLedger implements Ledger {
     return database.transaction(() => {
       const committed = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
       const [job, chunk] = [this.#jobs.numberOf(plan.job), this.#numberOf(plan)];
-      for (const row of rows.filter((row, index) => row !== plan.rows[index])) {
-        this.#remove(job, row);
-        this.#insert(job, chunk, row);
-      }
+      const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
+      for (const row of unplanned) this.#remove(job, row);
+      this.#insert(job, chunk, unplanned);
       database.run('UPDATE chunks SET committed = ? WHERE number = ?', committed.modifiedAt, chunk);
       return committed;
     });
@@ -150,18 +148,18 @@ export class SqliteLedger implements Ledger {
     return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? null;
   }
 
-  #insert(job: number | null, chunk: number | null, { before, after, original, ...outcome }: LedgerRow): void {
-    const insert = 'INSERT INTO outcomes (job, sequence, chunk, status, name, outcome) VALUES (?, ?, ?, ?, ?, ?)';
-    const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
-    this.#database.run(insert, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome));
-    if (before === undefined && after === undefined && !original) return;
-    this.#database.run(
-      'INSERT INTO texts VALUES (last_insert_rowid(), ?, ?, ?, ?)',
-      before === undefined ? null : Buffer.from(before),
-      after === undefined ? null : Buffer.from(after),
-      original?.syntax ?? null,
-      original?.bytes ?? null,
-    );
+  #insert(job: number | null, chunk: number | null, rows: readonly LedgerRow[]): void {
+    const [outcomes, texts]: [SqlValue[][], SqlValue[][]] = [[], []];
+    const bytesOf = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
+    let number = this.#database.get<[number | null]>('SELECT max(number) FROM outcomes')?.[0] ?? 0;
+    for (const { before, after, original, ...outcome } of rows) {
+      const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
+      outcomes.push([++number, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome)]);
+      if (before === undefined && after === undefined && !original) continue;
+      texts.push([number, bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null]);
+    }
+    this.#database.insertAll('INSERT INTO outcomes', outcomes);
+    this.#database.insertAll('INSERT INTO texts', texts);
   }
 
   #remove(job: number | null, { sequence }: Outcome): void {

@@ -38,10 +38,8 @@ export class SqliteQueue implements Queue {
     this.#database.transaction(() => {
       const number = this.#numberOf(queue);
       if (number === undefined) throw new Error(`the queue ${queue} does not exist`);
-      for (const { id, headers, body } of messages) {
-        const insert = 'INSERT INTO messages (queue, id, headers, body) VALUES (?, ?, ?, ?)';
-        this.#database.run(insert, number, id ?? null, JSON.stringify(headers), body);
-      }
+      const rows = messages.map(({ id, headers, body }) => [number, id ?? null, JSON.stringify(headers), body]);
+      this.#database.insertAll('INSERT INTO messages (queue, id, headers, body)', rows);
     });
     await setImmediate();
     return [];
