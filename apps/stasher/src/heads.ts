@@ -10,6 +10,8 @@ export interface DayHeads {
   readonly published: ListHead | undefined;
   /** The API's marker that this run removed. Its views are still as it describes them. */
   readonly withdrawn?: ListHead | undefined;
+  /** This run made the archive final, with just the deposits that `published` was built from. */
+  readonly gainedNothing?: boolean;
 }
 
 const DAYS_AT_ONCE = 16;

@@ -109,6 +109,23 @@ test('a day is final only ten minutes after its end', async () => {
   expect(readJson(data, `archive/collected/${DAY}/deposits.json`).meta).not.toHaveProperty('partial');
 });
 
+test.each([
+  ['the same settings', {}],
+  ['another URL_BASE', { URL_BASE: 'https://example.org/api' }],
+  ['a source that is now excluded', { EXCLUDE_SOURCES: 'other' }],
+])('a day that ends with nothing gained has the bytes of one built anew, under %s', async (_, layer) => {
+  const { commit, stash, stashed, forget } = await newLedger();
+  await commit(at('10:00'), [{ doi: '10.1/ä' }, {}]);
+  await commit(at('10:30'), [{}], { source: 'other' });
+  await stash(at('11:00'));
+  await stash(at('11:00', '2026-03-02'), layer);
+  const settled = stashed();
+
+  forget();
+  await stash(at('11:00', '2026-03-02'), layer);
+  expect(settled).toEqual(stashed());
+});
+
 test('a partial day keeps its deposits, and is completed, after the ledger was replaced', async () => {
   const [old, next] = [await newLedger(), await newLedger()];
   const kept = await old.commit(at('10:00'), [{}, {}]);

@@ -39,10 +39,12 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
       if (mayBeIncomplete && total === 0 && !archived) continue;
 
       const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };
+      const gainedNothing =
+        source.isAppendOnly && total > 0 && archived?.total === total && published?.total === total;
       if (total === 0 && !published) emptyDays.push(file);
-      else await replaceDay(stash, file, published && dayViewKey(day));
-      const head = { total, partial, digest: undefined };
-      result.heads[index] = { day, archived: head, published: undefined, withdrawn: published };
+      else await replaceDay(stash, file, published && !gainedNothing ? dayViewKey(day) : undefined);
+      const marker = gainedNothing ? { published, gainedNothing } : { published: undefined, withdrawn: published };
+      result.heads[index] = { day, archived: { total, partial, digest: undefined }, ...marker };
       result.archived.push({ day, deposits: total, partial });
     } catch (error) {
       if (!(error instanceof DayNotFetched)) throw error;

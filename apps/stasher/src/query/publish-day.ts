@@ -8,6 +8,7 @@ import type { Stash } from '../stash.ts';
 import { type ListHead, readList } from '../stored-list.ts';
 import { countSource, type DayCounts } from './day-index.ts';
 import { eventOf } from './event.ts';
+import { digestStart } from './settle-day.ts';
 import { viewFilesOf } from './view-file.ts';
 import { ViewSorter } from './view-sorter.ts';
 
@@ -59,24 +60,25 @@ export async function publishDay(
 // If the events begin with just those of the withdrawn marker, the views that gained none can stay as they are.
 async function sortEvents(
   stash: Stash,
-  { URL_BASE, EXCLUDE_SOURCES = [] }: QuerySettings,
+  settings: QuerySettings,
   day: Day,
   sorter: ViewSorter,
   withdrawn: ListHead | undefined,
 ): Promise<Sorted> {
   const sources = new Map<string, number>();
-  const hash = createHash('sha256').update(URL_BASE);
+  const hash = createHash('sha256');
+  const digest = (): string => digestStart(settings) + hash.copy().digest('hex');
   let alreadyHeld: number | undefined;
   await readList(stash.archive, depositsKey(day), 'deposits', (deposit) => {
     const event = eventOf(deposit);
-    if (event.source !== undefined && EXCLUDE_SOURCES.includes(event.source)) return;
+    if (event.source !== undefined && settings.EXCLUDE_SOURCES?.includes(event.source)) return;
     sorter.add(event);
     countSource(sources, event.source);
     hash.update(event.text);
-    if (sorter.total === withdrawn?.total && hash.copy().digest('hex') === withdrawn.digest) alreadyHeld = sorter.total;
+    if (sorter.total === withdrawn?.total && digest() === withdrawn.digest) alreadyHeld = sorter.total;
   });
   sorter.finish();
-  return { sources, digest: hash.digest('hex'), alreadyHeld };
+  return { sources, digest: digest(), alreadyHeld };
 }
 
 /** Leaves every other file alone: the archive may share the bucket. */

@@ -5,6 +5,7 @@ import type { QuerySettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
 import { publishDay, removeViews } from './publish-day.ts';
+import { settleDay } from './settle-day.ts';
 import { viewFilesOf } from './view-file.ts';
 
 export interface PublishedDay {
@@ -23,7 +24,7 @@ export async function publishDays(
   index: DayIndex,
   days: readonly DayHeads[],
 ): Promise<PublishedDay[]> {
-  // Writing a day's archive removes its marker, so a marker that is there stands for the archive that is there.
+  // Changing a day's deposits removes its marker, so a marker that is there stands for the deposits that are there.
   const due = days.filter(
     ({ archived, published }) => archived && (!published || published.partial > archived.partial),
   );
@@ -32,7 +33,11 @@ export async function publishDays(
   const done = await publishEmptyDays(stash, settings, index, due.filter(isEmpty));
   for (const heads of due.filter((heads) => !isEmpty(heads))) {
     stash.signal.throwIfAborted();
-    const { files, ...counts } = await publishDay(stash, settings, heads);
+    const known = index.get(heads.day);
+    const { files, ...counts } =
+      known && (await settleDay(stash, settings, heads))
+        ? { ...known, partial: false, files: 1 }
+        : await publishDay(stash, settings, heads);
     index.set(heads.day, counts);
     done.push({ day: heads.day, events: counts.total, files, partial: counts.partial });
   }

@@ -11,13 +11,17 @@ export interface ViewContents {
   readonly digest?: string | undefined;
 }
 
+export function partialMark(digest: string): string {
+  return `"partial":true,"digest":"${digest}",`;
+}
+
 /** Makes the files of one day's views. */
 export function viewFilesOf(day: Day, urlBase: string): (contents: ViewContents) => StoredFile {
   const [previous, next] = [addDays(day, -1), addDays(day, 1)];
 
   async function* eventList({ view, total, events, digest }: ViewContents): AsyncIterable<string> {
     const link = (to: Day): string => JSON.stringify(linkTo(urlBase, viewKey(to, view)));
-    const partial = digest === undefined ? '' : `"partial":true,"digest":"${digest}",`;
+    const partial = digest === undefined ? '' : partialMark(digest);
     yield `{"message-type":"event-list","total-events":${total},${partial}"events":[\n`;
     yield* events;
     yield `\n],"previous":${link(previous)},"next":${link(next)}}\n`;

@@ -5,6 +5,8 @@ import type { Stash } from '../stash.ts';
 import { readHead, readList } from '../stored-list.ts';
 
 export interface DepositSource {
+  /** Its deposits keep their text and their order, so a day with no more of them than before is the same. */
+  readonly isAppendOnly: boolean;
   /** Whether it may already have deleted some of that day's deposits. */
   mayHaveLost(day: Day, now: Date): boolean;
   /**

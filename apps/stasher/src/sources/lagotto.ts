@@ -12,6 +12,7 @@ type TakeNew = (deposits: readonly Deposit[]) => number;
 
 export function lagottoSource(lagotto: LagottoAccess): DepositSource {
   return {
+    isAppendOnly: false,
     mayHaveLost: (day, now) => now > startOf(addDays(day, KEPT_FOR_DAYS)),
     async fetch(day, take, stash) {
       const seen = await openScratchDatabase(

@@ -7,6 +7,7 @@ const RELATIONS = { created: 'creates', updated: 'updates', deleted: 'deletes', 
 
 export function ledgerSource(ledger: Ledger): DepositSource {
   return {
+    isAppendOnly: true,
     mayHaveLost: () => false,
     async fetch(day, take, { archive }) {
       const jobs = new Set<unknown>();

@@ -1,0 +1,34 @@
+import { hash } from 'node:crypto';
+import type { DayHeads } from '../heads.ts';
+import { dayViewKey } from '../keys.ts';
+import type { QuerySettings } from '../settings.ts';
+import type { Stash } from '../stash.ts';
+import { partialMark } from './view-file.ts';
+
+/** What the digest of a day that was published under these settings begins with. */
+export function digestStart({ URL_BASE, EXCLUDE_SOURCES = [] }: QuerySettings): string {
+  return hash('sha256', JSON.stringify([URL_BASE, EXCLUDE_SOURCES])).slice(0, 16);
+}
+
+/**
+ * Makes final a day that has gained nothing since it was published, by taking the mark out of its own view.
+ * That is far quicker than sorting its events again. Tells whether the day was such a one.
+ */
+export async function settleDay(stash: Stash, settings: QuerySettings, heads: DayHeads): Promise<boolean> {
+  const digest = heads.published?.digest;
+  if (!heads.gainedNothing || !digest?.startsWith(digestStart(settings))) return false;
+
+  const key = dayViewKey(heads.day);
+  await stash.checkTurn();
+  await stash.query.write(key, without(partialMark(digest), stash.query.read(key)));
+  return true;
+}
+
+/** The mark stands within the first piece. */
+async function* without(mark: string, pieces: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  let isFirst = true;
+  for await (const piece of pieces) {
+    yield isFirst ? Buffer.from(Buffer.from(piece).toString('latin1').replace(mark, ''), 'latin1') : piece;
+    isFirst = false;
+  }
+}
