@@ -1,12 +1,13 @@
+import { counted } from '@accession/config';
 import { type ExportResult, exportIfChanged } from '@accession/export-generator';
 import { importJobs } from '@accession/importer';
-import { describeCounts, isFinished, type Job, nameOf } from '@accession/jobs';
+import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
 import { type Stashed, stashLedger } from '@accession/stasher';
 import type { Call } from './command.ts';
 import { openingFor } from './opening.ts';
-import { type JobReport, reportJson, reportLines, reportOn, shortId } from './output/job-report.ts';
-import { counted, print, printJson, shortPath } from './output/print.ts';
+import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
+import { print, printJson, shortPath } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
 
@@ -38,7 +39,8 @@ export function runPipeline(
     try {
       for await (const { job, repeat } of makeJobs(pipeline, progress)) {
         const loaded = await load(pipeline, settings, job, { signal, progress });
-        if (signal.aborted && !isFinished(loaded)) wayOut = `, and "accession abort ${shortId(job)}" gives the job up`;
+        if (signal.aborted && !isFinished(loaded))
+          wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
         signal.throwIfAborted();
         result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeat));
       }
@@ -80,7 +82,7 @@ async function load(
   const onProgress = (loading: Job): void => {
     progress.show(`loading ${nameOf(loading)}`, loading.counts.read / (loading.total ?? 0));
     if (loading.id === job.id || !isFinished(loading)) return;
-    const other = `job ${shortId(loading)} (${nameOf(loading)})`;
+    const other = `job ${shortId(loading.id)} (${nameOf(loading)})`;
     pipeline.log.warn(`${other} of the same source went first, and is ${loading.state}: ${describeCounts(loading)}`);
   };
   // OPERATION shares a job's parts among importers, and here there is no other.

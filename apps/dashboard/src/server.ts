@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
-import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { Uploads } from '@accession/jobs';
-import { messageOf } from '@accession/service';
+import { listenOn } from '@accession/service';
 import { getRequestListener } from '@hono/node-server';
 import type { Access } from './access/access.ts';
 import { createApp } from './app.ts';
@@ -34,17 +32,8 @@ export async function startDashboard(
 
   // A large upload takes as long as it takes, so only silence ends a request.
   const server = createServer({ requestTimeout: 0, headersTimeout: HEADERS_MS }, listener).setTimeout(SILENCE_MS);
-  await once(server.listen(PORT, HOST), 'listening').catch((error: unknown) => {
-    throw new UsageError(`cannot listen on HOST ${HOST} and PORT ${PORT}: ${messageOf(error)}`);
-  });
-  const { address, port } = server.address() as AddressInfo;
+  const listening = await listenOn(server, HOST, PORT);
+  const { address, port } = listening.address;
   const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : isIPv6(address) ? `[${address}]` : address;
-  return {
-    url: `http://${host}:${port}/`,
-    async close() {
-      const closed = once(server, 'close');
-      server.close().closeAllConnections();
-      await closed;
-    },
-  };
+  return { url: `http://${host}:${port}/`, close: listening.close };
 }

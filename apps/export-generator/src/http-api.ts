@@ -1,8 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import { UsageError } from '@accession/config';
+import { createServer } from 'node:http';
 import type { Logger } from '@accession/logger';
-import { type Monitor, messageOf } from '@accession/service';
+import { type Listening, listenOn, type Monitor, messageOf } from '@accession/service';
 import { STATUS_BASE, STATUS_WORDS, type Task } from './tasks/task.ts';
 import type { TaskRunner } from './tasks/task-runner.ts';
 
@@ -18,10 +16,7 @@ interface Reply {
   readonly body: unknown;
 }
 
-export async function listen(
-  api: Api,
-  { HOST, PORT }: { readonly HOST: string; readonly PORT: number },
-): Promise<Server> {
+export function listen(api: Api, { HOST, PORT }: { readonly HOST: string; readonly PORT: number }): Promise<Listening> {
   const server = createServer(async (request, response) => {
     const path = (request.url ?? '').replace(/\/?(\?.*)?$/, '');
     if (path === '/health' || path === '/metrics') {
@@ -34,10 +29,7 @@ export async function listen(
     });
     response.writeHead(status, { 'content-type': 'application/vnd.api+json', ...headers }).end(JSON.stringify(body));
   });
-  await once(server.listen(PORT, HOST), 'listening').catch((error: unknown) => {
-    throw new UsageError(`cannot listen on HOST ${HOST} and PORT ${PORT}: ${messageOf(error)}`);
-  });
-  return server;
+  return listenOn(server, HOST, PORT);
 }
 
 async function answer({ runner }: Api, method: string | undefined, path: string): Promise<Reply> {

@@ -1,4 +1,3 @@
-import type { AddressInfo } from 'node:net';
 import { UsageError } from '@accession/config';
 import { type JobStore, watchFinishedJobs } from '@accession/jobs';
 import { type CronPattern, OnDemand, runOnSchedule, untilDone } from '@accession/service';
@@ -22,7 +21,7 @@ export async function runExportService(
     );
   }
   const server = await listen(service, settings);
-  log.info({ port: (server.address() as AddressInfo).port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
+  log.info({ port: server.address.port, schedule: settings.EXPORT_CRON_PATTERN.text }, 'listening');
 
   const exportNow = async (): Promise<void> => {
     if (!(await runner.start())) log.info('the scheduled export is skipped, since one is running');
@@ -38,7 +37,7 @@ export async function runExportService(
     settings.EXPORT_AFTER_JOBS && jobs && exportAfterJobs(jobs, service, signal),
   ]);
   await runner.idle();
-  server.close().closeAllConnections();
+  await server.close();
 }
 
 async function exportAfterJobs(jobs: JobStore, { runner, log }: Api, signal: AbortSignal): Promise<void> {

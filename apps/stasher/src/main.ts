@@ -1,4 +1,4 @@
-import { readSettings, UsageError } from '@accession/config';
+import { counted, readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, openExistingJobStore } from '@accession/jobs';
 import { createLogger, type Logger } from '@accession/logger';
@@ -89,8 +89,4 @@ function tell({ archived, published, failures }: TaskReport, { archive, query, l
   }
   for (const failure of failures) log.error(failure);
   if (archived.length + published.length + failures.length === 0) log.info('no day needed writing');
-}
-
-function counted(count: number, thing: string): string {
-  return `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 }

@@ -1,3 +1,4 @@
+export { counted, formatCount } from './counts.ts';
 export { hideCredentials } from './credentials.ts';
 export { type Layer, splitSettings } from './layers.ts';
 export { readSettings, type Schema, type Setting, type Settings, setting } from './schema.ts';

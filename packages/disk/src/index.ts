@@ -1,5 +1,6 @@
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
 export { Database, type SqlValue, type StoreFormat } from './database.ts';
+export { linkOrCopy, unlessAbsent } from './files.ts';
 export { checkFormatVersion } from './format-version.ts';
 export { isDeadProcess, thisProcess } from './process-identity.ts';
 export { openScratchDatabase, openScratchFile } from './scratch.ts';

@@ -1,5 +1,6 @@
 import { UsageError } from '@accession/config';
 import type { Job, Ledger } from '@accession/jobs';
+import { shortId } from '@accession/jobs';
 import {
   MARCXML_CLOSING,
   MARCXML_OPENING,
@@ -51,7 +52,7 @@ export async function withChangeFiles<T>(
 }
 
 function checkHasVersions({ id, target, dryRun, pruned }: Job): void {
-  const job = `job ${id.slice(0, 8)}`;
+  const job = `job ${shortId(id)}`;
   if (target !== 'catalogue')
     throw new UsageError(`${job} went to record-load-api, so its records are in Aleph already`);
   if (dryRun) throw new UsageError(`${job} was a dry run, and changed nothing`);

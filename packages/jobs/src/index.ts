@@ -7,7 +7,7 @@ export * from './model/transitions.ts';
 export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts';
 export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-file.ts';
 export type * from './store.ts';
-export { describeCounts, describeNotes, nameOf } from './summary.ts';
+export { describeCounts, describeNotes, nameOf, shortId } from './summary.ts';
 export { isLoaded, isUndone, requestUndo, whyNotUndoable } from './undo.ts';
 export { isFileName, type Receipt, UPLOAD_KEPT_DAYS, type Upload, type UploadRequest, Uploads } from './uploads.ts';
 export { zipped } from './zip.ts';

@@ -7,6 +7,7 @@ import { messageOf } from '@accession/service';
 import type { Job } from './model/job.ts';
 import type { LedgerRow } from './model/outcome.ts';
 import type { Ledger } from './store.ts';
+import { shortId } from './summary.ts';
 import { zipped } from './zip.ts';
 
 /** A job's rejected records, as a delivery that can be mended and handed in again. */
@@ -48,7 +49,7 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
     }
   };
 
-  const stem = `${stemOf(job.delivery)}-${job.id.slice(0, 8)}-rejects`;
+  const stem = `${stemOf(job.delivery)}-${shortId(job.id)}-rejects`;
   if (syntaxes.size + apart > 1) return { name: `${stem}.zip`, content: zipped(files()) };
   for await (const { extension, content } of files()) return { name: `${stem}${extension}`, content };
   return undefined;
@@ -72,7 +73,7 @@ export async function writeRejectsFile(
     if (!existsSync(path)) await writeWhole(path, file.content);
     return path;
   } catch (error) {
-    log.warn(`${path} cannot be written (${messageOf(error)}); "accession jobs ${job.id.slice(0, 8)}" tries again`);
+    log.warn(`${path} cannot be written (${messageOf(error)}); "accession jobs ${shortId(job.id)}" tries again`);
     return undefined;
   }
 }

@@ -26,9 +26,14 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
   ],
 };
 
+/** Every command and page takes the beginning of a job's id in its place. */
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
 /** What people call a job. */
 export function nameOf({ delivery, undoes, operation }: Job): string {
-  return delivery ?? (undoes === null ? `${operation} request` : `undo of ${undoes.slice(0, 8)}`);
+  return delivery ?? (undoes === null ? `${operation} request` : `undo of ${shortId(undoes)}`);
 }
 
 /** Like "1,060 created, 3 rejected". */

@@ -4,6 +4,7 @@ import type { Job } from './model/job.ts';
 import { CHANGES } from './model/outcome.ts';
 import { isFinished, makeReady, newJob } from './model/transitions.ts';
 import type { JobStore } from './store.ts';
+import { shortId } from './summary.ts';
 
 /** Completes "the job cannot be undone: …". */
 export function whyNotUndoable(job: Job): string | undefined {
@@ -18,7 +19,7 @@ export function whyNotUndoable(job: Job): string | undefined {
 /** Adds a ready job that takes back this one's changes, unless an unfinished one is there to be resumed. */
 export async function requestUndo(jobs: JobStore, job: Job): Promise<Job> {
   const obstacle = whyNotUndoable(job);
-  if (obstacle) throw new UsageError(`job ${job.id.slice(0, 8)} cannot be undone: ${obstacle}`);
+  if (obstacle) throw new UsageError(`job ${shortId(job.id)} cannot be undone: ${obstacle}`);
   const [unfinished] = await jobs.list({ key: undoKey(job), unfinished: true });
   if (unfinished) return unfinished;
 

@@ -8,11 +8,20 @@
  *
  * The job that comes of an upload has the upload's id, which is why it cannot be taken twice.
  */
+
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, link, mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { dataFolder, partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from '@accession/disk';
+import {
+  dataFolder,
+  linkOrCopy,
+  partPathFor,
+  removeDeadPartFiles,
+  syncFolder,
+  unlessAbsent,
+  writeWhole,
+} from '@accession/disk';
 import type { JobRequest } from './model/job.ts';
 
 export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority'> {
@@ -52,8 +61,7 @@ export class Uploads {
     try {
       return await this.#create(id, { ...earlier, dryRun: false, again: true }, async (path) => {
         await mkdir(dirname(path));
-        // Network shares and FAT disks have no hard links.
-        await link(from, path).catch(() => copyFile(from, path));
+        await linkOrCopy(from, path);
         await syncFolder(dirname(path));
       });
     } catch (error) {
@@ -130,9 +138,4 @@ export function isFileName(name: string): boolean {
 
 function loadIdOf(id: string): string {
   return hash('sha256', id).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
-}
-
-function unlessAbsent(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
-  return undefined;
 }

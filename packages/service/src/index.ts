@@ -2,6 +2,7 @@ export { type Keep, withAdapters } from './adapters.ts';
 export { newCommand } from './command-line.ts';
 export { messageOf } from './errors.ts';
 export { EXIT, type ExitStatus, type Invocation, launch, type Program, unlessStopped } from './launch.ts';
+export { type Listening, listenOn } from './listen.ts';
 export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/listener.ts';
 export { counter, gauge, histogram, type Metric } from './monitoring/metrics.ts';
 export { Monitor, type MonitorReply } from './monitoring/monitor.ts';

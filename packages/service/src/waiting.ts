@@ -15,7 +15,7 @@ export async function withDeadline<T>(work: Promise<T>, ms: number, what: string
 }
 
 export interface RetryOptions {
-  /** How long to keep trying. `Infinity` suits a service that waits for its server. */
+  /** How long to keep trying after the first failure. `Infinity` suits a service that waits for its server. */
   readonly forMs: number;
   /** Whether another try could help. By default it always could. */
   readonly when?: (error: unknown) => boolean;
@@ -28,11 +28,13 @@ const LONGEST_WAIT_MS = 5000;
 
 /** Tries the work again after ever longer waits. When time is up or the signal fires, its last error is thrown. */
 export async function retry<T>(work: () => Promise<T>, options: RetryOptions): Promise<T> {
-  const deadline = Date.now() + options.forMs;
+  let deadline: number | undefined;
   for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
     try {
       return await work();
     } catch (error) {
+      // Counted from the start, work that fails by running out of time would never be tried again.
+      deadline ??= Date.now() + options.forMs;
       if (options.when?.(error) === false || Date.now() + waitMs > deadline) throw error;
       options.onRetry?.(error, waitMs);
       await pause(waitMs, options.signal);

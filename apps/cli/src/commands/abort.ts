@@ -1,10 +1,18 @@
 import { importJobs } from '@accession/importer';
-import { abort as abortJob, isFinished, isQueueing, type Job, Lease, queueingLease, queueOf } from '@accession/jobs';
+import {
+  abort as abortJob,
+  isFinished,
+  isQueueing,
+  type Job,
+  Lease,
+  queueingLease,
+  queueOf,
+  shortId,
+} from '@accession/jobs';
 import { EXIT, withAdapters } from '@accession/service';
 import type { Call, Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
 import { openingFor } from '../opening.ts';
-import { shortId } from '../output/job-report.ts';
 import { print, printJson } from '../output/print.ts';
 import { openPipeline, readPipelineSettings } from '../pipeline.ts';
 
@@ -12,14 +20,15 @@ export const abort: Command = (call) =>
   withJobStore(call, async (jobs, settings) => {
     const found = await findJob(jobs, call.operands[0]);
     const job = isFinished(found) ? found : await jobs.update(found.id, abortJob);
-    if (job.state !== 'ABORT') throw new Error(`job ${shortId(job)} cannot be aborted: it has ended in ${job.state}`);
+    if (job.state !== 'ABORT')
+      throw new Error(`job ${shortId(job.id)} cannot be aborted: it has ended in ${job.state}`);
     // Jobs in MongoDB have importers of their own, whose queue and target this command may not have been told of.
     if (settings.MONGO_URI === undefined) await endIfAbandoned(call, job);
 
     const finished = isFinished((await jobs.get(job.id)) ?? job);
     const rest = finished ? 'the rest is not loaded' : 'an importer, or the next run of its source, skips the rest';
     if (call.flags.json) await printJson({ id: job.id, state: job.state, finished });
-    else await print([`job ${shortId(job)} is aborted: what it has loaded stays, and ${rest}`]);
+    else await print([`job ${shortId(job.id)} is aborted: what it has loaded stays, and ${rest}`]);
     return EXIT.ok;
   });
 

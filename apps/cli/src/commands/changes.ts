@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { UsageError } from '@accession/config';
+import { counted, UsageError } from '@accession/config';
 import { dataFolder, partPathFor, removeDeadPartFiles, writeWhole } from '@accession/disk';
 import { type ChangeFile, withChangeFiles } from '@accession/history';
-import { isFinished } from '@accession/jobs';
+import { isFinished, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
-import { shortId } from '../output/job-report.ts';
-import { counted, print, printJson, shortPath } from '../output/print.ts';
+import { print, printJson, shortPath } from '../output/print.ts';
 import { tableLines } from '../output/table.ts';
 
 export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonly out?: string }> = (call) =>
@@ -17,8 +16,14 @@ export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonl
     const jobs = await Promise.all(call.operands.map((id) => findJob(store, id)));
     const unfinished = jobs.find((job) => !isFinished(job));
     if (unfinished)
-      throw new UsageError(`job ${shortId(unfinished)} is not finished, so its changes are not all known`);
-    const folder = resolve(call.flags.out ?? `changes-${jobs.slice(0, 3).map(shortId).join('-')}`);
+      throw new UsageError(`job ${shortId(unfinished.id)} is not finished, so its changes are not all known`);
+    const folder = resolve(
+      call.flags.out ??
+        `changes-${jobs
+          .slice(0, 3)
+          .map(({ id }) => shortId(id))
+          .join('-')}`,
+    );
     if (existsSync(folder) && (await readdir(folder)).length > 0) {
       throw new UsageError(`${shortPath(folder) || folder} is not empty: give --out a new folder`);
     }

@@ -1,9 +1,9 @@
-import { describeCounts, type Job, nameOf } from '@accession/jobs';
+import { describeCounts, type Job, nameOf, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
 import { openingFor } from '../opening.ts';
-import { reportLines, reportOn, shortId } from '../output/job-report.ts';
+import { reportLines, reportOn } from '../output/job-report.ts';
 import { print, printJson } from '../output/print.ts';
 import { localTime, tableLines } from '../output/table.ts';
 
@@ -35,7 +35,7 @@ const HEADINGS = ['JOB', 'MADE', 'STATE', 'SOURCE', 'DELIVERY', 'RECORDS'];
 
 function jobCells(job: Job): string[] {
   return [
-    shortId(job),
+    shortId(job.id),
     localTime(job.createdAt),
     job.state,
     job.source,

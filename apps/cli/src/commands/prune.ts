@@ -1,11 +1,10 @@
-import { UsageError } from '@accession/config';
+import { counted, UsageError } from '@accession/config';
 import { prune as pruneLedger } from '@accession/history';
-import { nameOf } from '@accession/jobs';
+import { nameOf, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { withJobStore } from '../ledger.ts';
-import { shortId } from '../output/job-report.ts';
-import { counted, print, printJson } from '../output/print.ts';
+import { print, printJson } from '../output/print.ts';
 import { localTime, tableLines } from '../output/table.ts';
 
 export const prune: Command<{ readonly before: string }> = (call) => {
@@ -20,7 +19,7 @@ export const prune: Command<{ readonly before: string }> = (call) => {
       await printJson({ pruned: jobs.map(({ id }) => id), noLongerUndoable: noLongerUndoable.map(({ id }) => id) });
     } else {
       const rows = noLongerUndoable.map((job) => [
-        `  ${shortId(job)}`,
+        `  ${shortId(job.id)}`,
         localTime(job.createdAt),
         job.source,
         nameOf(job),

@@ -1,4 +1,5 @@
 import { trace as traceRecord } from '@accession/history';
+import { shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { withJobStore } from '../ledger.ts';
@@ -25,8 +26,8 @@ export const trace: Command = (call) =>
     if (call.flags.json) await printJson({ outcomes: steps });
     else {
       for (const step of steps) {
-        const undo = step.undoes === null ? '' : `, undoing job ${step.undoes.slice(0, 8)}`;
-        const heading = `${localTime(step.committedAt)}  job ${step.job.slice(0, 8)} of source ${step.source}${undo}`;
+        const undo = step.undoes === null ? '' : `, undoing job ${shortId(step.undoes)}`;
+        const heading = `${localTime(step.committedAt)}  job ${shortId(step.job)} of source ${step.source}${undo}`;
         await print([
           `${heading}${step.title ? `: ${step.title}` : ''}`,
           ...outcomeLines(step, step.delivery).map((line) => `  ${line}`),

@@ -1,3 +1,4 @@
+import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import {
   describeCounts,
@@ -9,11 +10,12 @@ import {
   nameOf,
   type Outcome,
   outstanding,
+  shortId,
   writeRejectsFile,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
-import { counted, number, shortPath } from './print.ts';
+import { shortPath } from './print.ts';
 
 /** A job with what a user needs to act on it. */
 export interface JobReport {
@@ -67,7 +69,7 @@ export function reportJson({ job, repeat, rejects, preview }: JobReport): object
 
 export function reportLines({ job, repeat, rejects, troubles, preview }: JobReport): string[] {
   const { counts, entries, error } = job;
-  const id = shortId(job);
+  const id = shortId(job.id);
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
   const unshown = counts.rejected + counts.unknown - troubles.length;
   const details = [
@@ -75,7 +77,7 @@ export function reportLines({ job, repeat, rejects, troubles, preview }: JobRepo
     repeat && `${job.state === 'DONE' ? '' : 'partly '}loaded before, so nothing was loaded now; --again loads it anew`,
     error && `error: ${error.message}`,
     counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
-    !isFinished(job) && outstanding(job) && `${number(outstanding(job) ?? 0)} still to load`,
+    !isFinished(job) && outstanding(job) && `${formatCount(outstanding(job) ?? 0)} still to load`,
     !isFinished(job) &&
       !job.producer &&
       `if nothing is working on it, the same command goes on with it, and "accession abort ${id}" ends it`,
@@ -87,16 +89,11 @@ export function reportLines({ job, repeat, rejects, troubles, preview }: JobRepo
       ({ status, position, reason }) => `${status}: ${describePosition(job.delivery, position)}: ${reason}`,
     ),
     unshown > 0 &&
-      `and ${number(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
+      `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
     ...preview.flatMap((outcome) => outcomeLines(outcome)),
     job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,
     rejects && `mend and deliver again: ${shortPath(rejects)}`,
   ];
   const heading = `${nameOf(job)}: ${job.state} (job ${id}, source ${job.source})`;
   return [heading, ...details.filter((line) => typeof line === 'string').map((line) => `  ${line}`)];
-}
-
-/** Every command takes the beginning of an id in its place. */
-export function shortId({ id }: Job): string {
-  return id.slice(0, 8);
 }

@@ -35,15 +35,6 @@ function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-export function number(count: number): string {
-  return count.toLocaleString('en');
-}
-
-/** Like "1 entry" and "2,000 entries". */
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${number(count)} ${count === 1 ? one : many}`;
-}
-
 /** From the current folder, where the path is below it. */
 export function shortPath(path: string): string {
   const short = relative(process.cwd(), path);

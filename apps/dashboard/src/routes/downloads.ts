@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dataFolder, openScratchFile } from '@accession/disk';
 import { withChangeFiles } from '@accession/history';
-import { rejectsFileOf, zipped } from '@accession/jobs';
+import { rejectsFileOf, shortId, zipped } from '@accession/jobs';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Routes } from '../dashboard.ts';
 import { findJob, hasChangeFiles } from '../reading/jobs.ts';
@@ -27,7 +27,7 @@ export function downloadRoutes({ jobs, settings }: Dashboard): Routes {
       const zip = await openScratchFile(scratch);
       try {
         await withChangeFiles(jobs.ledger, [job], { marc, scratch }, (files) => writeFile(zip, zipped(files)));
-        return await sendOpenFile(c, zip, 'application/zip', `changes-${job.id.slice(0, 8)}.zip`);
+        return await sendOpenFile(c, zip, 'application/zip', `changes-${shortId(job.id)}.zip`);
       } finally {
         await zip.close();
       }

@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { extname, join } from 'node:path';
+import { unlessAbsent } from '@accession/disk';
 import { isKey } from '@accession/storage';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
@@ -30,9 +31,4 @@ export function publishedRoutes({ exports, query }: Dashboard): Routes {
       const type = MEDIA_TYPES[extname(name).slice(1) as keyof typeof MEDIA_TYPES];
       return sendOpenFile(c, file, type, type === MEDIA_TYPES.json ? undefined : name).finally(() => file.close());
     });
-}
-
-function unlessAbsent(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
-  return undefined;
 }

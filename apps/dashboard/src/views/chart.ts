@@ -1,7 +1,8 @@
+import { counted, formatCount } from '@accession/config';
 import { html } from 'hono/html';
 import type { Period } from '../reading/days.ts';
 import type { Html } from './layout.ts';
-import { counted, dayOrMonth, number } from './words.ts';
+import { dayOrMonth } from './words.ts';
 
 /** A day with one change must show beside a day with a million. */
 const LEAST_PERCENT = 1;
@@ -21,7 +22,7 @@ export function chart(periods: readonly Period[]): Html {
   return html`
     <figure class="card chart">
       <figcaption><b>${counted(sum, 'change')}</b> <span class="quiet">from ${dates[0]} to ${dates[2]}</span></figcaption>
-      <div class="scale" aria-hidden="true">${[top, top / 2, 0].map((value) => html`<small>${number(value)}</small>`)}</div>
+      <div class="scale" aria-hidden="true">${[top, top / 2, 0].map((value) => html`<small>${formatCount(value)}</small>`)}</div>
       <svg viewBox="0 0 ${periods.length} 100" preserveAspectRatio="none" role="img" aria-label="The highest bar has ${counted(most, 'change')}.">
         <path d="M0 0H${periods.length}M0 50H${periods.length}M0 100H${periods.length}"/>${bars}
       </svg>

@@ -1,10 +1,10 @@
+import { counted } from '@accession/config';
 import { isFinished, whyNotUndoable } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { NamedJob } from '../reading/jobs.ts';
 import { Refusal } from '../refusal.ts';
 import type { Html, Page } from './layout.ts';
 import { jobUrl } from './links.ts';
-import { counted } from './words.ts';
 
 export function undoPage(job: NamedJob): Page {
   const obstacle = whyNotUndoable(job);

@@ -1,8 +1,8 @@
+import { counted } from '@accession/config';
 import type { Difference } from '@accession/history';
 import type { LedgerRow } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { Html } from './layout.ts';
-import { counted } from './words.ts';
 
 interface Line {
   readonly text: string;

@@ -1,3 +1,4 @@
+import { counted } from '@accession/config';
 import { differenceOf } from '@accession/history';
 import { describePosition } from '@accession/jobs';
 import { html } from 'hono/html';
@@ -7,7 +8,7 @@ import { emptyState, type Html, type Page } from './layout.ts';
 import { jobUrl, recordUrl } from './links.ts';
 import { remarksOn, titleOf } from './outcome-list.ts';
 import { statusMark } from './outcomes.ts';
-import { counted, moment } from './words.ts';
+import { moment } from './words.ts';
 
 export function historyPage(record: string, history: History | undefined): Page {
   const body = html`

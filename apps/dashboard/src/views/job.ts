@@ -1,4 +1,5 @@
-import { describeNotes, isFinished, isQueueing, type Job, type Upload, whyNotUndoable } from '@accession/jobs';
+import { counted } from '@accession/config';
+import { describeNotes, isFinished, isQueueing, type Job, shortId, type Upload, whyNotUndoable } from '@accession/jobs';
 import { html } from 'hono/html';
 import { hasChangeFiles, type NamedJob } from '../reading/jobs.ts';
 import type { OutcomeList } from '../reading/records.ts';
@@ -6,7 +7,7 @@ import { facts, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { outcomeList } from './outcome-list.ts';
 import { outcomeBar, progressOf, stateMark, stateWord } from './outcomes.ts';
-import { counted, moment, sentence } from './words.ts';
+import { moment, sentence } from './words.ts';
 
 export interface JobView {
   readonly job: NamedJob;
@@ -59,8 +60,8 @@ function jobFacts(job: Job): Html {
     Started: moment(job.createdAt),
     Choices: choices.filter(Boolean).join(', '),
     Target: job.target !== 'catalogue' && job.target,
-    Undoes: job.undoes && html`<a href="${jobUrl(job.undoes)}">job ${job.undoes.slice(0, 8)}</a>`,
-    Job: html`<code>${job.id.slice(0, 8)}</code>`,
+    Undoes: job.undoes && html`<a href="${jobUrl(job.undoes)}">job ${shortId(job.undoes)}</a>`,
+    Job: html`<code>${shortId(job.id)}</code>`,
   });
 }
 

@@ -1,10 +1,11 @@
+import { formatCount } from '@accession/config';
 import { describePosition, isFinished, type Job, type Outcome, type Status } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { OutcomeList } from '../reading/records.ts';
 import { emptyState, type Html } from './layout.ts';
 import { jobUrl, recordUrl, withQuery } from './links.ts';
 import { statusesOf, statusMark } from './outcomes.ts';
-import { number, sentence } from './words.ts';
+import { sentence } from './words.ts';
 
 /** A job's records. The filter and the table are renewed apart, so a full page stays still while the counts move. */
 export function outcomeList(job: Job, list: OutcomeList): Html {
@@ -34,7 +35,7 @@ function filter(job: Job, { status: current }: OutcomeList): Html {
 function table(job: Job, { outcomes }: OutcomeList): Html {
   const row = (outcome: Outcome): Html => html`
     <tr>
-      <td class="number quiet">${number(outcome.sequence)}</td>
+      <td class="number quiet">${formatCount(outcome.sequence)}</td>
       <td>${statusMark(outcome.status)}</td>
       <td>
         <a href="${recordUrl(job.id, outcome.sequence)}"><bdi>${titleOf(outcome)}</bdi></a>

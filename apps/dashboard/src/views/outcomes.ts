@@ -1,7 +1,7 @@
+import { formatCount } from '@accession/config';
 import { isFinished, type Job, type JobState, STATUSES, type Status } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { Html } from './layout.ts';
-import { number } from './words.ts';
 
 /** Each status has a sign and its word beside its colour. */
 const SIGNS: Readonly<Record<Status, string>> = {
@@ -29,7 +29,7 @@ const PREVIEW_STATES: Readonly<Partial<Record<JobState, string>>> = { IMPORTING:
 const LEAST_PERCENT = 1.5;
 
 export function statusMark(status: Status, count?: number): Html {
-  const amount = count !== undefined && html`<b>${number(count)}</b> `;
+  const amount = count !== undefined && html`<b>${formatCount(count)}</b> `;
   return html`<span class="status ${status}"><i aria-hidden="true">${SIGNS[status]}</i><span>${amount}${status}</span></span>`;
 }
 
@@ -70,5 +70,5 @@ export function outcomeBar(job: Job): Html {
 export function progressOf(job: Job): string | undefined {
   const { counts, total } = job;
   if (isFinished(job) || total === null || counts.read > total) return undefined;
-  return `${number(counts.read)} of ${number(total)}`;
+  return `${formatCount(counts.read)} of ${formatCount(total)}`;
 }

@@ -1,10 +1,10 @@
-import { formatBytes } from '@accession/config';
+import { counted, formatBytes, formatCount } from '@accession/config';
 import { html } from 'hono/html';
 import { type DayEntry, INDEX_KEY, periodsOf, SPANS, type Span } from '../reading/days.ts';
 import { type Dump, dumpUrl, type Export } from '../reading/dumps.ts';
 import { chart } from './chart.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
-import { counted, dayOrMonth, moment, number } from './words.ts';
+import { dayOrMonth, moment } from './words.ts';
 
 const SPAN_NAMES: Readonly<Record<Span, string>> = { month: '30 days', year: 'A year', all: 'All' };
 const FORMATS: Readonly<Record<Dump['extension'], string>> = { ttl: 'Turtle', csv: 'CSV', xml: 'MARCXML' };
@@ -60,7 +60,7 @@ function dumpList({ base, created, dumps }: Export): Html {
 function dayList(days: readonly DayEntry[]): Html {
   const row = ({ day, 'total-events': events, partial, sources }: DayEntry): Html => {
     const named = sources.slice(0, MOST_SOURCES_NAMED).map(({ source_id }) => source_id);
-    const more = sources.length > named.length ? ` and ${number(sources.length - named.length)} more` : '';
+    const more = sources.length > named.length ? ` and ${formatCount(sources.length - named.length)} more` : '';
     return html`
       <li>
         <div><a class="name" href="/collected/${day}/events.json">${dayOrMonth(day)}</a><small>${named.join(', ')}${more}</small></div>

@@ -6,10 +6,11 @@
  * whose dumps are all there, and registered, goes forward. Any other is removed. Only the holder of the export
  * lease may write here.
  */
+
 import { existsSync, renameSync, statSync } from 'node:fs';
-import { copyFile, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { removeDeadPartFiles, syncFolder } from '@accession/disk';
+import { linkOrCopy, removeDeadPartFiles, syncFolder } from '@accession/disk';
 import { describeInDcat } from './dcat.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { type Dump, type Extension, type Manifest, MEDIA_TYPES } from './manifest.ts';
@@ -158,9 +159,4 @@ async function readManifest(path: string): Promise<Manifest | undefined> {
       `${path} cannot be read (${(error as Error).message}): remove it, and the next export makes it anew`,
     );
   }
-}
-
-// Network shares and FAT disks have no hard links.
-function linkOrCopy(from: string, to: string): Promise<void> {
-  return link(from, to).catch(() => copyFile(from, to));
 }

@@ -39,8 +39,7 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
       if (mayBeIncomplete && total === 0 && !archived) continue;
 
       const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };
-      const gainedNothing =
-        source.isAppendOnly && total > 0 && archived?.total === total && published?.total === total;
+      const gainedNothing = source.isAppendOnly && total > 0 && archived?.total === total && published?.total === total;
       if (total === 0 && !published) emptyDays.push(file);
       else await replaceDay(stash, file, published && !gainedNothing ? dayViewKey(day) : undefined);
       const marker = gainedNothing ? { published, gainedNothing } : { published: undefined, withdrawn: published };

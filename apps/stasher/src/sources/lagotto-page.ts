@@ -35,11 +35,7 @@ export async function fetchPage(lagotto: LagottoAccess, day: Day, page: number, 
   const mayPass = (error: unknown): boolean => !(error instanceof Refusal) && !signal.aborted;
   const onRetry = (error: unknown): void => log.warn(`${failure}, trying again: ${reasonOf(error)}`);
   try {
-    // The time for retries begins at the first failure, which may itself have been a long wait.
-    return await attempt().catch((error) => {
-      if (!mayPass(error)) throw error;
-      return retry(attempt, { forMs: lagotto.retrySeconds * 1000, when: mayPass, onRetry, signal });
-    });
+    return await retry(attempt, { forMs: lagotto.retrySeconds * 1000, when: mayPass, onRetry, signal });
   } catch (error) {
     signal.throwIfAborted();
     // A later page that fails may do so for one deposit's sake, which must not hold up the days after it.

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { integer, type Settings, setting, text, UsageError } from '@accession/config';
-import { messageOf } from '../errors.ts';
+import { integer, type Settings, setting, text } from '@accession/config';
+import { type Listening, listenOn } from '../listen.ts';
 import type { Monitor } from './monitor.ts';
 
 /** For a service that has no port otherwise. */
@@ -12,14 +11,10 @@ export const monitorSettings = {
   MONITOR_HOST: setting(text, { about: 'The address that `MONITOR_PORT` is opened on.', default: '127.0.0.1' }),
 };
 
-interface Listener {
-  close(): Promise<void>;
-}
-
 export async function openMonitorPort(
   monitor: Monitor,
   { MONITOR_HOST: host, MONITOR_PORT: port }: Settings<typeof monitorSettings>,
-): Promise<Listener | undefined> {
+): Promise<Listening | undefined> {
   return port === undefined ? undefined : listen(monitor, { host, port, prefix: 'MONITOR_', isStarting: false });
 }
 
@@ -45,7 +40,7 @@ interface Place {
   readonly isStarting: boolean;
 }
 
-async function listen(monitor: Monitor, { host, port, prefix, isStarting }: Place): Promise<Listener> {
+async function listen(monitor: Monitor, { host, port, prefix, isStarting }: Place): Promise<Listening> {
   const { createServer } = await import('node:http');
   const server = createServer(async ({ url = '' }, response) => {
     const [path] = url.split('?');
@@ -56,14 +51,5 @@ async function listen(monitor: Monitor, { host, port, prefix, isStarting }: Plac
       : monitor.health({ isStarting }));
     response.writeHead(status, { 'content-type': type, connection: 'close' }).end(body);
   });
-  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
-    throw new UsageError(`cannot listen on ${prefix}HOST ${host} and ${prefix}PORT ${port}: ${messageOf(error)}`);
-  });
-  return {
-    async close() {
-      const closed = once(server, 'close');
-      server.close().closeAllConnections();
-      await closed;
-    },
-  };
+  return listenOn(server, host, port, prefix);
 }

@@ -2,7 +2,7 @@ import { closeSync, createReadStream, mkdirSync, openSync, renameSync, rmSync, w
 import { open, opendir, readdir, rmdir, unlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { partPathFor, removeDeadPartFiles } from '@accession/disk';
+import { partPathFor, removeDeadPartFiles, unlessAbsent } from '@accession/disk';
 import { checkedKey } from '../key.ts';
 import type { Content, Storage, StoredFile } from '../storage.ts';
 import { flushFiles, flushFolders } from './flush.ts';
@@ -128,9 +128,4 @@ function removeIfEmpty(folder: string): Promise<boolean> {
     () => true,
     () => false,
   );
-}
-
-function unlessAbsent(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
-  return undefined;
 }

@@ -51,11 +51,7 @@ export class Connection {
       isFirstRetry = false;
     };
     try {
-      // Patience begins at the first failure, or a request that ran out of time would never be sent again.
-      return await attempt().catch((error) => {
-        if (!mayPass(error) || signal.aborted) throw error;
-        return retry(attempt, { forMs: patienceMs, when: mayPass, onRetry, signal });
-      });
+      return await retry(attempt, { forMs: patienceMs, when: mayPass, onRetry, signal });
     } catch (error) {
       const { name, $metadata } = error as SdkError;
       if (WRONG_SETTINGS[name]) throw new UsageError(`${failure}: ${WRONG_SETTINGS[name]}`);

@@ -1,6 +1,6 @@
 import { labelledUnicode, type MarcRecord } from '../marc-record.ts';
 
-export const MARCXML_NAMESPACE = 'http://www.loc.gov/MARC21/slim';
+const MARCXML_NAMESPACE = 'http://www.loc.gov/MARC21/slim';
 export const MARCXML_OPENING = `<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="${MARCXML_NAMESPACE}">\n`;
 export const MARCXML_CLOSING = '</collection>\n';
 
