@@ -50,8 +50,7 @@ export class Agenda {
 
   /** Prio work that should go ahead of this. Where chunks are quick, it does not look after every one. */
   async takeAheadOf({ job, lease }: LeasedWork): Promise<LeasedWork | undefined> {
-    if (job.priority === 'prio' || performance.now() - this.#lookedAt < this.#settings.POLL_WAIT_TIME / 2)
-      return undefined;
+    if (job.priority === 'prio' || performance.now() - this.#lookedAt < this.#settings.POLL_WAIT_TIME) return undefined;
     return this.take(await this.list('prio'), lease);
   }
 

@@ -85,7 +85,7 @@ export class ClaimedPart implements Work {
         job: this.job,
         plan,
         inDoubt,
-        renewLease: () => this.#lease.renew(),
+        renewLease: () => this.#lease.keepFresh(),
         markProcessing: async (process) => {
           try {
             await jobs.update(plan.job, (job) => markProcessing(job, plan, process));

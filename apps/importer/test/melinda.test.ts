@@ -215,11 +215,10 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     api.fault = async ({ query: { correlationId } }) =>
       void (await melinda.database.collection('bulk').deleteOne({ correlationId }));
     const id = await melinda.submit('bulk', { CREATE: recordMessages(4) });
-    const chunk = await eventually(
-      async () =>
-        (await melinda.database.collection('ledger').findOne({ job: id, committedAt: { $exists: true } })) ?? false,
-    );
-    expect(chunk.outcomes.map(({ id }) => id)).toEqual(['000001001', '000001002', '000001003']);
+    await eventually(async () => {
+      const { stdout } = await runApp('cli', ['outcomes', id, '--json'], { env: melinda.env });
+      expect(JSON.parse(stdout).outcomes.map(({ id }) => id)).toEqual(['000001001', '000001002', '000001003']);
+    });
   });
 
   test('SIGTERM finishes the chunk in flight and starts no other; OPERATION takes one part', async () => {

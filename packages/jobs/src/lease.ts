@@ -29,6 +29,7 @@ export class Lease {
   readonly name: string;
   readonly #leases: Leases;
   readonly #ms: number;
+  #renewedAt = 0;
   #heartbeat: NodeJS.Timeout | undefined;
 
   /** Gives `undefined` while another holds it. */
@@ -60,8 +61,16 @@ export class Lease {
 
   /** Makes sure of the lease for a whole term from now, or throws `LeaseLost`. */
   async renew(): Promise<void> {
-    if (await this.#leases.renew(this.name, this.holder, this.#ms)) return;
-    throw new LeaseLost(`another process has taken the lease on ${this.name}`);
+    const now = Date.now();
+    if (!(await this.#leases.renew(this.name, this.holder, this.#ms))) {
+      throw new LeaseLost(`another process has taken the lease on ${this.name}`);
+    }
+    this.#renewedAt = now;
+  }
+
+  /** The same, for steps that follow each other quickly: it is content with 99% of a term. */
+  async keepFresh(): Promise<void> {
+    if (Math.abs(Date.now() - this.#renewedAt) > this.#ms / 100) await this.renew();
   }
 
   /** Never fails: a lease that cannot be released runs out, unless this process wants it again first. */

@@ -1,8 +1,7 @@
 import type { Failure, Job, Operation } from '../model/job.ts';
 import type { Status } from '../model/outcome.ts';
 import type { ChunkTurn } from '../model/transitions.ts';
-import type { LoaderResult } from '../store.ts';
-import type { PackedOutcomes, PackedTexts } from './packed-rows.ts';
+import type { Packed } from './packed-rows.ts';
 
 /**
  * The collection `ledger` has a document for each chunk. A single server has no transactions, and so a plan is
@@ -15,13 +14,13 @@ export interface ChunkDocument {
   readonly chunk: number;
   /** Only this holder may write it. One with no outcomes just keeps the place for its holder. */
   readonly holder: string;
-  readonly outcomes?: PackedOutcomes;
-  readonly texts?: PackedTexts;
+  readonly outcomes?: Packed;
+  readonly texts?: Packed;
 }
 
 /** A chunk with its results. It counts as committed once its job says so too. */
 export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun'> {
-  readonly outcomes: PackedOutcomes;
+  readonly outcomes: Packed;
   readonly committedAt: Date;
   /** The lowest and the highest sequence number. */
   readonly first: number;
@@ -30,7 +29,8 @@ export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun
   /** The `searchName` of each id. */
   readonly names: readonly string[];
   readonly failure?: Failure;
-  readonly loader?: LoaderResult;
+  /** A `LoaderResult`, as JSON. */
+  readonly loader?: string;
 }
 
 export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string {

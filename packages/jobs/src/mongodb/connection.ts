@@ -3,6 +3,7 @@ import { checkFormatVersion } from '@accession/disk';
 import { messageOf, type Opening, retry } from '@accession/service';
 import {
   type Collection,
+  type CreateIndexesOptions,
   type Db,
   type Document,
   type IndexSpecification,
@@ -63,9 +64,9 @@ export class Connection {
     }
   }
 
-  async index(collection: string, keys: IndexSpecification): Promise<void> {
+  async index(collection: string, keys: IndexSpecification, options: CreateIndexesOptions = {}): Promise<void> {
     try {
-      await this.patiently(() => this.#database.createIndex(collection, keys));
+      await this.patiently(() => this.#database.createIndex(collection, keys, options));
     } catch (error) {
       if (!INDEX_CONFLICTS.some((code) => hasCode(error, code))) throw error;
     }

@@ -9,12 +9,16 @@ import { changedFields, type JobDocument, newDocument, OPERATIONS, PROJECTION, S
 export interface StoredJob {
   readonly job: Job;
   readonly document: JobDocument;
+  /** When it came from the server, by `performance.now()`. */
+  readonly readAt: number;
 }
 
 /** More of an update, for the same write as a transition. */
 export type Addition = (stored: StoredJob) => Promise<{ readonly $set?: Document; readonly $push?: Document }>;
 
 const PRIORITIES: readonly Priority[] = ['prio', 'bulk'];
+/** A producer may add to its job without changing a state, which our conditional writes would not notice. */
+const REREAD_AFTER_MS = 1000;
 const PART_STATE_PATHS = OPERATIONS.map((operation) => `importJobState.${operation}`);
 
 const UNFINISHED = [
@@ -74,7 +78,8 @@ export class JobCollections {
   /** Writes only if nobody has changed the job's states since it was read, and otherwise reads it and tries again. */
   async update(id: string, transition: (job: Job) => Job, addition?: Addition): Promise<Job> {
     const revision = randomUUID();
-    let recalled = !addition && this.#latest?.job.id === id ? this.#latest : undefined;
+    const isRecent = this.#latest?.job.id === id && performance.now() - this.#latest.readAt < REREAD_AFTER_MS;
+    let recalled = isRecent && !addition ? this.#latest : undefined;
     for (; ; recalled = undefined) {
       const stored = recalled ?? (await this.find(id));
       if (!stored) throw new LeaseLost(`there is no job ${id}`);
@@ -87,28 +92,25 @@ export class JobCollections {
         if (recalled) continue;
         throw error;
       }
+      const fields = { ...changedFields(stored.document, stored.job, next), 'accession.revision': revision };
       const { $set, $push } = (await addition?.(stored)) ?? {};
-      const fields = { ...changedFields(stored.document, stored.job, next), ...$set, 'accession.revision': revision };
-      const written = await this.#replace(stored, { $set: fields, $push });
-      if (written) return written.job;
+      if (!(await this.#writeIfUnchanged(stored, { $set: { ...fields, ...$set }, $push }))) continue;
+      this.#latest = storedJob(withFields(stored.document, fields), next.priority, stored.readAt);
+      return this.#latest.job;
     }
   }
 
-  async #replace({ job, document }: StoredJob, update: Document): Promise<StoredJob | undefined> {
+  async #writeIfUnchanged({ job, document }: StoredJob, update: Document): Promise<boolean> {
     const unchanged = {
-      correlationId: job.id,
+      _id: document._id,
       queueItemState: document.queueItemState,
       importJobState: { $eq: document.importJobState ?? null },
       'accession.revision': document.accession?.revision ?? null,
     };
-    const written = await this.#connection.patiently(() =>
-      this.#collection(job.priority).findOneAndUpdate(unchanged, update, {
-        projection: PROJECTION,
-        returnDocument: 'after',
-      }),
+    const { matchedCount } = await this.#connection.patiently(() =>
+      this.#collection(job.priority).updateOne(unchanged, update, { hint: '_id_' }),
     );
-    this.#latest = written ? storedJob(written, job.priority) : undefined;
-    return this.#latest;
+    return matchedCount > 0;
   }
 
   async #select(priorities: readonly Priority[], query: Document, last?: number): Promise<StoredJob[]> {
@@ -117,14 +119,14 @@ export class JobCollections {
       const options = last === undefined ? {} : { sort: { creationTime: -1, _id: -1 } as const, limit: last };
       const found = await this.#connection.patiently(() =>
         this.#collection(priority)
-          .find(query, { projection: { ...PROJECTION, _id: 1 }, ...options })
+          .find(query, { projection: PROJECTION, ...options })
           .toArray(),
       );
       // A document with no id names no queue, and a query for its id would match every job.
       return found
         .filter(({ correlationId }) => typeof correlationId === 'string')
         .sort((a, b) => (String(a._id) < String(b._id) ? -1 : 1))
-        .map((found) => storedJob(found, priority));
+        .map((found) => storedJob(found as JobDocument, priority, performance.now()));
     };
     return (await Promise.all(priorities.map(select))).flat();
   }
@@ -134,7 +136,18 @@ export class JobCollections {
   }
 }
 
-function storedJob(found: Document, priority: Priority): StoredJob {
-  const document = found as JobDocument;
-  return { job: toJob(document, priority), document };
+function storedJob(document: JobDocument, priority: Priority, readAt: number): StoredJob {
+  return { job: toJob(document, priority), document, readAt };
+}
+
+/** What `$set` makes of a document. */
+function withFields(document: JobDocument, fields: Document): JobDocument {
+  const set = (parent: Document | undefined, [name = '', ...rest]: string[], value: unknown): Document => ({
+    ...parent,
+    [name]: rest.length === 0 ? value : set(parent?.[name], rest, value),
+  });
+  return Object.entries(fields).reduce(
+    (all, [path, value]) => set(all, path.split('.'), value) as JobDocument,
+    document,
+  );
 }

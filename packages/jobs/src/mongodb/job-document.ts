@@ -2,7 +2,7 @@
  * A job in MongoDB is Melinda's queue item, which other services read and write too. We keep to its fields for what
  * it has fields for, put the rest under `accession`, and write only what a transition has changed.
  */
-import type { Document } from 'mongodb';
+import type { Document, ObjectId } from 'mongodb';
 import type { Job, JobState, Operation, Part, PartState, Priority, ProducerRequest } from '../model/job.ts';
 import { NO_COUNTS } from '../model/outcome.ts';
 import { EMPTY_PART } from '../model/transitions.ts';
@@ -13,6 +13,7 @@ type Request = Pick<
 >;
 
 export interface JobDocument {
+  readonly _id: ObjectId;
   readonly correlationId: string;
   readonly operation: Operation;
   readonly queueItemState: string;
@@ -45,7 +46,6 @@ const RESULT_LISTS = ['records', 'handledIds', 'rejectedIds', 'loadProcessReport
 
 /** Leaves out the arrays of results, which can be megabytes. */
 export const PROJECTION: Document = {
-  _id: 0,
   correlationId: 1,
   operation: 1,
   queueItemState: 1,

@@ -10,6 +10,8 @@ import type { ChunkResults } from './melinda-results.ts';
 import type { RowPacker } from './packed-rows.ts';
 
 const CHUNKS_A_PAGE = 5;
+/** Only these are indexed, which spares the server a set of keys for each plan. */
+const LOADED = { committedAt: { $exists: true } };
 
 /** Reads the committed chunks of the ledger. */
 export class LedgerReader {
@@ -26,9 +28,10 @@ export class LedgerReader {
   }
 
   async makeIndexes(): Promise<void> {
-    await this.#connection.index('ledger', { job: 1, first: 1, _id: 1, last: 1 });
-    await this.#connection.index('ledger', { committedAt: 1, _id: 1 });
-    await this.#connection.index('ledger', { names: 1 });
+    const ifLoaded = { partialFilterExpression: LOADED };
+    await this.#connection.index('ledger', { job: 1, first: 1, _id: 1, last: 1 }, ifLoaded);
+    await this.#connection.index('ledger', { committedAt: 1, _id: 1 }, ifLoaded);
+    await this.#connection.index('ledger', { names: 1 }, ifLoaded);
   }
 
   /** The chunks of two parts overlap, so a row waits until no later chunk can begin before it. */
@@ -72,7 +75,7 @@ export class LedgerReader {
 
   async *results(job: string, part: Operation): AsyncIterable<ChunkResults> {
     for await (const { outcomes, loader } of this.#committed({ job, part }, 'first', 0, false)) {
-      yield { outcomes: await this.#packer.unpack(outcomes), loader };
+      yield { outcomes: await this.#packer.unpack(outcomes), loader: loader && JSON.parse(loader) };
     }
   }
 
@@ -93,7 +96,7 @@ export class LedgerReader {
     for (;;) {
       const rest = { [order]: { $gte: from }, $nor: [{ [order]: from, _id: { $lte: afterId } }] };
       const page = await this.#connection.patiently(() =>
-        this.#chunks.find<LoadedChunk>({ $and: [query, rest] } as Document, options).toArray(),
+        this.#chunks.find<LoadedChunk>({ $and: [LOADED, query, rest] } as Document, options).toArray(),
       );
       for (const chunk of page) {
         if (job?.id !== chunk.job || !isCommitted(chunk, job)) job = (await this.#jobs.find(chunk.job))?.job;

@@ -29,13 +29,9 @@ export class MongoLedger implements Ledger {
   async plan({ rows, ...turn }: Plan): Promise<void> {
     const { job, part, chunk } = turn;
     const outcomes = await this.#packer.packOutcomes(chunkId(turn), rows);
-    const $set = { job, part, chunk, outcomes, texts: await this.#packer.packTexts(chunkId(turn), rows) };
-    try {
-      const unloaded = { ...own(turn), committedAt: { $exists: false } };
-      await this.#connection.patiently(() => this.#chunks.updateOne(unloaded, { $set }, { upsert: true }));
-    } catch (error) {
-      throw hasCode(error, DUPLICATE_KEY) ? takenOver(turn) : error;
-    }
+    const fields = { job, part, chunk, outcomes, texts: await this.#packer.packTexts(chunkId(turn), rows) };
+    if (await this.#insert('ledger', { ...own(turn), ...fields })) return;
+    await this.#change(turn, { $set: fields }, { committedAt: { $exists: false } });
   }
 
   async withdraw(plan: Plan): Promise<void> {
@@ -50,7 +46,7 @@ export class MongoLedger implements Ledger {
     if (!found?.outcomes) return undefined;
     const { failure, loader, committedAt } = found;
     const rows = await this.#packer.unpack(found.outcomes, found.texts);
-    const result = { rows, ...(failure && { failure }), ...(loader && { loader }) };
+    const result = { rows, ...(failure && { failure }), ...(loader && { loader: JSON.parse(loader) }) };
     return { ...turn, rows, ...(committedAt && { result }) };
   }
 
@@ -123,21 +119,30 @@ export class MongoLedger implements Ledger {
       statuses: [...new Set(rows.map(({ status }) => status))],
       names: rows.flatMap(({ id }) => (id === null ? [] : searchName(id))),
       failure,
-      loader,
+      loader: loader && JSON.stringify(loader),
       committedAt: new Date(),
     };
     await this.#change(plan, { $set });
   }
 
   async #log(plan: Plan, { loader }: LoadResult): Promise<void> {
-    if (!loader) return;
-    const logs = this.#connection.collection<{ _id: string }>('logs');
-    const insert = { $setOnInsert: logItem(plan.job, loader) };
-    await this.#connection.patiently(() => logs.updateOne({ _id: chunkId(plan) }, insert, { upsert: true }));
+    if (loader) await this.#insert('logs', { _id: chunkId(plan), ...logItem(plan.job, loader) });
   }
 
-  async #change(turn: ChunkTurn, update: Document): Promise<void> {
-    const { matchedCount } = await this.#connection.patiently(() => this.#chunks.updateOne(own(turn), update));
+  /** Gives `false` if one with that id is there. It takes half the time of an upsert. */
+  async #insert(collection: string, document: Document): Promise<boolean> {
+    try {
+      await this.#connection.patiently(() => this.#connection.collection(collection).insertOne(document));
+      return true;
+    } catch (error) {
+      if (hasCode(error, DUPLICATE_KEY)) return false;
+      throw error;
+    }
+  }
+
+  async #change(turn: ChunkTurn, update: Document, condition: Document = {}): Promise<void> {
+    const filter = { ...own(turn), ...condition };
+    const { matchedCount } = await this.#connection.patiently(() => this.#chunks.updateOne(filter, update));
     if (matchedCount === 0) throw takenOver(turn);
   }
 }

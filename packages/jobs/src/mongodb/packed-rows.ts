@@ -1,28 +1,27 @@
 import { createHash } from 'node:crypto';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Syntax } from '@accession/records';
 import { Binary, type Collection } from 'mongodb';
 import type { LedgerRow, Outcome } from '../model/outcome.ts';
 import type { Connection } from './connection.ts';
 
-/** Where bytes went that are too many for their document. */
-interface Pieces {
-  readonly pieces: readonly string[];
-}
+/** Bytes, or the ids of their pieces where they are too many for their document. */
+export type Packed = Binary | { readonly pieces: readonly string[] };
 
-export type PackedOutcomes = readonly Outcome[] | Pieces;
-
-/** All the texts of a chunk's rows, end to end. */
-export interface PackedTexts {
+/** What stands in the first line of a chunk's texts, which follow it end to end. */
+interface TextLayout {
   /** Three for each row: `before`, `after` and `original`, with -1 for none. */
   readonly sizes: readonly number[];
   readonly syntaxes: readonly (Syntax | null)[];
-  readonly bytes: Binary | Pieces;
 }
 
 // A document ends at 16 MiB, and a chunk's holds both outcomes and texts.
 const MOST_BYTES = 4 * 1024 * 1024;
 
-/** Fits a chunk's rows, however large, into one document and the collection `ledgerPieces`. */
+/**
+ * Fits a chunk's rows, however large, into one document and the collection `ledgerPieces`. They go as bytes, since
+ * the server spends time on each field of a document at every write.
+ */
 export class RowPacker {
   readonly #connection: Connection;
   readonly #pieces: Collection<{ _id: string; bytes: Binary }>;
@@ -32,30 +31,29 @@ export class RowPacker {
     this.#pieces = connection.collection('ledgerPieces');
   }
 
-  async packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<PackedOutcomes> {
+  packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
     const outcomes = rows.map(({ before, after, original, ...outcome }) => outcome);
-    const json = JSON.stringify(outcomes);
-    return Buffer.byteLength(json) <= MOST_BYTES ? outcomes : this.#write(chunk, Buffer.from(json));
+    return this.#pack(chunk, deflateRawSync(JSON.stringify(outcomes), { level: 1 }));
   }
 
-  async packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<PackedTexts> {
+  packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
     const texts = rows
       .flatMap(({ before, after, original }) => [before, after, original?.bytes])
       .map((text) => (typeof text === 'string' ? Buffer.from(text) : text));
-    const bytes = Buffer.concat(texts.filter((text) => text !== undefined));
-    return {
+    const layout: TextLayout = {
       sizes: texts.map((text) => text?.length ?? -1),
       syntaxes: rows.map(({ original }) => original?.syntax ?? null),
-      bytes: bytes.length <= MOST_BYTES ? new Binary(bytes) : await this.#write(chunk, bytes),
     };
+    const line = Buffer.from(`${JSON.stringify(layout)}\n`);
+    return this.#pack(chunk, Buffer.concat([line, ...texts.filter((text) => text !== undefined)]));
   }
 
-  async unpack(packed: PackedOutcomes, texts?: PackedTexts): Promise<readonly LedgerRow[]> {
-    const outcomes: readonly Outcome[] =
-      'pieces' in packed ? JSON.parse((await this.#read(packed)).toString()) : packed;
-    if (!texts) return outcomes;
-    const bytes = 'pieces' in texts.bytes ? await this.#read(texts.bytes) : Buffer.from(texts.bytes.value());
-    let end = 0;
+  async unpack(packedOutcomes: Packed, packedTexts?: Packed): Promise<readonly LedgerRow[]> {
+    const outcomes: readonly Outcome[] = JSON.parse(inflateRawSync(await this.#read(packedOutcomes)).toString());
+    if (!packedTexts) return outcomes;
+    const bytes = await this.#read(packedTexts);
+    let end = bytes.indexOf('\n') + 1;
+    const texts: TextLayout = JSON.parse(bytes.toString('utf8', 0, end));
     const slices = texts.sizes.map((size) => {
       if (size < 0) return undefined;
       end += size;
@@ -73,14 +71,15 @@ export class RowPacker {
     });
   }
 
-  async dropPiecesExcept(chunk: string, outcomes: PackedOutcomes, texts: PackedTexts): Promise<void> {
-    const kept = [outcomes, texts.bytes].flatMap((value) => ('pieces' in value ? value.pieces : []));
+  async dropPiecesExcept(chunk: string, outcomes: Packed, texts: Packed): Promise<void> {
+    const kept = [outcomes, texts].flatMap((value) => ('pieces' in value ? value.pieces : []));
     const others = { _id: { $gt: `${chunk}:`, $lt: `${chunk};`, $nin: kept } };
     await this.#connection.patiently(() => this.#pieces.deleteMany(others));
   }
 
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
-  async #write(chunk: string, bytes: Buffer): Promise<Pieces> {
+  async #pack(chunk: string, bytes: Buffer): Promise<Packed> {
+    if (bytes.length <= MOST_BYTES) return new Binary(bytes);
     const pieces: string[] = [];
     for (let start = 0; start < bytes.length; start += MOST_BYTES) {
       const content = bytes.subarray(start, start + MOST_BYTES);
@@ -92,9 +91,10 @@ export class RowPacker {
     return { pieces };
   }
 
-  async #read({ pieces }: Pieces): Promise<Buffer> {
+  async #read(packed: Packed): Promise<Buffer> {
+    if (packed instanceof Binary) return Buffer.from(packed.value());
     const parts: Uint8Array[] = [];
-    for (const _id of pieces) {
+    for (const _id of packed.pieces) {
       const piece = await this.#connection.patiently(() => this.#pieces.findOne({ _id }));
       if (!piece) throw new Error(`the ledger lacks the piece ${_id}`);
       parts.push(piece.bytes.value());
