@@ -6,9 +6,10 @@ import { createReadStream, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startServer } from '@accession/testing/standalone';
 import { parse } from 'csv-parse';
-import { measureApp, newFolder, report, reportRatio } from './parts/measure.ts';
+import { measureApp, medianOf, newFolder, report, reportRatio } from './parts/measure.ts';
 
 const RESOURCES = 50_000;
+const RUNS = 3;
 const EX = 'http://example.org/';
 const COLUMNS = Array.from({ length: 11 }, (_, column) => `v${column}`);
 const WORDS = ['plain', 'a "quoted", word', 'two\nlines', 'Brønnøysund 中文', "l’eau d'ici"];
@@ -82,8 +83,7 @@ async function check([turtle = '', csv = '']: readonly string[]): Promise<void> 
 
 try {
   await load(0, RESOURCES);
-  // The export generator goes first, so that it is the one to meet a cold server.
-  const { seconds, files } = await dump(RESOURCES);
+  const { seconds, files } = await medianOf(RUNS, () => dump(RESOURCES));
   reportRatio("time to the bare loop's", seconds / (await fetchAll()));
   await check(files);
   if (process.argv.includes('--large')) {

@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { type Row, type Selector, SelectQuery } from '@accession/catalogue';
-import { quoted, type Triple, termText } from '@accession/records';
+import { quoted, type Triple } from '@accession/records';
 import type { TypeRule } from '../configuration/type-export.ts';
 import { nTriplesOf } from './terms.ts';
 
@@ -64,7 +64,7 @@ export class ResourceTriples {
     const isExported = ({ predicate, object }: Triple): boolean =>
       predicate !== RDF_TYPE || (types?.includes(object) ?? true);
     for await (const { rows } of this.#selector.rows(query.rows, total)) {
-      yield rows.map(tripleOf).filter(isExported).sort(compareTriples);
+      yield sorted(rows.map(tripleOf).filter(isExported));
     }
   }
 }
@@ -76,8 +76,8 @@ interface TriplesQuery {
 
 function triplesQuery(rules: readonly TypeRule[], resources: string, prologue = ''): TriplesQuery {
   const properties = new Set([RDF_TYPE, ...rules.flatMap((rule) => rule.properties)]);
-  // Given the IRIs themselves, Virtuoso goes through all triples of each property, and takes twenty times as long.
-  const filter = isOneOf('?p', [...properties].map(termText));
+  // Without the IF, Virtuoso goes through all triples of each property, and takes twenty times as long.
+  const filter = `FILTER(IF(?p IN (${[...properties].join(', ')}), 1, 0) = 1)`;
   const triples = `SELECT DISTINCT ?resource ?p ?o WHERE { ${resources} ?resource ?p ?o ${filter} }`;
   const ties = 'LANG(?o) DATATYPE(?o)';
   const plain = new SelectQuery(prologue + triples, `?resource ${ties}`);
@@ -105,8 +105,17 @@ function tripleOf({ both, resource, p, o }: Row): Triple {
 }
 
 /** Subjects sort as their IRIs do, so the dump is the same however it was divided into batches. */
-function compareTriples(a: Triple, b: Triple): number {
-  if (a.subject !== b.subject) return a.subject.replace(/>$/, '') < b.subject.replace(/>$/, '') ? -1 : 1;
+function sorted(triples: readonly Triple[]): Triple[] {
+  const bySubject = new Map<string, Triple[]>();
+  for (const triple of triples)
+    if (!bySubject.get(triple.subject)?.push(triple)) bySubject.set(triple.subject, [triple]);
+  return [...bySubject]
+    .map(([subject, own]) => ({ name: subject.replace(/>$/, ''), own }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap(({ own }) => own.sort(byProperty));
+}
+
+function byProperty(a: Triple, b: Triple): number {
   const part = a.predicate === b.predicate ? 'object' : 'predicate';
   return a[part] < b[part] ? -1 : 1;
 }

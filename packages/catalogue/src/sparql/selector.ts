@@ -3,7 +3,7 @@ import { pause } from '@accession/service';
 import { Cursor } from './cursor.ts';
 import type { SelectQuery } from './select-query.ts';
 import type { RequestOptions, Results, Row, SparqlStore } from './store.ts';
-import { exactRow, roundedColumns, textColumns } from './virtuoso-values.ts';
+import { exactRows, roundedColumns, textColumns } from './virtuoso-values.ts';
 
 export interface SelectorOptions extends RequestOptions {
   /** A rest before each request, to spare a busy store. With one, requests go one at a time. */
@@ -57,7 +57,7 @@ export class Selector {
     const first = await this.request(fits ? query.text : query.withoutRows());
     const { variables, rows } = first;
     if (fits && rows.length === expected && roundedColumns(variables, rows).length === 0) {
-      yield { variables, rows: rows.map((row) => exactRow(variables, row)) };
+      yield { variables, rows: exactRows(variables, rows) };
       return;
     }
     yield { variables, rows: [] };
@@ -98,7 +98,7 @@ export class Selector {
     const rowsAt = async (offset: number): Promise<readonly Row[]> => {
       const { rows } = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
       const rounded = roundedColumns(variables, rows).filter((name) => !asText.includes(name));
-      if (rounded.length === 0) return rows.map((row) => exactRow(variables, row));
+      if (rounded.length === 0) return exactRows(variables, rows, asText);
       asText.push(...rounded);
       return rowsAt(offset);
     };

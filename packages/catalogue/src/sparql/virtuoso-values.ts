@@ -14,11 +14,12 @@ export function textColumns(variables: readonly string[]): string {
   return variables.map((name) => `(STR(?${name}) AS ?accessionText_${name})`).join(' ');
 }
 
-/** The row with its true values, and without the text columns. */
-export function exactRow(variables: readonly string[], row: Row): Row {
-  const needsWork = (name: string): boolean => row[name]?.datatype === BOOLEAN || `accessionText_${name}` in row;
-  if (!variables.some(needsWork)) return row;
-  return Object.fromEntries(variables.map((name) => [name, exactTerm(row[name], row[`accessionText_${name}`])]));
+/** The rows with their true values, and without the text columns that were asked for. */
+export function exactRows(variables: readonly string[], rows: readonly Row[], asText: readonly string[] = []): Row[] {
+  return rows.map((row) => {
+    if (asText.length === 0 && !variables.some((name) => row[name]?.datatype === BOOLEAN)) return row;
+    return Object.fromEntries(variables.map((name) => [name, exactTerm(row[name], row[`accessionText_${name}`])]));
+  });
 }
 
 function exactTerm(term: Term | undefined, text: Term | undefined): Term | undefined {
