@@ -128,10 +128,13 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
           const leases = melinda.database.collection('leases');
           await supply();
           const { frozen, lease } = await scene.whenSafeToFreeze(async (name) => {
-            const lease = await leases.findOne({ _id: name });
-            const frozen = importers.find(({ pid }) => lease?.holder.split('-')[1] === String(pid));
-            frozen?.signal('SIGSTOP');
-            return frozen ? { frozen, lease } : false;
+            // Killed importers leave leases behind on work that is done.
+            for (const lease of await leases.find({ _id: name }).toArray()) {
+              const frozen = importers.find(({ pid }) => lease.holder.split('-')[1] === String(pid));
+              frozen?.signal('SIGSTOP');
+              if (frozen) return { frozen, lease };
+            }
+            return supply().then(() => false);
           });
           await eventually(
             async () => (await leases.findOne({ _id: lease._id }))?.holder !== lease.holder,
