@@ -5,13 +5,16 @@ import { messageOf } from './errors.ts';
 export const EXIT = { ok: 0, failed: 1, wrongCall: 2, someRejected: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
+/** `timeout` and `npm run` hand on a signal that their process group gets too, so one request can come as two. */
+const ECHO_MS = 1000;
+
 /** All that a program learns from outside. */
 export interface Invocation {
   /** Its arguments, less the `-D` settings. */
   readonly args: readonly string[];
   /** Where its settings come from, strongest first. */
   readonly layers: readonly Layer[];
-  /** Fires on SIGTERM or SIGINT: finish the step in hand and return. A second signal ends the process at once. */
+  /** Fires on SIGTERM or SIGINT: finish the step in hand and return. A later signal ends the process at once. */
   readonly signal: AbortSignal;
 }
 
@@ -28,9 +31,11 @@ export function unlessStopped(signal: AbortSignal): (error: unknown) => ExitStat
 /** Runs a program as this process, and ends the process with its status. */
 export async function launch(program: Program): Promise<never> {
   const stop = new AbortController();
+  let stoppedAt: number | undefined;
   for (const name of ['SIGTERM', 'SIGINT'] as const) {
     process.on(name, () => {
-      if (stop.signal.aborted) process.exit(EXIT.failed);
+      stoppedAt ??= performance.now();
+      if (performance.now() - stoppedAt > ECHO_MS) process.exit(EXIT.failed);
       stop.abort(new Error(`stopped by ${name}`));
     });
   }

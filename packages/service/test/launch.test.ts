@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { eventually, runScript } from '@accession/testing';
 import { expect, test } from 'vitest';
@@ -24,10 +25,17 @@ test('SIGTERM lets the program finish', async () => {
   expect(await program.kill('SIGTERM')).toMatchObject({ status: 0, stdout: 'working\nfinishing\n' });
 });
 
-test('a second signal ends it at once', async () => {
+test('a signal that comes twice at once is one request', async () => {
+  const program = run('echoed');
+  await eventually(() => program.stdout() !== '');
+  expect(await program.kill('SIGTERM')).toMatchObject({ status: 0 });
+});
+
+test('a later signal ends it at once', async () => {
   const program = run('stuck');
   await eventually(() => program.stdout() !== '');
   program.signal('SIGINT');
   await eventually(() => program.stdout().includes('finishing'));
+  await setTimeout(1100);
   expect(await program.kill('SIGINT')).toMatchObject({ status: 1 });
 });

@@ -15,6 +15,10 @@ await launch(async ({ args, layers, signal }) => {
   console.log('working');
   await pause(120_000, signal);
   console.log('finishing');
+  if (how === 'echoed') {
+    process.kill(process.pid, 'SIGTERM');
+    await setTimeout(100);
+  }
   if (how === 'stuck') await setTimeout(120_000);
   return EXIT.ok;
 });
