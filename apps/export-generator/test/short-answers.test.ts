@@ -132,7 +132,7 @@ describe.skipIf(!hasServer('virtuoso') || !hasTool('rapper'))('on Virtuoso', () 
     expect((await csv('SELECT ?value { ?s :value ?value }')).flat().sort()).toEqual(range(35).map(padded));
   });
 
-  const hasData = (request: string) => /value"|:value/.test(request) && !/COUNT|LIMIT 0/.test(request);
+  const hasData = (request: string) => /value>|:value/.test(request) && !/COUNT|LIMIT 0/.test(request);
   const spoil =
     (change: (answer: Answer) => Answer): Fault =>
     (request, forward) =>
