@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { thisProcess } from '@accession/disk';
 import { collect, eventually } from '@accession/testing';
@@ -162,9 +163,14 @@ export function jobStoreContract(place) {
       expect(await sequences(store.ledger.outcomes(id, { statuses: ['rejected'], after: 4 }))).toEqual([8, 12]);
     });
 
-    test('a row holds versions of 15 MiB before and after, and a chunk 5 MiB of reasons', async () => {
+    test('a row holds versions of 15 MiB before and after, and a chunk 6 MiB of reasons', async () => {
       const store = await openNew();
-      const [before, after, reason] = [15, 15, 5].map((mebibytes, index) => 'abc'[index].repeat(mebibytes << 20));
+      // Noise, so that a store cannot pack it small.
+      const [before, after, reason] = [15, 15, 6].map((mebibytes, seed) =>
+        createHash('shake128', { outputLength: (mebibytes << 20) * 0.75 })
+          .update(`${seed}`)
+          .digest('base64'),
+      );
       const { id } = await addLoaded(store, [[aRow(1, 'updated', { before, after, reason })]]);
       const [row] = await collect(store.ledger.rows(id));
       expect([row.before === before, row.after === after, row.reason === reason]).toEqual([true, true, true]);

@@ -1,4 +1,4 @@
-import type { DataField, MarcRecord } from '@accession/records';
+import type { DataField, Field, MarcRecord } from '@accession/records';
 
 /** Between records, so that Aleph never joins two that have the same system number. */
 export const RECORD_SEPARATOR = '000000000 000   L 0\n';
@@ -6,6 +6,8 @@ export const RECORD_SEPARATOR = '000000000 000   L 0\n';
 const MOST_FIELD_BYTES = 2000;
 const MOST_PIECE_BYTES = 1000;
 const MOST_RECORD_BYTES = 45_000;
+const MOST_BYTES_PER_UNIT = 3;
+const SUSPECT = /[\0-\x1f\x7f$]/;
 /** Aleph stores a line without its system number, and adds a CAT field of its own to the record. */
 const SYSTEM_NUMBER_BYTES = 9;
 const CAT_FIELD_BYTES = 46;
@@ -13,35 +15,49 @@ const CAT_FIELD_BYTES = 46;
 /** Aleph's FMT by leader/06. Language material is `BK`, or `SE` where leader/07 says that it continues. */
 const FORMATS = Object.entries({ HO: 'uvxy', AU: 'z', CF: 'm', MP: 'ef', MU: 'cdij', MX: 'p', VM: 'gkor' });
 
-export type Written = { readonly text: string } | { readonly reason: string };
+type Refused = { readonly reason: string };
+export type Written = { readonly text: string } | Refused;
 
-const TOO_LONG: Written = { reason: `Aleph cannot take a record over ${MOST_RECORD_BYTES} bytes` };
+const TOO_LONG: Refused = { reason: `Aleph cannot take a record over ${MOST_RECORD_BYTES} bytes` };
 
 /** Writes a record as record-load-api takes it, or says why Aleph cannot take it. */
 export function toAlephSequential(systemNumber: string, record: MarcRecord): Written {
   const lines = [`FMT   L ${formatOf(record.leader)}`, `LDR   L ${withCarets(record.leader)}`];
   for (const field of record.fields) {
     if (field.tag === 'FMT') continue;
-    const values = 'value' in field ? [field.value] : field.subfields.flatMap(({ code, value }) => [code, value]);
-    const oddCode = 'subfields' in field && field.subfields.find(({ code }) => code.length !== 1);
-    const fault = oddCode
-      ? `the subfield code "${oddCode.code}" is not one character`
-      : values.map(faultOf).find(Boolean);
-    if (fault) return { reason: `Aleph cannot take field ${field.tag}: ${fault}` };
-    // Splitting copies what is left at each cut, so it is not begun on what is sure to be refused.
-    if (values.some((value) => value.length > MOST_RECORD_BYTES)) return TOO_LONG;
-    const contents = 'value' in field ? [withCarets(field.value)] : contentLines(field);
-    if (contents.some((content) => Buffer.byteLength(content) > MOST_FIELD_BYTES)) {
-      return {
-        reason: `Aleph cannot take field ${field.tag}: it is over ${MOST_FIELD_BYTES} bytes and cannot be split`,
-      };
-    }
+    const contents = plainContent(field) ?? checkedContents(field);
+    if ('reason' in contents) return contents;
     const indicators = 'value' in field ? '  ' : `${field.ind1 || ' '}${field.ind2 || ' '}`;
     for (const content of contents) lines.push(`${field.tag}${indicators} L ${content}`);
   }
-  const text = lines.map((line) => `${systemNumber} ${line}\n`).join('');
+  const text = `${systemNumber} ${lines.join(`\n${systemNumber} `)}\n`;
   const stored = Buffer.byteLength(text) - lines.length * SYSTEM_NUMBER_BYTES + CAT_FIELD_BYTES;
   return stored > MOST_RECORD_BYTES ? TOO_LONG : { text };
+}
+
+/** Nearly every field is short and has nothing to refuse, which is quickly seen. */
+function plainContent(field: Field): string[] | undefined {
+  if ('value' in field) return undefined;
+  let content = '';
+  for (const { code, value } of field.subfields) {
+    if (code.length !== 1 || SUSPECT.test(code) || SUSPECT.test(value)) return undefined;
+    content += `$$${code}${value}`;
+  }
+  return content.length * MOST_BYTES_PER_UNIT <= MOST_FIELD_BYTES ? [content] : undefined;
+}
+
+function checkedContents(field: Field): string[] | Refused {
+  const values = 'value' in field ? [field.value] : field.subfields.flatMap(({ code, value }) => [code, value]);
+  const oddCode = 'subfields' in field && field.subfields.find(({ code }) => code.length !== 1);
+  const fault = oddCode
+    ? `the subfield code "${oddCode.code}" is not one character`
+    : values.map(faultOf).find(Boolean);
+  if (fault) return { reason: `Aleph cannot take field ${field.tag}: ${fault}` };
+  // Splitting copies what is left at each cut, so it is not begun on what is sure to be refused.
+  if (values.some((value) => value.length > MOST_RECORD_BYTES)) return TOO_LONG;
+  const contents = 'value' in field ? [withCarets(field.value)] : contentLines(field);
+  if (contents.every((content) => Buffer.byteLength(content) <= MOST_FIELD_BYTES)) return contents;
+  return { reason: `Aleph cannot take field ${field.tag}: it is over ${MOST_FIELD_BYTES} bytes and cannot be split` };
 }
 
 function faultOf(value: string): string | undefined {

@@ -26,6 +26,23 @@ export function systemNumberOf(part: Plan['part'], row: Pick<LedgerRow, 'sequenc
   return alephId(part === 'CREATE' ? row.sequence : (row.id ?? ''));
 }
 
+/** A row is written to see whether Aleph can take it, and that text is kept for sending it. */
+const writtenRows = new WeakMap<LedgerRow, Written>();
+
+export function tryWriting(part: Plan['part'], row: LedgerRow): Written {
+  const record = (): MarcRecord =>
+    recordFromText({ format: 'marc', id: row.id ?? '' }, row.after ?? '').data as MarcRecord;
+  const written = writtenRows.get(row) ?? toAlephSequential(systemNumberOf(part, row), record());
+  writtenRows.set(row, written);
+  return written;
+}
+
+export function writtenRow(part: Plan['part'], row: LedgerRow): string {
+  const written = tryWriting(part, row);
+  if ('reason' in written) throw new TypeError(`a planned record cannot be written: ${written.reason}`);
+  return written.text;
+}
+
 /** The three calls for one chunk. Each throws `UnsafeValue` rather than send one. */
 export class Calls {
   readonly library: string;
@@ -64,7 +81,7 @@ export class Calls {
       pRejectFile: producer?.loadParams.pRejectFile,
       pLogFile: producer?.loadParams.pLogFile,
     };
-    return this.#call('POST', query, rows.map((row) => this.#written(row)).join(RECORD_SEPARATOR));
+    return this.#call('POST', query, rows.map((row) => writtenRow(this.#part, row)).join(RECORD_SEPARATOR));
   }
 
   poll(process: LoadProcess): Call {
@@ -78,13 +95,6 @@ export class Calls {
 
   #naming({ processId, loaderProcessId }: LoadProcess): Query {
     return { correlationId: this.#job.id, pActiveLibrary: this.library, processId, loaderProcessId };
-  }
-
-  #written(row: LedgerRow): string {
-    const record = recordFromText({ format: 'marc', id: row.id ?? '' }, row.after ?? '').data as MarcRecord;
-    const written: Written = toAlephSequential(systemNumberOf(this.#part, row), record);
-    if ('reason' in written) throw new TypeError(`a planned record cannot be written: ${written.reason}`);
-    return written.text;
   }
 
   #call(method: Call['method'], query: Query, body?: string): Call {

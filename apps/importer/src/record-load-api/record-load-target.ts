@@ -4,8 +4,8 @@ import { type MarcRecord, unpack } from '@accession/records';
 import { type Incoming, isLoadable, type Loadable } from '../incoming.ts';
 import { changesOf, rowFor } from '../rows.ts';
 import type { Target, Work } from '../target.ts';
-import { RECORD_SEPARATOR, toAlephSequential } from './aleph-sequential.ts';
-import { alephId, systemNumberOf } from './calls.ts';
+import { RECORD_SEPARATOR } from './aleph-sequential.ts';
+import { alephId, systemNumberOf, tryWriting, writtenRow } from './calls.ts';
 import { ChunkLoad } from './chunk-load.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
@@ -30,9 +30,9 @@ export function recordLoadTarget(
       const rows: LedgerRow[] = [];
       let room = BODY_BYTES;
       for (const record of records) {
-        const { bytes = 0, ...row } = expectedRow(work, record as Sendable);
+        const row = expectedRow(work, record as Sendable);
         rows.push(row);
-        room -= bytes;
+        if (row.after !== undefined) room -= Buffer.byteLength(writtenRow(work.part, row)) + RECORD_SEPARATOR.length;
         if (room <= 0) break;
       }
       return rows;
@@ -73,8 +73,7 @@ function split({ part }: Work, records: readonly Incoming[]): Incoming[][] {
   return chunks;
 }
 
-/** With the room that it takes in a body. */
-function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow & { readonly bytes?: number } {
+function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
   if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
     return rowFor(incoming, 'rejected', 'record-load-api takes MARC, and this record is RDF');
   }
@@ -90,14 +89,9 @@ function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow & { rea
     );
   }
   if (incoming.kind === 'fix') return { ...rowFor(incoming, 'fixed', null), id };
-  const written = toAlephSequential(systemNumber, unpack(incoming.record).data as MarcRecord);
-  if ('reason' in written) return rejected(written.reason);
-  return {
-    ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null),
-    id,
-    after: incoming.record.text,
-    bytes: Buffer.byteLength(written.text + RECORD_SEPARATOR),
-  };
+  const row = { ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null), id, after: incoming.record.text };
+  const written = tryWriting(part, row);
+  return 'reason' in written ? rejected(written.reason) : row;
 }
 
 /** The id of the record in Aleph that is to be updated or fixed: a producer's header, or else the 001. */

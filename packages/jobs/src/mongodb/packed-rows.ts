@@ -19,7 +19,7 @@ interface TextLayout {
 const MOST_BYTES = 4 * 1024 * 1024;
 
 /**
- * Fits a chunk's rows, however large, into one document and the collection `ledgerPieces`. They go as bytes, since
+ * Fits a chunk's rows, however large, into one document and the collection `ledgerPieces`. They go as deflated bytes, since
  * the server spends time on each field of a document at every write.
  */
 export class RowPacker {
@@ -33,7 +33,7 @@ export class RowPacker {
 
   packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
     const outcomes = rows.map(({ before, after, original, ...outcome }) => outcome);
-    return this.#pack(chunk, deflateRawSync(JSON.stringify(outcomes), { level: 1 }));
+    return this.#pack(chunk, JSON.stringify(outcomes));
   }
 
   packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
@@ -49,7 +49,7 @@ export class RowPacker {
   }
 
   async unpack(packedOutcomes: Packed, packedTexts?: Packed): Promise<readonly LedgerRow[]> {
-    const outcomes: readonly Outcome[] = JSON.parse(inflateRawSync(await this.#read(packedOutcomes)).toString());
+    const outcomes: readonly Outcome[] = JSON.parse((await this.#read(packedOutcomes)).toString());
     if (!packedTexts) return outcomes;
     const bytes = await this.#read(packedTexts);
     let end = bytes.indexOf('\n') + 1;
@@ -78,13 +78,14 @@ export class RowPacker {
   }
 
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
-  async #pack(chunk: string, bytes: Buffer): Promise<Packed> {
+  async #pack(chunk: string, content: string | Buffer): Promise<Packed> {
+    const bytes = deflateRawSync(content, { level: 1 });
     if (bytes.length <= MOST_BYTES) return new Binary(bytes);
     const pieces: string[] = [];
     for (let start = 0; start < bytes.length; start += MOST_BYTES) {
-      const content = bytes.subarray(start, start + MOST_BYTES);
-      const _id = `${chunk}:${createHash('sha256').update(content).digest('base64url')}`;
-      const piece = { bytes: new Binary(content) };
+      const part = bytes.subarray(start, start + MOST_BYTES);
+      const _id = `${chunk}:${createHash('sha256').update(part).digest('base64url')}`;
+      const piece = { bytes: new Binary(part) };
       await this.#connection.patiently(() => this.#pieces.replaceOne({ _id }, piece, { upsert: true }));
       pieces.push(_id);
     }
@@ -92,13 +93,13 @@ export class RowPacker {
   }
 
   async #read(packed: Packed): Promise<Buffer> {
-    if (packed instanceof Binary) return Buffer.from(packed.value());
+    if (packed instanceof Binary) return inflateRawSync(packed.value());
     const parts: Uint8Array[] = [];
     for (const _id of packed.pieces) {
       const piece = await this.#connection.patiently(() => this.#pieces.findOne({ _id }));
       if (!piece) throw new Error(`the ledger lacks the piece ${_id}`);
       parts.push(piece.bytes.value());
     }
-    return Buffer.concat(parts);
+    return inflateRawSync(Buffer.concat(parts));
   }
 }
