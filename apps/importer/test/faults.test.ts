@@ -50,8 +50,8 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
         async check(faults) {
           let unknown = 0;
           for (const id of ids) {
-            const { queueItemState, records } = await melinda.job(id);
-            expect(queueItemState).toBe('DONE');
+            const { queueItemState, errorMessage, records } = await melinda.job(id);
+            expect([queueItemState, errorMessage]).toEqual(['DONE', '']);
             expect(records.map(({ recordMetadata }) => recordMetadata.blobSequence)).toEqual(
               Array.from({ length: RECORDS }, (_, index) => index + 1),
             );

@@ -62,6 +62,8 @@ export function actAsMelinda(mongo: { url: string; database: string }, rabbit: {
     withBroker(async (connection) => {
       const channel = await connection.createConfirmChannel();
       await channel.assertQueue(queue, { durable: true });
+      // Without a later durable change, a RabbitMQ that a test kills at once can forget the queue.
+      await channel.deleteQueue((await channel.assertQueue('', { durable: true, exclusive: true })).queue);
       let count = 0;
       for (const { headers, body } of messages) {
         channel.sendToQueue(queue, Buffer.from(body), { headers, persistent: true });
