@@ -3,7 +3,7 @@ import type { Catalogue } from '@accession/catalogue';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { messageOf, pause } from '@accession/service';
+import { messageOf } from '@accession/service';
 import { readConfiguration } from './configuration/configuration.ts';
 import type { Dumper } from './dumps/dumper.ts';
 import { wholeCatalogue } from './dumps/whole-catalogue.ts';
@@ -31,7 +31,6 @@ export interface Registry {
 export type Turn = Pick<Lease, 'renew' | 'release'>;
 
 const SOLE_WRITER: Turn = { renew: async () => {}, release: async () => {} };
-const TURN_POLL_MS = 100;
 
 /** The steps of an export, for `exportIfChanged` and for tasks. */
 export class Exporter {
@@ -40,6 +39,7 @@ export class Exporter {
   readonly #registry: Registry;
   readonly #settings: ExportSettings;
   readonly #signal: AbortSignal;
+  readonly #leaseName: string;
 
   constructor(adapters: ExportAdapters, registry: Registry, settings: ExportSettings, signal: AbortSignal) {
     this.folder = new ExportFolder(exportFolderOf(settings), settings.EXPORT_FILE_BASE);
@@ -47,21 +47,22 @@ export class Exporter {
     this.#registry = registry;
     this.#settings = settings;
     this.#signal = signal;
+    this.#leaseName = `export:${settings.EXPORT_FILE_BASE}`;
   }
 
   /** Gives `undefined` while another process exports. */
   async takeTurn(): Promise<Turn | undefined> {
     const { jobs } = this.#adapters;
-    const { EXPORT_FILE_BASE, LEASE_SECONDS } = this.#settings;
-    return jobs ? Lease.take(jobs.leases, `export:${EXPORT_FILE_BASE}`, LEASE_SECONDS) : SOLE_WRITER;
+    return jobs ? Lease.take(jobs.leases, this.#leaseName, this.#settings.LEASE_SECONDS) : SOLE_WRITER;
   }
 
   async inTurn<T>(work: (turn: Turn) => Promise<T>): Promise<T> {
-    for (; ; await pause(TURN_POLL_MS, this.#signal)) {
-      this.#signal.throwIfAborted();
-      const turn = await this.takeTurn();
-      if (turn) return work(turn).finally(() => turn.release());
-    }
+    const { jobs } = this.#adapters;
+    this.#signal.throwIfAborted();
+    const turn = jobs
+      ? await Lease.waitFor(jobs.leases, this.#leaseName, this.#settings.LEASE_SECONDS, this.#signal)
+      : SOLE_WRITER;
+    return work(turn).finally(() => turn.release());
   }
 
   /** Finishes or removes what an interrupted export left. */

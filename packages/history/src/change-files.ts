@@ -9,8 +9,8 @@ import {
   recordFromText,
   toIso2709,
   toMarcXml,
+  without,
 } from '@accession/records';
-import { without } from './difference.ts';
 import { type ChangeKind, type NetChange, NetChanges } from './net-changes.ts';
 
 export interface ChangeFile {

@@ -1,5 +1,5 @@
 import type { LedgerRow } from '@accession/jobs';
-import { type Field, type RecordKey, recordFromText } from '@accession/records';
+import { type Field, type RecordKey, recordFromText, without } from '@accession/records';
 
 /** A line for each field or triple. */
 export interface Difference {
@@ -23,17 +23,6 @@ export function differenceOf(row: LedgerRow): Difference | undefined {
     removed: before.filter((line, index) => line !== after[index]),
     added: after.filter((line, index) => line !== before[index]),
   };
-}
-
-/** Each of `others` cancels one equal line, since a field may be repeated. */
-export function without(lines: readonly string[], others: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const count = counts.get(line) ?? 0;
-    counts.set(line, count - 1);
-    return count <= 0;
-  });
 }
 
 function linesOf({ format, id }: LedgerRow, text: string | undefined): string[] {

@@ -13,3 +13,4 @@ export { recordFromText, recordText } from './record-text.ts';
 export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
 export { originalOf, originalOfLines } from './rejects/original.ts';
 export { triplesOf } from './triples-of.ts';
+export { without } from './without.ts';

@@ -1,9 +1,10 @@
-import { existsSync, type Stats } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { syncFolder } from '@accession/disk';
 import { Lease, LeaseLost } from '@accession/jobs';
 import { BadDelivery } from '../archives/index.ts';
+import { changedWhileRead, versionOf } from '../queueing/fingerprint.ts';
 import { Bookmark } from './bookmark.ts';
 import { statIfThere } from './find.ts';
 import { folderLeases } from './folder-leases.ts';
@@ -42,15 +43,6 @@ export async function takeDelivery(path: string, handle: Handler, leaseSeconds: 
   } finally {
     await lease?.release();
   }
-}
-
-/** Differs once a file has been written to. */
-export function versionOf({ size, mtimeMs }: Stats): string {
-  return `${size} ${mtimeMs}`;
-}
-
-export function changedWhileRead(path: string): BadDelivery {
-  return new BadDelivery(`${basename(path)} changed while it was being read: deliver it again once it is whole`);
 }
 
 async function handleAndRename(path: string, handle: Handler, lease: Lease): Promise<Result | NotTaken> {

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { UsageError } from '@accession/config';
 import { pause } from '@accession/service';
+import { versionOf } from '../queueing/fingerprint.ts';
 import { findDeliveries, statIfThere } from './find.ts';
 import { type Intake, reportUnreadable, takeAndReport } from './intake.ts';
-import { type Result, versionOf } from './take.ts';
+import type { Result } from './take.ts';
 
 /** A file as it was last seen, and when it is to be taken if it stays so. */
 interface Sighting {

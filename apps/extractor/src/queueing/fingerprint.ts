@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, type Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { BadDelivery } from '../archives/index.ts';
 
 export interface Fingerprint {
   readonly sha256: string;
@@ -10,15 +12,24 @@ export interface Fingerprint {
 }
 
 export async function fingerprintOf(path: string, signal: AbortSignal): Promise<Fingerprint> {
-  const { size, mtimeMs } = await stat(path);
+  const before = await stat(path);
   const hash = createHash('sha256');
   for await (const piece of createReadStream(path, { signal, highWaterMark: 1 << 20 })) hash.update(piece);
   return {
     sha256: hash.digest('hex'),
-    size,
+    size: before.size,
     async holds() {
       const now = await stat(path).catch(() => undefined);
-      return now?.size === size && now.mtimeMs === mtimeMs;
+      return now !== undefined && versionOf(now) === versionOf(before);
     },
   };
+}
+
+/** Differs once a file has been written to. */
+export function versionOf({ size, mtimeMs }: Stats): string {
+  return `${size} ${mtimeMs}`;
+}
+
+export function changedWhileRead(path: string): BadDelivery {
+  return new BadDelivery(`${basename(path)} changed while it was being read: deliver it again once it is whole`);
 }

@@ -20,7 +20,7 @@ import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
 import { BadDelivery, entriesOf } from '../archives/index.ts';
 import { DeliveryReader, SCRATCH_SCHEMA } from './delivery-reader.ts';
-import { type Fingerprint, fingerprintOf } from './fingerprint.ts';
+import { changedWhileRead, type Fingerprint, fingerprintOf } from './fingerprint.ts';
 import { settleRepeatedIds } from './repeated-ids.ts';
 import { Scratch } from './scratch.ts';
 import { sendItems } from './send-items.ts';
@@ -143,7 +143,7 @@ async function read(reader: DeliveryReader, queueing: Queueing): Promise<string 
     damage = error.message;
   }
   const name = basename(path);
-  if (!(await fingerprint.holds())) return `${name} changed while it was being read: deliver it again once it is whole`;
+  if (!(await fingerprint.holds())) return changedWhileRead(path).message;
   if (damage || reader.items.total > 0) return damage;
   return `${name} holds no records: ${whatItHolds(name, fingerprint.size, reader)}`;
 }

@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { BadDelivery, entriesOf } from '../archives/index.ts';
-import { changedWhileRead } from '../deliveries/take.ts';
-import { fingerprintOf } from '../queueing/fingerprint.ts';
+import { changedWhileRead, fingerprintOf } from '../queueing/fingerprint.ts';
 import type { RawSettings } from './settings.ts';
 
 /** One sending of one delivery, which may span several runs. It is the bookmark of raw mode. */

@@ -1,5 +1,6 @@
+import { without } from '../without.ts';
 import type { RdfRecord } from './rdf-record.ts';
-import { readTree, type Value, valueKey, writeTree } from './tree.ts';
+import { readTree, valueKey, writeTree } from './tree.ts';
 import { RDF_TYPE } from './triple.ts';
 
 export interface Merged {
@@ -13,7 +14,8 @@ export interface Merged {
 export function mergeRdf(held: RdfRecord, incoming: RdfRecord, { replace }: { readonly replace: boolean }): Merged {
   if (held === incoming) return { data: held, valuesRemoved: 0 };
   const { subject, tree } = readTree(incoming);
-  const absent = without(readTree(held).tree.values, tree.values);
+  // Two blank nodes that say the same are still two values.
+  const absent = without(readTree(held).tree.values, tree.values, valueKey);
   if (replace) return { data: incoming, valuesRemoved: absent.length };
 
   const stated = new Set(tree.values.map(({ predicate }) => predicate));
@@ -22,16 +24,4 @@ export function mergeRdf(held: RdfRecord, incoming: RdfRecord, { replace }: { re
     data: writeTree(subject, { values: [...tree.values, ...kept] }),
     valuesRemoved: absent.length - kept.length,
   };
-}
-
-/** Two blank nodes that say the same are still two values, so each of `others` cancels only one. */
-function without(values: readonly Value[], others: readonly Value[]): Value[] {
-  const counts = new Map<string, number>();
-  for (const key of others.map(valueKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return values.filter((value) => {
-    const key = valueKey(value);
-    const count = counts.get(key) ?? 0;
-    counts.set(key, count - 1);
-    return count <= 0;
-  });
 }
