@@ -6,7 +6,8 @@ import { spawnApp, startRecordLoadApi, startServer } from '@accession/testing/st
 import { type ConsumeMessage, connect } from 'amqplib';
 import { measureApp, medianOf, megabytesOf, report, reportRatio, secondsOf } from './parts/measure.ts';
 
-const RECORDS = 20_000;
+const SMALL = 20_000;
+const LARGE = 200_000;
 const CHUNK = 100;
 const RUNS = 3;
 
@@ -30,9 +31,15 @@ async function submit(count: number): Promise<string> {
   return melinda.submit('bulk', { CREATE: recordMessages(count) });
 }
 
-async function imported(): Promise<{ seconds: number }> {
-  const id = await submit(RECORDS);
-  return { seconds: await secondsOf(() => untilLoaded(RECORDS).then(() => untilDone('bulk', id, 50))) };
+async function imported(count: number): Promise<{ id: string; seconds: number; fifths: string[] }> {
+  const id = await submit(count);
+  const fifths: string[] = [];
+  const seconds = await secondsOf(async () => {
+    for (const fifth of [1, 2, 3, 4, 5])
+      fifths.push((await secondsOf(() => untilLoaded((fifth * count) / 5))).toFixed(1));
+    await untilDone('bulk', id, 50);
+  });
+  return { id, seconds, fifths };
 }
 
 async function call(method: string, query: Record<string, string>, body?: string): Promise<string> {
@@ -81,15 +88,16 @@ async function bareChunk(correlationId: string, messages: readonly ConsumeMessag
   await call('DELETE', process);
 }
 
-async function bare(): Promise<{ seconds: number }> {
-  await melinda.send('bare', recordMessages(RECORDS));
+async function bare(count: number): Promise<{ seconds: number }> {
+  Object.assign(api, { loaded: [], requests: [] });
+  await melinda.send('bare', recordMessages(count));
   const connection = await connect(rabbit.url, { noDelay: true });
   const channel = await connection.createChannel();
   const waiting: ConsumeMessage[] = [];
   const seconds = await secondsOf(async () => {
     await channel.prefetch(2 * CHUNK);
     await channel.consume('bare', (message) => message && waiting.push(message));
-    for (let done = 0; done < RECORDS; done += CHUNK) {
+    for (let done = 0; done < count; done += CHUNK) {
       while (waiting.length < CHUNK) await sleep(1);
       const messages = waiting.splice(0, CHUNK);
       await bareChunk('bare', messages);
@@ -101,30 +109,32 @@ async function bare(): Promise<{ seconds: number }> {
   return { seconds };
 }
 
-try {
-  const ours = await medianOf(RUNS, imported);
-  const loop = await medianOf(RUNS, bare);
-  report(`importer, ${RECORDS} records, ${(RECORDS / ours.seconds).toFixed(0)} a second`, {
-    ...ours,
-    megabytes: megabytesOf(importer.pid),
-  });
+/** The two take turns, since a shared machine's speed drifts. It reports the pair with the median ratio. */
+async function compare(count: number): Promise<string> {
+  const pairs = [];
+  for (let run = 0; run < RUNS; run++) {
+    const [ours, loop] = [await imported(count), await bare(count)];
+    pairs.push({ ours, loop, ratio: loop.seconds / ours.seconds });
+  }
+  const all = pairs.map(({ ratio }) => ratio.toFixed(2)).join(', ');
+  const { ours, loop, ratio } = pairs.sort((a, b) => a.ratio - b.ratio)[Math.floor(RUNS / 2)] as (typeof pairs)[0];
+  const megabytes = megabytesOf(importer.pid);
+  report(`importer, ${count} records, ${(count / ours.seconds).toFixed(0)} a second`, { ...ours, megabytes });
+  console.log(`  by fifths: ${ours.fifths.join(', ')} s`);
   report('bare loop', loop);
-  reportRatio("speed to the bare loop's", loop.seconds / ours.seconds);
+  reportRatio(`speed to the bare loop's (of ${all})`, ratio);
+  return ours.id;
+}
 
-  const id = await submit(10 * RECORDS);
-  const fifths: string[] = [];
-  for (const fifth of [1, 2, 3, 4, 5])
-    fifths.push((await secondsOf(() => untilLoaded(fifth * 2 * RECORDS))).toFixed(1));
-  await untilDone('bulk', id, 50);
-  console.log(
-    `importer, ${10 * RECORDS} records, by fifths: ${fifths.join(', ')} s, peak ${megabytesOf(importer.pid).toFixed(0)} MB`,
-  );
+try {
+  await compare(SMALL);
+  const id = await compare(LARGE);
   const { outcomes } = JSON.parse(
     (await measureApp('cli', ['outcomes', id, '--status', 'created', '--json'], melinda.env)).stdout,
   );
   console.log(`  created, by the ledger: ${new Set(outcomes.map(({ id }: { id: string }) => id)).size}`);
 
-  await submit(10 * RECORDS);
+  await submit(LARGE);
   const prio = await medianOf(15, async () => {
     await sleep(300);
     const id = await melinda.submit('prio', { CREATE: recordMessages(1) });
