@@ -15,6 +15,8 @@ export class Agenda {
   /** By lease, so that a job that must wait also holds back the later ones of its source. */
   readonly #notBefore = new Map<string, number>();
   #lookedAt = 0;
+  /** A look for prio work that runs beside the chunk in flight. */
+  #looking: Promise<Work[]> | undefined;
 
   constructor(adapters: { jobs: JobStore; target: Target }, settings: ImportSettings, wanted: (job: Job) => boolean) {
     this.#jobs = adapters.jobs;
@@ -25,6 +27,7 @@ export class Agenda {
 
   async list(priority?: Priority): Promise<Work[]> {
     this.#lookedAt = performance.now();
+    this.#looking = undefined;
     const jobs = await this.#jobs.list({ target: this.#target.name, unfinished: true, ...(priority && { priority }) });
     return jobs
       .filter(this.#wanted)
@@ -48,10 +51,19 @@ export class Agenda {
     return undefined;
   }
 
-  /** Prio work that should go ahead of this. Where chunks are quick, it does not look after every one. */
+  /**
+   * Prio work that should go ahead of this. After a slow chunk it looks at once. Quick chunks do not wait for that:
+   * it looks every `POLL_WAIT_TIME` beside one of them, and answers after it.
+   */
   async takeAheadOf({ job, lease }: LeasedWork): Promise<LeasedWork | undefined> {
-    if (job.priority === 'prio' || performance.now() - this.#lookedAt < this.#settings.POLL_WAIT_TIME) return undefined;
-    return this.take(await this.list('prio'), lease);
+    if (job.priority === 'prio') return undefined;
+    const wait = this.#settings.POLL_WAIT_TIME;
+    const age = performance.now() - this.#lookedAt;
+    if (age >= 2 * wait) return this.take(await this.list('prio'), lease);
+    const found = this.#looking;
+    // A store that fails this look fails the chunk too, and is reported there.
+    this.#looking = !found && age >= wait ? this.list('prio').catch(() => []) : undefined;
+    return found && this.take(await found, lease);
   }
 
   /** Other parts under the same lease that an importer has begun. Each may have a plan in doubt, which a dry run must not load. */

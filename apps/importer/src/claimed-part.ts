@@ -29,6 +29,7 @@ export class ClaimedPart implements Work {
   readonly part: Operation;
   readonly #adapters: Adapters;
   readonly #lease: Lease;
+  #tidying: Promise<unknown> = Promise.resolve();
 
   /** Shuts earlier holders out of the part, and settles the plan that one of them may have left in doubt. */
   static async claim(adapters: Adapters, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
@@ -39,6 +40,7 @@ export class ClaimedPart implements Work {
     // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
     await lease.renew();
     if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
+    await claimed.tidied();
     return claimed;
   }
 
@@ -54,6 +56,7 @@ export class ClaimedPart implements Work {
     const { ledger } = this.#adapters.jobs;
     const begunAt = performance.now();
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
+    await this.tidied();
     await ledger.plan(plan);
     try {
       await this.#loadAndCommit(plan, false, begunAt);
@@ -63,6 +66,11 @@ export class ClaimedPart implements Work {
       if (error instanceof TargetUnavailable && error.untouched) await ledger.withdraw(plan);
       throw error;
     }
+  }
+
+  /** What the target left for after the last commit runs while the next chunk is read. Wait for it before leaving. */
+  async tidied(): Promise<void> {
+    await this.#tidying;
   }
 
   async end(failure?: Failure): Promise<void> {
@@ -86,9 +94,10 @@ export class ClaimedPart implements Work {
         plan,
         inDoubt,
         renewLease: () => this.#lease.keepFresh(),
-        markProcessing: async (process) => {
+        keepProcess: (process) => jobs.ledger.keepProcess(plan, process),
+        markProcessing: async () => {
           try {
-            await jobs.update(plan.job, (job) => markProcessing(job, plan, process));
+            await jobs.update(plan.job, (job) => markProcessing(job, plan));
           } catch (error) {
             // Where its producer has deleted the job, what was sent is still followed, since the ledger outlives it.
             if (await jobs.get(plan.job)) throw error;
@@ -99,7 +108,7 @@ export class ClaimedPart implements Work {
     const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
     this.job = await jobs.ledger.commit(plan, result);
     if (!this.job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
-    for (const work of leftOver) await work();
+    this.#tidying = Promise.all(leftOver.map((work) => work()));
   }
 
   #turn(): ChunkTurn {

@@ -104,6 +104,8 @@ class Importer {
     } catch (error) {
       if (!(error instanceof JobFailed)) throw error;
       failure = error.failure;
+    } finally {
+      await claimed.tidied();
     }
 
     if (failure || this.#emptyQueues.isFinished(claimed)) await this.#end(claimed, failure);

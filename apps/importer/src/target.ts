@@ -30,8 +30,11 @@ export interface Loading {
   readonly inDoubt: boolean;
   /** Targets cannot see the lease, so call this just before anything is sent. */
   renewLease(): Promise<void>;
-  markProcessing(process: LoadProcess): Promise<void>;
-  /** Leaves work to be done once the result is safe in the ledger. */
+  /** Lets the next importer follow the load, should this one stop. */
+  keepProcess(process: LoadProcess): Promise<void>;
+  /** Shows in the job that it is waiting for the target, and is not forgotten. */
+  markProcessing(): Promise<void>;
+  /** Leaves work to be done once the result is safe in the ledger. The work must not throw. */
   afterCommit(work: () => Promise<void>): void;
 }
 

@@ -63,6 +63,10 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
               if (detailedRecordStatus === 'UNKNOWN') unknown += 1;
               else expect([detailedRecordStatus, databaseId]).toEqual([`${part}D`, loads[0]?.id]);
             }
+            const logs = await melinda.database.collection('logs').find({ correlationId: id }).toArray();
+            expect(logs.reduce((sum, { recordAmount }) => sum + recordAmount, 0)).toBe(
+              records.filter(({ detailedRecordStatus }) => detailedRecordStatus !== 'UNKNOWN').length,
+            );
           }
           expect(unknown).toBeLessThanOrEqual(part === 'CREATE' ? faults * CHUNK : 0);
           expect(api.violations).toEqual([]);

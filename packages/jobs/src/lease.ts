@@ -68,9 +68,9 @@ export class Lease {
     this.#renewedAt = now;
   }
 
-  /** The same, for steps that follow each other quickly: it is content with 99% of a term. */
+  /** The same, for steps that follow each other quickly: it is content with 95% of a term. */
   async keepFresh(): Promise<void> {
-    if (Math.abs(Date.now() - this.#renewedAt) > this.#ms / 100) await this.renew();
+    if (Math.abs(Date.now() - this.#renewedAt) > this.#ms / 20) await this.renew();
   }
 
   /** Never fails: a lease that cannot be released runs out, unless this process wants it again first. */

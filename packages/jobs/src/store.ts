@@ -28,8 +28,18 @@ export interface JobFilter {
 /** What a chunk is expected to do, written before anything is loaded. */
 export interface Plan extends ChunkTurn {
   readonly rows: readonly LedgerRow[];
+  /** Of a plan in doubt, if it was kept. */
+  readonly process?: LoadProcess;
   /** A store that commits in two writes may have kept the result of a plan in doubt. Only its commit is left. */
   readonly result?: LoadResult;
+}
+
+/** How to find the process that record-load-api runs for a chunk. */
+export interface LoadProcess {
+  readonly processId: number | string;
+  readonly loaderProcessId: string;
+  readonly pLogFile: string | null;
+  readonly pRejectFile: string | null;
 }
 
 /** What a chunk did. */
@@ -79,6 +89,8 @@ export interface OutcomeFilter {
 /** Readers see a chunk's rows only once it is committed. Writes throw `LeaseLost` out of turn. */
 export interface Ledger {
   plan(plan: Plan): Promise<void>;
+  /** Adds to a plan the process that loads it. That is as true from a holder who is out of turn, so it never refuses. */
+  keepProcess(plan: Plan, process: LoadProcess): Promise<void>;
   /** Takes back a plan of which certainly nothing was loaded. */
   withdraw(plan: Plan): Promise<void>;
   /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */

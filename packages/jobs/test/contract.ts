@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { thisProcess } from '@accession/disk';
 import { collect, eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
-import { abort, failQueueing, Lease, LeaseLost, markProcessing } from '../src/index.ts';
+import { abort, failQueueing, Lease, LeaseLost } from '../src/index.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
 
 const EVER = [new Date(0), new Date('2999-01-01')];
@@ -100,11 +100,11 @@ export function jobStoreContract(place) {
       const plan = { ...(await claim(store, id, 'a')).turn, rows };
       const process = { processId: 7, loaderProcessId: 'p', pLogFile: null, pRejectFile: null };
       await store.ledger.plan(plan);
-      await store.update(id, (job) => markProcessing(job, plan, process));
+      await store.ledger.keepProcess(plan, { ...process, processId: 6 });
+      await store.ledger.keepProcess(plan, process);
 
       const { inDoubt } = await claim(store, id, 'b');
-      expect(inDoubt).toEqual({ ...plan, holder: 'b' });
-      expect((await store.get(id)).parts.UPSERT).toMatchObject({ state: 'PROCESSING', process });
+      expect(inDoubt).toEqual({ ...plan, holder: 'b', process });
       await expect(store.ledger.commit(plan, plan)).rejects.toThrow(LeaseLost);
       await expect(store.ledger.withdraw(plan)).rejects.toThrow(LeaseLost);
       await store.ledger.commit(inDoubt, inDoubt);
@@ -213,6 +213,14 @@ export function jobStoreContract(place) {
         { job: first.id, source: 'vendor', row: { id: '(FI)77', after: 'a' } },
         { job: second.id, source: 'other', row: { status: 'skipped' } },
       ]);
+    });
+
+    test('a record is not found by the id of its neighbour', async () => {
+      const store = await openNew();
+      const ids = ['7', '77', '78', '777', '7😀'];
+      await addLoaded(store, [ids.map((id, index) => aRow(index + 1, 'created', { id }))]);
+      for (const id of ids) expect(await collect(store.ledger.history(id))).toMatchObject([{ row: { id } }]);
+      expect(await collect(store.ledger.history('79'))).toEqual([]);
     });
 
     test("dropping a job's versions keeps its outcomes, its rejected records and other jobs' versions", async () => {

@@ -1,4 +1,4 @@
-import { collect, hasServer, startServer } from '@accession/testing';
+import { collect, eventually, hasServer, startServer } from '@accession/testing';
 import { BSON, MinKey, MongoClient } from 'mongodb';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { jobStoreContract } from './contract.ts';
@@ -55,6 +55,52 @@ describe.skipIf(!hasServer('mongodb'))('MongoDB', () => {
 
     expect(await collect(store.ledger.outcomes(id))).toEqual([]);
     expect((await claim(store, id, 'b')).inDoubt.result).toEqual({ rows });
+  });
+
+  describe("the loader's reports", () => {
+    const commitReported = async (store, count) => {
+      const { id } = await addReady(store, count);
+      const { turn } = await claim(store, id, 'a');
+      for (let chunk = 0; chunk < count; chunk++) {
+        const plan = { ...turn, chunk, rows: [aRow(chunk + 1)] };
+        await store.ledger.plan(plan);
+        await store.ledger.commit(plan, { rows: plan.rows, loader: { report: { processId: chunk } } });
+      }
+      return id;
+    };
+    const logged = async (database) => {
+      const items = await database
+        .collection('logs')
+        .find({ _id: { $gte: '' } })
+        .toArray();
+      return items.map(({ processId }) => processId).sort((a, b) => a - b);
+    };
+    const upTo = (count) => [...Array(count).keys()];
+
+    test('reach the logs while the job waits', async () => {
+      const { store, database } = await openWithDatabase();
+      await commitReported(store, 1);
+      await eventually(async () => (await logged(database)).length > 0);
+      expect(await logged(database)).toEqual([0]);
+    });
+
+    test('that a crash kept from the logs are put there by the next holder, once each', async () => {
+      const { store, settings, database } = await openWithDatabase();
+      const id = await commitReported(store, 25);
+      await store.close();
+      await database.collection('logs').deleteMany({ _id: { $gte: '' }, processId: { $gte: 6 } });
+      await claim(await open(settings), id, 'b');
+      expect(await logged(database)).toEqual(upTo(25));
+    });
+
+    test('stand once in the logs when both holders write them', async () => {
+      const { store, settings, database } = await openWithDatabase();
+      const id = await commitReported(store, 3);
+      await claim(await open(settings), id, 'b');
+      const { turn } = await claim(store, id, 'c');
+      expect((await store.ledger.endPart(turn)).state).toBe('DONE');
+      expect(await logged(database)).toEqual(upTo(3));
+    });
   });
 
   test('20,000 rejections of 1 KiB are all in the ledger, and the job says that its own list stops short', async () => {

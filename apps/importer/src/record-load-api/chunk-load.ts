@@ -57,8 +57,7 @@ export class ChunkLoad {
   }
 
   async #resume(): Promise<Attempt> {
-    const { job, plan } = this.#loading;
-    const process = job.parts[plan.part]?.process;
+    const { process } = this.#loading.plan;
     return process
       ? this.#follow(process)
       : { doubt: 'an importer stopped while it sent the chunk to record-load-api' };
@@ -72,8 +71,21 @@ export class ChunkLoad {
     this.#untouched = false;
     const process = answer.status === 200 ? readProcess(answer.body) : undefined;
     if (!process) return { doubt: `${describe(answer)} when the chunk was sent, and named no process` };
-    await this.#loading.markProcessing(process);
-    return this.#follow(process);
+    // The load is under way, so it is followed while its process is being stored, and also if that fails.
+    const kept = this.#loading.keepProcess(process).catch((error) => {
+      this.#log.warn({ job: this.#loading.job.id }, `process ${process.processId} is not stored: ${messageOf(error)}`);
+    });
+    this.#loading.afterCommit(() => kept);
+    try {
+      const attempt = await this.#follow(process);
+      // A second try names another process, which must be stored after this one.
+      if ('doubt' in attempt) await kept;
+      return attempt;
+    } catch (error) {
+      // Whoever takes the chunk up again, perhaps this importer at once, needs the process.
+      await kept;
+      throw error;
+    }
   }
 
   async #follow(process: LoadProcess): Promise<Attempt> {
@@ -93,7 +105,7 @@ export class ChunkLoad {
   }
 
   async #waitFor(process: LoadProcess): Promise<Answer> {
-    let touched = performance.now();
+    let touched = Number.NEGATIVE_INFINITY;
     for (let wait = FIRST_POLL_WAIT_MS; ; wait = Math.min(wait * 1.5, LONGEST_POLL_WAIT_MS)) {
       const answer = await send(this.#calls.poll(process));
       // A kept connection that the server has just closed deserves a second try.
@@ -101,7 +113,7 @@ export class ChunkLoad {
       if (!again) return answer;
       await pause(wait);
       if (performance.now() - touched < TOUCH_EVERY_MS) continue;
-      await this.#loading.markProcessing(process);
+      await this.#loading.markProcessing();
       touched = performance.now();
     }
   }

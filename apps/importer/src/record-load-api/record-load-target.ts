@@ -43,7 +43,7 @@ export function recordLoadTarget(
       const sent = changesOf(plan.rows);
       const result = sent.length > 0 ? await new ChunkLoad(settings, log, loading, sent).run() : { rows: [] };
       // Another producer's job can be neither undone nor pruned, so its texts are not kept past the commit.
-      const results = (job.producer ? result.rows.map(({ after, ...row }) => row) : result.rows).values();
+      const results = (job.producer ? result.rows.map((row) => ({ ...row, after: undefined })) : result.rows).values();
       const rows = plan.rows.map((row) => (isChange(row.status) ? (results.next().value as LedgerRow) : row));
       const failure = result.failure ?? prioFailure(job, plan.part, rows);
       return { ...result, rows, ...(failure && { failure }) };

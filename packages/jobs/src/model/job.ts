@@ -28,15 +28,6 @@ export interface Part {
   readonly holder: string | null;
   /** The highest sequence number among its outcomes. A message above it cannot be a repeat. */
   readonly highest: number;
-  /** How to find the process that record-load-api runs for the chunk in flight, once that is known. */
-  readonly process: LoadProcess | null;
-}
-
-export interface LoadProcess {
-  readonly processId: number | string;
-  readonly loaderProcessId: string;
-  readonly pLogFile: string | null;
-  readonly pRejectFile: string | null;
 }
 
 /** What another producer, such as Melinda's HTTP service, put in its job. */

@@ -9,7 +9,7 @@
  * Every function here is pure. A store applies it to the job as stored, in one conditional write.
  */
 import { createHash } from 'node:crypto';
-import type { Contents, Failure, Job, JobRequest, LoadProcess, Operation, Part, PartState } from './job.ts';
+import type { Contents, Failure, Job, JobRequest, Operation, Part, PartState } from './job.ts';
 import { NO_COUNTS, type Outcome } from './outcome.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
@@ -25,7 +25,7 @@ export interface ChunkTurn {
   readonly holder: string;
 }
 
-export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, highest: 0, process: null };
+export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, highest: 0 };
 
 export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 'PROCESSING'];
 
@@ -74,7 +74,7 @@ export function abort(job: Job): Job {
 export function claimPart(job: Job, part: Operation, holder: string): Job {
   if (!openParts(job).includes(part)) throw new LeaseLost(`job ${job.id} was finished by another process`);
   const state = job.state === 'IN_QUEUE' ? 'IMPORTING' : job.state;
-  return withPart({ ...job, state }, part, { state: job.parts[part]?.process ? 'PROCESSING' : 'IMPORTING', holder });
+  return withPart({ ...job, state }, part, { state: 'IMPORTING', holder });
 }
 
 /** Throws unless this is the part's next chunk, and this holder's to load. */
@@ -85,9 +85,9 @@ export function checkTurn(job: Job, turn: ChunkTurn): void {
   }
 }
 
-export function markProcessing(job: Job, turn: ChunkTurn, process: LoadProcess): Job {
+export function markProcessing(job: Job, turn: ChunkTurn): Job {
   checkTurn(job, turn);
-  return withPart(job, turn.part, { state: 'PROCESSING', process });
+  return withPart(job, turn.part, { state: 'PROCESSING' });
 }
 
 export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcome[], failure?: Failure): Job {
@@ -101,7 +101,7 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
   const committed = { ...job, counts, notes, error: job.error ?? failure ?? null };
-  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, highest, process: null });
+  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, highest });
 }
 
 /** The last part to end checks the total, so a job that lacks outcomes is never DONE. */

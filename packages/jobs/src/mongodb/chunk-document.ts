@@ -26,8 +26,8 @@ export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun
   readonly first: number;
   readonly last: number;
   readonly statuses: readonly Status[];
-  /** The `searchName` of each id. */
-  readonly names: readonly string[];
+  /** The `stemOf` its ids. */
+  readonly stems: readonly string[];
   readonly failure?: Failure;
   /** A `LoaderResult`, as JSON. */
   readonly loader?: string;
@@ -35,6 +35,14 @@ export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun
 
 export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string {
   return `${job}:${part}:${chunk}`;
+}
+
+/**
+ * What the index knows a `searchName` by: all but its last character. Ids mostly come in runs, so a chunk then adds
+ * a tenth of the keys, and a search reads the chunks of a few neighbours too.
+ */
+export function stemOf(name: string): string {
+  return name.replace(/.$/su, '');
 }
 
 /** Rows outlive their job: where that is gone, a chunk that has its results is committed. */

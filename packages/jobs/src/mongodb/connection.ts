@@ -64,6 +64,17 @@ export class Connection {
     }
   }
 
+  /** Gives `false` if a document with that id is there. It takes half the time of an upsert. */
+  async insert(collection: string, document: Document): Promise<boolean> {
+    try {
+      await this.patiently(() => this.collection(collection).insertOne(document));
+      return true;
+    } catch (error) {
+      if (hasCode(error, DUPLICATE_KEY)) return false;
+      throw error;
+    }
+  }
+
   async index(collection: string, keys: IndexSpecification, options: CreateIndexesOptions = {}): Promise<void> {
     try {
       await this.patiently(() => this.#database.createIndex(collection, keys, options));

@@ -21,8 +21,10 @@ const PRIORITIES: readonly Priority[] = ['prio', 'bulk'];
 const REREAD_AFTER_MS = 1000;
 const PART_STATE_PATHS = OPERATIONS.map((operation) => `importJobState.${operation}`);
 
+const OPEN_STATES = Object.keys(STATES).filter((state) => !['DONE', 'ERROR', 'ABORT'].includes(state));
+
 const UNFINISHED = [
-  { queueItemState: { $in: Object.keys(STATES).filter((state) => !['DONE', 'ERROR', 'ABORT'].includes(state)) } },
+  { queueItemState: { $in: OPEN_STATES } },
   ...PART_STATE_PATHS.map((path) => ({ queueItemState: 'ABORT', [path]: { $in: OPEN_PART_STATES } })),
   { queueItemState: 'ABORT', 'importJobState.CREATE': null, importJobState: null, operation: { $in: OPERATIONS } },
 ];
@@ -63,6 +65,7 @@ export class JobCollections {
   }
 
   async list({ key, source, target, priority, idPrefix, unfinished, last }: JobFilter): Promise<Job[]> {
+    if (unfinished && priority && !(await this.#mayHaveUnfinished(priority))) return [];
     const query = {
       'accession.request.key': key,
       // Another producer's job has no request of ours, and reads as one for the defaults.
@@ -98,6 +101,13 @@ export class JobCollections {
       this.#latest = storedJob(withFields(stored.document, fields), next.priority, stored.readAt);
       return this.#latest.job;
     }
+  }
+
+  /** Importers ask for prio jobs ten times a second, mostly in vain. This costs the server a third of the full query. */
+  async #mayHaveUnfinished(priority: Priority): Promise<boolean> {
+    const query = { queueItemState: { $in: [...OPEN_STATES, 'ABORT'] } };
+    const options = { projection: { _id: 1 } };
+    return (await this.#connection.patiently(() => this.#collection(priority).findOne(query, options))) !== null;
   }
 
   async #writeIfUnchanged({ job, document }: StoredJob, update: Document): Promise<boolean> {

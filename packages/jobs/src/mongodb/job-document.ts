@@ -2,6 +2,7 @@
  * A job in MongoDB is Melinda's queue item, which other services read and write too. We keep to its fields for what
  * it has fields for, put the rest under `accession`, and write only what a transition has changed.
  */
+import { isDeepStrictEqual } from 'node:util';
 import type { Document, ObjectId } from 'mongodb';
 import type { Job, JobState, Operation, Part, PartState, Priority, ProducerRequest } from '../model/job.ts';
 import { NO_COUNTS } from '../model/outcome.ts';
@@ -160,15 +161,15 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
     pruned: 'accession.pruned',
   } as const;
   for (const name of Object.keys(paths) as (keyof typeof paths)[]) {
-    if (after[name] !== before[name]) fields[paths[name]] = after[name];
+    if (!isDeepStrictEqual(after[name], before[name])) fields[paths[name]] = after[name];
   }
   for (const operation of OPERATIONS) {
     const part = after.parts[operation];
     if (!part || part === before.parts[operation]) continue;
     const { state, ...progress } = part;
     // MongoDB sets no field inside a null.
-    if (document.importJobState) fields[`importJobState.${operation}`] = state;
-    else fields.importJobState = { [operation]: state };
+    if (!document.importJobState) fields.importJobState = { [operation]: state };
+    else if (document.importJobState[operation] !== state) fields[`importJobState.${operation}`] = state;
     fields[`accession.parts.${operation}`] = progress;
   }
   if (fields.queueItemState === 'ERROR' && after.error) {

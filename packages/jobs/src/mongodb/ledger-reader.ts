@@ -3,7 +3,7 @@ import { committedChange } from '../committed-change.ts';
 import type { Job, Operation } from '../model/job.ts';
 import { type LedgerRow, searchName } from '../model/outcome.ts';
 import type { CommittedChange, HistoryRow, OutcomeFilter } from '../store.ts';
-import { isCommitted, type LoadedChunk } from './chunk-document.ts';
+import { isCommitted, type LoadedChunk, stemOf } from './chunk-document.ts';
 import type { Connection } from './connection.ts';
 import type { JobCollections } from './job-collections.ts';
 import type { ChunkResults } from './melinda-results.ts';
@@ -31,7 +31,7 @@ export class LedgerReader {
     const ifLoaded = { partialFilterExpression: LOADED };
     await this.#connection.index('ledger', { job: 1, first: 1, _id: 1, last: 1 }, ifLoaded);
     await this.#connection.index('ledger', { committedAt: 1, _id: 1 }, ifLoaded);
-    await this.#connection.index('ledger', { names: 1 }, ifLoaded);
+    await this.#connection.index('ledger', { stems: 1 }, ifLoaded);
   }
 
   /** The chunks of two parts overlap, so a row waits until no later chunk can begin before it. */
@@ -60,7 +60,7 @@ export class LedgerReader {
   }
 
   async *history(name: string): AsyncIterable<HistoryRow> {
-    const chunks = this.#committed({ names: name, dryRun: false }, 'committedAt', new Date(0), true);
+    const chunks = this.#committed({ stems: stemOf(name), dryRun: false }, 'committedAt', new Date(0), true);
     for await (const { job, source, committedAt, outcomes, texts } of chunks) {
       for (const row of await this.#packer.unpack(outcomes, texts)) {
         if (row.id !== null && searchName(row.id) === name)

@@ -47,10 +47,6 @@ export async function appendResults(
   return { $set, $push };
 }
 
-export function logItem(job: string, { report }: LoaderResult): Document {
-  return { logItemType: 'LOAD_PROCESS_LOG', correlationId: job, ...report, creationTime: new Date(), protected: false };
-}
-
 function recordResult(part: Operation, outcome: Outcome): Document {
   const { id, status, headers, candidates } = outcome;
   const hasDatabaseId = (part !== 'CREATE' || status === 'created') && /^\d{9}$/.test(id ?? '');

@@ -2,36 +2,56 @@ import type { Collection, Document } from 'mongodb';
 import type { Failure, Job } from '../model/job.ts';
 import { isChange, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
-import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
-import { type ChunkDocument, chunkId, type LoadedChunk } from './chunk-document.ts';
-import { type Connection, DUPLICATE_KEY, hasCode } from './connection.ts';
+import type { CommittedChange, HistoryRow, Ledger, LoadProcess, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import { type ChunkDocument, chunkId, type LoadedChunk, stemOf } from './chunk-document.ts';
+import type { Connection } from './connection.ts';
 import type { JobCollections } from './job-collections.ts';
 import { LedgerReader } from './ledger-reader.ts';
-import { appendResults, logItem } from './melinda-results.ts';
+import type { LoadLogs } from './load-logs.ts';
+import { appendResults } from './melinda-results.ts';
 import { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
   readonly reader: LedgerReader;
   readonly #connection: Connection;
   readonly #chunks: Collection<ChunkDocument>;
+  readonly #processes: Collection<{ _id: string; process: LoadProcess }>;
   readonly #jobs: JobCollections;
+  readonly #logs: LoadLogs;
   readonly #packer: RowPacker;
 
-  constructor(connection: Connection, jobs: JobCollections) {
+  constructor(connection: Connection, jobs: JobCollections, logs: LoadLogs) {
     this.#connection = connection;
     this.#chunks = connection.collection('ledger');
+    this.#processes = connection.collection('loadProcesses');
     this.#jobs = jobs;
+    this.#logs = logs;
     this.#packer = new RowPacker(connection);
     this.reader = new LedgerReader(connection, jobs, this.#packer);
   }
 
   // An earlier holder can be at no other chunk than the one that `inDoubt` took over, so the id shuts it out.
   async plan({ rows, ...turn }: Plan): Promise<void> {
-    const { job, part, chunk } = turn;
-    const outcomes = await this.#packer.packOutcomes(chunkId(turn), rows);
-    const fields = { job, part, chunk, outcomes, texts: await this.#packer.packTexts(chunkId(turn), rows) };
-    if (await this.#insert('ledger', { ...own(turn), ...fields })) return;
+    const job = (await this.#jobs.recall(turn.job))?.job;
+    const sequences = rows.map(({ sequence }) => sequence);
+    const fields = {
+      ...turn,
+      source: job?.source ?? 'default',
+      dryRun: job?.dryRun ?? false,
+      first: Math.min(...sequences),
+      last: Math.max(...sequences),
+      outcomes: await this.#packer.packOutcomes(chunkId(turn), rows),
+      texts: await this.#packer.packTexts(chunkId(turn), rows),
+    };
+    if (await this.#connection.insert('ledger', { _id: chunkId(turn), ...fields })) return;
     await this.#change(turn, { $set: fields }, { committedAt: { $exists: false } });
+  }
+
+  // It has a document of its own, so that the chunk's results never wait for it.
+  async keepProcess(plan: Plan, process: LoadProcess): Promise<void> {
+    const _id = chunkId(plan);
+    if (await this.#connection.insert('loadProcesses', { _id, process })) return;
+    await this.#connection.patiently(() => this.#processes.replaceOne({ _id }, { process }));
   }
 
   async withdraw(plan: Plan): Promise<void> {
@@ -43,20 +63,23 @@ export class MongoLedger implements Ledger {
     const found: Partial<LoadedChunk> | null = await this.#connection.patiently(() =>
       this.#chunks.findOneAndUpdate({ _id: chunkId(turn) }, takeOver, { upsert: true }),
     );
+    await this.#logs.catchUp(turn);
     if (!found?.outcomes) return undefined;
     const { failure, loader, committedAt } = found;
+    const kept = await this.#connection.patiently(() => this.#processes.findOne({ _id: chunkId(turn) }));
     const rows = await this.#packer.unpack(found.outcomes, found.texts);
     const result = { rows, ...(failure && { failure }), ...(loader && { loader: JSON.parse(loader) }) };
-    return { ...turn, rows, ...(committedAt && { result }) };
+    return { ...turn, rows, ...(kept && { process: kept.process }), ...(committedAt && { result }) };
   }
 
   /** The results go first, unseen. The one update of the job then makes them count. */
   async commit(plan: Plan, result: LoadResult): Promise<Job> {
-    await Promise.all([this.#writeResults(plan, result), this.#log(plan, result)]);
+    await this.#writeResults(plan, result);
     return this.#jobs.update(plan.job, (job) => commitChunk(job, plan, result.rows, result.failure));
   }
 
   async endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
+    await this.#logs.flush();
     return this.#jobs.update(
       turn.job,
       (job) => endPart(job, turn, failure),
@@ -102,8 +125,6 @@ export class MongoLedger implements Ledger {
   }
 
   async #writeResults(plan: Plan, { rows, failure, loader }: LoadResult): Promise<void> {
-    const job = (await this.#jobs.recall(plan.job))?.job;
-    const sequences = rows.map(({ sequence }) => sequence);
     const differ = (key?: keyof LedgerRow): boolean =>
       rows.some((row, index) => (key ? row[key] !== plan.rows[index]?.[key] : row !== plan.rows[index]));
     const $set = {
@@ -112,32 +133,14 @@ export class MongoLedger implements Ledger {
         differ('before') || differ('after') || differ('original')
           ? await this.#packer.packTexts(chunkId(plan), rows)
           : undefined,
-      source: job?.source ?? 'default',
-      dryRun: job?.dryRun ?? false,
-      first: Math.min(...sequences),
-      last: Math.max(...sequences),
       statuses: [...new Set(rows.map(({ status }) => status))],
-      names: rows.flatMap(({ id }) => (id === null ? [] : searchName(id))),
+      stems: [...new Set(rows.flatMap(({ id }) => (id === null ? [] : stemOf(searchName(id)))))],
       failure,
       loader: loader && JSON.stringify(loader),
       committedAt: new Date(),
     };
     await this.#change(plan, { $set });
-  }
-
-  async #log(plan: Plan, { loader }: LoadResult): Promise<void> {
-    if (loader) await this.#insert('logs', { _id: chunkId(plan), ...logItem(plan.job, loader) });
-  }
-
-  /** Gives `false` if one with that id is there. It takes half the time of an upsert. */
-  async #insert(collection: string, document: Document): Promise<boolean> {
-    try {
-      await this.#connection.patiently(() => this.#connection.collection(collection).insertOne(document));
-      return true;
-    } catch (error) {
-      if (hasCode(error, DUPLICATE_KEY)) return false;
-      throw error;
-    }
+    await this.#logs.add({ _id: chunkId(plan), job: plan.job, ...$set });
   }
 
   async #change(turn: ChunkTurn, update: Document, condition: Document = {}): Promise<void> {

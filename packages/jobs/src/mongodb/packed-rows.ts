@@ -32,7 +32,7 @@ export class RowPacker {
   }
 
   packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
-    const outcomes = rows.map(({ before, after, original, ...outcome }) => outcome);
+    const outcomes = rows.map((row) => ({ ...row, before: undefined, after: undefined, original: undefined }));
     return this.#pack(chunk, JSON.stringify(outcomes));
   }
 

@@ -13,7 +13,7 @@ export const FORMAT: StoreFormat = {
 
     CREATE TABLE chunks (
       number INTEGER PRIMARY KEY, job INTEGER NOT NULL, part TEXT NOT NULL, chunk INTEGER NOT NULL, committed TEXT,
-      UNIQUE (job, part, chunk)
+      process TEXT, UNIQUE (job, part, chunk)
     );
     CREATE INDEX chunks_by_commit ON chunks (committed);
 

@@ -5,7 +5,7 @@ import { committedChange } from '../committed-change.ts';
 import type { Failure, Job } from '../model/job.ts';
 import { CHANGES, type LedgerRow, type Outcome, STATUSES, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, checkTurn, commitChunk, endPart } from '../model/transitions.ts';
-import type { CommittedChange, HistoryRow, Ledger, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type { CommittedChange, HistoryRow, Ledger, LoadProcess, LoadResult, OutcomeFilter, Plan } from '../store.ts';
 import type { JobTable } from './job-table.ts';
 
 type Paged = [sequence: number, number: number, json: string, committed: string];
@@ -31,6 +31,10 @@ export class SqliteLedger implements Ledger {
     });
   }
 
+  async keepProcess(plan: Plan, process: LoadProcess): Promise<void> {
+    this.#database.run('UPDATE chunks SET process = ? WHERE number = ?', JSON.stringify(process), this.#numberOf(plan));
+  }
+
   async withdraw(plan: Plan): Promise<void> {
     this.#database.transaction(() => {
       checkTurn(this.#jobs.get(plan.job), plan);
@@ -43,8 +47,10 @@ export class SqliteLedger implements Ledger {
     const chunk = this.#numberOf(turn);
     if (chunk === null) return undefined;
     const select = 'SELECT number, outcome FROM outcomes WHERE chunk = ? ORDER BY number';
-    const rows = this.#database.all<[number, string]>(select, chunk);
-    return { ...turn, rows: rows.map(([number, outcome]) => this.#withTexts(number, JSON.parse(outcome))) };
+    const outcomes = this.#database.all<[number, string]>(select, chunk);
+    const rows = outcomes.map(([number, outcome]) => this.#withTexts(number, JSON.parse(outcome)));
+    const [process] = this.#database.get<[string | null]>('SELECT process FROM chunks WHERE number = ?', chunk) ?? [];
+    return { ...turn, rows, ...(process && { process: JSON.parse(process) }) };
   }
 
   async commit(plan: Plan, { rows, failure }: LoadResult): Promise<Job> {
