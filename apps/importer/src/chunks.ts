@@ -1,12 +1,13 @@
 import { type JobStore, queueOf } from '@accession/jobs';
 import type { Queue } from '@accession/queue';
+import type { ClaimedPart } from './claimed-part.ts';
 import type { Incoming } from './incoming.ts';
 import { withoutRepeats } from './repeats.ts';
 import { JobFailed, type Target, type Work } from './target.ts';
 
 export interface Chunk {
   readonly records: readonly Incoming[];
-  /** To be called once the chunk is committed. It acknowledges the messages. */
+  /** To be called once the chunk's result is stored. It acknowledges the messages. */
   loaded(): Promise<void>;
 }
 
@@ -18,8 +19,8 @@ interface Adapters {
 
 const nothing = async (): Promise<void> => {};
 
-/** The chunks of a part that can be had now. `work.job` must be kept current, as each is committed. */
-export async function* chunksOf({ jobs, queue, target }: Adapters, work: Work): AsyncIterable<Chunk> {
+/** The chunks of a part that can be had now. */
+export async function* chunksOf({ jobs, queue, target }: Adapters, work: ClaimedPart): AsyncIterable<Chunk> {
   await refuseHalfDone(queue, work);
   const consumer = await queue.consume(queueOf(work.job, work.part), target.chunkSize);
   try {
@@ -33,6 +34,7 @@ export async function* chunksOf({ jobs, queue, target }: Adapters, work: Work): 
   } finally {
     await consumer?.close();
   }
+  await work.settled();
   for await (const records of target.followUp?.(work.job) ?? []) yield { records, loaded: nothing };
 }
 

@@ -1,6 +1,7 @@
 import {
   type ChunkTurn,
   claimPart,
+  commitChunk,
   type Failure,
   type Job,
   type JobStore,
@@ -22,13 +23,17 @@ interface Adapters {
   readonly onChunk?: OnChunk;
 }
 
-/** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
+/**
+ * One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. Once a chunk's result
+ * is stored, the next is read and planned while the commit ends. Nothing is loaded until it has.
+ */
 export class ClaimedPart implements Work {
-  /** As it was after our last write. */
+  /** As it was after our last write, or as the commit under way is expected to leave it. */
   job: Job;
   readonly part: Operation;
   readonly #adapters: Adapters;
   readonly #lease: Lease;
+  #committing: Promise<void> = Promise.resolve();
   #tidying: Promise<unknown> = Promise.resolve();
 
   /** Shuts earlier holders out of the part, and settles the plan that one of them may have left in doubt. */
@@ -36,11 +41,12 @@ export class ClaimedPart implements Work {
     const { jobs } = adapters;
     const stored = await jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
     const claimed = new ClaimedPart(adapters, lease, { job: stored, part });
-    const inDoubt = await jobs.ledger.inDoubt(claimed.#turn());
-    // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
-    await lease.renew();
+    const inDoubt = await claimed.#takeOver();
     if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
-    await claimed.tidied();
+    await claimed.settled();
+    // Its holder may have planned one more, but cannot have loaded that without the commit that we have just made.
+    const unsent = inDoubt?.result && (await claimed.#takeOver());
+    if (unsent) await jobs.ledger.withdraw(unsent);
     return claimed;
   }
 
@@ -55,9 +61,16 @@ export class ClaimedPart implements Work {
   async loadChunk(records: readonly Incoming[]): Promise<readonly Incoming[]> {
     const { ledger } = this.#adapters.jobs;
     const begunAt = performance.now();
+    const expected = this.job;
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
-    await this.tidied();
+    await this.#tidying;
     await ledger.plan(plan);
+    await this.#committing;
+    // The commit may have shown that the job is aborted or has failed, which calls for another plan.
+    if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) {
+      await ledger.withdraw(plan);
+      return records;
+    }
     try {
       await this.#loadAndCommit(plan, false, begunAt);
       return records.slice(plan.rows.length);
@@ -68,13 +81,21 @@ export class ClaimedPart implements Work {
     }
   }
 
-  /** What the target left for after the last commit runs while the next chunk is read. Wait for it before leaving. */
-  async tidied(): Promise<void> {
+  /** Waits for what the last chunk has left running. Only then does the ledger show that chunk. */
+  async settled(): Promise<void> {
     await this.#tidying;
+    await this.#committing;
   }
 
   async end(failure?: Failure): Promise<void> {
     this.job = await this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
+  }
+
+  async #takeOver(): Promise<Plan | undefined> {
+    const plan = await this.#adapters.jobs.ledger.inDoubt(this.#turn());
+    // Had we been frozen since taking the lease, we would have shut out its rightful holder.
+    await this.#lease.renew();
+    return plan;
   }
 
   async #preview(records: readonly Incoming[]): Promise<LedgerRow[]> {
@@ -86,7 +107,7 @@ export class ClaimedPart implements Work {
   }
 
   async #loadAndCommit(plan: Plan, inDoubt: boolean, begunAt: number): Promise<void> {
-    const { jobs, target, onChunk } = this.#adapters;
+    const { jobs, target } = this.#adapters;
     const leftOver: (() => Promise<void>)[] = [];
     const load = (): Promise<LoadResult> =>
       target.load({
@@ -103,12 +124,27 @@ export class ClaimedPart implements Work {
             if (await jobs.get(plan.job)) throw error;
           }
         },
-        afterCommit: (work) => leftOver.push(work),
+        onceStored: (work) => leftOver.push(work),
       });
     const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
-    this.job = await jobs.ledger.commit(plan, result);
-    if (!this.job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
+    await this.#commit(plan, result, begunAt);
     this.#tidying = Promise.all(leftOver.map((work) => work()));
+  }
+
+  /** Returns as soon as the result is stored. */
+  #commit(plan: Plan, result: LoadResult, begunAt: number): Promise<void> {
+    const { jobs, onChunk } = this.#adapters;
+    return new Promise((resolve, reject) => {
+      const onStored = (): void => {
+        this.job = commitChunk(this.job, plan, result.rows, result.failure);
+        resolve();
+      };
+      this.#committing = jobs.ledger.commit(plan, result, onStored).then((job) => {
+        this.job = job;
+        if (!job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
+      });
+      this.#committing.then(resolve, reject);
+    });
   }
 
   #turn(): ChunkTurn {

@@ -101,11 +101,13 @@ class Importer {
         const prio = await this.#agenda.takeAheadOf(work);
         if (prio) return prio;
       }
+      await claimed.settled();
     } catch (error) {
       if (!(error instanceof JobFailed)) throw error;
       failure = error.failure;
     } finally {
-      await claimed.tidied();
+      // Should a commit fail as we leave, the part's next holder makes it.
+      await claimed.settled().catch(() => {});
     }
 
     if (failure || this.#emptyQueues.isFinished(claimed)) await this.#end(claimed, failure);

@@ -1,7 +1,7 @@
 import type { Ledger } from '@accession/jobs';
 import type { TakenMessage } from '@accession/queue';
+import type { ClaimedPart } from './claimed-part.ts';
 import { type Incoming, readMessage, statedSequence } from './incoming.ts';
-import type { Work } from './target.ts';
 
 /**
  * Reads messages, leaving out those that have an outcome already or stand twice among them.
@@ -11,7 +11,7 @@ import type { Work } from './target.ts';
  */
 export async function withoutRepeats(
   ledger: Ledger,
-  work: Work,
+  work: ClaimedPart,
   messages: readonly TakenMessage[],
 ): Promise<Incoming[]> {
   const highest = work.job.parts[work.part]?.highest ?? 0;
@@ -27,6 +27,7 @@ export async function withoutRepeats(
   if (suspects.length > 0) {
     const first = suspects.reduce((least, { stated }) => Math.min(least, stated ?? 1), highest);
     const last = suspects.reduce((most, { stated }) => Math.max(most, stated ?? highest), 0);
+    await work.settled();
     for await (const outcome of ledger.outcomes(work.job.id, { after: first - 1 })) {
       if (outcome.sequence > last) break;
       for (const mark of [markOf(outcome.sequence, outcome), markOf(undefined, outcome)]) {

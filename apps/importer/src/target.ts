@@ -35,7 +35,7 @@ export interface Loading {
   /** Shows in the job that it is waiting for the target, and is not forgotten. */
   markProcessing(): Promise<void>;
   /** Leaves work to be done once the result is safe in the ledger. The work must not throw. */
-  afterCommit(work: () => Promise<void>): void;
+  onceStored(work: () => Promise<void>): void;
 }
 
 /** The job ends here, in ERROR. Each of its records has an outcome already. */

@@ -95,7 +95,12 @@ export interface Ledger {
   withdraw(plan: Plan): Promise<void>;
   /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
-  commit(plan: Plan, result: LoadResult): Promise<Job>;
+  /**
+   * A store that commits in two writes calls `onStored` between them. From then on no crash can lose the result, and
+   * the next chunk may be planned, but not loaded. So whoever finds a plan with a `result` must, once that is
+   * committed, ask `inDoubt` for the next turn too.
+   */
+  commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job>;
   /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;
   /** In order of sequence. */

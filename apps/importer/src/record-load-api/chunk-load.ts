@@ -75,7 +75,7 @@ export class ChunkLoad {
     const kept = this.#loading.keepProcess(process).catch((error) => {
       this.#log.warn({ job: this.#loading.job.id }, `process ${process.processId} is not stored: ${messageOf(error)}`);
     });
-    this.#loading.afterCommit(() => kept);
+    this.#loading.onceStored(() => kept);
     try {
       const attempt = await this.#follow(process);
       // A second try names another process, which must be stored after this one.
@@ -97,7 +97,7 @@ export class ChunkLoad {
     try {
       const ended = readEnded(answer.status, answer.body, this.#calls.library, part);
       const loader = loaderResult(process, this.#rows.length, ended, this.#settings.KEEP_LOAD_PROCESS_RESULTS);
-      this.#loading.afterCommit(() => this.#clear(process));
+      this.#loading.onceStored(() => this.#clear(process));
       return { rows: rowsAfter(part, this.#rows, ended), loader };
     } catch (error) {
       return { doubt: `the result of process ${process.processId} cannot be read (${messageOf(error)})` };

@@ -30,7 +30,7 @@ export class MongoLedger implements Ledger {
     this.reader = new LedgerReader(connection, jobs, this.#packer);
   }
 
-  // An earlier holder can be at no other chunk than the one that `inDoubt` took over, so the id shuts it out.
+  // An earlier holder can be at no chunk but those that `inDoubt` has taken over, so the id shuts it out.
   async plan({ rows, ...turn }: Plan): Promise<void> {
     const job = (await this.#jobs.recall(turn.job))?.job;
     const sequences = rows.map(({ sequence }) => sequence);
@@ -73,8 +73,9 @@ export class MongoLedger implements Ledger {
   }
 
   /** The results go first, unseen. The one update of the job then makes them count. */
-  async commit(plan: Plan, result: LoadResult): Promise<Job> {
+  async commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job> {
     await this.#writeResults(plan, result);
+    onStored?.();
     return this.#jobs.update(plan.job, (job) => commitChunk(job, plan, result.rows, result.failure));
   }
 
