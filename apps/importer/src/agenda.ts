@@ -55,15 +55,15 @@ export class Agenda {
    * Prio work that should go ahead of this. After a slow chunk it looks at once. Quick chunks do not wait for that:
    * it looks every `POLL_WAIT_TIME` beside one of them, and answers after it.
    */
-  async takeAheadOf({ job, lease }: LeasedWork): Promise<LeasedWork | undefined> {
-    if (job.priority === 'prio') return undefined;
+  async aheadOf({ job }: Work): Promise<Work[]> {
+    if (job.priority === 'prio') return [];
     const wait = this.#settings.POLL_WAIT_TIME;
     const age = performance.now() - this.#lookedAt;
-    if (age >= 2 * wait) return this.take(await this.list('prio'), lease);
+    if (age >= 2 * wait) return this.list('prio');
     const found = this.#looking;
     // A store that fails this look fails the chunk too, and is reported there.
     this.#looking = !found && age >= wait ? this.list('prio').catch(() => []) : undefined;
-    return found && this.take(await found, lease);
+    return found ?? [];
   }
 
   /** Other parts under the same lease that an importer has begun. Each may have a plan in doubt, which a dry run must not load. */

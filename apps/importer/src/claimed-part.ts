@@ -25,7 +25,7 @@ interface Adapters {
 
 /**
  * One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. Once a chunk's result
- * is stored, the next is read and planned while the commit ends. Nothing is loaded until it has.
+ * is stored, the next is read and planned while the commit ends. It is loaded only after that commit.
  */
 export class ClaimedPart implements Work {
   /** As it was after our last write, or as the commit under way is expected to leave it. */
@@ -41,12 +41,13 @@ export class ClaimedPart implements Work {
     const { jobs } = adapters;
     const stored = await jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
     const claimed = new ClaimedPart(adapters, lease, { job: stored, part });
-    const inDoubt = await claimed.#takeOver();
+    const turn = claimed.#turn();
+    const inDoubt = await claimed.#takeOver(turn);
+    // Its holder may have planned one more. Only the missing commit shows that it was never loaded, so it goes first.
+    const unsent = inDoubt?.result && (await claimed.#takeOver({ ...turn, chunk: turn.chunk + 1 }));
+    if (unsent) await jobs.ledger.withdraw(unsent);
     if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
     await claimed.settled();
-    // Its holder may have planned one more, but cannot have loaded that without the commit that we have just made.
-    const unsent = inDoubt?.result && (await claimed.#takeOver());
-    if (unsent) await jobs.ledger.withdraw(unsent);
     return claimed;
   }
 
@@ -57,27 +58,29 @@ export class ClaimedPart implements Work {
     this.part = part;
   }
 
-  /** Gives the records that did not fit in the chunk. */
-  async loadChunk(records: readonly Incoming[]): Promise<readonly Incoming[]> {
+  /** Gives the records that are still to be loaded. `mayLoad` is asked last, when nothing is left to wait for. */
+  async loadChunk(records: readonly Incoming[], mayLoad: () => boolean): Promise<readonly Incoming[]> {
     const { ledger } = this.#adapters.jobs;
     const begunAt = performance.now();
     const expected = this.job;
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
     await this.#tidying;
     await ledger.plan(plan);
-    await this.#committing;
-    // The commit may have shown that the job is aborted or has failed, which calls for another plan.
-    if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) {
-      await ledger.withdraw(plan);
-      return records;
-    }
+    let untouched = true;
     try {
+      await this.#committing;
+      // The commit may have shown that the job is aborted or has failed, which calls for another plan.
+      if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) return records;
+      if (!mayLoad()) return records;
+      untouched = false;
       await this.#loadAndCommit(plan, false, begunAt);
       return records.slice(plan.rows.length);
     } catch (error) {
-      // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
-      if (error instanceof TargetUnavailable && error.untouched) await ledger.withdraw(plan);
+      untouched ||= error instanceof TargetUnavailable && error.untouched;
       throw error;
+    } finally {
+      // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
+      if (untouched) await ledger.withdraw(plan);
     }
   }
 
@@ -91,8 +94,8 @@ export class ClaimedPart implements Work {
     this.job = await this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
   }
 
-  async #takeOver(): Promise<Plan | undefined> {
-    const plan = await this.#adapters.jobs.ledger.inDoubt(this.#turn());
+  async #takeOver(turn: ChunkTurn): Promise<Plan | undefined> {
+    const plan = await this.#adapters.jobs.ledger.inDoubt(turn);
     // Had we been frozen since taking the lease, we would have shut out its rightful holder.
     await this.#lease.renew();
     return plan;

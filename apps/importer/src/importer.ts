@@ -89,16 +89,23 @@ class Importer {
 
   async #loadPart(work: LeasedWork): Promise<LeasedWork | undefined> {
     const claimed = await ClaimedPart.claim(this.#adapters, work.lease, work);
+    const mayLoad = (): boolean => this.#mayStartChunk(claimed);
     let failure: Failure | undefined;
     try {
       for await (const { records, loaded } of chunksOf(this.#adapters, claimed)) {
-        for (let left = records; left.length > 0; left = await claimed.loadChunk(left)) {
-          if (!this.#mayStartChunk(claimed)) return undefined;
+        for (let left = records; left.length > 0; left = await claimed.loadChunk(left, mayLoad)) {
+          if (mayLoad()) continue;
+          await claimed.settled();
+          return undefined;
         }
         await loaded();
         this.#faultsInARow = 0;
         this.#options.onProgress?.(claimed.job);
-        const prio = await this.#agenda.takeAheadOf(work);
+        const ahead = await this.#agenda.aheadOf(work);
+        if (ahead.length === 0) continue;
+        // While we wait, another importer may as well have the prio job.
+        await claimed.settled();
+        const prio = await this.#agenda.take(ahead, work.lease);
         if (prio) return prio;
       }
       await claimed.settled();
@@ -106,7 +113,7 @@ class Importer {
       if (!(error instanceof JobFailed)) throw error;
       failure = error.failure;
     } finally {
-      // Should a commit fail as we leave, the part's next holder makes it.
+      // After an error too, no write may outlast the lease. The part's next holder makes a commit that fails here.
       await claimed.settled().catch(() => {});
     }
 

@@ -20,7 +20,10 @@ export const importSettings = {
     about: 'The most records that are loaded together. Unset, 1000 for the catalogue and 100 for record-load-api.',
     example: '100',
   }),
-  POLL_WAIT_TIME: setting(integer(1), { about: 'Milliseconds between looks for work, when idle.', default: '100' }),
+  POLL_WAIT_TIME: setting(integer(1), {
+    about: 'Milliseconds between looks for work when idle, and for prio jobs during a bulk job.',
+    default: '100',
+  }),
   MESSAGE_WAIT_TIME: setting(integer(0), {
     about: 'Milliseconds for which the queue of a job that still lacks records may be empty before its part ends.',
     default: '10000',

@@ -4,22 +4,28 @@ import { readSettings } from '@accession/config';
 import { abort, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { hasServer, sharedServer, startRecordLoadApi } from '@accession/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { recordLoadSettings, recordLoadTarget } from '../src/index.ts';
 import { embedded, marc, withMethods } from './embedded.ts';
 
 const BOOKS = ['Edda', 'Beowulf', 'Kalevala', 'Mahabharata'].map((title, index) => marc(String(index), title));
 
 describe.skipIf(!hasServer('mongodb'))('between the two writes of a commit', () => {
-  /** A CREATE in chunks of two. `between` runs once the first chunk's results are stored. */
-  async function setUp(between) {
+  /** A CREATE in chunks of two. `between` runs once the first chunk's results are stored, and `after` once it is committed. */
+  async function setUp(between, after) {
     const [api, mongo] = await Promise.all([startRecordLoadApi(), sharedServer('mongodb')]);
     onTestFinished(() => api.close());
     const importer = await embedded({ MONGO_URI: mongo.url, MONGO_DATABASE: mongo.database });
     const job = await importer.enqueue(BOOKS, { target: 'record-load-api', operation: 'CREATE' });
     const { ledger } = importer.jobs;
+    const commitWholly = async (plan, result) => {
+      const committed = await ledger.commit(plan, result);
+      await after?.();
+      return committed;
+    };
     const commit = async (plan, result, onStored) => {
-      if (plan.chunk > 0 || plan.result) return ledger.commit(plan, result, onStored);
+      if (plan.chunk > 0) return ledger.commit(plan, result, onStored);
+      if (plan.result) return commitWholly(plan, result);
       const stopHalfway = () => {
         throw new Error('halfway');
       };
@@ -27,18 +33,40 @@ describe.skipIf(!hasServer('mongodb'))('between the two writes of a commit', () 
       onStored();
       await sleep(200);
       await between?.(importer.jobs, job);
-      return ledger.commit(plan, result);
+      return commitWholly(plan, result);
     };
-    const jobs = withMethods(importer.jobs, { ledger: withMethods(ledger, { commit }) });
+    const withLedger = (methods) => withMethods(importer.jobs, { ledger: withMethods(ledger, { commit, ...methods }) });
     const target = recordLoadTarget({ ...readSettings(recordLoadSettings, [api.env]), CHUNK_SIZE: 2 }, silentLogger);
-    return { ...importer, api, job, run: () => importer.run({ jobs, target }) };
+    const run = (methods, options) => importer.run({ jobs: withLedger(methods), target }, options);
+    return { ...importer, api, job, run };
   }
+  const cutOff = () => Promise.reject(new Error('cut off'));
 
-  test('a failure leaves no record unknown, though the next chunk was planned', async () => {
-    const { api, job, run, statuses } = await setUp(() => Promise.reject(new Error('cut off')));
+  test.each([
+    ['is not made', [cutOff]],
+    ['is made, but its answer is lost', [undefined, cutOff]],
+  ])('no record is unknown if the next chunk is planned and the second write %s', async (_, faults) => {
+    const { api, job, run, statuses } = await setUp(...faults);
     await run();
     expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
     expect(api.loaded).toHaveLength(4);
+  });
+
+  test('nor if one importer dies before that write, and the next just after it', async () => {
+    const { api, job, jobs, run, statuses } = await setUp(cutOff, cutOff);
+    const withdraw = vi.fn((plan) => jobs.ledger.withdraw(plan)).mockImplementationOnce(cutOff);
+    await run({ withdraw });
+    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
+    expect(api.loaded).toHaveLength(4);
+  });
+
+  test('a stop leaves the next chunk to the next importer', async () => {
+    const stop = new AbortController();
+    const { api, job, run, statuses } = await setUp(() => stop.abort());
+    await run({}, { signal: stop.signal });
+    expect([await statuses(job), api.loaded.length]).toEqual([['created', 'created'], 2]);
+    await run();
+    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
   });
 
   test('an abort keeps the next chunk from being loaded', async () => {

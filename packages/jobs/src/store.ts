@@ -97,8 +97,8 @@ export interface Ledger {
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
   /**
    * A store that commits in two writes calls `onStored` between them. From then on no crash can lose the result, and
-   * the next chunk may be planned, but not loaded. So whoever finds a plan with a `result` must, once that is
-   * committed, ask `inDoubt` for the next turn too.
+   * the next chunk may be planned, but not loaded. So whoever finds a plan with a `result` must, before
+   * committing it, ask `inDoubt` for the next turn too, and withdraw that plan.
    */
   commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job>;
   /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */

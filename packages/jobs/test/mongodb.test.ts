@@ -58,13 +58,14 @@ describe.skipIf(!hasServer('mongodb'))('MongoDB', () => {
   });
 
   describe("the loader's reports", () => {
-    const commitReported = async (store, count) => {
+    const commitReported = async (store, count, reported = count) => {
       const { id } = await addReady(store, count);
       const { turn } = await claim(store, id, 'a');
       for (let chunk = 0; chunk < count; chunk++) {
         const plan = { ...turn, chunk, rows: [aRow(chunk + 1)] };
         await store.ledger.plan(plan);
-        await store.ledger.commit(plan, { rows: plan.rows, loader: { report: { processId: chunk } } });
+        const loader = chunk < reported ? { report: { processId: chunk } } : undefined;
+        await store.ledger.commit(plan, { rows: plan.rows, loader });
       }
       return id;
     };
@@ -82,6 +83,12 @@ describe.skipIf(!hasServer('mongodb'))('MongoDB', () => {
       await commitReported(store, 1);
       await eventually(async () => (await logged(database)).length > 0);
       expect(await logged(database)).toEqual([0]);
+    });
+
+    test('reach them before a chunk with no report is committed', async () => {
+      const { store, database } = await openWithDatabase();
+      await commitReported(store, 3, 2);
+      expect(await logged(database)).toEqual([0, 1]);
     });
 
     test('that a crash kept from the logs are put there by the next holder, once each', async () => {

@@ -10,13 +10,13 @@ const MOST_WAITING = 20;
 const LONGEST_WAIT_MS = 1000;
 
 /**
- * Copies the loader's reports from the ledger to Melinda's collection `logs`. No load waits for that: they go in
- * batches, within a second. What a crash cuts off is copied by the part's next holder.
+ * Copies the loader's reports from the ledger to Melinda's collection `logs`. They go in batches, within a second,
+ * so that few chunks wait for it. What a crash cuts off is copied by the part's next holder.
  */
 export class LoadLogs {
   readonly #connection: Connection;
   readonly #logs: Collection<{ _id: string }>;
-  readonly #waiting = new Set<Reported>();
+  readonly #waiting = new Map<string, Reported>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(connection: Connection) {
@@ -25,9 +25,9 @@ export class LoadLogs {
   }
 
   async add({ _id, job, loader, committedAt }: Reported): Promise<void> {
-    if (!loader) return;
-    this.#waiting.add({ _id, job, loader, committedAt });
-    if (this.#waiting.size >= MOST_WAITING) await this.flush();
+    if (loader) this.#waiting.set(_id, { _id, job, loader, committedAt });
+    // `catchUp` counts chunks, so those with no report must not push a waiting one out of its sight.
+    if (!loader || this.#waiting.size >= MOST_WAITING) await this.flush();
     else this.#timer ??= setTimeout(() => this.tryFlush(), LONGEST_WAIT_MS).unref();
   }
 
@@ -57,9 +57,9 @@ export class LoadLogs {
   async #writeWaiting(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const batch = [...this.#waiting];
+    const batch = [...this.#waiting.values()];
     await this.#insert(batch);
-    for (const chunk of batch) this.#waiting.delete(chunk);
+    for (const { _id } of batch) this.#waiting.delete(_id);
   }
 
   async #insert(chunks: readonly Reported[]): Promise<void> {
