@@ -1,5 +1,8 @@
 // The importer on MongoDB and RabbitMQ, into a record-load-api that answers at once, beside a bare loop that consumes
 // the same messages, makes the same three calls and writes to MongoDB twice a chunk.
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { actAsMelinda, recordMessages } from '@accession/testing/melinda';
 import { spawnApp, startRecordLoadApi, startServer } from '@accession/testing/standalone';
@@ -42,11 +45,13 @@ async function imported(count: number): Promise<{ id: string; seconds: number; f
   return { id, seconds, fifths };
 }
 
+/** With the importer's client, which is quicker than `fetch`. */
 async function call(method: string, query: Record<string, string>, body?: string): Promise<string> {
-  const headers = { 'Content-Type': 'text/plain', Authorization: `Basic ${btoa(`${api.env.RECORD_LOAD_API_KEY}:`)}` };
-  const response = await fetch(`${api.env.RECORD_LOAD_URL}?${new URLSearchParams(query)}`, { method, headers, body });
-  if (!response.ok) throw new Error(`the bare loop's ${method} got ${response.status}`);
-  return response.text();
+  const options = { method, auth: `${api.env.RECORD_LOAD_API_KEY}:`, headers: { 'Content-Type': 'text/plain' } };
+  const url = `${api.env.RECORD_LOAD_URL}?${new URLSearchParams(query)}`;
+  const [response] = await once(request(url, options).end(body), 'response');
+  if (response.statusCode >= 300) throw new Error(`the bare loop's ${method} got ${response.statusCode}`);
+  return text(response);
 }
 
 async function bareChunk(correlationId: string, messages: readonly ConsumeMessage[]): Promise<void> {
@@ -72,19 +77,15 @@ async function bareChunk(correlationId: string, messages: readonly ConsumeMessag
   const chunks = melinda.database.collection('bare');
   const durably = { writeConcern: { journal: true } };
 
-  const { insertedId } = await chunks.insertOne(
-    { planned: messages.map(({ properties }) => properties.headers) },
-    durably,
-  );
+  // As text, which costs MongoDB less than fields do.
+  const planned = JSON.stringify(messages.map(({ properties }) => properties.headers));
+  const { insertedId } = await chunks.insertOne({ planned }, durably);
   const { processId, loaderProcessId } = JSON.parse(
     await call('POST', { ...naming, ...load, ...files }, texts.join('000000000 000   L 0\n')),
   );
   const process = { ...naming, processId, loaderProcessId };
-  await chunks.updateOne(
-    { _id: insertedId },
-    { $set: JSON.parse(await call('GET', { ...process, ...files })) },
-    durably,
-  );
+  const result = await call('GET', { ...process, ...files });
+  await chunks.updateOne({ _id: insertedId }, { $set: { result } }, durably);
   await call('DELETE', process);
 }
 
@@ -94,6 +95,8 @@ async function bare(count: number): Promise<{ seconds: number }> {
   const connection = await connect(rabbit.url, { noDelay: true });
   const channel = await connection.createChannel();
   const waiting: ConsumeMessage[] = [];
+  // Its looks for work would slow the bare loop down.
+  importer.signal('SIGSTOP');
   const seconds = await secondsOf(async () => {
     await channel.prefetch(2 * CHUNK);
     await channel.consume('bare', (message) => message && waiting.push(message));
@@ -104,6 +107,7 @@ async function bare(count: number): Promise<{ seconds: number }> {
       channel.ack(messages.at(-1) as ConsumeMessage, true);
     }
   });
+  importer.signal('SIGCONT');
   await channel.deleteQueue('bare');
   await connection.close();
   return { seconds };
