@@ -7,7 +7,7 @@ import { JobFailed, type Target, type Work } from './target.ts';
 
 export interface Chunk {
   readonly records: readonly Incoming[];
-  /** To be called once the chunk's result is stored. It acknowledges the messages. */
+  /** Acknowledges the messages. Once the chunk is loaded, its plan stays, and is all that a crash's recovery needs. */
   loaded(): Promise<void>;
 }
 

@@ -24,8 +24,8 @@ interface Adapters {
 }
 
 /**
- * One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. Once a chunk's result
- * is stored, the next is read and planned while the commit ends. It is loaded only after that commit.
+ * One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. Where the ledger allows
+ * it, the next chunk is read and planned during that commit. It is loaded only afterwards.
  */
 export class ClaimedPart implements Work {
   /** As it was after our last write, or as the commit under way is expected to leave it. */
@@ -34,7 +34,6 @@ export class ClaimedPart implements Work {
   readonly #adapters: Adapters;
   readonly #lease: Lease;
   #committing: Promise<void> = Promise.resolve();
-  #tidying: Promise<unknown> = Promise.resolve();
 
   /** Shuts earlier holders out of the part, and settles the plan that one of them may have left in doubt. */
   static async claim(adapters: Adapters, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
@@ -44,7 +43,7 @@ export class ClaimedPart implements Work {
     const turn = claimed.#turn();
     const inDoubt = await claimed.#takeOver(turn);
     // Its holder may have planned one more. Only the missing commit shows that it was never loaded, so it goes first.
-    const unsent = inDoubt?.result && (await claimed.#takeOver({ ...turn, chunk: turn.chunk + 1 }));
+    const unsent = inDoubt && (await claimed.#takeOver({ ...turn, chunk: turn.chunk + 1 }));
     if (unsent) await jobs.ledger.withdraw(unsent);
     if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
     await claimed.settled();
@@ -64,7 +63,6 @@ export class ClaimedPart implements Work {
     const begunAt = performance.now();
     const expected = this.job;
     const plan = { ...this.#turn(), rows: await this.#preview(records) };
-    await this.#tidying;
     await ledger.plan(plan);
     let untouched = true;
     try {
@@ -85,9 +83,8 @@ export class ClaimedPart implements Work {
   }
 
   /** Waits for what the last chunk has left running. Only then does the ledger show that chunk. */
-  async settled(): Promise<void> {
-    await this.#tidying;
-    await this.#committing;
+  settled(): Promise<void> {
+    return this.#committing;
   }
 
   async end(failure?: Failure): Promise<void> {
@@ -130,24 +127,25 @@ export class ClaimedPart implements Work {
         onceStored: (work) => leftOver.push(work),
       });
     const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
-    await this.#commit(plan, result, begunAt);
-    this.#tidying = Promise.all(leftOver.map((work) => work()));
+    this.job = commitChunk(this.job, plan, result.rows, result.failure);
+    this.#committing = this.#commit(plan, result, begunAt, leftOver);
+    // Whoever waits for it next gets its error.
+    this.#committing.catch(() => {});
+    if (!jobs.ledger.plansAhead) await this.#committing;
   }
 
-  /** Returns as soon as the result is stored. */
-  #commit(plan: Plan, result: LoadResult, begunAt: number): Promise<void> {
+  async #commit(plan: Plan, result: LoadResult, begunAt: number, leftOver: (() => Promise<void>)[]): Promise<void> {
     const { jobs, onChunk } = this.#adapters;
-    return new Promise((resolve, reject) => {
-      const onStored = (): void => {
-        this.job = commitChunk(this.job, plan, result.rows, result.failure);
-        resolve();
-      };
-      this.#committing = jobs.ledger.commit(plan, result, onStored).then((job) => {
-        this.job = job;
-        if (!job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
-      });
-      this.#committing.then(resolve, reject);
-    });
+    let tidying: Promise<unknown> | undefined;
+    const onStored = (): void => {
+      tidying = Promise.all(leftOver.map((work) => work()));
+    };
+    try {
+      this.job = await jobs.ledger.commit(plan, result, onStored);
+      if (!this.job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
+    } finally {
+      await tidying;
+    }
   }
 
   #turn(): ChunkTurn {

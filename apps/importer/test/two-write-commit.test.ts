@@ -1,16 +1,16 @@
-// MongoDB commits a chunk in two writes, and between them the importer reads and plans the next one.
+// MongoDB commits a chunk in two writes, and meanwhile the importer acknowledges it, and reads and plans the next one.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readSettings } from '@accession/config';
 import { abort, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
-import { hasServer, sharedServer, startRecordLoadApi } from '@accession/testing';
+import { eventually, hasServer, sharedServer, startRecordLoadApi } from '@accession/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { recordLoadSettings, recordLoadTarget } from '../src/index.ts';
 import { embedded, marc, withMethods } from './embedded.ts';
 
 const BOOKS = ['Edda', 'Beowulf', 'Kalevala', 'Mahabharata'].map((title, index) => marc(String(index), title));
 
-describe.skipIf(!hasServer('mongodb'))('between the two writes of a commit', () => {
+describe.skipIf(!hasServer('mongodb'))('during the two writes of a commit', () => {
   /** A CREATE in chunks of two. `between` runs once the first chunk's results are stored, and `after` once it is committed. */
   async function setUp(between, after) {
     const [api, mongo] = await Promise.all([startRecordLoadApi(), sharedServer('mongodb')]);
@@ -56,6 +56,19 @@ describe.skipIf(!hasServer('mongodb'))('between the two writes of a commit', () 
     const { api, job, jobs, run, statuses } = await setUp(cutOff, cutOff);
     const withdraw = vi.fn((plan) => jobs.ledger.withdraw(plan)).mockImplementationOnce(cutOff);
     await run({ withdraw });
+    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
+    expect(api.loaded).toHaveLength(4);
+  });
+
+  test('nor if it dies before the first write, when the messages are gone and the next chunk is planned', async () => {
+    const { api, job, jobs, run, statuses } = await setUp();
+    const { ledger } = jobs;
+    const plan = vi.fn((plan) => ledger.plan(plan));
+    const commit = vi
+      .fn((...given) => ledger.commit(...given))
+      .mockImplementationOnce(() => eventually(() => plan.mock.calls.length === 2).then(cutOff));
+    const withdraw = vi.fn((plan) => ledger.withdraw(plan)).mockImplementationOnce(cutOff);
+    await run({ plan, commit, withdraw });
     expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
     expect(api.loaded).toHaveLength(4);
   });

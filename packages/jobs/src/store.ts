@@ -88,6 +88,11 @@ export interface OutcomeFilter {
 
 /** Readers see a chunk's rows only once it is committed. Writes throw `LeaseLost` out of turn. */
 export interface Ledger {
+  /**
+   * Whether the next chunk may be planned, though not loaded, while a commit is under way. Whoever finds a plan in doubt
+   * must then, before committing it, ask `inDoubt` for the next turn too, and withdraw that plan.
+   */
+  readonly plansAhead: boolean;
   plan(plan: Plan): Promise<void>;
   /** Adds to a plan the process that loads it. That is as true from a holder who is out of turn, so it never refuses. */
   keepProcess(plan: Plan, process: LoadProcess): Promise<void>;
@@ -95,11 +100,7 @@ export interface Ledger {
   withdraw(plan: Plan): Promise<void>;
   /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
-  /**
-   * A store that commits in two writes calls `onStored` between them. From then on no crash can lose the result, and
-   * the next chunk may be planned, but not loaded. So whoever finds a plan with a `result` must, before
-   * committing it, ask `inDoubt` for the next turn too, and withdraw that plan.
-   */
+  /** Calls `onStored` as soon as no crash can lose the result, which may be before readers see it. */
   commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job>;
   /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;

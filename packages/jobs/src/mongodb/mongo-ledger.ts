@@ -12,6 +12,7 @@ import { appendResults } from './melinda-results.ts';
 import { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
+  readonly plansAhead = true;
   readonly reader: LedgerReader;
   readonly #connection: Connection;
   readonly #chunks: Collection<ChunkDocument>;
