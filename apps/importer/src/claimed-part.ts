@@ -1,7 +1,6 @@
 import {
   type ChunkTurn,
   claimPart,
-  commitChunk,
   type Failure,
   type Job,
   type JobStore,
@@ -12,6 +11,7 @@ import {
   type Operation,
   type Plan,
 } from '@accession/jobs';
+import { Commits } from './commits.ts';
 import { type Incoming, isLoadable } from './incoming.ts';
 import type { OnChunk } from './metrics.ts';
 import { rowWithoutTarget } from './rows.ts';
@@ -23,38 +23,33 @@ interface Adapters {
   readonly onChunk?: OnChunk;
 }
 
-/**
- * One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. Where the ledger allows
- * it, the next chunk is read and planned during that commit. It is loaded only afterwards.
- */
+/** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
 export class ClaimedPart implements Work {
-  /** As it was after our last write, or as the commit under way is expected to leave it. */
-  job: Job;
   readonly part: Operation;
   readonly #adapters: Adapters;
   readonly #lease: Lease;
-  #committing: Promise<void> = Promise.resolve();
+  readonly #commits: Commits;
 
-  /** Shuts earlier holders out of the part, and settles the plan that one of them may have left in doubt. */
+  /** Shuts earlier holders out of the part, and settles the plans that one of them may have left in doubt. */
   static async claim(adapters: Adapters, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
-    const { jobs } = adapters;
-    const stored = await jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
+    const stored = await adapters.jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
     const claimed = new ClaimedPart(adapters, lease, { job: stored, part });
-    const turn = claimed.#turn();
-    const inDoubt = await claimed.#takeOver(turn);
-    // Its holder may have planned one more. Only the missing commit shows that it was never loaded, so it goes first.
-    const unsent = inDoubt && (await claimed.#takeOver({ ...turn, chunk: turn.chunk + 1 }));
-    if (unsent) await jobs.ledger.withdraw(unsent);
-    if (inDoubt) await claimed.#loadAndCommit(inDoubt, true, performance.now());
-    await claimed.settled();
+    for (const plan of await claimed.#takeOver()) {
+      await claimed.#loadAndCommit(plan, true, performance.now());
+      await claimed.settled();
+    }
     return claimed;
   }
 
   private constructor(adapters: Adapters, lease: Lease, { job, part }: Work) {
     this.#adapters = adapters;
     this.#lease = lease;
-    this.job = job;
+    this.#commits = new Commits(adapters, job);
     this.part = part;
+  }
+
+  get job(): Job {
+    return this.#commits.job;
   }
 
   /** Gives the records that are still to be loaded. `mayLoad` is asked last, when nothing is left to wait for. */
@@ -66,8 +61,8 @@ export class ClaimedPart implements Work {
     await ledger.plan(plan);
     let untouched = true;
     try {
-      await this.#committing;
-      // The commit may have shown that the job is aborted or has failed, which calls for another plan.
+      await this.#commits.ready();
+      // The last commit may have shown that the job is aborted or has failed, which calls for another plan.
       if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) return records;
       if (!mayLoad()) return records;
       untouched = false;
@@ -82,20 +77,32 @@ export class ClaimedPart implements Work {
     }
   }
 
-  /** Waits for what the last chunk has left running. Only then does the ledger show that chunk. */
+  /** Waits for the commits under way. Only then does the ledger show their chunks. */
   settled(): Promise<void> {
-    return this.#committing;
+    return this.#commits.settled();
   }
 
-  async end(failure?: Failure): Promise<void> {
-    this.job = await this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
+  end(failure?: Failure): Promise<Job> {
+    return this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
   }
 
-  async #takeOver(turn: ChunkTurn): Promise<Plan | undefined> {
-    const plan = await this.#adapters.jobs.ledger.inDoubt(turn);
-    // Had we been frozen since taking the lease, we would have shut out its rightful holder.
-    await this.#lease.renew();
-    return plan;
+  /** The plans that have no commit: any number with a result, and then at most one without. */
+  async #takeOver(): Promise<Plan[]> {
+    const { ledger } = this.#adapters.jobs;
+    const turn = this.#turn();
+    const plans: Plan[] = [];
+    for (;;) {
+      const plan = await ledger.inDoubt({ ...turn, chunk: turn.chunk + plans.length });
+      // Had we been frozen since taking the lease, we would have shut out its rightful holder.
+      await this.#lease.renew();
+      if (!plan) return plans;
+      if (plans.some(({ result }) => !result)) {
+        // Only the missing result shows that this next plan was never loaded, so it goes before that one is settled.
+        await ledger.withdraw(plan);
+        return plans;
+      }
+      plans.push(plan);
+    }
   }
 
   async #preview(records: readonly Incoming[]): Promise<LedgerRow[]> {
@@ -118,7 +125,7 @@ export class ClaimedPart implements Work {
         keepProcess: (process) => jobs.ledger.keepProcess(plan, process),
         markProcessing: async () => {
           try {
-            await jobs.update(plan.job, (job) => markProcessing(job, plan));
+            await this.#commits.update((job) => markProcessing(job, plan));
           } catch (error) {
             // Where its producer has deleted the job, what was sent is still followed, since the ledger outlives it.
             if (await jobs.get(plan.job)) throw error;
@@ -127,25 +134,7 @@ export class ClaimedPart implements Work {
         onceStored: (work) => leftOver.push(work),
       });
     const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
-    this.job = commitChunk(this.job, plan, result.rows, result.failure);
-    this.#committing = this.#commit(plan, result, begunAt, leftOver);
-    // Whoever waits for it next gets its error.
-    this.#committing.catch(() => {});
-    if (!jobs.ledger.plansAhead) await this.#committing;
-  }
-
-  async #commit(plan: Plan, result: LoadResult, begunAt: number, leftOver: (() => Promise<void>)[]): Promise<void> {
-    const { jobs, onChunk } = this.#adapters;
-    let tidying: Promise<unknown> | undefined;
-    const onStored = (): void => {
-      tidying = Promise.all(leftOver.map((work) => work()));
-    };
-    try {
-      this.job = await jobs.ledger.commit(plan, result, onStored);
-      if (!this.job.dryRun) onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
-    } finally {
-      await tidying;
-    }
+    await this.#commits.add({ plan, result, begunAt, tidy: () => Promise.all(leftOver.map((work) => work())) });
   }
 
   #turn(): ChunkTurn {

@@ -129,13 +129,13 @@ class Importer {
       await writeRejectsFile(jobs.ledger, claimed.job, dataFolder(this.#settings.ACCESSION_DATA).rejects, log);
     }
     await queue.removeIfEmpty(queueOf(claimed.job, claimed.part));
-    await claimed.end(failure);
-    const { id, state, counts, error } = claimed.job;
+    const job = await claimed.end(failure);
+    const { id, state, counts, error } = job;
     log.info(
       { job: id, part: claimed.part, state, counts, ...(error && { error: error.message }) },
       'a part has ended',
     );
-    this.#options.onProgress?.(claimed.job);
+    this.#options.onProgress?.(job);
   }
 
   #mayStartChunk(claimed?: ClaimedPart): boolean {

@@ -1,5 +1,4 @@
-// MongoDB commits a chunk in two writes, and meanwhile the importer acknowledges it, and reads and plans the next one.
-import { setTimeout as sleep } from 'node:timers/promises';
+// MongoDB commits a chunk in two writes: its results, and then the job. The importer goes on meanwhile.
 import { readSettings } from '@accession/config';
 import { abort, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
@@ -8,95 +7,134 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { recordLoadSettings, recordLoadTarget } from '../src/index.ts';
 import { embedded, marc, withMethods } from './embedded.ts';
 
-const BOOKS = ['Edda', 'Beowulf', 'Kalevala', 'Mahabharata'].map((title, index) => marc(String(index), title));
+const BOOKS = ['Edda', 'Beowulf', 'Kalevala', 'Mahabharata', 'Iliad', 'Shahnameh'].map((title, index) =>
+  marc(String(index), title),
+);
+const cutOff = () => Promise.reject(new Error('cut off'));
 
-describe.skipIf(!hasServer('mongodb'))('during the two writes of a commit', () => {
-  /** A CREATE in chunks of two. `between` runs once the first chunk's results are stored, and `after` once it is committed. */
-  async function setUp(between, after) {
+describe.skipIf(!hasServer('mongodb'))('while a commit takes two writes', () => {
+  /** A CREATE in three chunks. `spies` are the store's own methods, for a test to put a fault in. */
+  async function setUp() {
     const [api, mongo] = await Promise.all([startRecordLoadApi(), sharedServer('mongodb')]);
     onTestFinished(() => api.close());
     const importer = await embedded({ MONGO_URI: mongo.url, MONGO_DATABASE: mongo.database });
     const job = await importer.enqueue(BOOKS, { target: 'record-load-api', operation: 'CREATE' });
     const { ledger } = importer.jobs;
-    const commitWholly = async (plan, result) => {
-      const committed = await ledger.commit(plan, result);
-      await after?.();
-      return committed;
+    const { store, isUnchanged } = ledger.firstStep;
+    const spies = {
+      update: vi.fn(importer.jobs.update),
+      plan: vi.fn((plan) => ledger.plan(plan)),
+      withdraw: vi.fn((plan) => ledger.withdraw(plan)),
+      store: vi.fn(store),
     };
-    const commit = async (plan, result, onStored) => {
-      if (plan.chunk > 0) return ledger.commit(plan, result, onStored);
-      if (plan.result) return commitWholly(plan, result);
-      const stopHalfway = () => {
-        throw new Error('halfway');
-      };
-      await expect(ledger.commit(plan, result, stopHalfway)).rejects.toThrow('halfway');
-      onStored();
-      await sleep(200);
-      await between?.(importer.jobs, job);
-      return commitWholly(plan, result);
-    };
-    const withLedger = (methods) => withMethods(importer.jobs, { ledger: withMethods(ledger, { commit, ...methods }) });
+    const { update, plan, withdraw } = spies;
+    const firstStep = { store: spies.store, isUnchanged };
+    const jobs = withMethods(importer.jobs, { update, ledger: withMethods(ledger, { plan, withdraw, firstStep }) });
     const target = recordLoadTarget({ ...readSettings(recordLoadSettings, [api.env]), CHUNK_SIZE: 2 }, silentLogger);
-    const run = (methods, options) => importer.run({ jobs: withLedger(methods), target }, options);
-    return { ...importer, api, job, run };
+    const nextIsPlanned = () => eventually(() => plan.mock.calls.length >= 2);
+
+    return {
+      ...importer,
+      api,
+      job,
+      spies,
+      store,
+      target,
+      nextIsPlanned,
+      run: (options, replaced) => importer.run({ jobs, target, ...replaced }, options),
+      async expectEachCreatedOnce() {
+        expect(await importer.statuses(job)).toEqual(BOOKS.map(() => 'created'));
+        expect(await importer.jobs.get(job.id)).toMatchObject({ state: 'DONE', counts: { read: 6, created: 6 } });
+        expect(api.loaded).toHaveLength(6);
+      },
+    };
   }
-  const cutOff = () => Promise.reject(new Error('cut off'));
+
+  test('no record is unknown if the importer dies before a result is stored, with the next chunk planned', async () => {
+    const { spies, nextIsPlanned, run, expectEachCreatedOnce } = await setUp();
+    spies.store.mockImplementationOnce(() => nextIsPlanned().then(cutOff));
+    spies.withdraw.mockImplementationOnce(cutOff);
+    await run();
+    await expectEachCreatedOnce();
+  });
+
+  test('nor if the next importer dies too, just after it has stored that result', async () => {
+    const { spies, store, nextIsPlanned, run, expectEachCreatedOnce } = await setUp();
+    spies.store
+      .mockImplementationOnce(() => nextIsPlanned().then(cutOff))
+      .mockImplementationOnce((plan, result) => store(plan, result).then(cutOff));
+    spies.withdraw.mockImplementationOnce(cutOff);
+    await run();
+    await expectEachCreatedOnce();
+  });
+
+  test('nor if a result is stored, and only the answer is lost', async () => {
+    const { spies, store, nextIsPlanned, run, expectEachCreatedOnce } = await setUp();
+    spies.store.mockImplementationOnce((plan, result) => store(plan, result).then(nextIsPlanned).then(cutOff));
+    await run();
+    await expectEachCreatedOnce();
+  });
 
   test.each([
-    ['is not made', [cutOff]],
-    ['is made, but its answer is lost', [undefined, cutOff]],
-  ])('no record is unknown if the next chunk is planned and the second write %s', async (_, faults) => {
-    const { api, job, run, statuses } = await setUp(...faults);
+    ['is not made', false],
+    ['is made, but its answer is lost', true],
+  ])("each result counts once if the job's write %s", async (_, isMade) => {
+    const { jobs, spies, run, expectEachCreatedOnce } = await setUp();
+    const claim = jobs.update;
+    spies.update.mockImplementationOnce(claim).mockImplementationOnce(async (id, transition) => {
+      if (isMade) await jobs.update(id, transition);
+      return cutOff();
+    });
     await run();
-    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
-    expect(api.loaded).toHaveLength(4);
+    await expectEachCreatedOnce();
   });
 
-  test('nor if one importer dies before that write, and the next just after it', async () => {
-    const { api, job, jobs, run, statuses } = await setUp(cutOff, cutOff);
-    const withdraw = vi.fn((plan) => jobs.ledger.withdraw(plan)).mockImplementationOnce(cutOff);
-    await run({ withdraw });
-    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
-    expect(api.loaded).toHaveLength(4);
+  test('a result shows while the next chunk is still being loaded', async () => {
+    const { job, target, run, statuses, expectEachCreatedOnce } = await setUp();
+    const load = async (loading) => {
+      await eventually(async () => (await statuses(job)).length === 2 * loading.plan.chunk);
+      return target.load(loading);
+    };
+    await run({}, { target: { ...target, load } });
+    await expectEachCreatedOnce();
   });
 
-  test('nor if it dies before the first write, when the messages are gone and the next chunk is planned', async () => {
-    const { api, job, jobs, run, statuses } = await setUp();
-    const { ledger } = jobs;
-    const plan = vi.fn((plan) => ledger.plan(plan));
-    const commit = vi
-      .fn((...given) => ledger.commit(...given))
-      .mockImplementationOnce(() => eventually(() => plan.mock.calls.length === 2).then(cutOff));
-    const withdraw = vi.fn((plan) => ledger.withdraw(plan)).mockImplementationOnce(cutOff);
-    await run({ plan, commit, withdraw });
-    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
-    expect(api.loaded).toHaveLength(4);
-  });
-
-  test('a stop leaves the next chunk to the next importer', async () => {
-    const stop = new AbortController();
-    const { api, job, run, statuses } = await setUp(() => stop.abort());
-    await run({}, { signal: stop.signal });
-    expect([await statuses(job), api.loaded.length]).toEqual([['created', 'created'], 2]);
-    await run();
-    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
-  });
-
-  test('an abort keeps the next chunk from being loaded', async () => {
-    const { api, job, run, statuses } = await setUp((jobs, { id }) => jobs.update(id, abort));
-    await run();
-    expect(await statuses(job)).toEqual(['created', 'created', 'skipped', 'skipped']);
+  test.each([
+    ['another process', (jobs, { id }) => jobs.update(id, abort)],
+    ['the same process', (_, { id }, own) => own.update(id, abort)],
+  ])('an abort by %s during a load keeps the next chunk from being loaded', async (_, abortJob) => {
+    const { api, job, jobs, settings, target, run, statuses } = await setUp();
+    const other = await embedded({ MONGO_URI: settings.MONGO_URI, MONGO_DATABASE: settings.MONGO_DATABASE });
+    const load = async (loading) => {
+      if (loading.plan.chunk === 0) await abortJob(other.jobs, job, jobs);
+      return target.load(loading);
+    };
+    await run({}, { target: { ...target, load } });
+    expect(await statuses(job)).toEqual(['created', 'created', 'skipped', 'skipped', 'skipped', 'skipped']);
     expect(api.loaded).toHaveLength(2);
   });
 
+  test('a stop commits what is stored, and leaves the planned chunk to the next importer', async () => {
+    const { api, job, spies, store, nextIsPlanned, run, statuses, expectEachCreatedOnce } = await setUp();
+    const stop = new AbortController();
+    spies.store.mockImplementationOnce(async (plan, result) => {
+      await nextIsPlanned();
+      stop.abort();
+      await store(plan, result);
+    });
+    await run({ signal: stop.signal });
+    expect([await statuses(job), api.loaded.length]).toEqual([['created', 'created'], 2]);
+    await run();
+    await expectEachCreatedOnce();
+  });
+
   test('a message that comes again is known', async () => {
-    const { api, job, queue, run, statuses } = await setUp();
+    const { job, queue, run, expectEachCreatedOnce } = await setUp();
     const [first, second, ...rest] = job.messages;
     await queue.remove(queueOf(job, 'CREATE'));
     await queue.declare(queueOf(job, 'CREATE'));
     await queue.send(queueOf(job, 'CREATE'), [first, second, second, ...rest]);
     await run();
-    expect(await statuses(job)).toEqual(['created', 'created', 'created', 'created']);
-    expect(api.loaded).toHaveLength(4);
+    await expectEachCreatedOnce();
   });
 });

@@ -86,13 +86,22 @@ export interface OutcomeFilter {
   readonly after?: number;
 }
 
+/**
+ * A commit's first write, on its own. The second is `commitChunk` on the job, and one update may hold several of those.
+ * The next chunk may be planned during the first write, and loaded after it. So whoever finds a plan in doubt must ask
+ * `inDoubt` for the next turn too.
+ */
+export interface FirstStep {
+  /** Afterwards no crash can lose the result, though readers do not see it yet. */
+  store(plan: Plan, result: LoadResult): Promise<void>;
+  /** Whether nobody has changed this job since `update` gave it. It is cheaper than a write, and says no if unsure. */
+  isUnchanged(job: Job): Promise<boolean>;
+}
+
 /** Readers see a chunk's rows only once it is committed. Writes throw `LeaseLost` out of turn. */
 export interface Ledger {
-  /**
-   * Whether the next chunk may be planned, though not loaded, while a commit is under way. Whoever finds a plan in doubt
-   * must then, before committing it, ask `inDoubt` for the next turn too, and withdraw that plan.
-   */
-  readonly plansAhead: boolean;
+  /** Only where a commit takes two writes. */
+  readonly firstStep?: FirstStep;
   plan(plan: Plan): Promise<void>;
   /** Adds to a plan the process that loads it. That is as true from a holder who is out of turn, so it never refuses. */
   keepProcess(plan: Plan, process: LoadProcess): Promise<void>;
@@ -100,8 +109,7 @@ export interface Ledger {
   withdraw(plan: Plan): Promise<void>;
   /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
-  /** Calls `onStored` as soon as no crash can lose the result, which may be before readers see it. */
-  commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job>;
+  commit(plan: Plan, result: LoadResult): Promise<Job>;
   /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;
   /** In order of sequence. */

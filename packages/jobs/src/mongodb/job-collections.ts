@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Collection, Document } from 'mongodb';
 import type { Job, Priority } from '../model/job.ts';
 import { LeaseLost, OPEN_PART_STATES } from '../model/transitions.ts';
@@ -103,6 +104,16 @@ export class JobCollections {
     }
   }
 
+  async isUnchanged(job: Job): Promise<boolean> {
+    if (this.#latest?.job !== job) return false;
+    const { document } = this.#latest;
+    const projection = { queueItemState: 1, importJobState: 1, 'accession.revision': 1 };
+    const found = await this.#connection.patiently(() =>
+      this.#collection(job.priority).findOne<JobDocument>({ _id: document._id }, { projection }),
+    );
+    return found !== null && isDeepStrictEqual(statesOf(found), statesOf(document));
+  }
+
   /** Importers ask for prio jobs ten times a second, mostly in vain. This costs the server a third of the full query. */
   async #mayHaveUnfinished(priority: Priority): Promise<boolean> {
     const query = { queueItemState: { $in: [...OPEN_STATES, 'ABORT'] } };
@@ -111,12 +122,7 @@ export class JobCollections {
   }
 
   async #writeIfUnchanged({ job, document }: StoredJob, update: Document): Promise<boolean> {
-    const unchanged = {
-      _id: document._id,
-      queueItemState: document.queueItemState,
-      importJobState: { $eq: document.importJobState ?? null },
-      'accession.revision': document.accession?.revision ?? null,
-    };
+    const unchanged = { _id: document._id, ...statesOf(document) };
     const { matchedCount } = await this.#connection.patiently(() =>
       this.#collection(job.priority).updateOne(unchanged, update, { hint: '_id_' }),
     );
@@ -144,6 +150,15 @@ export class JobCollections {
   #collection(priority: Priority): Collection {
     return this.#connection.collection(priority);
   }
+}
+
+/** What any change of a job's state shows in, as a query. */
+function statesOf({ queueItemState, importJobState, accession }: JobDocument): Document {
+  return {
+    queueItemState,
+    importJobState: { $eq: importJobState ?? null },
+    'accession.revision': accession?.revision ?? null,
+  };
 }
 
 function storedJob(document: JobDocument, priority: Priority, readAt: number): StoredJob {

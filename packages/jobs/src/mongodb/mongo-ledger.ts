@@ -2,7 +2,16 @@ import type { Collection, Document } from 'mongodb';
 import type { Failure, Job } from '../model/job.ts';
 import { isChange, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
 import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
-import type { CommittedChange, HistoryRow, Ledger, LoadProcess, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type {
+  CommittedChange,
+  FirstStep,
+  HistoryRow,
+  Ledger,
+  LoadProcess,
+  LoadResult,
+  OutcomeFilter,
+  Plan,
+} from '../store.ts';
 import { type ChunkDocument, chunkId, type LoadedChunk, stemOf } from './chunk-document.ts';
 import type { Connection } from './connection.ts';
 import type { JobCollections } from './job-collections.ts';
@@ -12,7 +21,10 @@ import { appendResults } from './melinda-results.ts';
 import { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
-  readonly plansAhead = true;
+  readonly firstStep: FirstStep = {
+    store: (plan, result) => this.#writeResults(plan, result),
+    isUnchanged: (job) => this.#jobs.isUnchanged(job),
+  };
   readonly reader: LedgerReader;
   readonly #connection: Connection;
   readonly #chunks: Collection<ChunkDocument>;
@@ -74,9 +86,8 @@ export class MongoLedger implements Ledger {
   }
 
   /** The results go first, unseen. The one update of the job then makes them count. */
-  async commit(plan: Plan, result: LoadResult, onStored?: () => void): Promise<Job> {
+  async commit(plan: Plan, result: LoadResult): Promise<Job> {
     await this.#writeResults(plan, result);
-    onStored?.();
     return this.#jobs.update(plan.job, (job) => commitChunk(job, plan, result.rows, result.failure));
   }
 

@@ -14,7 +14,6 @@ const PAGE = 1000;
 const COMMITTED_OUTCOMES = 'outcomes JOIN chunks ON chunks.number = outcomes.chunk AND committed IS NOT NULL';
 
 export class SqliteLedger implements Ledger {
-  readonly plansAhead = false;
   readonly #database: Database;
   readonly #jobs: JobTable;
 
@@ -54,9 +53,9 @@ export class SqliteLedger implements Ledger {
     return { ...turn, rows, ...(process && { process: JSON.parse(process) }) };
   }
 
-  async commit(plan: Plan, { rows, failure }: LoadResult, onStored?: () => void): Promise<Job> {
+  async commit(plan: Plan, { rows, failure }: LoadResult): Promise<Job> {
     const database = this.#database;
-    const stored = database.transaction(() => {
+    return database.transaction(() => {
       const committed = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
       const [job, chunk] = [this.#jobs.numberOf(plan.job), this.#numberOf(plan)];
       const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
@@ -65,8 +64,6 @@ export class SqliteLedger implements Ledger {
       database.run('UPDATE chunks SET committed = ? WHERE number = ?', committed.modifiedAt, chunk);
       return committed;
     });
-    onStored?.();
-    return stored;
   }
 
   async endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {

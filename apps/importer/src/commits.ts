@@ -1,0 +1,110 @@
+import { commitChunk, type Job, type JobStore, type LoadResult, type Plan } from '@accession/jobs';
+import type { OnChunk } from './metrics.ts';
+
+interface Adapters {
+  readonly jobs: JobStore;
+  readonly onChunk?: OnChunk;
+}
+
+interface Loaded {
+  readonly plan: Plan;
+  readonly result: LoadResult;
+  /** By `performance.now()`. */
+  readonly begunAt: number;
+  /** What has to wait until no crash can lose the result. It never fails. */
+  tidy(): Promise<unknown>;
+}
+
+type Stored = Loaded & { readonly seconds: number };
+
+const LONGEST_WAIT_MS = 250;
+
+/**
+ * Commits the chunks of one claimed part, in order. Where that takes two steps, the caller does not wait: each
+ * result is stored at once, and those of a quarter of a second share one write of the job. After an error, all fail.
+ */
+export class Commits {
+  /** As it will be when every chunk added so far is committed. */
+  job: Job;
+  readonly #adapters: Adapters;
+  #written: Job;
+  #storing: Loaded | undefined;
+  readonly #stored: Stored[] = [];
+  #steps: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(adapters: Adapters, job: Job) {
+    this.#adapters = adapters;
+    this.job = job;
+    this.#written = job;
+  }
+
+  /** Afterwards the next chunk may be planned. */
+  async add(chunk: Loaded): Promise<void> {
+    const { ledger } = this.#adapters.jobs;
+    const { firstStep } = ledger;
+    if (!firstStep) {
+      this.job = await ledger.commit(chunk.plan, chunk.result);
+      this.#report(timed(chunk));
+      await chunk.tidy();
+      return;
+    }
+    this.job = withChunk(this.job, chunk);
+    this.#storing = chunk;
+    const stored = firstStep.store(chunk.plan, chunk.result).then(chunk.tidy);
+    const unchanged = this.#steps.then(() => firstStep.isUnchanged(this.#written));
+    this.#steps = Promise.allSettled([stored, unchanged]).then(() => {});
+    this.#inTurn(async () => {
+      await stored;
+      this.#storing = undefined;
+      this.#stored.push(timed(chunk));
+      if (await unchanged) this.#timer ??= setTimeout(() => this.settled(), LONGEST_WAIT_MS);
+      else await this.#write();
+    });
+  }
+
+  /** Afterwards the next chunk may be loaded: the last result is stored, and `job` shows what others have done to it. */
+  ready(): Promise<void> {
+    return this.#steps;
+  }
+
+  /** Afterwards the ledger shows every chunk. */
+  settled(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#stored.length > 0) await this.#write();
+    });
+  }
+
+  /** Changes the job as it is after the chunks so far. */
+  update(transition: (job: Job) => Job): Promise<void> {
+    return this.#inTurn(() => this.#write(transition));
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    this.#steps = this.#steps.then(step);
+    // Whoever waits next gets the error.
+    this.#steps.catch(() => {});
+    return this.#steps;
+  }
+
+  async #write(transition = (job: Job): Job => job): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const chunks = this.#stored.splice(0);
+    this.#written = await this.#adapters.jobs.update(this.job.id, (job) => transition(chunks.reduce(withChunk, job)));
+    this.job = this.#storing ? withChunk(this.#written, this.#storing) : this.#written;
+    for (const chunk of chunks) this.#report(chunk);
+  }
+
+  #report({ result, seconds }: Stored): void {
+    if (!this.job.dryRun) this.#adapters.onChunk?.(result.rows, seconds);
+  }
+}
+
+function withChunk(job: Job, { plan, result }: Loaded): Job {
+  return commitChunk(job, plan, result.rows, result.failure);
+}
+
+function timed(chunk: Loaded): Stored {
+  return { ...chunk, seconds: (performance.now() - chunk.begunAt) / 1000 };
+}
