@@ -61,10 +61,11 @@ export class ClaimedPart implements Work {
     await ledger.plan(plan);
     let untouched = true;
     try {
-      await this.#commits.ready();
+      await this.#commits.ready(plan);
       // The last commit may have shown that the job is aborted or has failed, which calls for another plan.
       if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) return records;
       if (!mayLoad()) return records;
+      await this.#lease.keepFresh();
       untouched = false;
       await this.#loadAndCommit(plan, false, begunAt);
       return records.slice(plan.rows.length);

@@ -1,4 +1,4 @@
-import { commitChunk, type Job, type JobStore, type LoadResult, type Plan } from '@accession/jobs';
+import { checkTurn, commitChunk, type Job, type JobStore, type LoadResult, type Plan } from '@accession/jobs';
 import type { OnChunk } from './metrics.ts';
 
 interface Adapters {
@@ -21,7 +21,8 @@ const LONGEST_WAIT_MS = 250;
 
 /**
  * Commits the chunks of one claimed part, in order. Where that takes two steps, the caller does not wait: each
- * result is stored at once, and those of a quarter of a second share one write of the job. After an error, all fail.
+ * result is stored at once, and those of a quarter of a second share one write of the job. After an error, results
+ * are still stored, but the job is left to the next holder.
  */
 export class Commits {
   /** As it will be when every chunk added so far is committed. */
@@ -31,6 +32,8 @@ export class Commits {
   #storing: Loaded | undefined;
   readonly #stored: Stored[] = [];
   #steps: Promise<void> = Promise.resolve();
+  #tidying: Promise<unknown> = Promise.resolve();
+  #lookedAt = performance.now();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(adapters: Adapters, job: Job) {
@@ -51,28 +54,34 @@ export class Commits {
     }
     this.job = withChunk(this.job, chunk);
     this.#storing = chunk;
-    const stored = firstStep.store(chunk.plan, chunk.result).then(chunk.tidy);
-    const unchanged = this.#steps.then(() => firstStep.isUnchanged(this.#written));
+    const stored = firstStep.store(chunk.plan, chunk.result);
+    const unchanged = this.#steps.then(() => this.#isUnchanged());
+    this.#tidying = stored.then(chunk.tidy, () => {});
     this.#steps = Promise.allSettled([stored, unchanged]).then(() => {});
     this.#inTurn(async () => {
       await stored;
       this.#storing = undefined;
       this.#stored.push(timed(chunk));
-      if (await unchanged) this.#timer ??= setTimeout(() => this.settled(), LONGEST_WAIT_MS);
-      else await this.#write();
+      if (!(await unchanged) || chunk.result.failure) await this.#write();
+      else this.#timer ??= setTimeout(() => this.#writeStored(), LONGEST_WAIT_MS);
     });
   }
 
-  /** Afterwards the next chunk may be loaded: the last result is stored, and `job` shows what others have done to it. */
-  ready(): Promise<void> {
-    return this.#steps;
+  /** Afterwards the next plan may be loaded: the last result is stored, and `job` shows whether it is aborted. */
+  async ready(next: Plan): Promise<void> {
+    await this.#tidying;
+    await this.#inTurn(async () => {
+      if (performance.now() - this.#lookedAt < LONGEST_WAIT_MS || (await this.#isUnchanged())) return;
+      await this.#write((job) => {
+        checkTurn(job, next);
+        return job;
+      });
+    });
   }
 
   /** Afterwards the ledger shows every chunk. */
   settled(): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#stored.length > 0) await this.#write();
-    });
+    return this.#writeStored().finally(() => this.#tidying);
   }
 
   /** Changes the job as it is after the chunks so far. */
@@ -85,6 +94,17 @@ export class Commits {
     // Whoever waits next gets the error.
     this.#steps.catch(() => {});
     return this.#steps;
+  }
+
+  async #isUnchanged(): Promise<boolean> {
+    this.#lookedAt = performance.now();
+    return this.#adapters.jobs.ledger.firstStep?.isUnchanged(this.#written) ?? true;
+  }
+
+  #writeStored(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#stored.length > 0) await this.#write();
+    });
   }
 
   async #write(transition = (job: Job): Job => job): Promise<void> {

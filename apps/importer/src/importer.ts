@@ -33,7 +33,7 @@ export interface ImportOptions {
   readonly signal: AbortSignal;
   /** Takes only these jobs, and returns when none is left. Without it, the importer stays. */
   readonly only?: (job: Job) => boolean;
-  /** Called after each chunk, and when a part has ended. */
+  /** Called after each chunk, whose commit may still be under way, and when a part has ended. */
   readonly onProgress?: (job: Job) => void;
 }
 
@@ -103,7 +103,7 @@ class Importer {
         this.#options.onProgress?.(claimed.job);
         const ahead = await this.#agenda.aheadOf(work);
         if (ahead.length === 0) continue;
-        // While we wait, another importer may as well have the prio job.
+        // This comes before the lease, so that a slow commit does not keep other importers from the prio job.
         await claimed.settled();
         const prio = await this.#agenda.take(ahead, work.lease);
         if (prio) return prio;

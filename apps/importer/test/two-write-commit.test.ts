@@ -1,4 +1,5 @@
 // MongoDB commits a chunk in two writes: its results, and then the job. The importer goes on meanwhile.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readSettings } from '@accession/config';
 import { abort, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
@@ -107,6 +108,22 @@ describe.skipIf(!hasServer('mongodb'))('while a commit takes two writes', () => 
     const other = await embedded({ MONGO_URI: settings.MONGO_URI, MONGO_DATABASE: settings.MONGO_DATABASE });
     const load = async (loading) => {
       if (loading.plan.chunk === 0) await abortJob(other.jobs, job, jobs);
+      return target.load(loading);
+    };
+    await run({}, { target: { ...target, load } });
+    expect(await statuses(job)).toEqual(['created', 'created', 'skipped', 'skipped', 'skipped', 'skipped']);
+    expect(api.loaded).toHaveLength(2);
+  });
+
+  test('so does an abort while the loader is slow to clear its files, and the result shows meanwhile', async () => {
+    const { api, job, jobs, target, run, statuses } = await setUp();
+    const clearSlowly = async () => {
+      await eventually(async () => (await statuses(job)).length >= 2);
+      await sleep(300);
+      await jobs.update(job.id, abort);
+    };
+    const load = (loading) => {
+      if (loading.plan.chunk === 0) loading.onceStored(clearSlowly);
       return target.load(loading);
     };
     await run({}, { target: { ...target, load } });

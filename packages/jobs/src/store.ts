@@ -88,8 +88,8 @@ export interface OutcomeFilter {
 
 /**
  * A commit's first write, on its own. The second is `commitChunk` on the job, and one update may hold several of those.
- * The next chunk may be planned during the first write, and loaded after it. So whoever finds a plan in doubt must ask
- * `inDoubt` for the next turn too.
+ * The next chunk may be planned during the first write, and loaded after it. So a new holder asks `inDoubt` for turn
+ * after turn until there is no plan. A plan that follows one with no result was never loaded, and is withdrawn first.
  */
 export interface FirstStep {
   /** Afterwards no crash can lose the result, though readers do not see it yet. */
@@ -109,6 +109,7 @@ export interface Ledger {
   withdraw(plan: Plan): Promise<void>;
   /** The plan for this turn, if an earlier holder wrote one and did not commit it. Call it after each claim. */
   inDoubt(turn: ChunkTurn): Promise<Plan | undefined>;
+  /** Stores the result and counts it in the job. Where there is a `firstStep`, this is both steps in one. */
   commit(plan: Plan, result: LoadResult): Promise<Job>;
   /** Applies `endPart`, and in the same write gives the job whatever results its producer reads from it. */
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;

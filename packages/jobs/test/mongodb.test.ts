@@ -1,6 +1,7 @@
 import { collect, eventually, hasServer, startServer } from '@accession/testing';
 import { BSON, MinKey, MongoClient } from 'mongodb';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { commitChunk } from '../src/index.ts';
 import { jobStoreContract } from './contract.ts';
 import { addLoaded, addReady, aRow, claim, open } from './fixtures.ts';
 
@@ -41,6 +42,29 @@ describe.skipIf(!hasServer('mongodb'))('MongoDB', () => {
     const { id } = await addLoaded(store, [[aRow(1)]]);
     await database.collection('bulk').deleteOne({ correlationId: id });
     expect(await collect(store.ledger.outcomes(id))).toEqual([aRow(1)]);
+  });
+
+  test('a reader that has passed over an uncommitted chunk gives none of the later ones', async () => {
+    const { store } = await openWithDatabase();
+    const { id } = await addReady(store, 2);
+    const { turn } = await claim(store, id, 'a');
+    const plans = [0, 1].map((chunk) => ({ ...turn, chunk, rows: [aRow(chunk + 1)] }));
+    const storeResult = async (plan) => {
+      await store.ledger.plan(plan);
+      await store.ledger.firstStep.store(plan, plan);
+    };
+    await storeResult(plans[0]);
+    const other = await addLoaded(store, [[aRow(1)]]);
+    await storeResult(plans[1]);
+
+    const seen = [];
+    for await (const change of store.ledger.changes(new Date(0), new Date(Date.now() + 1000))) {
+      seen.push(change.job);
+      if (change.job === other.id)
+        await store.update(id, (job) => plans.reduce((job, plan) => commitChunk(job, plan, plan.rows), job));
+    }
+    expect(seen).toEqual([other.id]);
+    expect(await collect(store.ledger.outcomes(id))).toHaveLength(2);
   });
 
   test('results written just before a crash are unseen, and the next holder only commits them', async () => {

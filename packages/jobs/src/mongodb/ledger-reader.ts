@@ -93,15 +93,20 @@ export class LedgerReader {
     };
     let [from, afterId] = [start, ''];
     let job: Job | undefined;
+    // By part, the chunk that was passed over. Those after it would leave a hole, should they be committed meanwhile.
+    const passed = new Map<string, number>();
     for (;;) {
       const rest = { [order]: { $gte: from }, $nor: [{ [order]: from, _id: { $lte: afterId } }] };
       const page = await this.#connection.patiently(() =>
         this.#chunks.find<LoadedChunk>({ $and: [LOADED, query, rest] } as Document, options).toArray(),
       );
       for (const chunk of page) {
+        [from, afterId] = [chunk[order], chunk._id];
+        const part = `${chunk.job}:${chunk.part}`;
+        if (chunk.chunk > (passed.get(part) ?? chunk.chunk)) continue;
         if (job?.id !== chunk.job || !isCommitted(chunk, job)) job = (await this.#jobs.find(chunk.job))?.job;
         if (isCommitted(chunk, job)) yield chunk;
-        [from, afterId] = [chunk[order], chunk._id];
+        else passed.set(part, chunk.chunk);
       }
       if (page.length < CHUNKS_A_PAGE) return;
     }
