@@ -1,4 +1,5 @@
 // KILLS=50 gives the long version.
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, hasServer, runApp, seededRandom, startRecordLoadApi, startServer } from '@accession/testing';
 import { actAsMelinda, recordMessages, titleOf } from '@accession/testing/melinda';
@@ -9,6 +10,8 @@ const KILLS = Number(process.env.KILLS ?? 3);
 const CHUNK = 5;
 const RECORDS = 60;
 const PATIENCE_MS = 180_000;
+
+const holdsWriteLock = (pid) => readFileSync('/proc/locks', 'utf8').includes(`WRITE ${pid} `);
 
 describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
   'under faults',
@@ -140,12 +143,14 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
             }
             return supply().then(() => false);
           });
-          await eventually(
-            async () => (await leases.findOne({ _id: lease._id }))?.holder !== lease.holder,
-            PATIENCE_MS,
-          );
-          await midway();
+          const isTaken = async () => (await leases.findOne({ _id: lease._id }))?.holder !== lease.holder;
+          // Nobody wants the lease of a job that has just ended, and nobody can load past the catalogue's lock.
+          const isInVain = async () => (await unfinished()) === 0 || holdsWriteLock(frozen.pid);
+          await eventually(async () => (await isInVain()) || isTaken(), PATIENCE_MS);
+          const othersGoOn = (await isTaken()) && !holdsWriteLock(frozen.pid);
+          if (othersGoOn) await midway();
           frozen.signal('SIGCONT');
+          if (!othersGoOn) await midway().then(() => this.freezePastLease());
         },
         async finish() {
           await eventually(async () => (await unfinished()) === 0, PATIENCE_MS);
