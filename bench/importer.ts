@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { actAsMelinda, recordMessages } from '@accession/testing/melinda';
 import { spawnApp, startRecordLoadApi, startServer } from '@accession/testing/standalone';
 import { type ConsumeMessage, connect } from 'amqplib';
-import { measureApp, medianOf, megabytesOf, report, reportRatio, secondsOf } from './parts/measure.ts';
+import { measureApp, medianBy, medianOf, megabytesOf, report, reportRatio, secondsOf } from './parts/measure.ts';
 
 const SMALL = 20_000;
 const LARGE = 200_000;
@@ -121,7 +121,7 @@ async function compare(count: number): Promise<string> {
     pairs.push({ ours, loop, ratio: loop.seconds / ours.seconds });
   }
   const all = pairs.map(({ ratio }) => ratio.toFixed(2)).join(', ');
-  const { ours, loop, ratio } = pairs.sort((a, b) => a.ratio - b.ratio)[Math.floor(RUNS / 2)] as (typeof pairs)[0];
+  const { ours, loop, ratio } = medianBy(pairs, ({ ratio }) => ratio);
   const megabytes = megabytesOf(importer.pid);
   report(`importer, ${count} records, ${(count / ours.seconds).toFixed(0)} a second`, { ...ours, megabytes });
   console.log(`  by fifths: ${ours.fifths.join(', ')} s`);

@@ -54,7 +54,12 @@ export async function medianOf<T extends { readonly seconds: number }>(
 ): Promise<T> {
   const all: T[] = [];
   for (let run = 0; run < runs; run++) all.push(await measure());
-  return all.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)] as T;
+  return medianBy(all, ({ seconds }) => seconds);
+}
+
+/** The item whose figure is the median. */
+export function medianBy<T>(items: readonly T[], figureOf: (item: T) => number): T {
+  return [...items].sort((a, b) => figureOf(a) - figureOf(b))[Math.floor(items.length / 2)] as T;
 }
 
 export function report(what: string, { seconds, megabytes }: { seconds: number; megabytes?: number }): void {

@@ -3,7 +3,6 @@ import {
   claimPart,
   type Failure,
   type Job,
-  type JobStore,
   type Lease,
   type LedgerRow,
   type LoadResult,
@@ -11,16 +10,13 @@ import {
   type Operation,
   type Plan,
 } from '@accession/jobs';
-import { Commits } from './commits.ts';
+import { type CommitAdapters, Commits } from './commits.ts';
 import { type Incoming, isLoadable } from './incoming.ts';
-import type { OnChunk } from './metrics.ts';
 import { rowWithoutTarget } from './rows.ts';
 import { type Target, TargetUnavailable, type Work } from './target.ts';
 
-interface Adapters {
-  readonly jobs: JobStore;
+interface Adapters extends CommitAdapters {
   readonly target: Target;
-  readonly onChunk?: OnChunk;
 }
 
 /** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
@@ -52,7 +48,7 @@ export class ClaimedPart implements Work {
     return this.#commits.job;
   }
 
-  /** Gives the records that are still to be loaded. `mayLoad` is asked last, when nothing is left to wait for. */
+  /** Gives the records that are still to be loaded. `mayLoad` is asked after the wait for the last chunk's result. */
   async loadChunk(records: readonly Incoming[], mayLoad: () => boolean): Promise<readonly Incoming[]> {
     const { ledger } = this.#adapters.jobs;
     const begunAt = performance.now();

@@ -1,7 +1,7 @@
 import { checkTurn, commitChunk, type Job, type JobStore, type LoadResult, type Plan } from '@accession/jobs';
 import type { OnChunk } from './metrics.ts';
 
-interface Adapters {
+export interface CommitAdapters {
   readonly jobs: JobStore;
   readonly onChunk?: OnChunk;
 }
@@ -27,7 +27,7 @@ const LONGEST_WAIT_MS = 250;
 export class Commits {
   /** As it will be when every chunk added so far is committed. */
   job: Job;
-  readonly #adapters: Adapters;
+  readonly #adapters: CommitAdapters;
   #written: Job;
   #storing: Loaded | undefined;
   readonly #stored: Stored[] = [];
@@ -36,7 +36,7 @@ export class Commits {
   #lookedAt = performance.now();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(adapters: Adapters, job: Job) {
+  constructor(adapters: CommitAdapters, job: Job) {
     this.#adapters = adapters;
     this.job = job;
     this.#written = job;

@@ -81,8 +81,8 @@ describe.skipIf(!hasServer('mongodb'))('while a commit takes two writes', () => 
     ['is made, but its answer is lost', true],
   ])("each result counts once if the job's write %s", async (_, isMade) => {
     const { jobs, spies, run, expectEachCreatedOnce } = await setUp();
-    const claim = jobs.update;
-    spies.update.mockImplementationOnce(claim).mockImplementationOnce(async (id, transition) => {
+    // The first write is the claim.
+    spies.update.mockImplementationOnce(jobs.update).mockImplementationOnce(async (id, transition) => {
       if (isMade) await jobs.update(id, transition);
       return cutOff();
     });

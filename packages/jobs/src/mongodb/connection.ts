@@ -106,7 +106,7 @@ function clientFor(uri: string): MongoClient {
   }
 }
 
-export function hasCode(error: unknown, code: number): boolean {
+function hasCode(error: unknown, code: number): boolean {
   return error instanceof MongoServerError && error.code === code;
 }
 
