@@ -10,6 +10,7 @@ verifyDepsBeforeRun: install
 
 ignoredBuiltDependencies:
   - esbuild
+  - "@photostructure/sqlite"
 
 # It needs this, and does not say so.
 packageExtensions:

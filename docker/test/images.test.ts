@@ -57,15 +57,15 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
   }
 
   test.each([
-    ['extractor', ['libsql', 'zlib-streams']],
-    ['importer', ['libsql']],
-    ['export-generator', ['libsql', 'oxigraph']],
-    ['stasher', ['libsql']],
-    ['dashboard', ['libsql']],
-  ])('%s holds its own app, and of the modules only %j', async (name, modules) => {
+    ['extractor', ['zlib-streams']],
+    ['importer', []],
+    ['export-generator', ['oxigraph']],
+    ['stasher', []],
+    ['dashboard', []],
+  ])('%s holds its own app, and of the modules only SQLite and %j', async (name, modules) => {
     const { stdout } = await images[name].run(['bash', '-c', 'ls node_modules; ls /source; node dist/main.js --help']);
     const [listing, usage] = stdout.split('Usage: ');
-    expect(listing.trim().split('\n')).toEqual(['@libsql', '@neon-rs', 'detect-libc', ...modules]);
+    expect(listing.trim().split('\n')).toEqual(['@photostructure', 'node-addon-api', 'node-gyp-build', ...modules]);
     expect(usage).toMatch(new RegExp(`^accession ${name} `));
   });
 

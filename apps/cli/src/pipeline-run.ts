@@ -1,4 +1,5 @@
 import { counted } from '@accession/config';
+import { isDiskFault } from '@accession/disk';
 import { type ExportResult, exportIfChanged } from '@accession/export-generator';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
@@ -20,9 +21,6 @@ interface RunResult {
   exported?: ExportResult;
   stashed?: Stashed;
 }
-
-/** Errors whose own words name no place. */
-const DISK_FAULT = /^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR|READONLY))/;
 
 /** Loads the jobs, writes the dumps and the query API unless it is a dry run, and says what happened. */
 export function runPipeline(
@@ -61,7 +59,7 @@ export function runPipeline(
       progress.clear();
       if (result.reports.length > 0) await printResult(result, flags.json);
       if (signal.aborted) throw new Error(`${messageOf(signal.reason)}; the same command goes on from here${wayOut}`);
-      if (!DISK_FAULT.test(String((error as { code?: unknown }).code))) throw error;
+      if (!isDiskFault(error)) throw error;
       const advice = `check the room and the rights in ${settings.ACCESSION_DATA}, and give the same command again`;
       throw new Error(`${messageOf(error)}: ${advice}`, { cause: error });
     }

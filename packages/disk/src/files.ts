@@ -1,4 +1,12 @@
 import { copyFile, link } from 'node:fs/promises';
+import { sqliteCodeOf } from './database.ts';
+
+const DISK_FAULT = /^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR|READONLY))/;
+
+/** Whether a write failed for lack of room or of rights. Such an error's own words name no place. */
+export function isDiskFault(error: unknown): boolean {
+  return DISK_FAULT.test(sqliteCodeOf(error) ?? String((error as { code?: unknown } | undefined)?.code));
+}
 
 /** For `catch`: a file that is not there gives `undefined`. */
 export function unlessAbsent(error: NodeJS.ErrnoException): undefined {

@@ -1,7 +1,8 @@
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
-export { Database, type SqlValue, type StoreFormat } from './database.ts';
-export { linkOrCopy, unlessAbsent } from './files.ts';
+export { Database, type SqlValue } from './database.ts';
+export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
 export { checkFormatVersion } from './format-version.ts';
 export { isDeadProcess, thisProcess } from './process-identity.ts';
 export { openScratchDatabase, openScratchFile } from './scratch.ts';
+export { openStore, type StoreFormat } from './store.ts';
 export { partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from './whole-file.ts';

@@ -1,15 +1,15 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '@accession/config';
 import { eventually, runScript, temporaryFolder } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { Database } from '../src/index.ts';
+import { openStore } from '../src/index.ts';
 
 const otherProcess = fileURLToPath(new URL('other-process.ts', import.meta.url));
 
-async function open(path = join(temporaryFolder(), 'state', 'tally.sqlite'), version = 1) {
-  const store = await Database.openStore(path, { name: 'the tally', version, schema: 'CREATE TABLE marks (mark)' });
+async function open(path = join(temporaryFolder(), 'state', 'tally.sqlite'), version = 1, migrations = []) {
+  const store = await openStore(path, { name: 'the tally', version, schema: 'CREATE TABLE marks (mark)', migrations });
   onTestFinished(() => store.close());
   return store;
 }
@@ -81,4 +81,36 @@ test('a query that failed takes new values the next time', async () => {
 test('text that holds NUL is refused, not cut short', async () => {
   const store = await open();
   expect(() => store.run('INSERT INTO marks VALUES (?)', 'a\0b')).toThrow('NUL');
+});
+
+test('SQLite is past the versions that can lose a commit when several processes write', async () => {
+  const [major, minor, patch] = (await open()).get('SELECT sqlite_version()')[0].split('.').map(Number);
+  expect(major * 1e6 + minor * 1e3 + patch).toBeGreaterThan(3_051_002);
+});
+
+test('commits are flushed in full, also on macOS', async () => {
+  const store = await open();
+  expect([store.get('PRAGMA synchronous'), store.get('PRAGMA fullfsync')]).toEqual([[2], [1]]);
+});
+
+test("after a clean close, a copy of the store's one file is whole", async () => {
+  const folder = temporaryFolder();
+  const store = await open(join(folder, 'tally.sqlite'));
+  store.run('INSERT INTO marks VALUES (1)');
+  store.close();
+  copyFileSync(join(folder, 'tally.sqlite'), join(folder, 'copy.sqlite'));
+  expect((await open(join(folder, 'copy.sqlite'))).all('SELECT mark FROM marks')).toEqual([[1]]);
+});
+
+test('a store of an earlier format is migrated once, and a migration that fails leaves it as it was', async () => {
+  const path = join(temporaryFolder(), 'tally.sqlite');
+  (await open(path)).run('INSERT INTO marks VALUES (1)');
+  const double = (store) => store.run('UPDATE marks SET mark = 2 * mark');
+  const fail = (store) => store.run('INSERT INTO nowhere VALUES (1)');
+
+  await expect(open(path, 3, [double, fail])).rejects.toThrow('no such table');
+  expect((await open(path, 1)).all('SELECT mark FROM marks')).toEqual([[1]]);
+  await open(path, 2, [double]);
+  await Promise.all([open(path, 3, [double, double]), open(path, 3, [double, double])]);
+  expect((await open(path, 3)).all('SELECT mark FROM marks')).toEqual([[4]]);
 });

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Database, openScratchFile, thisProcess, writeWhole } from '../src/index.ts';
+import { openScratchFile, openStore, thisProcess, writeWhole } from '../src/index.ts';
 
 const [task, folder] = process.argv.slice(2);
-const openStore = (name) =>
-  Database.openStore(join(folder, name), { name: 'the tally', version: 1, schema: 'CREATE TABLE marks (mark)' });
+const open = (name) =>
+  openStore(join(folder, name), { name: 'the tally', version: 1, schema: 'CREATE TABLE marks (mark)' });
 
 async function stop() {
   console.log(thisProcess);
@@ -17,12 +17,12 @@ if (task === 'mark new stores') {
   console.log('ready');
   while (!existsSync(join(folder, 'go'))) await setTimeout(1);
   for (let number = 0; number < 20; number++) {
-    const store = await openStore(`${number}.sqlite`);
+    const store = await open(`${number}.sqlite`);
     store.transaction(() => store.run('INSERT INTO marks SELECT count(*) FROM marks'));
     store.close();
   }
 } else if (task === 'die in a transaction') {
-  const store = await openStore('tally.sqlite');
+  const store = await open('tally.sqlite');
   store.run("INSERT INTO marks VALUES ('committed')");
   store.transaction(() => {
     // More than SQLite keeps in memory, so that some of it reaches the file.

@@ -1,4 +1,4 @@
-import { Database, type StoreFormat } from '@accession/disk';
+import { type Database, openStore, type StoreFormat } from '@accession/disk';
 import type { Task, TaskStatus, TaskStore } from './task.ts';
 
 const FORMAT: StoreFormat = {
@@ -13,7 +13,7 @@ export class SqliteTasks implements TaskStore {
   readonly #operation: string;
 
   static async open(path: string, operation: string): Promise<SqliteTasks> {
-    return new SqliteTasks(await Database.openStore(path, FORMAT), operation);
+    return new SqliteTasks(await openStore(path, FORMAT), operation);
   }
 
   private constructor(database: Database, operation: string) {

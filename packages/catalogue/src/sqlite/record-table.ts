@@ -1,4 +1,4 @@
-import { Database, type SqlValue, type StoreFormat } from '@accession/disk';
+import { type Database, openStore, type SqlValue, type StoreFormat } from '@accession/disk';
 import type { Format, RecordKey } from '@accession/records';
 import { type Change, type HeldRecord, type RecordFilter, UNCHANGED } from '../catalogue.ts';
 
@@ -27,7 +27,7 @@ export class RecordTable {
   readonly #database: Database;
 
   static async open(path: string): Promise<RecordTable> {
-    return new RecordTable(await Database.openStore(path, FORMAT));
+    return new RecordTable(await openStore(path, FORMAT));
   }
 
   private constructor(database: Database) {

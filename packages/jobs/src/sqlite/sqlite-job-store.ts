@@ -1,4 +1,4 @@
-import { Database } from '@accession/disk';
+import { type Database, openStore } from '@accession/disk';
 import type { Job } from '../model/job.ts';
 import type { JobFilter, JobStore, Leases, Ledger } from '../store.ts';
 import { FORMAT } from './format.ts';
@@ -13,7 +13,7 @@ export class SqliteJobStore implements JobStore {
   readonly #jobs: JobTable;
 
   static async open(path: string): Promise<SqliteJobStore> {
-    return new SqliteJobStore(await Database.openStore(path, FORMAT));
+    return new SqliteJobStore(await openStore(path, FORMAT));
   }
 
   private constructor(database: Database) {

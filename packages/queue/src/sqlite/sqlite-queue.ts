@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { Database, type StoreFormat } from '@accession/disk';
+import { type Database, openStore, type StoreFormat } from '@accession/disk';
 import type { BatchSize, Consumer, Message, Queue, Refusal, TakenMessage } from '../queue.ts';
 
 const FORMAT: StoreFormat = {
@@ -23,7 +23,7 @@ export class SqliteQueue implements Queue {
   readonly #database: Database;
 
   static async open(path: string): Promise<SqliteQueue> {
-    return new SqliteQueue(await Database.openStore(path, FORMAT));
+    return new SqliteQueue(await openStore(path, FORMAT));
   }
 
   private constructor(database: Database) {
