@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startServer } from '@accession/testing/standalone';
 import { connect } from 'amqplib';
-import { zipOf } from '../apps/extractor/test/archives/zip-writer.ts';
+import { zipOf } from '../packages/archives/test/zip-writer.ts';
 import { measureApp, newFolder, report, reportRatio, secondsOf } from './parts/measure.ts';
 
 const ENTRIES = Number(process.argv[2] ?? 200_000);

@@ -1,4 +1,4 @@
-export { BadDelivery } from './archives/index.ts';
+export { BadDelivery } from '@accession/archives';
 export { type FindOptions, findDeliveries } from './deliveries/find.ts';
 export type { Result } from './deliveries/take.ts';
 export { measureDeliveries } from './metrics.ts';

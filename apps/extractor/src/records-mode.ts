@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
+import { BadDelivery } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
 import type { JobRequest } from '@accession/jobs';
-import { BadDelivery } from './archives/index.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';

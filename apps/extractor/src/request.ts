@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import { BadDelivery } from '@accession/archives';
 import type { JobRequest } from '@accession/jobs';
-import { BadDelivery } from './archives/index.ts';
 
 const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
   ['complete', { complete: true }],

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { BadDelivery } from '@accession/archives';
 import { syncFolder } from '@accession/disk';
 import { Lease, LeaseLost } from '@accession/jobs';
-import { BadDelivery } from '../archives/index.ts';
 import { changedWhileRead, versionOf } from '../queueing/fingerprint.ts';
 import { Bookmark } from './bookmark.ts';
 import { statIfThere } from './find.ts';

@@ -1,6 +1,6 @@
+import type { Entry } from '@accession/archives';
 import { type Contents, MOST_NAMED } from '@accession/jobs';
 import { marcId, pack, type ReadOptions, readEntry } from '@accession/records';
-import type { Entry } from '../archives/index.ts';
 import { EntryBytes } from './entry-bytes.ts';
 import { ITEM_SCHEMA, ItemList } from './item-list.ts';
 import { RDF_SCHEMA, RdfGrouping } from './rdf-grouping.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, type Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { BadDelivery } from '../archives/index.ts';
+import { BadDelivery } from '@accession/archives';
 
 export interface Fingerprint {
   readonly sha256: string;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { BadDelivery, entriesOf } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
 import {
   failQueueing,
@@ -18,7 +19,6 @@ import {
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
-import { BadDelivery, entriesOf } from '../archives/index.ts';
 import { DeliveryReader, SCRATCH_SCHEMA } from './delivery-reader.ts';
 import { changedWhileRead, type Fingerprint, fingerprintOf } from './fingerprint.ts';
 import { settleRepeatedIds } from './repeated-ids.ts';

@@ -1,8 +1,8 @@
 import { accessSync, constants } from 'node:fs';
+import { archiveSettings } from '@accession/archives';
 import { byteSize, list, parsed, type Settings, setting } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
-import { archiveSettings } from '../archives/index.ts';
 
 const filesByUrl = parsed('pairs of a URL, "=" and a file that can be read, with commas between', (text) =>
   Object.fromEntries(

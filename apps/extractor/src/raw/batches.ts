@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
+import { type Entry, entriesOf } from '@accession/archives';
 import { formatBytes } from '@accession/config';
 import type { Message } from '@accession/queue';
-import { type Entry, entriesOf } from '../archives/index.ts';
 import { entriesSettled, type Harvest } from './harvest.ts';
 import { messageMaker } from './messages.ts';
 import type { RawSettings } from './settings.ts';

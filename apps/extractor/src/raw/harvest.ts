@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { BadDelivery, entriesOf } from '../archives/index.ts';
+import { BadDelivery, entriesOf } from '@accession/archives';
 import { changedWhileRead, fingerprintOf } from '../queueing/fingerprint.ts';
 import type { RawSettings } from './settings.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import type { Entry } from '@accession/archives';
 import type { Message } from '@accession/queue';
-import type { Entry } from '../archives/index.ts';
 import type { Harvest } from './harvest.ts';
 
 // Consumers read these properties with java.net.URI, which throws at such characters. It takes letters of any script.

@@ -1,6 +1,6 @@
+import { archiveSettings } from '@accession/archives';
 import { integer, type Settings, setting, text } from '@accession/config';
 import { activeMqUrl } from '@accession/queue';
-import { archiveSettings } from '../archives/index.ts';
 import { queueingSettings } from '../queueing/index.ts';
 
 export const DEFAULT_BROKER_URL = 'tcp://localhost:61616';

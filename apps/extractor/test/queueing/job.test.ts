@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { abort, queueOf } from '@accession/jobs';
 import { expect, test, vi } from 'vitest';
-import { zipOf } from '../archives/zip-writer.ts';
+import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { marc, openStores, queued } from './stores.ts';
 
 const TWO = marc(['1', 'Kalevala'], ['2', 'Beowulf']);

@@ -7,8 +7,8 @@ import { openQueue } from '@accession/queue';
 import { toIso2709, unpack } from '@accession/records';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
+import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { queueDelivery, queueingSettings } from '../../src/index.ts';
-import { zipOf } from '../archives/zip-writer.ts';
 
 const REQUEST = {
   source: 'vendor',

@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 import { eventually, hasServer, runApp, type Server, startProxy, startServer } from '@accession/testing';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { BATCH_ENTRIES } from '../../src/raw/batches.ts';
-import { zipOf } from '../archives/zip-writer.ts';
 import { filesIn, folderWith } from './folders.ts';
 
 const PROPERTIES = [

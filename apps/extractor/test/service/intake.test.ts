@@ -1,10 +1,10 @@
 import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BadDelivery } from '@accession/archives';
 import { silentLogger } from '@accession/logger';
 import { eventually } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { BadDelivery } from '../../src/archives/index.ts';
 import { folderLeases, leaseFile } from '../../src/deliveries/folder-leases.ts';
 import { takeAll } from '../../src/deliveries/intake.ts';
 import { watch } from '../../src/deliveries/watch.ts';

@@ -5,11 +5,11 @@ import { readSettings } from '@accession/config';
 import { createLogger } from '@accession/logger';
 import type { Message } from '@accession/queue';
 import { expect, test } from 'vitest';
+import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { takeAll } from '../../src/deliveries/intake.ts';
 import { BATCH_ENTRIES } from '../../src/raw/batches.ts';
 import { rawMode } from '../../src/raw/raw-mode.ts';
 import { rawSettings } from '../../src/raw/settings.ts';
-import { zipOf } from '../archives/zip-writer.ts';
 import { filesIn, folderWith } from './folders.ts';
 
 /** Runs raw mode with a sender that keeps what it is given, and can fail after storing a batch. */

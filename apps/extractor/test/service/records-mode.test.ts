@@ -6,9 +6,9 @@ import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
 import { eventually, hasTool, runApp } from '@accession/testing';
 import { expect, test } from 'vitest';
+import { packed } from '../../../../packages/archives/test/deliveries.ts';
+import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { inboxSettings, watchInbox } from '../../src/index.ts';
-import { packed } from '../archives/deliveries.ts';
-import { zipOf } from '../archives/zip-writer.ts';
 import { filesIn, folderWith } from './folders.ts';
 
 const turtle = (name: string) => `<http://example.org/${name}> <http://example.org/title> "${name}" .\n`;

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readSettings } from '@accession/config';
 import { collect, temporaryFolder } from '@accession/testing';
-import { archiveSettings, entriesOf } from '../../src/archives/index.ts';
+import { archiveSettings, entriesOf } from '../src/index.ts';
 
 export const MODIFIED = new Date('2020-01-02T12:00:00Z');
 

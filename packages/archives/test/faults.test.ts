@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { collect, hasTool } from '@accession/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BadDelivery } from '../../src/archives/index.ts';
+import { BadDelivery } from '../src/index.ts';
 import { entriesIn, noise, packed, prose, read, summaryOf } from './deliveries.ts';
 import { zipOf } from './zip-writer.ts';
 
