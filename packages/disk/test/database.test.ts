@@ -16,7 +16,7 @@ async function open(path = join(temporaryFolder(), 'state', 'tally.sqlite'), ver
 
 test('a store of a newer format is refused by name, and left as it is', async () => {
   const path = join(temporaryFolder(), 'tally.sqlite');
-  await open(path, 2);
+  (await open(path, 2)).close();
   const before = readFileSync(path);
   const reason = 'has format version 2, and this release of Accession reads up to version 1: upgrade Accession';
   await expect(open(path, 1)).rejects.toThrow(new UsageError(`the tally in ${path} ${reason}`));
