@@ -80,18 +80,15 @@ importers:
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
-      '@accession/records':
+      '@accession/rejects':
         specifier: workspace:*
-        version: link:../../packages/records
+        version: link:../../packages/rejects
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
       '@accession/stasher':
         specifier: workspace:*
         version: link:../stasher
-      '@accession/storage':
-        specifier: workspace:*
-        version: link:../../packages/storage
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -105,6 +102,9 @@ importers:
 
   apps/dashboard:
     dependencies:
+      '@accession/archives':
+        specifier: workspace:*
+        version: link:../../packages/archives
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -123,12 +123,18 @@ importers:
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
+      '@accession/rejects':
+        specifier: workspace:*
+        version: link:../../packages/rejects
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
       '@accession/storage':
         specifier: workspace:*
         version: link:../../packages/storage
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       '@hono/node-server':
         specifier: ^1.19.20
         version: 1.19.20(hono@4.13.28)
@@ -203,6 +209,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -246,6 +255,9 @@ importers:
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
+      '@accession/rejects':
+        specifier: workspace:*
+        version: link:../../packages/rejects
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -369,6 +381,9 @@ importers:
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
+      client-zip:
+        specifier: ^2.5.1
+        version: 2.5.1
       unbzip2-stream:
         specifier: 1.4.3
         version: 1.4.3
@@ -397,9 +412,6 @@ importers:
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
-      '@accession/logger':
-        specifier: workspace:*
-        version: link:../logger
       '@accession/records':
         specifier: workspace:*
         version: link:../records
@@ -410,6 +422,9 @@ importers:
         specifier: 0.5.11
         version: 0.5.11
     devDependencies:
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
@@ -456,9 +471,6 @@ importers:
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
-      '@accession/logger':
-        specifier: workspace:*
-        version: link:../logger
       '@accession/queue':
         specifier: workspace:*
         version: link:../queue
@@ -468,13 +480,13 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../service
-      client-zip:
-        specifier: ^2.5.1
-        version: 2.5.1
       mongodb:
         specifier: ^7.10.1
         version: 7.10.1
     devDependencies:
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
@@ -487,10 +499,6 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
-    devDependencies:
-      '@accession/testing':
-        specifier: workspace:*
-        version: link:../testing
 
   packages/queue:
     dependencies:
@@ -500,9 +508,6 @@ importers:
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
-      '@accession/logger':
-        specifier: workspace:*
-        version: link:../logger
       '@accession/service':
         specifier: workspace:*
         version: link:../service
@@ -510,6 +515,9 @@ importers:
         specifier: ^2.4.4
         version: 2.4.4
     devDependencies:
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
@@ -542,6 +550,27 @@ importers:
         specifier: ^1.26.6
         version: 1.26.6
 
+  packages/rejects:
+    dependencies:
+      '@accession/archives':
+        specifier: workspace:*
+        version: link:../archives
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+
   packages/service:
     dependencies:
       '@accession/config':
@@ -569,9 +598,6 @@ importers:
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
-      '@accession/logger':
-        specifier: workspace:*
-        version: link:../logger
       '@accession/service':
         specifier: workspace:*
         version: link:../service
@@ -579,6 +605,9 @@ importers:
         specifier: ^3.1194.0
         version: 3.1194.0
     devDependencies:
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
@@ -597,6 +626,15 @@ importers:
       vitest:
         specifier: ~4.1.12
         version: 4.1.12(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
+
+  packages/uploads:
+    dependencies:
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
 
 packages:
 

@@ -1,5 +1,6 @@
 import { formatBytes } from '@accession/config';
-import { abort, isFileName, isFinished, type Job, type Upload, type UploadRequest } from '@accession/jobs';
+import { abort, isFinished, type Job } from '@accession/jobs';
+import { isFileName, type Upload, type UploadRequest } from '@accession/uploads';
 import type { Dashboard, Exchange } from './dashboard.ts';
 import { limited } from './limited.ts';
 import { findUpload } from './reading/uploads.ts';

@@ -1,7 +1,8 @@
-import type { JobStore, Uploads } from '@accession/jobs';
+import type { JobStore } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
+import type { Uploads } from '@accession/uploads';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Hono } from 'hono';
 import type { DashboardSettings } from './settings.ts';

@@ -1,5 +1,6 @@
-import { type JobRequest, type Receipt, type Upload, Uploads } from '@accession/jobs';
+import type { JobRequest } from '@accession/jobs';
 import { pause } from '@accession/service';
+import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 import { whyRefused, withDefaults } from './request.ts';

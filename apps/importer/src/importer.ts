@@ -1,15 +1,8 @@
 import { dataFolder } from '@accession/disk';
-import {
-  type Failure,
-  type Job,
-  type JobStore,
-  LeaseLost,
-  openParts,
-  queueOf,
-  writeRejectsFile,
-} from '@accession/jobs';
+import { type Failure, type Job, type JobStore, LeaseLost, openParts, queueOf } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { type Queue, QueueBusy } from '@accession/queue';
+import { writeRejectsFile } from '@accession/rejects';
 import { pause } from '@accession/service';
 import { Agenda, type LeasedWork } from './agenda.ts';
 import { chunksOf } from './chunks.ts';

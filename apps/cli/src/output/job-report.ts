@@ -11,9 +11,9 @@ import {
   type Outcome,
   outstanding,
   shortId,
-  writeRejectsFile,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import { writeRejectsFile } from '@accession/rejects';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { shortPath } from './print.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isFileName } from '@accession/jobs';
+import { isFileName } from '@accession/uploads';
 
 export const MEDIA_TYPES = {
   ttl: 'text/turtle; charset=utf-8',

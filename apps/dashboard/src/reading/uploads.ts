@@ -1,4 +1,5 @@
-import { type Job, UPLOAD_KEPT_DAYS, type Upload } from '@accession/jobs';
+import type { Job } from '@accession/jobs';
+import { UPLOAD_KEPT_DAYS, type Upload } from '@accession/uploads';
 import type { Dashboard } from '../dashboard.ts';
 import { Refusal } from '../refusal.ts';
 

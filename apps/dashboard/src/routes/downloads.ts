@@ -1,7 +1,9 @@
 import { writeFile } from 'node:fs/promises';
+import { zipped } from '@accession/archives';
 import { dataFolder, openScratchFile } from '@accession/disk';
 import { withChangeFiles } from '@accession/history';
-import { rejectsFileOf, shortId, zipped } from '@accession/jobs';
+import { shortId } from '@accession/jobs';
+import { rejectsFileOf } from '@accession/rejects';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Routes } from '../dashboard.ts';
 import { findJob, hasChangeFiles } from '../reading/jobs.ts';

@@ -1,5 +1,6 @@
 import { counted } from '@accession/config';
-import { describeNotes, isFinished, isQueueing, type Job, shortId, type Upload, whyNotUndoable } from '@accession/jobs';
+import { describeNotes, isFinished, isQueueing, type Job, shortId, whyNotUndoable } from '@accession/jobs';
+import type { Upload } from '@accession/uploads';
 import { html } from 'hono/html';
 import { hasChangeFiles, type NamedJob } from '../reading/jobs.ts';
 import type { OutcomeList } from '../reading/records.ts';

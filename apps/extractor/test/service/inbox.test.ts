@@ -1,10 +1,11 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { openJobStore, Uploads } from '@accession/jobs';
+import { openJobStore } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
 import { eventually, temporaryFolder } from '@accession/testing';
+import { Uploads } from '@accession/uploads';
 import { expect, onTestFinished, test } from 'vitest';
 import { extractorSettings, requestFor, watchUploads } from '../../src/index.ts';
 

@@ -22,7 +22,7 @@ import {
   unlessAbsent,
   writeWhole,
 } from '@accession/disk';
-import type { JobRequest } from './model/job.ts';
+import type { JobRequest } from '@accession/jobs';
 
 export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority'> {
   /** The delivery's file name, with no folder. */

@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { zipped } from '@accession/archives';
 import { removeDeadPartFiles, writeWhole } from '@accession/disk';
+import { type Job, type Ledger, type LedgerRow, shortId } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { type Original, rejectsLayout, type Syntax } from '@accession/records';
 import { messageOf } from '@accession/service';
-import type { Job } from './model/job.ts';
-import type { LedgerRow } from './model/outcome.ts';
-import type { Ledger } from './store.ts';
-import { shortId } from './summary.ts';
-import { zipped } from './zip.ts';
 
 /** A job's rejected records, as a delivery that can be mended and handed in again. */
 export interface RejectsFile {

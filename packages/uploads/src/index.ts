@@ -1,0 +1,1 @@
+export { isFileName, type Receipt, UPLOAD_KEPT_DAYS, type Upload, type UploadRequest, Uploads } from './uploads.ts';
