@@ -96,6 +96,12 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

@@ -19,4 +19,4 @@ export {
   type ServerOptions,
   startServer,
 } from './servers/start-server.ts';
-export { type AppOptions, type AppResult, type RunningApp, spawnApp } from './spawn-app.ts';
+export { type AppOptions, type AppResult, type RunningApp, spawnApp, spawnNode } from './spawn-app.ts';

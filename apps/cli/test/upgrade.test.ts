@@ -1,0 +1,139 @@
+// The stores and the expected values come from the released program: see format-1/README.md.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually, hasServer, startRecordLoadApi } from '@accession/testing';
+import { titleOf } from '@accession/testing/melinda';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { withDatabase } from './format-1/mongodb.ts';
+import { dumpChecksumsOf, eventsOf, ledgerOf, tracesOf, triplesOf } from './format-1/printed.ts';
+import { restore } from './format-1/restore.ts';
+
+const RESUME = ['run', 'half-done.mrk', '--source', 'vendor'];
+
+/** A later program may print more keys, and lacks only these. */
+const stillPrinted = (jobs) => jobs.map(({ splitterReport, ...job }) => job);
+const jobOf = ({ printed }, delivery) => printed.jobs.find((job) => job.delivery === delivery);
+const untimed = (events) => events.map(({ occurred_at, timestamp, ...event }) => event);
+const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+async function expectResumed(accession) {
+  const { printed, json } = accession;
+  const { id } = jobOf(accession, 'half-done.mrk');
+  const { jobs } = await json('jobs');
+  expect(jobs.slice(0, -1)).toMatchObject(stillPrinted(printed.jobs.slice(0, -1)));
+  expect(jobs.at(-1)).toMatchObject({ id, state: 'DONE', counts: { read: 30, created: 29, updated: 1 } });
+
+  const { outcomes } = await json('outcomes', id, '--diff');
+  expect(outcomes.map(({ sequence }) => sequence)).toEqual(upTo(30));
+  expect(outcomes).toMatchObject(printed.resumed.outcomes);
+  expect(dumpChecksumsOf(accession)).toEqual(printed.resumed.dumps);
+
+  const events = eventsOf(accession);
+  expect(events.slice(0, printed.events.length)).toEqual(printed.events);
+  expect(events.slice(printed.events.length).map((event) => event.id)).toEqual(upTo(30).map((n) => `${id}-${n}`));
+  expect(untimed(events)).toEqual(untimed(printed.resumed.events));
+}
+
+for (const [store, servers] of [
+  ['embedded', []],
+  ['servers', ['mongodb', 'rabbitmq', 'virtuoso']],
+]) {
+  describe.skipIf(!servers.every((name) => hasServer(name)))(`the store "${store}" of format 1`, () => {
+    test('shows the same jobs, outcomes, traces, triples and dumps', async () => {
+      const accession = await restore(store);
+      const { jobs, outcomes, traces, triples, dumps } = accession.printed;
+      expect(await ledgerOf(accession)).toMatchObject({ jobs: stillPrinted(jobs), outcomes });
+      expect(await tracesOf(accession)).toMatchObject(traces);
+      expect(await triplesOf(accession)).toEqual(triples);
+      expect(dumpChecksumsOf(accession)).toEqual(dumps);
+    });
+
+    test('finishes its half-done job with one outcome and one event a record, and undoes old jobs', async () => {
+      const accession = await restore(store);
+      expect(await accession.start(...RESUME)).toMatchObject({ status: 0 });
+      await expectResumed(accession);
+
+      for (const [delivery, expected] of Object.entries(accession.printed.undone)) {
+        const { jobs, status } = await accession.json('undo', jobOf(accession, delivery).id);
+        expect([status, jobs[0].counts], delivery).toEqual([0, expected.counts]);
+        expect((await accession.json('outcomes', jobs[0].id, '--diff')).outcomes).toMatchObject(expected.outcomes);
+        expect(dumpChecksumsOf(accession), delivery).toEqual(expected.dumps);
+        expect(eventsOf(accession).map(({ obj_id }) => obj_id)).toEqual(expected.events.map(({ obj_id }) => obj_id));
+      }
+    });
+
+    test('still knows a repeat, a pruned job and a rejected record', async () => {
+      const accession = await restore(store);
+      const { json, start, data } = accession;
+      const corrections = jobOf(accession, 'corrections.mrk');
+      const rejects = join(data, 'rejects', ...readdirSync(join(data, 'rejects')));
+      const rejected = readFileSync(rejects);
+      rmSync(rejects);
+      await json('jobs', corrections.id);
+      expect(readFileSync(rejects)).toEqual(rejected);
+
+      const { stderr } = await start('undo', jobOf(accession, 'books.xml').id);
+      expect(stderr).toContain('pruned');
+      const { jobs } = await json('run', 'corrections.mrk', '--source', 'library');
+      expect(jobs).toMatchObject([{ id: corrections.id, repeat: true }]);
+    });
+
+    test('is opened by several processes at once', async () => {
+      const accession = await restore(store);
+      const calls = [RESUME, RESUME, ['jobs'], ['trace', '1002'], ['query', 'SELECT ?s { ?s ?p ?o } LIMIT 1']];
+      const results = await Promise.all(calls.map((args) => accession.start(...args)));
+      for (const { status, stderr } of results) expect(status, stderr).toBe(0);
+      await expectResumed(accession);
+    });
+  });
+}
+
+describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("Melinda's jobs of format 1", () => {
+  test('show the same jobs and outcomes', async () => {
+    const accession = await restore('melinda');
+    const { jobs, outcomes } = accession.printed;
+    expect(await ledgerOf(accession)).toMatchObject({ jobs: stillPrinted(jobs), outcomes });
+  });
+
+  test.each([1, 3])(
+    'end with no record sent twice, and only the chunk in doubt unknown: %i importers',
+    async (count) => {
+      const api = await startRecordLoadApi();
+      onTestFinished(() => api.close());
+      const accession = await restore('melinda', { ...api.env, CHUNK_SIZE: '3' });
+      const { ids, aleph, resumed } = accession.printed;
+      api.nextId = aleph.nextId;
+
+      const importers = upTo(count).map(() => accession.start('importer'));
+      const mongodb = { url: accession.env.MONGO_URI, database: accession.env.MONGO_DATABASE };
+      const documents = await withDatabase(mongodb, (database) =>
+        eventually(async () => {
+          const found = await database.collection('bulk').find().toArray();
+          return found.every(({ queueItemState }) => queueItemState === 'DONE') && found;
+        }),
+      );
+      for (const importer of importers) expect(importer.running(), importer.stderr()).toBe(true);
+      expect(api.violations).toEqual([]);
+
+      const { jobs, outcomes } = await ledgerOf(accession);
+      expect(jobs.map(({ counts }) => counts)).toEqual(resumed.jobs.map(({ counts }) => counts));
+      const resultsOf = (id) => documents.find(({ correlationId }) => correlationId === id).records;
+      expect(resultsOf(ids.finished)).toEqual(resumed.results[ids.finished]);
+      // The released importer sent the third chunk of one job, and Aleph has since forgotten that process.
+      for (const [id, inDoubt] of [
+        [ids.uncounted, []],
+        [ids.unsent, [7, 8, 9]],
+      ]) {
+        const loaded = [...aleph.loaded, ...api.loaded].filter(({ job }) => job === id);
+        expect(loaded.map(({ text }) => /\$\$a(.*)/.exec(text)[1])).toEqual(upTo(18).map(titleOf));
+        expect(outcomes[id]).toMatchObject(
+          loaded.map((record, index) =>
+            inDoubt.includes(index + 1) ? { status: 'unknown' } : { status: 'created', id: record.id },
+          ),
+        );
+        const statusOf = ({ recordStatus, detailedRecordStatus }) => [recordStatus, detailedRecordStatus];
+        expect(resultsOf(id).map(statusOf)).toEqual(resumed.results[id].map(statusOf));
+      }
+    },
+  );
+});
