@@ -1,7 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { periodsOf } from '../src/reading/days.ts';
+import { latestExports } from '../src/reading/dumps.ts';
 import { newDashboard } from './dashboard.ts';
 
 const DAY = 'collected/2026-03-01';
@@ -44,6 +45,27 @@ test('nothing else in or above their folders is served', async () => {
     '/assets/..%2Fassets.ts',
   ];
   for (const path of paths) expect((await ask(path)).status, path).toBe(404);
+});
+
+test('a latest name is served through its links, and is absent while they lead nowhere', async () => {
+  const { ask, folders } = await withFiles();
+  const set = '.c-set-0123456789ab';
+  mkdirSync(join(folders.exports, set));
+  writeFileSync(join(folders.exports, set, 'latest.ttl'), 'Åbo');
+  symlinkSync(set, join(folders.exports, '.c-latest'));
+  for (const end of ['latest.ttl', 'latest.json']) symlinkSync(`.c-latest/${end}`, join(folders.exports, `c-${end}`));
+
+  expect(await ask('/exports/c-latest.ttl')).toMatchObject({ text: 'Åbo', headers: { 'content-length': '4' } });
+  for (const name of [
+    'c-latest.json',
+    '.c-latest',
+    '.c-latest/latest.ttl',
+    '.c-latest%2Flatest.ttl',
+    `${set}/latest.ttl`,
+  ]) {
+    expect((await ask(`/exports/${name}`)).status, name).toBe(404);
+  }
+  expect(await latestExports(folders.exports)).toEqual([]);
 });
 
 test('a file that fails on the way does not look whole', async () => {

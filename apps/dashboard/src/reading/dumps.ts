@@ -35,7 +35,10 @@ export function isPublished(name: string): boolean {
 
 export async function latestExports(folder: string): Promise<Export[]> {
   const names = existsSync(folder) ? await readdir(folder) : [];
-  const manifests = names.filter((name) => isPublished(name) && name.endsWith(MANIFEST)).sort();
+  // The name is a link, which leads nowhere until the first export is published.
+  const isManifest = (name: string): boolean =>
+    isPublished(name) && name.endsWith(MANIFEST) && existsSync(join(folder, name));
+  const manifests = names.filter(isManifest).sort();
   return Promise.all(
     manifests.map(async (name) => {
       const { created, dumps }: Export = JSON.parse(await readFile(join(folder, name), 'utf8'));
