@@ -8,6 +8,9 @@ export interface SeenDump {
 }
 
 const DUMP = /^catalogue-(\d{17}|latest)\.(ttl|csv|xml)$/;
+/** The latest names lead through this link, and change when it does. */
+export const LATEST_LINK = '.catalogue-latest';
+const LATEST = ['ttl', 'csv', 'xml'].map((extension) => `catalogue-latest.${extension}`);
 
 /** Reads each dump as soon as it has a public name, as an eager harvester would. It may be gone a moment later. */
 export class PublishedDumps {
@@ -17,7 +20,9 @@ export class PublishedDumps {
 
   constructor(folder: string) {
     this.#folder = folder;
-    this.#watcher = watch(folder, (_, name) => this.#read(name ?? ''));
+    this.#watcher = watch(folder, (_, name) => {
+      for (const changed of name === LATEST_LINK ? LATEST : [name ?? '']) this.#read(changed);
+    });
   }
 
   all(): SeenDump[] {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, hasServer, hasTool, sharedServer, startProxy, startRecordLoadApi } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
@@ -99,7 +99,7 @@ test('a port that is taken is a wrong setting', async () => {
 test('the schedule writes dumps again that have gone', async () => {
   const served = await serving({ env: { EXPORT_CRON_PATTERN: '* * * * * *' } });
   const exports = join(served.data, 'exports');
-  await eventually(() => readdirSync(exports).includes('catalogue-latest.json'));
+  await eventually(() => existsSync(join(exports, 'catalogue-latest.json')));
   const [{ name }] = (await served.api('/dumps')).dumps;
   rmSync(join(exports, name));
   await eventually(async () => (await served.api('/dumps')).dumps[0].name > name);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { runApp } from '@accession/testing';
 import { expect, test } from 'vitest';
@@ -17,6 +18,8 @@ test('after a kill at any step of publishing, the same call leaves one complete 
     await catalogue.apply('books', [marcChange('1', 'Walden')]);
     const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(killAtRename(count))}` };
     wasKilled = (await runApp('export-generator', ['once', '--data', data], { env })).signal === 'SIGKILL';
+    const latest = ['latest.ttl', 'latest.csv', 'latest.xml', 'latest.json', 'dcat.ttl'];
+    expect([0, latest.length]).toContain(latest.filter((end) => existsSync(join(exports, `mandaten-${end}`))).length);
 
     expect((await run()).files).toHaveLength(3);
     const ends = ['T.csv', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'];

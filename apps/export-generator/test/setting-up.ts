@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Catalogue, catalogueSettings, openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
@@ -33,9 +33,19 @@ export async function setUp(given: Record<string, string> = {}, config: Record<s
   return {
     ...{ data, exports, env, settings, opening, catalogue, jobs, logged, configure },
     run: (from: Catalogue = catalogue) => exportIfChanged({ catalogue: from, jobs, log }, settings, { signal }),
-    /** What is in exports/, with each time stamp as T. */
-    listing: () => (existsSync(exports) ? readdirSync(exports) : []).map((name) => name.replace(/\d{17}/, 'T')).sort(),
+    listing: () => listingOf(exports),
   };
+}
+
+/** What is in the folder, with each time stamp as T. The hidden link and the one set that it leads to are left out. */
+function listingOf(folder: string) {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const links = names.filter((name) => /^\..*-latest$/.test(name));
+  const inUse = links.flatMap((name) => [name, readlinkSync(join(folder, name))]);
+  return names
+    .filter((name) => !inUse.includes(name))
+    .map((name) => name.replace(/\d{17}/, 'T'))
+    .sort();
 }
 
 export function marcChange(id: string, title: string, ...more: [tag: string, value: string][]) {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { LATEST_LINK } from '../published-dumps.ts';
 import type { Scene } from '../scene.ts';
 import { filesBelow } from '../stores/embedded.ts';
 import { compare, listed } from './compare.ts';
@@ -9,13 +10,24 @@ const IN_PLACE = [
   /^state\/[\w-]+\.sqlite(-wal|-shm)?$/,
   /^inbox\/\w+\/delivery-\d\.(zip|tar|tar\.\w\w)\.done$/,
   /^rejects\/delivery-[^/]+-rejects\.\w+$/,
-  /^exports\/catalogue-((\d{17}|latest)\.(ttl|csv|xml)|latest\.json|dcat\.ttl)$/,
   /^(archive|query)\/(\.accession-format|index\.json|collected\/.+\/(deposits|events)\.json)$/,
 ];
+const PUBLISHED = /^catalogue-((\d{17}|latest)\.(ttl|csv|xml)|latest\.json|dcat\.ttl)$/;
 
 export function checkStrays({ data }: Scene): string[] {
-  const strays = filesBelow(data).filter((path) => !IN_PLACE.some((pattern) => pattern.test(path)));
-  return listed('the data folder has stray files,', strays);
+  const strays = filesBelow(data).filter(
+    (path) => !path.startsWith('exports/') && !IN_PLACE.some((pattern) => pattern.test(path)),
+  );
+  return listed('the data folder has stray files,', [...strays, ...strayExports(join(data, 'exports'))]);
+}
+
+/** Links and folders count too: only the set in view may be there, and no name that leads nowhere. */
+function strayExports(folder: string): string[] {
+  const link = join(folder, LATEST_LINK);
+  const inUse = existsSync(link) ? [LATEST_LINK, readlinkSync(link)] : [];
+  return readdirSync(folder)
+    .filter((name) => !inUse.includes(name) && !(PUBLISHED.test(name) && existsSync(join(folder, name))))
+    .map((name) => `exports/${name}`);
 }
 
 /** Each rejected record is once in the rejects files. */

@@ -1,22 +1,22 @@
 /*
  * Dumps are written under hidden names. When all are whole and on disk, their manifest is written as "pending",
- * they get their real names, and they are registered. The manifest then becomes the latest one.
+ * they get their real names, and they are registered. The `latest` names then move to them, all at once.
  *
- * No file system renames several files at once, so `settle` ends what a killed process began: a pending export
- * whose dumps are all there, and registered, goes forward. Any other is removed. Only the holder of the export
- * lease may write here.
+ * `settle` ends what a killed process began: a pending export whose dumps are all there, and registered, goes
+ * forward. Any other is removed. Only the holder of the export lease may write here.
  */
 
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { linkOrCopy, removeDeadPartFiles, syncFolder } from '@accession/disk';
+import { removeDeadPartFiles, syncFolder } from '@accession/disk';
 import { describeInDcat } from './dcat.ts';
 import { DumpWriter } from './dump-writer.ts';
-import { type Dump, type Extension, type Manifest, MEDIA_TYPES } from './manifest.ts';
+import { LatestNames, type LatestSet } from './latest-names.ts';
+import type { Dump, Extension, Manifest } from './manifest.ts';
 
 const STAMPED = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{3})\.(ttl|csv|xml)$/;
-const UNFINISHED = /^(\d{17}\.\w+|latest\.\w+|dcat\.ttl|pending\.json)\.part$/;
+const UNFINISHED = /^(\d{17}\.\w+|latest(\.\w+)?|dcat\.ttl|pending\.json)\.part$/;
 
 /** An export that is being written. */
 export interface Draft {
@@ -30,10 +30,12 @@ export interface Draft {
 export class ExportFolder {
   readonly path: string;
   readonly #base: string;
+  readonly #latestNames: LatestNames;
 
   constructor(path: string, base: string) {
     this.path = path;
     this.#base = base;
+    this.#latestNames = new LatestNames(path, base);
   }
 
   /** The last export that was published. Its dumps may have been removed since. */
@@ -63,9 +65,9 @@ export class ExportFolder {
   }
 
   async publish(manifest: Manifest, register: () => Promise<void>): Promise<void> {
-    await this.#replace('pending.json', (part) =>
-      writeFile(part, `${JSON.stringify(manifest, null, 2)}\n`, { flush: true }),
-    );
+    const pending = this.#part(`${this.#base}-pending.json`);
+    await writeFile(pending, textOf(manifest), { flush: true });
+    await rename(pending, this.#public('pending.json'));
     await syncFolder(this.path);
     for (const { name } of manifest.dumps) renameSync(this.#part(name), join(this.path, name));
     await syncFolder(this.path);
@@ -76,13 +78,18 @@ export class ExportFolder {
   async settle(isRegistered: (manifest: Manifest) => Promise<boolean>): Promise<void> {
     await mkdir(this.path, { recursive: true });
     for (const name of await readdir(this.path)) {
-      if (UNFINISHED.test(after(`.${this.#base}-`, name))) await rm(join(this.path, name), { force: true });
+      if (UNFINISHED.test(after(`.${this.#base}-`, name)))
+        await rm(join(this.path, name), { force: true, recursive: true });
     }
     await removeDeadPartFiles(this.path);
     const pending = await readManifest(this.#public('pending.json'));
-    if (!pending) return;
+    if (!pending) return this.#latestNames.tidy();
     if (this.holds(pending) && (await isRegistered(pending))) return this.#makeLatest(pending);
-    await this.remove(pending.dumps.map(({ name }) => name));
+    const latest = await this.latest();
+    // Where the names change one by one, some may show the pending dumps already.
+    if (latest && this.holds(latest)) await this.#latestNames.show(this.#setOf(latest));
+    else await this.#latestNames.tidy();
+    if (latest?.created !== pending.created) await this.remove(pending.dumps.map(({ name }) => name));
     await rm(this.#public('pending.json'));
   }
 
@@ -109,22 +116,18 @@ export class ExportFolder {
   }
 
   async #makeLatest(manifest: Manifest): Promise<void> {
-    for (const extension of Object.keys(MEDIA_TYPES)) {
-      const dump = manifest.dumps.find((dump) => dump.extension === extension);
-      if (dump) await this.#replace(`latest.${extension}`, (part) => linkOrCopy(join(this.path, dump.name), part));
-      else await rm(this.#public(`latest.${extension}`), { force: true });
-    }
-    await this.#replace('dcat.ttl', (part) => writeFile(part, describeInDcat(this.#base, manifest), { flush: true }));
-    await rename(this.#public('pending.json'), this.#public('latest.json'));
+    await this.#latestNames.show(this.#setOf(manifest));
+    await rm(this.#public('pending.json'));
     await syncFolder(this.path);
   }
 
-  async #replace(suffix: string, write: (part: string) => Promise<void>): Promise<void> {
-    const part = this.#part(`${this.#base}-${suffix}`);
-    await write(part);
-    await rename(part, this.#public(suffix));
-    // Renaming one link to a file over another link to it does nothing.
-    await rm(part, { force: true });
+  #setOf(manifest: Manifest): LatestSet {
+    const set: LatestSet = {
+      'latest.json': { text: textOf(manifest) },
+      'dcat.ttl': { text: describeInDcat(this.#base, manifest) },
+    };
+    for (const { extension, name } of manifest.dumps) set[`latest.${extension}`] = { file: join(this.path, name) };
+    return set;
   }
 
   /** Newest first. */
@@ -148,6 +151,10 @@ export class ExportFolder {
 
 function after(prefix: string, name: string): string {
   return name.startsWith(prefix) ? name.slice(prefix.length) : '';
+}
+
+function textOf(manifest: Manifest): string {
+  return `${JSON.stringify(manifest, null, 2)}\n`;
 }
 
 async function readManifest(path: string): Promise<Manifest | undefined> {
