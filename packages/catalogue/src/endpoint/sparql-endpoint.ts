@@ -1,13 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import { messageOf, type Opening, retry } from '@accession/service';
-import {
-  parseResults,
-  type RequestOptions,
-  RequestRefused,
-  type Results,
-  type SparqlStore,
-  StoreAway,
-} from '../sparql/store.ts';
+import { parseResults } from '../sparql/parse-results.ts';
+import { type RequestOptions, RequestRefused, type Results, type SparqlStore, StoreAway } from '../sparql/store.ts';
 import { authorization } from './authorization.ts';
 
 /** Virtuoso answers 404 while it writes a checkpoint. */

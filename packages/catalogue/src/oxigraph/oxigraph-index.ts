@@ -1,6 +1,7 @@
 import { recordIri } from '@accession/records';
 import { graphOf, indexTriples, lineOf } from '../index-triples.ts';
-import { parseResults, type RequestOptions, RequestRefused, type Results, type SparqlStore } from '../sparql/store.ts';
+import { parseResults } from '../sparql/parse-results.ts';
+import { type RequestOptions, RequestRefused, type Results, type SparqlStore } from '../sparql/store.ts';
 import { namesDataset } from '../sparql/tokens.ts';
 import type { HeldKey, RecordTable } from '../sqlite/record-table.ts';
 import { OxigraphThread } from './oxigraph-thread.ts';

@@ -56,8 +56,8 @@ export class Selector {
     const fits = expected < this.rowCap && !reachesFar;
     const first = await this.request(fits ? query.text : query.withoutRows());
     const { variables, rows } = first;
-    if (fits && rows.length === expected && roundedColumns(variables, rows).length === 0) {
-      yield { variables, rows: exactRows(variables, rows) };
+    if (fits && rows.length === expected && roundedColumns(variables, first).length === 0) {
+      yield { variables, rows };
       return;
     }
     yield { variables, rows: [] };
@@ -94,11 +94,11 @@ export class Selector {
 
   async *#pages(query: SelectQuery, first: Results, counted: number): AsyncIterable<readonly Row[]> {
     const { variables } = first;
-    const asText = roundedColumns(variables, first.rows);
+    const asText = roundedColumns(variables, first);
     const rowsAt = async (offset: number): Promise<readonly Row[]> => {
-      const { rows } = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
-      const rounded = roundedColumns(variables, rows).filter((name) => !asText.includes(name));
-      if (rounded.length === 0) return exactRows(variables, rows, asText);
+      const page = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
+      const rounded = roundedColumns(variables, page).filter((name) => !asText.includes(name));
+      if (rounded.length === 0) return exactRows(variables, page.rows, asText);
       asText.push(...rounded);
       return rowsAt(offset);
     };

@@ -1,6 +1,6 @@
-/** An RDF term as SPARQL's JSON results give it. Virtuoso still says `typed-literal`. */
+/** An RDF term as SPARQL's JSON results give it. */
 export interface Term {
-  readonly type: 'uri' | 'bnode' | 'literal' | 'typed-literal';
+  readonly type: 'uri' | 'bnode' | 'literal';
   readonly value: string;
   readonly datatype?: string;
   readonly 'xml:lang'?: string;
@@ -11,6 +11,8 @@ export type Row = Readonly<Partial<Record<string, Term>>>;
 export interface Results {
   readonly variables: readonly string[];
   readonly rows: readonly Row[];
+  /** The store rounds doubles and floats in its answers. */
+  readonly isRounded?: boolean;
 }
 
 export interface RequestOptions {
@@ -38,9 +40,3 @@ export class StoreAway extends Error {
 }
 
 export const XSD = 'http://www.w3.org/2001/XMLSchema#';
-
-export function parseResults(json: string): Results {
-  const { head, results, boolean } = JSON.parse(json);
-  if (boolean === undefined) return { variables: [...head.vars], rows: [...results.bindings] };
-  return { variables: ['answer'], rows: [{ answer: { type: 'literal', value: String(boolean) } }] };
-}

@@ -1,13 +1,13 @@
 /*
- * Virtuoso writes booleans as 1 and 0, and rounds floating-point numbers to six digits. STR() gives all the digits
- * that it has, so a column with such numbers is asked for a second time, as text.
+ * Virtuoso rounds floating-point numbers to six digits. STR() gives all the digits that it has, so a column with
+ * such numbers is asked for a second time, as text.
  */
-import { type Row, type Term, XSD } from './store.ts';
+import { type Results, type Row, type Term, XSD } from './store.ts';
 
-const [BOOLEAN, DOUBLE, FLOAT] = [`${XSD}boolean`, `${XSD}double`, `${XSD}float`];
+const [DOUBLE, FLOAT] = [`${XSD}double`, `${XSD}float`];
 
-export function roundedColumns(variables: readonly string[], rows: readonly Row[]): string[] {
-  return variables.filter((name) => rows.some((row) => isRounded(row[name])));
+export function roundedColumns(variables: readonly string[], { rows, isRounded }: Results): string[] {
+  return isRounded ? variables.filter((name) => rows.some((row) => isFloating(row[name]))) : [];
 }
 
 export function textColumns(variables: readonly string[]): string {
@@ -15,23 +15,25 @@ export function textColumns(variables: readonly string[]): string {
 }
 
 /** The rows with their true values, and without the text columns that were asked for. */
-export function exactRows(variables: readonly string[], rows: readonly Row[], asText: readonly string[] = []): Row[] {
-  return rows.map((row) => {
-    if (asText.length === 0 && !variables.some((name) => row[name]?.datatype === BOOLEAN)) return row;
-    return Object.fromEntries(variables.map((name) => [name, exactTerm(row[name], row[`accessionText_${name}`])]));
-  });
+export function exactRows(
+  variables: readonly string[],
+  rows: readonly Row[],
+  asText: readonly string[],
+): readonly Row[] {
+  if (asText.length === 0) return rows;
+  return rows.map((row) =>
+    Object.fromEntries(variables.map((name) => [name, exactTerm(row[name], row[`accessionText_${name}`])])),
+  );
 }
 
 function exactTerm(term: Term | undefined, text: Term | undefined): Term | undefined {
-  if (term?.type !== 'typed-literal') return term;
-  if (term.datatype === BOOLEAN) return { ...term, value: { 0: 'false', 1: 'true' }[term.value] ?? term.value };
   // STR() spells INF and NaN in lower case, which XSD does not allow.
-  if (!isRounded(term) || !text || !/\d/.test(text.value)) return term;
+  if (!term || !isFloating(term) || !text || !/\d/.test(text.value)) return term;
   return { ...term, value: term.datatype === FLOAT ? shortestFloat(text.value) : text.value };
 }
 
-function isRounded(term: Term | undefined): boolean {
-  return term?.type === 'typed-literal' && (term.datatype === DOUBLE || term.datatype === FLOAT);
+function isFloating(term: Term | undefined): boolean {
+  return term?.datatype === DOUBLE || term?.datatype === FLOAT;
 }
 
 // STR() widens a float to a double, which makes 1.100000023841858 of 1.1.
