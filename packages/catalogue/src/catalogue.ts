@@ -1,4 +1,5 @@
 import type { Format, RecordKey } from '@accession/records';
+import type { Mark, Standing, Write } from './marks.ts';
 import type { SparqlStore } from './sparql/store.ts';
 
 /** A record as the catalogue keeps it: `text` is exactly what `recordText` gave. */
@@ -29,17 +30,32 @@ export interface RecordFilter {
 }
 
 export interface Catalogue {
+  /** For people: the file's path, or the endpoint, without credentials, and the graph. */
+  readonly location: string;
+  readonly isEmbedded: boolean;
   /** The store that holds the records' triples. An endpoint may hold other graphs too. */
   readonly sparql: SparqlStore;
   /** The text of each record, or `null` where the source holds none. */
   get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]>;
-  /** Makes the changes durably. No key comes twice. Applying the same changes again, whole or after a crash, is harmless. */
-  apply(source: string, changes: readonly Change[]): Promise<Refusal[]>;
+  /** It is cheap, and writes nothing. */
+  standing(): Promise<Standing>;
+  /**
+   * Makes the changes durably, and moves the source's mark, also if there are none. No key comes twice. The write must
+   * follow a whole one, or be the last one again under the same or a later lease; that does the work again, and gives
+   * the same refusals. Any other write, and one that is overtaken on its way, throws `OutOfStep`.
+   */
+  apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]>;
+  /** Makes the changes whatever the marks say, and leaves those alone. Making the same changes again is harmless. */
+  restore(source: string, changes: readonly Change[]): Promise<Refusal[]>;
+  /** Replaces the identity and all marks, as whole and with lease 0. Where that is not atomic, the identity comes last. */
+  stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void>;
   /** In order of source, format and id. It gives once each record that is there throughout. */
   records(filter?: Pick<RecordFilter, 'source'>): AsyncIterable<HeldRecord>;
   count(filter?: RecordFilter): Promise<number>;
-  /** A mark that differs after any change. */
+  /** It differs after any change to the records. */
   revision(): Promise<string>;
+  /** Every source that holds a record or has a mark, sorted. */
+  sources(): Promise<string[]>;
   /** The IRIs of its sources' graphs. */
   graphs(): Promise<string[]>;
   close(): Promise<void>;

@@ -5,6 +5,10 @@ export function graphOf(catalogueGraph: string, source: string): string {
   return source === 'default' ? catalogueGraph : `${catalogueGraph.replace(/\/$/, '')}/${encodeURIComponent(source)}`;
 }
 
+export function sourceOf(catalogueGraph: string, graph: string): string {
+  return graph === catalogueGraph ? 'default' : decodeURIComponent(graph.slice(graph.lastIndexOf('/') + 1));
+}
+
 /** A record's triples for the SPARQL index. There a blank node gets an IRI, since it could not be removed again without one. */
 export function indexTriples(held: HeldRecord): Triple[] {
   return triplesOf(held.source, recordFromText(held, held.text)).map(({ subject, predicate, object }) => ({

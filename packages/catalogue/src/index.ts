@@ -7,6 +7,7 @@ export {
   UNCHANGED,
 } from './catalogue.ts';
 export type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
+export { type Mark, OutOfStep, type Standing, type Write } from './marks.ts';
 export { catalogueSettings, iri, openCatalogue, openEndpoint } from './open.ts';
 export { select } from './select.ts';
 export { SelectQuery } from './sparql/select-query.ts';

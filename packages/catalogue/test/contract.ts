@@ -3,8 +3,8 @@ import { rdfRecordOf, recordText } from '@accession/records';
 import { collect } from '@accession/testing';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Change } from '../src/index.ts';
-import { answer, open } from './opening.ts';
+import { type Change, OutOfStep } from '../src/index.ts';
+import { answer, applyNext, open, stateOf, write } from './opening.ts';
 
 export const rdf = (id: string, ...objects: string[]) =>
   objects.map((object) => `<${id}> <http://example.org/says> ${object} .\n`).join('');
@@ -42,7 +42,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const versions = [null, rdf(A, '"one"'), rdf(A, '"two"'), null];
     for (let step = 1; step < versions.length; step++) {
       const next = change(A, versions[step - 1], versions[step]);
-      expect(await catalogue.apply('s', [next])).toEqual([]);
+      expect(await applyNext(catalogue, 's', [next])).toEqual([]);
       expect(await catalogue.get('s', [next])).toEqual([versions[step]]);
       expect(await catalogue.count()).toBe(versions[step] === null ? 0 : 1);
     }
@@ -55,7 +55,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
       change(A, null, rdf(A, '"05"^^<http://www.w3.org/2001/XMLSchema#int>', '"colour"@en-GB')),
       change(`long ${'é'.repeat(200)}`, null, marc('long', 'A long id')),
     ];
-    expect(await (await open(settings)).apply('s', changes)).toEqual([]);
+    expect(await applyNext(await open(settings), 's', changes)).toEqual([]);
     const asked = [changes[2], change('absent', null, null), changes[0], changes[1]];
     expect(await (await open(settings)).get('s', asked)).toEqual(asked.map(({ after }) => after));
     expect((await collect((await open(settings)).records()))[0].text).toBe(changes[0].after);
@@ -63,12 +63,12 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
 
   test('sources and formats keep their records apart', async () => {
     const catalogue = await empty();
-    await catalogue.apply('one', [
+    await applyNext(catalogue, 'one', [
       change(A, null, rdf(A, '"one"')),
       { ...change(A, null, marc(A, 'M')), format: 'marc' },
     ]);
-    await catalogue.apply('one/two é', [change(A, null, rdf(A, '"two"'))]);
-    await catalogue.apply('one', [change(A, rdf(A, '"one"'), null)]);
+    await applyNext(catalogue, 'one/two é', [change(A, null, rdf(A, '"two"'))]);
+    await applyNext(catalogue, 'one', [change(A, rdf(A, '"one"'), null)]);
 
     expect(await catalogue.get('one/two é', [{ format: 'rdf', id: A }])).toEqual([rdf(A, '"two"')]);
     expect(await collect(catalogue.records({ source: 'one' }))).toEqual([
@@ -82,7 +82,8 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const catalogue = await empty();
     const ids = [...new Set(fc.sample(fc.string({ unit: 'grapheme', minLength: 1 }), { seed: 5, numRuns: 40 }))];
     const changes = ids.map((id) => change(id, null, marc(id, 'T')));
-    for (const source of ['b', 'a b', 'a']) await catalogue.apply(source, [change(A, null, rdf(A, '"x"')), ...changes]);
+    for (const source of ['b', 'a b', 'a'])
+      await applyNext(catalogue, source, [change(A, null, rdf(A, '"x"')), ...changes]);
 
     const sorted = [...ids.sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))), A];
     expect((await collect(catalogue.records())).map(({ source, id }) => [source, id])).toEqual(
@@ -93,7 +94,8 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
   test('a record that is there throughout comes once, whatever changes meanwhile', async () => {
     const catalogue = await empty();
     const ids = Array.from({ length: 1200 }, (_, n) => `${A}${1000 + n}`);
-    await catalogue.apply(
+    await applyNext(
+      catalogue,
       's',
       ids.map((id) => change(id, null, rdf(id, '"old"'))),
     );
@@ -102,7 +104,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const seen: string[] = [];
     for await (const { id } of catalogue.records()) {
       if (seen.push(id) !== 20) continue;
-      await catalogue.apply('s', [
+      await applyNext(catalogue, 's', [
         ...gone.map((id) => change(id, rdf(id, '"old"'), null)),
         ...[stay[0], stay[1100]].map((id) => change(id, rdf(id, '"old"'), rdf(id, '"new"'))),
       ]);
@@ -112,26 +114,109 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
 
   test('applying the same changes again is harmless', async () => {
     const catalogue = await empty();
-    await catalogue.apply('s', [change('1', null, marc('1', 'Old')), change('2', null, marc('2', 'Old'))]);
+    await applyNext(catalogue, 's', [change('1', null, marc('1', 'Old')), change('2', null, marc('2', 'Old'))]);
     const changes = [
       change('1', marc('1', 'Old'), marc('1', 'New')),
       change('2', marc('2', 'Old'), null),
       change('3', null, marc('3', 'New')),
     ];
-    for (const _ of [1, 2]) expect(await catalogue.apply('s', changes)).toEqual([]);
+    for (const lease of [1, 1, 2]) expect(await catalogue.apply('s', changes, write(2, lease))).toEqual([]);
     expect((await collect(catalogue.records())).map(({ text }) => text)).toEqual([marc('1', 'New'), marc('3', 'New')]);
   });
 
   test('the revision moves with every change, and only then', async () => {
     const catalogue = await empty();
-    const marks = [await catalogue.revision()];
+    const revisions = [await catalogue.revision()];
     for (const next of [change('1', null, marc('1', 'T')), change('1', marc('1', 'T'), null)]) {
-      await catalogue.apply('s', [next]);
-      marks.push(await catalogue.revision());
+      await applyNext(catalogue, 's', [next]);
+      revisions.push(await catalogue.revision());
     }
-    await catalogue.apply('s', []);
-    expect(new Set(marks).size).toBe(3);
-    expect(await catalogue.revision()).toBe(marks[2]);
+    await applyNext(catalogue, 's', []);
+    expect(new Set(revisions).size).toBe(3);
+    expect(await catalogue.revision()).toBe(revisions[2]);
+  });
+
+  test('a new catalogue has no identity, no marks and no sources', async () => {
+    const catalogue = await empty();
+    expect(await catalogue.standing()).toEqual({ identity: null, marks: new Map() });
+    expect(await catalogue.sources()).toEqual([]);
+  });
+
+  test("each write moves its own source's mark, also one with no changes", async () => {
+    const settings = await newStore();
+    const catalogue = await open(settings);
+    for (let step = 1; step <= 11; step++) await catalogue.apply('default', [], write(step, step));
+    await catalogue.apply('a/b é', [change('1', null, marc('1', 'T'))], { step: 1, chunk: '"é" 5%\\', lease: 1 });
+    expect((await (await open(settings)).standing()).marks).toEqual(
+      new Map([
+        ['default', { step: 11, chunk: 'chunk 11', whole: true }],
+        ['a/b é', { step: 1, chunk: '"é" 5%\\', whole: true }],
+      ]),
+    );
+  });
+
+  test.each([
+    ['an earlier step', 's', write(1, 9), true],
+    ['the last step under an earlier lease', 's', write(2, 4), true],
+    ['another chunk at the last step', 's', { ...write(2, 9), chunk: 'other' }, false],
+    ['a step after a gap', 's', write(4, 9), false],
+    ['a second step with no first', 'new', write(2, 9), false],
+  ])('%s is out of step, and changes nothing', async (_, source, wrong, overtaken) => {
+    const catalogue = await empty();
+    await catalogue.apply('s', [], write(1, 3));
+    await catalogue.apply('s', [change(A, null, rdf(A, '"right"'))], write(2, 5));
+    const before = await stateOf(catalogue);
+    const error = await catalogue.apply(source, [change(A, null, rdf(A, '"wrong"'))], wrong).catch((error) => error);
+    expect(error).toBeInstanceOf(OutOfStep);
+    expect(error.overtaken).toBe(overtaken);
+    expect(await stateOf(catalogue)).toEqual(before);
+  });
+
+  test('a redo does the work again, and shuts out the earlier lease', async () => {
+    const catalogue = await empty();
+    const created = change(A, null, rdf(A, '"x"'));
+    await catalogue.apply('s', [created], write(1, 9));
+    await catalogue.restore('s', [change(A, created.after, null)]);
+    await catalogue.apply('s', [created], write(1, 10));
+    expect(await catalogue.get('s', [created])).toEqual([created.after]);
+    await expect(catalogue.apply('s', [created], write(1, 9))).rejects.toMatchObject({ overtaken: true });
+  });
+
+  test('restoring changes records and the revision, and no mark', async () => {
+    const catalogue = await empty();
+    await catalogue.apply('s', [], write(1));
+    const before = await stateOf(catalogue);
+    for (const source of ['s', 't'])
+      expect(await catalogue.restore(source, [change(A, null, rdf(A, '"x"'))])).toEqual([]);
+    const after = await stateOf(catalogue);
+    expect([after.records.length, after.standing]).toEqual([2, before.standing]);
+    expect(after.revision).not.toBe(before.revision);
+  });
+
+  test('a stamp replaces the identity and all marks, and nothing else', async () => {
+    const catalogue = await empty();
+    await catalogue.stamp('z, the first', new Map([['back', write(20)]]));
+    await catalogue.apply('back', [change(A, null, rdf(A, '"x"'))], write(21, 7));
+    await catalogue.apply('gone', [], write(1, 7));
+    const before = await stateOf(catalogue);
+    expect(before.standing.identity).toBe('z, the first');
+
+    await catalogue.stamp('a "second"', new Map(Object.entries({ back: write(2), new: write(5) })));
+    const [back, added] = [2, 5].map((step) => ({ step, chunk: `chunk ${step}`, whole: true }));
+    const standing = { identity: 'a "second"', marks: new Map(Object.entries({ back, new: added })) };
+    expect(await stateOf(catalogue)).toEqual({ ...before, standing });
+    expect(await catalogue.apply('back', [], write(2, 0))).toEqual([]);
+    expect(await catalogue.apply('new', [], write(6))).toEqual([]);
+    expect(await catalogue.apply('gone', [], write(1))).toEqual([]);
+  });
+
+  test('the sources are those with a record or a mark', async () => {
+    const catalogue = await empty();
+    const text = rdf(A, '"x"');
+    for (const source of ['default', 'a/b é', 'a']) await catalogue.restore(source, [change(A, null, text)]);
+    await catalogue.restore('a', [change(A, text, null)]);
+    await catalogue.apply('marked', [], write(1));
+    expect(await catalogue.sources()).toEqual(['a/b é', 'default', 'marked']);
   });
 
   test('a record of 15 MiB that does not compress is kept, and replaced', async () => {
@@ -142,7 +227,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const fields = [{ tag: '009', value: noise.toString('base64') }];
     const large = recordText({ format: 'marc', id: '1', data: { leader: '00000nam a2200000 a 4500', fields } });
     for (const next of [change('1', null, large), change('1', large, marc('1', 'Small'))]) {
-      expect(await catalogue.apply('s', [next])).toEqual([]);
+      expect(await applyNext(catalogue, 's', [next])).toEqual([]);
       expect((await catalogue.get('s', [next]))[0] === next.after).toBe(true);
       expect((await collect(catalogue.records()))[0].text === next.after).toBe(true);
     }
@@ -151,8 +236,8 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
   test('SPARQL sees each source in its graph, and all together', async () => {
     const settings = { CATALOGUE_GRAPH: 'http://example.org/catalogue', ...(await newStore()) };
     const catalogue = await open(settings);
-    await catalogue.apply('default', [change(A, null, rdf(A, '"one"'))]);
-    await catalogue.apply('a b', [change('1', null, marc('1', 'Walden'))]);
+    await applyNext(catalogue, 'default', [change(A, null, rdf(A, '"one"'))]);
+    await applyNext(catalogue, 'a b', [change('1', null, marc('1', 'Walden'))]);
     const graph = settings.CATALOGUE_GRAPH;
     expect(await answer(catalogue, 'SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } } ORDER BY STR(?g)')).toEqual([
       [graph],
@@ -181,9 +266,9 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
       );
     const versions = [null, record('05', 'old'), record('5', 'new'), null, record('6', 'again')];
     const expected = [[], ['5', 'old'], ['5', 'new'], [], ['6', 'again']];
-    await writer.apply('s', [change(`${A}2`, null, rdf(`${A}2`, `<${A}>`))]);
+    await applyNext(writer, 's', [change(`${A}2`, null, rdf(`${A}2`, `<${A}>`))]);
     for (let step = 1; step < versions.length; step++) {
-      await writer.apply('s', [change(A, versions[step - 1], versions[step])]);
+      await applyNext(writer, 's', [change(A, versions[step - 1], versions[step])]);
       const literals = await answer(reader, 'SELECT ?o { ?s ?p ?o FILTER isLiteral(?o) }');
       expect(literals.flat().sort()).toEqual(expected[step]);
     }
@@ -193,15 +278,20 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const catalogue = await empty();
     const typed = {
       ...{ double: '12.3456789012', float: '1.1', boolean: 'false', decimal: '1.5', string: 'text' },
-      ...{ date: '1854-08-09', dateTime: '2020-01-01T10:00:00.123+01:00', anyURI: 'http://example.org/u' },
+      ...{
+        date: '1854-08-09',
+        time: '10:00:00',
+        dateTime: '2020-01-01T10:00:00.123+01:00',
+        anyURI: 'http://example.org/u',
+      },
     };
     const plain = ['a"b\\u0041,\r\n\r\n\x1f é 中 😀', 'long '.repeat(50_000)];
     const objects = Object.entries(typed).map(([type, value]) => `"${value}"^^<${XSD}${type}>`);
     const text = rdf(A, ...objects, ...plain.map((value) => JSON.stringify(value)), '"é"@fr-BE');
-    expect(await catalogue.apply('s', [change(A, null, text)])).toEqual([]);
+    expect(await applyNext(catalogue, 's', [change(A, null, text)])).toEqual([]);
     const values = async () => (await answer(catalogue, 'SELECT ?o { ?s ?p ?o }')).flat().sort();
     expect(await values()).toEqual([...Object.values(typed), ...plain, 'é'].sort());
-    await catalogue.apply('s', [change(A, text, null), change('1', null, marc('1', 'T'))]);
+    await applyNext(catalogue, 's', [change(A, text, null), change('1', null, marc('1', 'T'))]);
     expect(await values()).toEqual(['T', 'http://schema.org/Book']);
   });
 
@@ -209,11 +299,11 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const catalogue = await empty();
     const durations = ['P1D', 'PT1H30M', '-PT1.5S', 'P1Y', 'P1Y2M3D'].map((value) => `"${value}"^^<${XSD}duration>`);
     const text = rdf(A, ...durations, `"P7M"^^<${XSD}yearMonthDuration>`, `"-INF"^^<${XSD}double>`);
-    expect(await catalogue.apply('s', [change(A, null, text)])).toEqual([]);
+    expect(await applyNext(catalogue, 's', [change(A, null, text)])).toEqual([]);
     const values = async () => (await answer(catalogue, 'SELECT ?o { ?s ?p ?o }')).flat();
     expect(await values()).toHaveLength(7);
     expect(await values()).toContain('-INF');
-    await catalogue.apply('s', [change(A, text, rdf(A, '"x"'))]);
+    await applyNext(catalogue, 's', [change(A, text, rdf(A, '"x"'))]);
     expect(await values()).toEqual(['x']);
   });
 
@@ -223,7 +313,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
 
   test("Virtuoso's way of naming columns is understood", async () => {
     const catalogue = await empty();
-    await catalogue.apply('s', [change(A, null, rdf(A, '"x"', '"y"'))]);
+    await applyNext(catalogue, 's', [change(A, null, rdf(A, '"x"', '"y"'))]);
     const query =
       'select distinct ?s AS ?who, ?p, COUNT(?o) as ?n, (1 AS ?one), xsd:integer("2") + 1 AS ?three { ?s ?p ?o } GROUP BY ?s ?p';
     expect(await answer(catalogue, query)).toEqual([[A, 'http://example.org/says', '2', '1', '3']]);

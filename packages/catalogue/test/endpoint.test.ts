@@ -1,9 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { collect, hasServer, sharedServer, startProxy } from '@accession/testing';
+import { hasServer, sharedServer, startProxy } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { SparqlEndpoint } from '../src/index.ts';
 import { catalogueContract, change, rdf } from './contract.ts';
-import { answer, open } from './opening.ts';
+import { endpointContract } from './endpoint-contract.ts';
+import { standardEndpoint } from './endpoints.ts';
+import { answer, applyNext, open, write } from './opening.ts';
 
 const id = (n: number) => `http://example.org/${n}`;
 const BAD = '"abc"^^<http://www.w3.org/2001/XMLSchema#integer>';
@@ -13,13 +14,22 @@ async function newStore() {
   return { MU_SPARQL_ENDPOINT: url, CATALOGUE_GRAPH: graph };
 }
 
+describe('on a store that keeps to the standard', () => {
+  endpointContract(async () => ({
+    MU_SPARQL_ENDPOINT: await standardEndpoint(),
+    CATALOGUE_GRAPH: 'http://example.org/catalogue',
+  }));
+});
+
 describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
   catalogueContract(newStore);
+  endpointContract(newStore);
 
   test('a refused record costs only itself, and keeps its old version', async () => {
     const catalogue = await open(await newStore());
     const numbers = [0, 1, 2, 3, 4, 5, 6];
-    await catalogue.apply(
+    await applyNext(
+      catalogue,
       's',
       numbers.map((n) => change(id(n), null, rdf(id(n), '"old"'))),
     );
@@ -28,38 +38,12 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     const changes = numbers.map((n) => change(id(n), rdf(id(n), '"old"'), rdf(id(n), ...objects(n))));
 
     const reason = expect.stringContaining("Invalid integer value converting 'abc'");
-    expect(await catalogue.apply('s', changes)).toEqual([2, 5].map((index) => ({ index, reason })));
+    for (const lease of [1, 2]) {
+      expect(await catalogue.apply('s', changes, write(2, lease))).toEqual([2, 5].map((index) => ({ index, reason })));
+    }
     const words = numbers.map((n) => (n === 2 || n === 5 ? 'old' : 'new'));
     expect(await catalogue.get('s', changes)).toEqual(words.map((word, n) => rdf(id(n), `"${word}"`)));
     expect((await answer(catalogue, 'SELECT ?o { ?s ?p ?o } ORDER BY ?s')).flat()).toEqual(words);
-  });
-
-  test('after a crash at any request, every record is whole, and the same changes end the same', async () => {
-    const long = (word: string) => `"${word} ${Array.from({ length: 4000 }, () => randomUUID()).join('')}"`;
-    const [old, next] = [rdf(id(1), long('old')), rdf(id(1), long('new'))];
-    const changes = [
-      change(id(1), old, next),
-      change(id(2), rdf(id(2), '"old"'), null),
-      change(id(3), null, rdf(id(3), '"new"')),
-    ];
-    for (let allowed = 0, crashed = true; crashed; allowed++) {
-      const settings = await newStore();
-      const [dying, catalogue] = [await open(settings), await open(settings)];
-      await catalogue.apply('s', [change(id(1), null, old), change(id(2), null, rdf(id(2), '"old"'))]);
-      const endpoint = dying.sparql as SparqlEndpoint;
-      const update = endpoint.update.bind(endpoint);
-      let left = allowed;
-      endpoint.update = (text) => (left-- > 0 ? update(text) : Promise.reject(new Error('crash')));
-      crashed = await dying.apply('s', changes).then(
-        () => false,
-        () => true,
-      );
-      expect([old, next]).toContain((await catalogue.get('s', changes))[0]);
-
-      await catalogue.apply('s', changes);
-      expect((await collect(catalogue.records())).map(({ text }) => text)).toEqual([next, changes[2].after]);
-      expect(await answer(catalogue, 'SELECT (SUBSTR(?o, 1, 3) AS ?w) { ?s ?p ?o }')).toEqual([['new'], ['new']]);
-    }
   });
 
   test('a store that is away is waited for, and is never taken for a refusal', async () => {
@@ -70,8 +54,8 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     const [patient, hasty] = [await open(through), await open(through, 0)];
     proxy.refuse();
     const changes = [change(id(1), null, rdf(id(1), '"x"'))];
-    const applied = patient.apply('s', changes);
-    await expect(hasty.apply('s', changes)).rejects.toThrow('cannot be reached');
+    const applied = patient.apply('s', changes, write(1));
+    await expect(hasty.apply('s', changes, write(1))).rejects.toThrow('cannot be reached');
     proxy.resume();
     expect(await applied).toEqual([]);
 
@@ -84,7 +68,10 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     const settings = await newStore();
     const as = (user: string) =>
       open({ ...settings, MU_SPARQL_ENDPOINT: `${settings.MU_SPARQL_ENDPOINT.replace('//', `//${user}@`)}-auth` });
-    expect(await (await as('dba:dba')).apply('s', [change(id(1), null, rdf(id(1), '"x"'))])).toEqual([]);
+    const catalogue = await as('dba:dba');
+    expect(await applyNext(catalogue, 's', [change(id(1), null, rdf(id(1), '"x"'))])).toEqual([]);
+    expect(catalogue.location).toBe(`${settings.MU_SPARQL_ENDPOINT}-auth, graph <${settings.CATALOGUE_GRAPH}>`);
+    expect(catalogue.isEmbedded).toBe(false);
     await expect(as('dba:secret')).rejects.toThrow(/^(?!.*secret).* answered 401/);
   });
 

@@ -9,57 +9,64 @@ import {
   type Refusal,
   UNCHANGED,
 } from '../catalogue.ts';
-import { graphOf } from '../index-triples.ts';
-import { SelectQuery } from '../sparql/select-query.ts';
-import { Selector } from '../sparql/selector.ts';
+import { graphOf, sourceOf } from '../index-triples.ts';
+import type { Mark, Standing, Write } from '../marks.ts';
 import { IndexGraph } from './index-graph.ts';
+import { FORMAT_VERSION, OwnGraph, VERSION } from './own-graph.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
+import { StoredMarks } from './stored-marks.ts';
 import { TextGraph } from './text-graph.ts';
+import { type Update, Updates } from './updates.ts';
 
-const FORMAT_VERSION = 1;
-const VERSION = '<urn:accession:store:formatVersion>';
 const REVISION = '<urn:accession:store:revision>';
 
-/** A catalogue in a SPARQL store that others may use too. Until a record is applied, it writes nothing there. */
+/** A catalogue in a SPARQL store that others may use too. Opening and reading it write nothing there. */
 export class EndpointCatalogue implements Catalogue {
+  readonly location: string;
+  readonly isEmbedded = false;
   readonly sparql: SparqlEndpoint;
   readonly #graph: string;
-  /** Holds the texts, the format version, and a revision for each source. */
-  readonly #ownGraph: string;
+  readonly #own: OwnGraph;
+  readonly #updates: Updates;
   readonly #texts: TextGraph;
+  readonly #marks: StoredMarks;
 
   static async open(endpoint: SparqlEndpoint, graph: string): Promise<EndpointCatalogue> {
     const catalogue = new EndpointCatalogue(endpoint, graph);
-    for (const { value } of await catalogue.#statements(VERSION)) {
+    for (const { value } of await catalogue.#own.statements(VERSION)) {
       checkFormatVersion(`the catalogue <${graph}> at ${endpoint.name}`, Number(value), FORMAT_VERSION);
     }
     return catalogue;
   }
 
   private constructor(endpoint: SparqlEndpoint, graph: string) {
+    this.location = `${endpoint.address}, graph <${graph}>`;
     this.sparql = endpoint;
     this.#graph = graph;
-    this.#ownGraph = `urn:accession:store:${encodeURIComponent(graph)}`;
-    this.#texts = new TextGraph(endpoint, this.#ownGraph);
+    this.#own = new OwnGraph(endpoint, graph);
+    this.#updates = new Updates(endpoint, this.#own.iri);
+    this.#texts = new TextGraph(endpoint, this.#own.iri);
+    this.#marks = new StoredMarks(this.#own, this.#updates, graph);
   }
 
   get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
     return this.#texts.get(source, keys);
   }
 
-  async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
-    if (changes.length === 0) return [];
-    const graph = graphOf(this.#graph, source);
-    // The first mark covers a crash in the middle; the last, a reader that began in the middle.
-    await this.#mark(graph);
-    const refusals = await new IndexGraph(this.sparql, graph, () => this.#mark(graph)).apply(source, changes);
-    const refused = new Set(refusals.map(({ index }) => index));
-    await this.#texts.apply(
-      source,
-      changes.filter((_, index) => !refused.has(index)),
-    );
-    await this.#mark(graph);
-    return refusals;
+  standing(): Promise<Standing> {
+    return this.#marks.standing();
+  }
+
+  apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]> {
+    return this.#marks.during(source, write, (update) => this.#change(source, changes, update));
+  }
+
+  restore(source: string, changes: readonly Change[]): Promise<Refusal[]> {
+    return this.#change(source, changes, this.#updates.always);
+  }
+
+  stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void> {
+    return this.#marks.stamp(identity, marks);
   }
 
   records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {
@@ -71,28 +78,50 @@ export class EndpointCatalogue implements Catalogue {
   }
 
   async revision(): Promise<string> {
-    const marks = (await this.#statements(REVISION)).map(({ value }) => value);
-    return marks.length === 0 ? UNCHANGED : hash('sha256', marks.sort().join());
+    const revisions = (await this.#own.statements(REVISION)).map(({ value }) => value);
+    return revisions.length === 0 ? UNCHANGED : hash('sha256', revisions.sort().join());
+  }
+
+  async sources(): Promise<string[]> {
+    const sources = new Set((await this.standing()).marks.keys());
+    // A source gets a revision before its first record, and keeps it after its last.
+    for (const graph of await this.graphs()) {
+      const source = sourceOf(this.#graph, graph);
+      if (!sources.has(source) && (await this.#texts.holdsAny(source))) sources.add(source);
+    }
+    return [...sources].sort();
   }
 
   async graphs(): Promise<string[]> {
-    return [...new Set((await this.#statements(REVISION)).map(({ subject }) => subject))];
+    return [...new Set((await this.#own.statements(REVISION)).map(({ subject }) => subject))];
   }
 
   async close(): Promise<void> {}
 
-  /** Each source has a mark of its own, because only a source has a single writer. */
-  async #mark(graph: string): Promise<void> {
-    const [own, mark] = [`<${this.#ownGraph}>`, `"${randomUUID()}"`];
-    const old = `GRAPH ${own} { <${graph}> ${REVISION} ?mark }`;
-    await this.sparql.update(`
-      INSERT DATA { GRAPH ${own} { ${own} ${VERSION} ${FORMAT_VERSION} . <${graph}> ${REVISION} ${mark} } } ;
-      DELETE { ${old} } WHERE { ${old} FILTER(STR(?mark) != ${mark}) }`);
+  async #change(source: string, changes: readonly Change[], update: Update): Promise<Refusal[]> {
+    if (changes.length === 0) return [];
+    const graph = graphOf(this.#graph, source);
+    const revise = (): Promise<void> => this.#revise(graph, update);
+    // The first revision covers a crash in the middle; the last, a reader that began in the middle.
+    await revise();
+    const refusals = await new IndexGraph(update, graph, revise).apply(source, changes);
+    const refused = new Set(refusals.map(({ index }) => index));
+    const taken = changes.filter((_, index) => !refused.has(index));
+    await this.#texts.apply(source, taken, update);
+    await revise();
+    return refusals;
   }
 
-  async #statements(predicate: string): Promise<{ subject: string; value: string }[]> {
-    const query = new SelectQuery(`SELECT ?s ?o WHERE { GRAPH <${this.#ownGraph}> { ?s ${predicate} ?o } }`);
-    const rows = await new Selector(this.sparql).all(query);
-    return rows.map(({ s, o }) => ({ subject: s?.value ?? '', value: o?.value ?? '' }));
+  /** Each source has a revision of its own, because only a source has a single writer. */
+  #revise(graph: string, update: Update): Promise<void> {
+    const [own, revision, old] = [this.#own, `"${randomUUID()}"`, `<${graph}> ${REVISION} ?old`];
+    return update(
+      { verb: 'INSERT', quads: own.quads(own.version, `<${graph}> ${REVISION} ${revision}`) },
+      {
+        verb: 'DELETE',
+        quads: own.quads(own.formerVersion, old),
+        where: `${own.quads(old)} FILTER(STR(?old) != ${revision})`,
+      },
+    );
   }
 }

@@ -3,8 +3,8 @@ import type { Change, Refusal } from '../catalogue.ts';
 import { indexTriples, lineOf } from '../index-triples.ts';
 import { RequestRefused } from '../sparql/store.ts';
 import { withStorableDuration } from './durations.ts';
-import { dataUpdates, groupsOf } from './requests.ts';
-import type { SparqlEndpoint } from './sparql-endpoint.ts';
+import { dataOperations, groupsOf } from './requests.ts';
+import type { Update } from './updates.ts';
 
 /** What one change does to the index. */
 interface Edit {
@@ -24,12 +24,12 @@ interface Edit {
  * each removal, the values that should remain of the same property are inserted again.
  */
 export class IndexGraph {
-  readonly #endpoint: SparqlEndpoint;
+  readonly #update: Update;
   readonly #graph: string;
   readonly #checkWritable: () => Promise<void>;
 
-  constructor(endpoint: SparqlEndpoint, graph: string, checkWritable: () => Promise<void>) {
-    this.#endpoint = endpoint;
+  constructor(update: Update, graph: string, checkWritable: () => Promise<void>) {
+    this.#update = update;
     this.#graph = graph;
     this.#checkWritable = checkWritable;
   }
@@ -71,13 +71,13 @@ export class IndexGraph {
     await this.#checkWritable();
     const reason = await insert();
     if (reason === undefined) return [];
-    for (const update of dataUpdates('DELETE', this.#graph, only.added)) await reasonOf(this.#endpoint.update(update));
+    for (const operation of dataOperations('DELETE', this.#graph, only.added)) await reasonOf(this.#update(operation));
     await this.#send('INSERT', only.oldValues);
     return [{ index: only.index, reason }];
   }
 
   async #send(verb: 'INSERT' | 'DELETE', statements: readonly string[]): Promise<void> {
-    for (const update of dataUpdates(verb, this.#graph, statements)) await this.#endpoint.update(update);
+    for (const operation of dataOperations(verb, this.#graph, statements)) await this.#update(operation);
   }
 }
 

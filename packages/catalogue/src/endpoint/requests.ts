@@ -1,3 +1,5 @@
+import type { Operation } from './updates.ts';
+
 /** Virtuoso compiles each request, which takes ever longer for each triple as they grow, and it refuses 10 MB. */
 const MOST_STATEMENTS = 1000;
 const MOST_CHARACTERS = 1_000_000;
@@ -20,8 +22,8 @@ export function groupsOf<T>(items: readonly T[], statementsOf: (item: T) => read
   return groups;
 }
 
-/** As many updates as it takes. */
-export function dataUpdates(verb: 'INSERT' | 'DELETE', graph: string, statements: readonly string[]): string[] {
+/** As many as it takes, each for a request of its own. */
+export function dataOperations(verb: Operation['verb'], graph: string, statements: readonly string[]): Operation[] {
   const groups = groupsOf(statements, (statement) => [statement]);
-  return groups.map((group) => `${verb} DATA { GRAPH <${graph}> {\n${group.join(' .\n')}\n} }`);
+  return groups.map((group) => ({ verb, quads: `GRAPH <${graph}> {\n${group.join(' .\n')}\n}` }));
 }

@@ -19,6 +19,7 @@ export class SparqlEndpoint implements SparqlStore {
   /** Virtuoso sorts no more than this for one answer. */
   readonly pageRows = 10_000;
   /** Its URL, without credentials. */
+  readonly address: string;
   readonly name: string;
   readonly #url: URL;
   readonly #timeoutSeconds: number;
@@ -28,7 +29,8 @@ export class SparqlEndpoint implements SparqlStore {
 
   constructor(url: string, timeoutSeconds: number, opening: Opening) {
     this.#url = new URL(url);
-    this.name = `the SPARQL endpoint ${this.#url.origin}${this.#url.pathname}`;
+    this.address = this.#url.origin + this.#url.pathname;
+    this.name = `the SPARQL endpoint ${this.address}`;
     this.#timeoutSeconds = timeoutSeconds;
     this.#opening = opening;
   }

@@ -13,8 +13,9 @@ import type { RecordKey } from '@accession/records';
 import type { Change, HeldRecord, RecordFilter } from '../catalogue.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
-import { dataUpdates } from './requests.ts';
+import { dataOperations } from './requests.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
+import type { Update } from './updates.ts';
 
 const KEY = '<urn:accession:store:key>';
 const TEXT = '<urn:accession:store:text>';
@@ -51,7 +52,11 @@ export class TextGraph {
     return this.#selector.count(`SELECT (COUNT(*) AS ?count) WHERE { ${this.#keys(filter)} }`);
   }
 
-  async apply(source: string, changes: readonly Change[]): Promise<void> {
+  async holdsAny(source: string): Promise<boolean> {
+    return (await this.#endpoint.query(`SELECT ?held WHERE { ${this.#keys({ source })} } LIMIT 1`)).rows.length > 0;
+  }
+
+  async apply(source: string, changes: readonly Change[], update: Update): Promise<void> {
     const [pieces, heads, kept]: [string[], string[], string[]] = [[], [], []];
     for (const change of changes) {
       const key = sortable(source, change);
@@ -66,12 +71,13 @@ export class TextGraph {
       if (change.before !== null) kept.push(`(${subject} "${version} " "${key}")`);
     }
     for (const statements of [pieces, heads]) {
-      for (const update of dataUpdates('INSERT', this.#graph, statements)) await this.#endpoint.update(update);
+      for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
     }
     for (const batch of batchesOf(kept)) {
       const held = `GRAPH <${this.#graph}> { ?held ?p ?o }`;
-      await this.#endpoint.update(`DELETE { ${held} } WHERE { VALUES (?held ?version ?key) { ${batch.join(' ')} }
-        ${held} FILTER(!STRSTARTS(STR(?o), ?version) && STR(?o) != ?key) }`);
+      const where = `VALUES (?held ?version ?key) { ${batch.join(' ')} }
+        ${held} FILTER(!STRSTARTS(STR(?o), ?version) && STR(?o) != ?key)`;
+      await update({ verb: 'DELETE', quads: held, where });
     }
   }
 

@@ -1,21 +1,6 @@
-import { type Database, openStore, type SqlValue, type StoreFormat } from '@accession/disk';
+import type { Database, SqlValue } from '@accession/disk';
 import type { Format, RecordKey } from '@accession/records';
-import { type Change, type HeldRecord, type RecordFilter, UNCHANGED } from '../catalogue.ts';
-
-// Every write gives a record a higher number than any before it, so a reader can ask what has changed.
-const FORMAT: StoreFormat = {
-  name: 'the catalogue',
-  version: 1,
-  schema: `
-    CREATE TABLE records (
-      number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL);
-    CREATE UNIQUE INDEX records_by_key ON records (source, format, id);
-    CREATE TABLE removals (
-      number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
-      UNIQUE (source, format, id));
-    CREATE TABLE revision (mark TEXT NOT NULL, number INTEGER NOT NULL);
-    INSERT INTO revision VALUES ('${UNCHANGED}', 0)`,
-};
+import type { Change, HeldRecord, RecordFilter } from '../catalogue.ts';
 
 const PAGE = 250;
 /** Longer texts are read one by one, since a page of them could be gigabytes. */
@@ -26,11 +11,7 @@ export type HeldKey = Omit<HeldRecord, 'text'>;
 export class RecordTable {
   readonly #database: Database;
 
-  static async open(path: string): Promise<RecordTable> {
-    return new RecordTable(await openStore(path, FORMAT));
-  }
-
-  private constructor(database: Database) {
+  constructor(database: Database) {
     this.#database = database;
   }
 
@@ -39,23 +20,23 @@ export class RecordTable {
     return this.#database.get<[Buffer]>(select, source, format, id)?.[0].toString() ?? null;
   }
 
+  /** Needs a transaction. */
   write(source: string, changes: readonly Change[]): void {
+    if (changes.length === 0) return;
     const database = this.#database;
-    database.transaction(() => {
-      let { number } = this.revision();
-      const written: SqlValue[][] = [];
-      for (const { format, id, after } of changes) {
-        const row = [++number, source, format, id];
-        if (after !== null) {
-          written.push([...row, Buffer.from(after)]);
-          continue;
-        }
-        database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
-        database.run('INSERT OR REPLACE INTO removals VALUES (?, ?, ?, ?)', ...row);
+    let { number } = this.revision();
+    const written: SqlValue[][] = [];
+    for (const { format, id, after } of changes) {
+      const row = [++number, source, format, id];
+      if (after !== null) {
+        written.push([...row, Buffer.from(after)]);
+        continue;
       }
-      database.insertAll('INSERT OR REPLACE INTO records', written);
-      database.run('UPDATE revision SET mark = hex(randomblob(16)), number = ?', number);
-    });
+      database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
+      database.run('INSERT OR REPLACE INTO removals VALUES (?, ?, ?, ?)', ...row);
+    }
+    database.insertAll('INSERT OR REPLACE INTO records', written);
+    database.run('UPDATE catalogue SET revision = hex(randomblob(16)), number = ?', number);
   }
 
   /** The next page in order of source, format and id. A text that is unfit for a page is `null`. */
@@ -85,13 +66,10 @@ export class RecordTable {
     return this.#database.all<[string]>('SELECT DISTINCT source FROM records').flat();
   }
 
-  /** The mark is random, so that it also differs from that of a catalogue which was removed and filled again. */
-  revision(): { mark: string; number: number } {
-    const [mark = '', number = 0] = this.#database.get<[string, number]>('SELECT mark, number FROM revision') ?? [];
-    return { mark, number };
-  }
-
-  close(): void {
-    this.#database.close();
+  /** The revision is random, so that it also differs from that of a catalogue which was removed and filled again. */
+  revision(): { revision: string; number: number } {
+    const [revision = '', number = 0] =
+      this.#database.get<[string, number]>('SELECT revision, number FROM catalogue') ?? [];
+    return { revision, number };
   }
 }

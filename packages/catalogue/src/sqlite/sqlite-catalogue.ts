@@ -1,32 +1,59 @@
 import { setImmediate } from 'node:timers/promises';
+import { type Database, openStore } from '@accession/disk';
 import type { RecordKey } from '@accession/records';
 import type { Catalogue, Change, HeldRecord, RecordFilter, Refusal } from '../catalogue.ts';
 import { graphOf } from '../index-triples.ts';
+import type { Mark, Standing, Write } from '../marks.ts';
 import { type IndexOptions, OxigraphIndex } from '../oxigraph/oxigraph-index.ts';
+import { FORMAT } from './format.ts';
+import { MarkTable } from './mark-table.ts';
 import { RecordTable } from './record-table.ts';
 
 export class SqliteCatalogue implements Catalogue {
+  readonly location: string;
+  readonly isEmbedded = true;
   readonly sparql: OxigraphIndex;
+  readonly #database: Database;
   readonly #table: RecordTable;
+  readonly #marks: MarkTable;
   readonly #graph: string;
 
   static async open(path: string, options: IndexOptions): Promise<SqliteCatalogue> {
-    return new SqliteCatalogue(await RecordTable.open(path), options);
+    return new SqliteCatalogue(path, await openStore(path, FORMAT), options);
   }
 
-  private constructor(table: RecordTable, options: IndexOptions) {
-    this.sparql = new OxigraphIndex(table, options);
-    this.#table = table;
+  private constructor(path: string, database: Database, options: IndexOptions) {
+    this.location = path;
+    this.#database = database;
+    this.#table = new RecordTable(database);
+    this.#marks = new MarkTable(database);
     this.#graph = options.graph;
+    this.sparql = new OxigraphIndex(this.#table, options);
   }
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
     return keys.map((key) => this.#table.text(source, key));
   }
 
-  async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
-    if (changes.length > 0) this.#table.write(source, changes);
+  async standing(): Promise<Standing> {
+    return this.#marks.standing();
+  }
+
+  async apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]> {
+    this.#database.transaction(() => {
+      this.#marks.move(source, write);
+      this.#table.write(source, changes);
+    });
     return [];
+  }
+
+  async restore(source: string, changes: readonly Change[]): Promise<Refusal[]> {
+    this.#database.transaction(() => this.#table.write(source, changes));
+    return [];
+  }
+
+  async stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void> {
+    this.#database.transaction(() => this.#marks.stamp(identity, marks));
   }
 
   async *records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {
@@ -46,7 +73,11 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async revision(): Promise<string> {
-    return this.#table.revision().mark;
+    return this.#table.revision().revision;
+  }
+
+  async sources(): Promise<string[]> {
+    return [...new Set([...this.#table.sources(), ...this.#marks.standing().marks.keys()])].sort();
   }
 
   async graphs(): Promise<string[]> {
@@ -55,6 +86,6 @@ export class SqliteCatalogue implements Catalogue {
 
   async close(): Promise<void> {
     await this.sparql.stop();
-    this.#table.close();
+    this.#database.close();
   }
 }
