@@ -141,8 +141,16 @@ services:
     environment:
       SPARQL_UPDATE: "true"
       DBA_PASSWORD: ${VIRTUOSO_PASSWORD:-stack-only}
+      # Otherwise it confirms updates that are not yet on disk.
+      VIRT_Flags_dbf_log_fsync: "1"
+      # Virtuoso's own figures for 2 GB of free memory. The image has 80 MB of buffers.
+      VIRT_Parameters_NumberOfBuffers: "170000"
+      VIRT_Parameters_MaxDirtyBuffers: "130000"
+      # The scheduler builds the full-text index, even with no rule for one, and a stop waits for it.
+      VIRT_Parameters_SchedulerInterval: "0"
     volumes:
       - virtuoso:/data
+      - ./docker/virtuoso-autoexec.isql:/data/autoexec.isql:ro
     healthcheck:
       <<: *check
       test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8890"]

@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { readSettings } from '@accession/config';
-import { hasTool } from '@accession/testing';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { hasServer, hasTool, startServer } from '@accession/testing';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { SCHEMAS } from '../../scripts/settings-page.ts';
 import { setupSettings } from '../src/settings.ts';
 import { APPS, imageSettings, readCompose } from './stack-files.ts';
@@ -43,7 +45,35 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
   test.each(SERVERS)('%s has a pinned version, a volume, a health check and no way out', (name) => {
     const { image, volumes, healthcheck, networks: joined } = services[name];
     expect(image).toMatch(/:(\d+\.\d+\.\d+|RELEASE\.[\dTZ-]+)$/);
-    expect([volumes.length, healthcheck.test[0]]).toEqual([1, 'CMD']);
+    expect([volumes.filter((volume) => volume.startsWith(`${name}:`)).length, healthcheck.test[0]]).toEqual([1, 'CMD']);
     expect(Object.keys(joined).map((network) => networks[network].internal)).toEqual([true]);
+  });
+
+  test.skipIf(!hasServer('virtuoso'))('Virtuoso flushes its log, has its buffers, and indexes no words', async () => {
+    const { environment, volumes } = services.virtuoso;
+    const ini = {};
+    for (const [name, value] of Object.entries(environment)) {
+      const [, section, key] = /^VIRT_([^_]+)_(.+)$/.exec(name) ?? [];
+      if (section) ini[section] = { ...ini[section], [key]: value };
+    }
+    const [script] = volumes.find((volume) => volume.endsWith(':/data/autoexec.isql:ro')).split(':');
+    const server = await startServer('virtuoso', { ini, autoexec: readFileSync(script, 'utf8') });
+    onTestFinished(server.stop);
+
+    const sql = (text: string) =>
+      execFileSync('isql-vt', [`127.0.0.1:${server.sqlPort}`, 'dba', 'dba', `exec=${text}`], { encoding: 'utf8' });
+    const number = (select: string) => Number(/^\d+\s*$/m.exec(sql(`SELECT ${select}`))?.[0]);
+    const fullTextRules = () => number('COUNT(*) FROM DB.DBA.RDF_OBJ_FT_RULES');
+    expect(number("sys_stat('dbf_log_fsync')")).toBe(1);
+    expect(sql("status('')")).toMatch(/\b170000 buffers/);
+    expect(number("virtuoso_ini_item_value('Parameters', 'SchedulerInterval')")).toBe(0);
+    expect(fullTextRules()).toBe(0);
+
+    // As in a volume that was made without the script.
+    sql("DB.DBA.RDF_OBJ_FT_RULE_ADD('', '', 'ALL'); SPARQL INSERT DATA { GRAPH <urn:g> { <urn:s> <urn:p> 1 } }");
+    expect(fullTextRules()).toBe(1);
+    await server.restart();
+    expect(fullTextRules()).toBe(0);
+    expect(number('COUNT(*) FROM (SPARQL SELECT ?o FROM <urn:g> { ?s ?p ?o }) AS held')).toBe(1);
   });
 });

@@ -16,6 +16,10 @@ export interface VirtuosoAddress {
 export interface VirtuosoOptions {
   /** Where results are cut off. The default is the 10,000 that Virtuoso ships with. */
   readonly resultSetMaxRows?: number;
+  /** Settings of virtuoso.ini, by section and key. */
+  readonly ini?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  /** SQL that it runs at each start. */
+  readonly autoexec?: string;
 }
 
 const GRANT_UPDATES = `GRANT SPARQL_UPDATE TO "SPARQL"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7);`;
@@ -26,25 +30,25 @@ export const virtuoso: Recipe<VirtuosoAddress, VirtuosoOptions, { readonly graph
     return program !== undefined && findOnPath('isql-vt') !== undefined ? [program] : undefined;
   },
 
-  async prepare(program, folder, { resultSetMaxRows = 10_000 }) {
+  async prepare(program, folder, { resultSetMaxRows = 10_000, ini = {}, autoexec }) {
     const [sqlPort, httpPort] = [await freePort(), await freePort()];
-    const ini = [
-      '[Database]',
-      'DatabaseFile = virtuoso.db',
-      'TransactionFile = virtuoso.trx',
-      'ErrorLogFile = virtuoso.log',
-      '[Parameters]',
-      `ServerPort = 127.0.0.1:${sqlPort}`,
-      'DisableUnixSocket = 1',
-      'NumberOfBuffers = 20000',
-      'MaxDirtyBuffers = 15000',
-      '[HTTPServer]',
-      `ServerPort = 127.0.0.1:${httpPort}`,
-      'ServerThreads = 10',
-      '[SPARQL]',
-      `ResultSetMaxRows = ${resultSetMaxRows}`,
-    ];
-    await writeFile(join(folder, 'virtuoso.ini'), `${ini.join('\n')}\n`);
+    const usual: Record<string, object> = {
+      Database: { DatabaseFile: 'virtuoso.db', TransactionFile: 'virtuoso.trx', ErrorLogFile: 'virtuoso.log' },
+      Parameters: {
+        ServerPort: `127.0.0.1:${sqlPort}`,
+        DisableUnixSocket: 1,
+        NumberOfBuffers: 20_000,
+        MaxDirtyBuffers: 15_000,
+      },
+      HTTPServer: { ServerPort: `127.0.0.1:${httpPort}`, ServerThreads: 10 },
+      SPARQL: { ResultSetMaxRows: resultSetMaxRows },
+    };
+    const lines = Object.keys({ ...usual, ...ini }).flatMap((section) => [
+      `[${section}]`,
+      ...Object.entries({ ...usual[section], ...ini[section] }).map(([key, value]) => `${key} = ${value}`),
+    ]);
+    await writeFile(join(folder, 'virtuoso.ini'), `${lines.join('\n')}\n`);
+    if (autoexec !== undefined) await writeFile(join(folder, 'autoexec.isql'), autoexec);
     return {
       address: { url: `http://127.0.0.1:${httpPort}/sparql`, sqlPort },
       // A killed Virtuoso leaves its lock file, and would not start again.
