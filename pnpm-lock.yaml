@@ -56,6 +56,9 @@ importers:
       '@accession/dashboard':
         specifier: workspace:*
         version: link:../dashboard
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../../packages/disk
@@ -77,6 +80,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/melinda':
+        specifier: workspace:*
+        version: link:../../packages/melinda
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
@@ -89,6 +95,9 @@ importers:
       '@accession/stasher':
         specifier: workspace:*
         version: link:../stasher
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -114,6 +123,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../../packages/disk
@@ -138,6 +150,9 @@ importers:
       '@accession/storage':
         specifier: workspace:*
         version: link:../../packages/storage
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       '@accession/uploads':
         specifier: workspace:*
         version: link:../../packages/uploads
@@ -175,6 +190,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -197,6 +215,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../../packages/disk
@@ -206,6 +227,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/melinda':
+        specifier: workspace:*
+        version: link:../../packages/melinda
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
@@ -215,6 +239,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       '@accession/uploads':
         specifier: workspace:*
         version: link:../../packages/uploads
@@ -246,6 +273,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../../packages/disk
@@ -255,31 +285,34 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/melinda':
+        specifier: workspace:*
+        version: link:../../packages/melinda
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
-      '@accession/records':
-        specifier: workspace:*
-        version: link:../../packages/records
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       commander:
         specifier: ^14.0.3
         version: 14.0.3
     devDependencies:
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../../packages/history
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
-      '@natlibfi/marc-record':
-        specifier: ^9.1.6
-        version: 9.1.6
-      '@natlibfi/marc-record-serializers':
-        specifier: ^10.1.6
-        version: 10.1.6
 
   apps/stasher:
     dependencies:
@@ -295,12 +328,18 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
       '@accession/storage':
         specifier: workspace:*
         version: link:../../packages/storage
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -347,6 +386,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../packages/logger
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../packages/stores
       '@accession/testing':
         specifier: workspace:*
         version: link:../packages/testing
@@ -441,6 +483,15 @@ importers:
         specifier: workspace:*
         version: link:../testing
 
+  packages/decisions:
+    dependencies:
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+
   packages/disk:
     dependencies:
       '@accession/config':
@@ -459,6 +510,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
@@ -490,9 +544,6 @@ importers:
         specifier: ^7.10.1
         version: 7.10.1
     devDependencies:
-      '@accession/logger':
-        specifier: workspace:*
-        version: link:../logger
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
@@ -505,6 +556,40 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+
+  packages/melinda:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/queue':
+        specifier: workspace:*
+        version: link:../queue
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
+    devDependencies:
+      '@natlibfi/marc-record':
+        specifier: ^9.1.6
+        version: 9.1.6
+      '@natlibfi/marc-record-serializers':
+        specifier: ^10.1.6
+        version: 10.1.6
 
   packages/queue:
     dependencies:
@@ -617,6 +702,43 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/stores:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../history
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/melinda':
+        specifier: workspace:*
+        version: link:../melinda
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+    devDependencies:
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
 
   packages/testing:
     dependencies:

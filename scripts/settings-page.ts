@@ -3,9 +3,10 @@ import { pipelineSettings } from '../apps/cli/src/settings.ts';
 import { serviceSettings as dashboardSettings } from '../apps/dashboard/src/index.ts';
 import { serviceSettings as exportSettings } from '../apps/export-generator/src/index.ts';
 import { extractorSettings } from '../apps/extractor/src/index.ts';
-import { importerSettings, recordLoadSettings } from '../apps/importer/src/index.ts';
+import { importerSettings } from '../apps/importer/src/index.ts';
 import { stasherSettings } from '../apps/stasher/src/index.ts';
 import type { Schema, Setting } from '../packages/config/src/index.ts';
+import { recordLoadSettings } from '../packages/melinda/src/index.ts';
 
 export const SETTINGS_PAGE = new URL('../docs/settings.md', import.meta.url);
 const MARK = '<!-- The rest is made from the schemas by `pnpm run settings`. -->';

@@ -106,6 +106,17 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/abort.ts')).abort,
   },
   {
+    usage: 'check',
+    about: 'compare the ledger, the catalogue and the dumps',
+    load: async () => (await import('./commands/check.ts')).check,
+  },
+  {
+    usage: 'rebuild',
+    about: 'fill the catalogue that is now configured with what the ledger says',
+    options: [new Option('--keep-catalogue', 'the other way round: enter what the catalogue holds in the ledger')],
+    load: async () => (await import('./commands/rebuild.ts')).rebuild,
+  },
+  {
     usage: 'query <sparql>',
     about: 'ask the catalogue a SELECT or an ASK',
     options: [new Option('--csv', 'print the result as CSV').conflicts('json')],

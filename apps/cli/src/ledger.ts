@@ -1,7 +1,8 @@
 import { readSettings, type Settings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { type Job, type JobStore, jobStoreSettings, openExistingJobStore } from '@accession/jobs';
+import type { Job, JobStore } from '@accession/jobs';
 import { withAdapters } from '@accession/service';
+import { jobStoreSettings, openExistingJobStore } from '@accession/stores';
 import type { Call } from './command.ts';
 import { commandSettings, openingFor } from './opening.ts';
 
@@ -16,9 +17,14 @@ export function withJobStore<T>(
   return withAdapters(async (keep) => {
     const jobs = await keep(openExistingJobStore(settings, openingFor(settings, signal)));
     if (jobs) return work(jobs, settings);
-    const { root } = dataFolder(settings.ACCESSION_DATA);
-    throw new UsageError(`there are no jobs in ${root}: import a delivery with "accession run", or give --data`);
+    throw noJobs(settings.ACCESSION_DATA);
   });
+}
+
+export function noJobs(data: string): UsageError {
+  return new UsageError(
+    `there are no jobs in ${dataFolder(data).root}: import a delivery with "accession run", or give --data`,
+  );
 }
 
 /** Finds a job by its id, or by as much of the beginning as tells it from the others. */

@@ -1,25 +1,24 @@
-import { counted } from '@accession/config';
+import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
-import { type ExportResult, exportIfChanged } from '@accession/export-generator';
+import { takeOverJob } from '@accession/extractor';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
-import { type Stashed, stashLedger } from '@accession/stasher';
+import { claimDataFolder } from '@accession/stores';
 import type { Call } from './command.ts';
 import { openingFor } from './opening.ts';
 import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
-import { print, printJson, shortPath } from './output/print.ts';
+import { print, printJson } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
+import { type Published, publish, publishedLines } from './publish.ts';
 
 /** Makes ready jobs, each only once the one before it has been loaded. */
 export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<{ job: Job; repeat: boolean }>;
 
 /** As much as was done, which is shown also when a later step fails. */
-interface RunResult {
+interface RunResult extends Published {
   readonly reports: JobReport[];
-  exported?: ExportResult;
-  stashed?: Stashed;
 }
 
 /** Loads the jobs, writes the dumps and the query API unless it is a dry run, and says what happened. */
@@ -31,11 +30,11 @@ export function runPipeline(
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
     const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
-    const { catalogue } = pipeline;
     const result: RunResult = { reports: [] };
     let wayOut = '';
     try {
       for await (const { job, repeat } of makeJobs(pipeline, progress)) {
+        await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
         const loaded = await load(pipeline, settings, job, { signal, progress });
         if (signal.aborted && !isFinished(loaded))
           wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
@@ -44,16 +43,7 @@ export function runPipeline(
       }
       if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');
-        const exporting = async (): Promise<void> => {
-          if (catalogue) result.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
-        };
-        const stashing = async (): Promise<void> => {
-          result.stashed = await stashLedger(pipeline, settings, { signal });
-        };
-        // Neither needs the other, and a failure of one must not cut the other short.
-        for (const step of await Promise.allSettled([exporting(), stashing()])) {
-          if (step.status === 'rejected') throw step.reason;
-        }
+        await publish(pipeline, settings, result, signal);
       }
     } catch (error) {
       progress.clear();
@@ -84,7 +74,9 @@ async function load(
     pipeline.log.warn(`${other} of the same source went first, and is ${loading.state}: ${describeCounts(loading)}`);
   };
   // OPERATION shares a job's parts among importers, and here there is no other.
-  await importJobs(pipeline, { ...settings, OPERATION: undefined }, { signal, only, onProgress });
+  const takeOver = (unread: Job): Promise<void> => takeOverJob(pipeline, settings, unread, signal);
+  const insistOn = job.state === 'ABORT' ? undefined : job.id;
+  await importJobs(pipeline, { ...settings, OPERATION: undefined }, { signal, only, insistOn, takeOver, onProgress });
   return (await pipeline.jobs.get(job.id)) ?? job;
 }
 
@@ -93,8 +85,8 @@ async function load(
  * So does another process's prio job, which cannot have the source's lease while this one holds it.
  */
 function goesBefore(other: Job, job: Job): boolean {
-  if (job.dryRun || other.producer || other.source !== job.source) return false;
-  return other.createdAt <= job.createdAt || other.priority === 'prio';
+  if (!keepsOrder(job) || !keepsOrder(other) || other.source !== job.source) return false;
+  return other.number < job.number || other.priority === 'prio';
 }
 
 function exitStatusOf(jobs: readonly Job[]): ExitStatus {
@@ -102,19 +94,7 @@ function exitStatusOf(jobs: readonly Job[]): ExitStatus {
   return jobs.some(({ counts }) => counts.rejected + counts.unknown > 0) ? EXIT.someRejected : EXIT.ok;
 }
 
-function printResult({ reports, exported, stashed }: RunResult, json = false): Promise<void> {
-  if (json) return printJson({ jobs: reports.map(reportJson), exports: exported?.files ?? [] });
-  const lines = reports.flatMap((report) => [...reportLines(report), '']);
-  if (exported && exported.files.length > 0) {
-    lines.push(
-      exported.written ? 'Dumps:' : 'Dumps, unchanged:',
-      ...exported.files.map((file) => `  ${shortPath(file)}`),
-    );
-  }
-  if (stashed) {
-    const latest = stashed.days.at(-1);
-    const news = latest ? `${counted(latest.events, 'event')} on ${latest.day}` : 'no new events';
-    lines.push(`Query API, with ${news}:`, `  ${shortPath(stashed.query)}`);
-  }
-  return print(lines);
+function printResult({ reports, ...published }: RunResult, json = false): Promise<void> {
+  if (json) return printJson({ jobs: reports.map(reportJson), exports: published.exported?.files ?? [] });
+  return print([...reports.flatMap((report) => [...reportLines(report), '']), ...publishedLines(published)]);
 }

@@ -1,11 +1,13 @@
 import { type Catalogue, openCatalogue } from '@accession/catalogue';
 import { type Layer, readSettings, type Settings } from '@accession/config';
-import { catalogueTarget, recordLoadSettings, recordLoadTarget, type Target } from '@accession/importer';
-import { type JobStore, openJobStore } from '@accession/jobs';
+import { catalogueTarget } from '@accession/importer';
+import type { JobStore, Target } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import { recordLoadSettings, recordLoadTarget } from '@accession/melinda';
 import { openQueue, type Queue } from '@accession/queue';
 import type { Keep, Opening } from '@accession/service';
 import { type Buckets, openBuckets } from '@accession/stasher';
+import { claimDataFolder, openJobStore, requireBuckets, requireCatalogue } from '@accession/stores';
 import { pipelineSettings } from './settings.ts';
 
 export type PipelineSettings = Settings<typeof pipelineSettings> & {
@@ -30,7 +32,7 @@ export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings
 }
 
 /** Opens every store before any is written to, so that a wrong setting or a newer format costs nothing. */
-export async function openPipeline(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
+export async function openStores(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
   const { log } = opening;
   const jobs = await keep(openJobStore(settings, opening));
   const queue = await keep(openQueue(settings, opening));
@@ -39,4 +41,14 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   if (settings.recordLoad) return { ...stores, target: recordLoadTarget(settings.recordLoad, log) };
   const catalogue = await keep(openCatalogue(settings, opening));
   return { ...stores, catalogue, target: catalogueTarget({ jobs, catalogue }, settings) };
+}
+
+/** The same, and refuses stores that do not belong together. */
+export async function openPipeline(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
+  const pipeline = await openStores(settings, opening, keep);
+  const { jobs, catalogue } = pipeline;
+  await claimDataFolder(jobs, settings.ACCESSION_DATA);
+  if (catalogue) await requireCatalogue({ jobs, catalogue }, settings, opening.signal);
+  await requireBuckets(jobs, settings);
+  return pipeline;
 }

@@ -1,15 +1,16 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { jobStoreSettings, makeReady, newJob, openJobStore, queueOf } from '@accession/jobs';
+import { makeReady, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue, queueSettings } from '@accession/queue';
-import { eventually } from '@accession/testing';
+import { jobStoreSettings, openJobStore } from '@accession/stores';
+import { eventually, runApp } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
+import { aJob } from '../../../packages/jobs/test/fixtures.ts';
 import { book, books, installation } from './accession.ts';
 
 const RECORDS = 5000;
-const REQUEST = { source: 'default', target: 'catalogue', priority: 'bulk', operation: 'UPSERT' };
 
 async function withStores() {
   const accession = installation();
@@ -52,16 +53,14 @@ test('a run says so when it first finishes a job whose delivery has changed sinc
 
 test('a run lets a later prio job of its source go ahead, though it is not its own', async () => {
   const { running, id, jobs } = await partlyLoaded();
-  const identity = { id: 'prio', key: 'key', delivery: 'b.mrc', createdAt: new Date().toISOString() };
-  const prio = newJob({ ...REQUEST, priority: 'prio' }, identity);
-  await jobs.add(makeReady(prio, 0, { entries: prio.entries, splitterReport: [] }));
+  await jobs.add(makeReady(aJob({ source: 'default', priority: 'prio' }, { id: 'prio' }), 0));
   await eventually(async () => (await jobs.get('prio')).state === 'DONE' || !running.running());
   expect([(await jobs.get('prio')).state, (await jobs.get(id)).state]).toEqual(['DONE', 'IMPORTING']);
 });
 
 test('abort ends an interrupted queueing whose delivery is gone, and frees its messages', async () => {
   const { jobs, queue, json, start } = await withStores();
-  const job = newJob(REQUEST, { id: 'abc', key: 'key', delivery: 'a.mrc', createdAt: new Date().toISOString() });
+  const job = aJob({ source: 'default' }, { id: 'abc' });
   await jobs.add(job);
   await queue.declare(queueOf(job, 'UPSERT'));
   await queue.send(queueOf(job, 'UPSERT'), [{ headers: {}, body: book(1) }]);
@@ -87,4 +86,77 @@ test('a rejects folder that cannot be written holds up neither the job nor the d
 test("OPERATION, which is the importer service's, does not keep a run from its own job", async () => {
   const { run, write } = installation({ OPERATION: 'CREATE' });
   expect(await run(write('a.mrc', book(1)))).toMatchObject({ status: 0, state: 'DONE' });
+});
+
+test("the dumps hold nothing of another source's unfinished job, and the warning names it", async () => {
+  const { running, id, start, write, json, run } = await partlyLoaded();
+  await running.kill();
+  const { status, stdout, stderr } = await start('run', write('b.mrc', book('new')), '--source', 'other', '--json');
+  expect([status, JSON.parse(stdout).exports, stderr]).toEqual([0, [], expect.stringContaining(id.slice(0, 8))]);
+  expect(await json('check')).toMatchObject({ status: 0, unfinished: [id] });
+  expect((await run('a.mrc')).dumps.csv.trim().split('\n')).toHaveLength(1 + RECORDS + 1);
+});
+
+/** A process that is frozen while it reads a large delivery. */
+async function frozenWhileReading(path, ...args) {
+  const accession = await withStores();
+  mkdirSync(join(accession.cwd, path, '..'), { recursive: true });
+  accession.write(path, books(30_000));
+  const reading = accession.start(...args);
+  const job = await eventually(
+    async () => (await accession.jobs.list()).find(({ parts }) => parts.UPSERT.holder) ?? false,
+  );
+  reading.signal('SIGSTOP');
+  expect((await accession.jobs.get(job.id)).state).toBe('QUEUEING');
+  accession.write('mended.mrc', Buffer.concat([book(1, 'Book 1, mended'), book('new')]));
+  return { ...accession, reading, job };
+}
+
+test('a correction that is run while a complete delivery is still being read has the last word', async () => {
+  const { reading, start, jobs, run } = await frozenWhileReading('a.mrc', 'run', 'a.mrc', '--complete');
+  const correcting = start('run', 'mended.mrc');
+  await eventually(async () => (await jobs.list())[1]?.state === 'IN_QUEUE');
+  reading.signal('SIGCONT');
+  expect([(await reading).status, (await correcting).status]).toEqual([0, 0]);
+  const { csv } = (await run()).dumps;
+  expect([csv.includes('Book 1, mended'), csv.includes('Book new')]).toEqual([true, true]);
+});
+
+test('a run takes over an inbox job whose extractor has died, and loads its own after it', async () => {
+  const { reading, run, jobs, data } = await frozenWhileReading('accession-data/inbox/a.mrc', 'extractor', '--records');
+  await reading.kill();
+  expect((await run('mended.mrc')).dumps.csv).toContain('Book 1, mended');
+  expect((await jobs.list()).map(({ state, counts }) => [state, counts.created])).toEqual([
+    ['DONE', 30_000],
+    ['DONE', 1],
+  ]);
+  expect(readdirSync(join(data, 'inbox'))).toEqual(['a.mrc.done']);
+});
+
+test('it fails that job if its file has gone', async () => {
+  const { reading, run, jobs, data } = await frozenWhileReading('accession-data/inbox/a.mrc', 'extractor', '--records');
+  await reading.kill();
+  rmSync(join(data, 'inbox', 'a.mrc'));
+  expect((await run('mended.mrc')).status).toBe(0);
+  expect((await jobs.list()).map(({ state }) => state)).toEqual(['ERROR', 'DONE']);
+});
+
+test('a delivery that kills serve is given up at the sixth start and stays so, and the next one loads', async () => {
+  const { jobs, start, write, data } = await withStores();
+  mkdirSync(join(data, 'inbox'));
+  write('accession-data/inbox/a.mrc', book(1, 'Poison'));
+  write('accession-data/inbox/b.mrc', book(2));
+  const dies = `const json = JSON.stringify;
+    JSON.stringify = (value, ...rest) => { const text = json(value, ...rest); if (text?.includes('Poison')) process.kill(process.pid, 'SIGKILL'); return text; };`;
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(dies)}`, WATCH_SETTLE_SECONDS: '1' };
+  const serve = () => runApp('cli', ['serve', '--port', '0', '--data', data], { env });
+  for (let death = 0; death < 5; death++) expect((await serve()).signal).toBe('SIGKILL');
+
+  for (const _ of [1, 2]) {
+    const serving = serve();
+    await eventually(async () => serving.stderr().includes('given up') && (await jobs.list())[1]?.state === 'DONE');
+    expect((await serving.kill('SIGTERM')).status).toBe(0);
+  }
+  expect((await jobs.list()).map(({ state }) => state)).toEqual(['ERROR', 'DONE']);
+  expect((await start('run', 'accession-data/inbox/a.mrc')).status).toBe(0);
 });

@@ -1,7 +1,8 @@
 // The stores and the expected values come from the released program: see format-1/README.md.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, hasServer, startRecordLoadApi } from '@accession/testing';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually, hasServer, sharedServer, startRecordLoadApi } from '@accession/testing';
 import { titleOf } from '@accession/testing/melinda';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withDatabase } from './format-1/mongodb.ts';
@@ -32,6 +33,7 @@ async function expectResumed(accession) {
   expect(events.slice(0, printed.events.length)).toEqual(printed.events);
   expect(events.slice(printed.events.length).map((event) => event.id)).toEqual(upTo(30).map((n) => `${id}-${n}`));
   expect(untimed(events)).toEqual(untimed(printed.resumed.events));
+  expect(await json('check')).toMatchObject({ status: 0, problems: [], unfinished: [] });
 }
 
 for (const [store, servers] of [
@@ -46,6 +48,7 @@ for (const [store, servers] of [
       expect(await tracesOf(accession)).toMatchObject(traces);
       expect(await triplesOf(accession)).toEqual(triples);
       expect(dumpChecksumsOf(accession)).toEqual(dumps);
+      expect(await accession.json('check')).toMatchObject({ status: 0, problems: [] });
     });
 
     test('finishes its half-done job with one outcome and one event a record, and undoes old jobs', async () => {
@@ -78,6 +81,21 @@ for (const [store, servers] of [
       expect(jobs).toMatchObject([{ id: corrections.id, repeat: true }]);
     });
 
+    test('is migrated by the next process if the first is killed while it opens it', async () => {
+      const accession = await restore(store);
+      const begunAt = performance.now();
+      await accession.start('--help');
+      const startUpMs = performance.now() - begunAt;
+      // Each process lives a little longer, until one has opened the store and listed its jobs.
+      for (let ms = startUpMs; ; ms *= 1.12) {
+        const opening = accession.start('jobs');
+        const { signal } = await Promise.race([opening, sleep(ms).then(() => opening.kill())]);
+        if (!signal) break;
+      }
+      expect(await accession.start(...RESUME)).toMatchObject({ status: 0 });
+      await expectResumed(accession);
+    });
+
     test('is opened by several processes at once', async () => {
       const accession = await restore(store);
       const calls = [RESUME, RESUME, ['jobs'], ['trace', '1002'], ['query', 'SELECT ?s { ?s ?p ?o } LIMIT 1']];
@@ -88,11 +106,45 @@ for (const [store, servers] of [
   });
 }
 
+describe('a catalogue of format 1 whose ledger has lost texts to prune', () => {
+  test('is refused if it is missing, and cannot be rebuilt', async () => {
+    const { data, start, json } = await restore('embedded');
+    for (const suffix of ['', '-wal', '-shm'])
+      rmSync(join(data, 'state', `catalogue.sqlite${suffix}`), { force: true });
+    expect(await start(...RESUME)).toMatchObject({ status: 2, stderr: expect.stringContaining('accession rebuild') });
+    expect(await start('rebuild')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('the ledger lacks the texts'),
+    });
+    expect((await json('query', 'SELECT ?s { ?s ?p ?o }')).results.bindings).toEqual([]);
+  });
+
+  test('is refused if its job store is missing', async () => {
+    const { data, start } = await restore('embedded');
+    for (const suffix of ['', '-wal', '-shm']) rmSync(join(data, 'state', `jobs.sqlite${suffix}`), { force: true });
+    for (const call of [RESUME, ['rebuild']]) {
+      expect(await start(...call)).toMatchObject({ status: 2, stderr: expect.stringContaining('--keep-catalogue') });
+    }
+  });
+
+  test.skipIf(!hasServer('virtuoso'))('moves to a SPARQL store with the texts of the embedded one', async () => {
+    const { url, graph } = await sharedServer('virtuoso');
+    const accession = await restore('embedded', { MU_SPARQL_ENDPOINT: url, CATALOGUE_GRAPH: graph });
+    expect(await accession.start('rebuild')).toMatchObject({ status: 0 });
+    expect(await accession.start(...RESUME)).toMatchObject({ status: 0 });
+    await expectResumed(accession);
+  });
+});
+
 describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("Melinda's jobs of format 1", () => {
   test('show the same jobs and outcomes', async () => {
     const accession = await restore('melinda');
     const { jobs, outcomes } = accession.printed;
-    expect(await ledgerOf(accession)).toMatchObject({ jobs: stillPrinted(jobs), outcomes });
+    const now = await ledgerOf(accession);
+    expect(now.jobs).toMatchObject(stillPrinted(jobs));
+    // Results that format 1 had stored and not yet counted are committed, and follow those that it showed.
+    for (const [job, shown] of Object.entries(outcomes))
+      expect(now.outcomes[job].slice(0, shown.length)).toEqual(shown);
   });
 
   test.each([1, 3])(

@@ -1,8 +1,8 @@
 import { byteSize, integer, list, parsed, type Settings, setting, text } from '@accession/config';
 import { dataSettings } from '@accession/disk';
-import { jobStoreSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { bucketName, s3Settings } from '@accession/storage';
+import { jobStoreSettings } from '@accession/stores';
 
 export const token = parsed('16 or more letters, digits or signs of ASCII, with no space', (value) =>
   /^[!-~]{16,}$/.test(value.trim()) ? value.trim() : undefined,

@@ -1,7 +1,7 @@
 import { dataFolder } from '@accession/disk';
-import { openJobStore } from '@accession/jobs';
 import type { Keep, Opening } from '@accession/service';
 import { openStorage } from '@accession/storage';
+import { openJobStore } from '@accession/stores';
 import type { DashboardAdapters } from './dashboard.ts';
 import type { ServiceSettings } from './settings.ts';
 

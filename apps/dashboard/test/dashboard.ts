@@ -3,12 +3,14 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { readSettings } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { claimPart, makeReady, newJob, openJobStore } from '@accession/jobs';
+import { claimPart, makeReady } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { Monitor } from '@accession/service';
 import { openStorage } from '@accession/storage';
+import { openJobStore } from '@accession/stores';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
+import { aJob } from '../../../packages/jobs/test/fixtures.ts';
 import { readAccess, serviceSettings, startDashboard } from '../src/index.ts';
 
 /** A dashboard on empty embedded stores, with no service beside it. */
@@ -35,14 +37,13 @@ export async function newDashboard(env = {}) {
 
 /** Adds a job that is being loaded, with one committed record for each status given. */
 export async function addJob(jobs, id, statuses, total = statuses.length) {
-  const request = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT', dryRun: false };
-  const job = newJob(request, { id, key: id, delivery: `${id}.mrc`, createdAt: new Date().toISOString() });
+  const job = aJob({}, { id, key: id, name: `${id}.mrc` });
   await jobs.add(claimPart(makeReady(job, total, {}), 'UPSERT', 'test'));
   const rows = statuses.map((status, index) => {
     const position = { entry: null, number: index + 1 };
     return { sequence: index + 1, position, status, format: 'marc', id: `${index + 1}`, reason: null, notes: [] };
   });
-  const plan = { job: id, part: 'UPSERT', chunk: 0, holder: 'test', rows };
+  const plan = { job: id, part: 'UPSERT', chunk: 0, holder: 'test', source: job.source, rows };
   await jobs.ledger.plan(plan);
   await jobs.ledger.commit(plan, { rows });
   if (total === statuses.length) await jobs.ledger.endPart({ ...plan, chunk: 1 });

@@ -1,6 +1,7 @@
 import { type ExportAdapters, Exporter, type Registry } from './exporter.ts';
 import type { Manifest } from './publishing/manifest.ts';
 import type { ExportSettings } from './settings.ts';
+import { JobUnfinished } from './whole-jobs.ts';
 
 export interface ExportResult {
   /** Absolute paths, in the order .ttl, .csv, .xml. */
@@ -8,9 +9,16 @@ export interface ExportResult {
   readonly written: boolean;
 }
 
-const FOLDER_ONLY: Registry = { isRegistered: async () => true, register: async () => {}, forget: async () => {} };
+export const FOLDER_ONLY: Registry = {
+  isRegistered: async () => true,
+  register: async () => {},
+  forget: async () => {},
+};
 
-/** Publishes new dumps, unless the latest ones are still there and new ones would be the same. It makes no task. */
+/**
+ * Publishes new dumps, unless the latest ones are still there and new ones would be the same, or a job is partly
+ * loaded. It makes no task.
+ */
 export function exportIfChanged(
   adapters: ExportAdapters,
   settings: ExportSettings,
@@ -18,6 +26,7 @@ export function exportIfChanged(
 ): Promise<ExportResult> {
   const exporter = new Exporter(adapters, FOLDER_ONLY, settings, signal);
   return exporter.inTurn(async (turn) => {
+    await exporter.requireCatalogue();
     await exporter.settle();
     const dumper = await exporter.dumper();
     const latest = await exporter.folder.latest();
@@ -25,7 +34,11 @@ export function exportIfChanged(
     if (current?.revision && current.revision === (await dumper.revision())) {
       return { files: exporter.pathsOf(current), written: false };
     }
-    const manifest = await exporter.write(dumper);
+    const manifest = await exporter.write(dumper).catch((error) => {
+      if (!(error instanceof JobUnfinished)) throw error;
+      adapters.log.warn(error.message);
+    });
+    if (!manifest) return { files: current ? exporter.pathsOf(current) : [], written: false };
     if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
       await exporter.settle();
       return { files: exporter.pathsOf(current), written: false };

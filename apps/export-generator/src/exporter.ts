@@ -4,13 +4,14 @@ import { dataFolder } from '@accession/disk';
 import { type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { messageOf } from '@accession/service';
+import { requireCatalogue } from '@accession/stores';
 import { readConfiguration } from './configuration/configuration.ts';
 import type { Dumper } from './dumps/dumper.ts';
 import { wholeCatalogue } from './dumps/whole-catalogue.ts';
-import { waitForLoadingJobs } from './loading-jobs.ts';
 import { ExportFolder } from './publishing/export-folder.ts';
 import type { Manifest } from './publishing/manifest.ts';
 import type { ExportSettings } from './settings.ts';
+import { betweenJobs } from './whole-jobs.ts';
 
 export interface ExportAdapters {
   readonly catalogue: Catalogue;
@@ -29,6 +30,9 @@ export interface Registry {
 
 /** The sole right to write in the folder. */
 export type Turn = Pick<Lease, 'renew' | 'release'>;
+
+const NO_JOB_STORE =
+  'the catalogue has jobs, but their store is not here, so a dump may hold part of a job: set MONGO_URI, or the data folder';
 
 const SOLE_WRITER: Turn = { renew: async () => {}, release: async () => {} };
 
@@ -78,22 +82,24 @@ export class Exporter {
     return configured(configuration, { store: catalogue.sparql, log }, this.#settings, this.#signal);
   }
 
-  /** Writes whole dumps under hidden names. */
+  /** Throws a `UsageError` if the catalogue is missing, older than the ledger, or another's. */
+  async requireCatalogue(): Promise<void> {
+    const { jobs, catalogue } = this.#adapters;
+    if (jobs) await requireCatalogue({ jobs, catalogue }, this.#settings, this.#signal);
+  }
+
+  /** Writes whole dumps of whole jobs under hidden names. It throws `JobUnfinished` if it cannot wait for a job. */
   async write(dumper: Dumper): Promise<Manifest> {
-    const { jobs, log } = this.#adapters;
-    if (jobs) await waitForLoadingJobs({ jobs, log }, this.#settings, this.#signal);
+    const { jobs, catalogue, log } = this.#adapters;
     await dumper.check();
-    const revision = await dumper.revision();
-    const draft = await this.folder.draft();
-    try {
-      await dumper.write(draft);
-      const dumps = await Promise.all(draft.writers.map((writer) => writer.finish()));
-      if (!this.#settings.EXPORT_ALLOW_EMPTY) await this.#refuseEmptied(dumps, dumper);
-      return { created: draft.created, revision, dumps };
-    } catch (error) {
-      await draft.discard();
-      throw error;
+    if (!jobs) {
+      if ((await catalogue.standing()).marks.size > 0) log.warn(NO_JOB_STORE);
+      return (await this.#draft(dumper, async () => true)) as Manifest;
     }
+    return betweenJobs({ jobs, catalogue, log }, this.#settings, this.#signal, async (isStill) => {
+      await this.requireCatalogue();
+      return this.#draft(dumper, isStill);
+    });
   }
 
   async publish(turn: Turn, manifest: Manifest): Promise<void> {
@@ -115,6 +121,21 @@ export class Exporter {
 
   pathsOf({ dumps }: Manifest): string[] {
     return dumps.map(({ name }) => join(this.folder.path, name));
+  }
+
+  async #draft(dumper: Dumper, isStill: () => Promise<boolean>): Promise<Manifest | undefined> {
+    const revision = await dumper.revision();
+    const draft = await this.folder.draft();
+    try {
+      await dumper.write(draft);
+      if (!(await isStill())) return await draft.discard().then(() => undefined);
+      const dumps = await Promise.all(draft.writers.map((writer) => writer.finish()));
+      if (!this.#settings.EXPORT_ALLOW_EMPTY) await this.#refuseEmptied(dumps, dumper);
+      return { created: draft.created, revision, dumps };
+    } catch (error) {
+      await draft.discard();
+      throw error;
+    }
   }
 
   async #refuseEmptied(dumps: Manifest['dumps'], dumper: Dumper): Promise<void> {

@@ -1,3 +1,4 @@
+export { checkDumps } from './check-dumps.ts';
 export { csvLine } from './dumps/csv.ts';
 export { cellOf } from './dumps/terms.ts';
 export { type ExportResult, exportIfChanged } from './export-if-changed.ts';

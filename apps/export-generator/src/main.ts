@@ -1,7 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, UsageError } from '@accession/config';
-import { openExistingJobStore, openJobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import {
   EXIT,
@@ -15,6 +14,7 @@ import {
   whileStarting,
   withAdapters,
 } from '@accession/service';
+import { openExistingJobStore, openJobStore, requireJobStore } from '@accession/stores';
 import { readConfiguration } from './configuration/configuration.ts';
 import { exportIfChanged } from './export-if-changed.ts';
 import type { ExportAdapters } from './exporter.ts';
@@ -88,6 +88,7 @@ async function runExports(name: 'serve' | 'once', settings: ServiceSettings, ope
 async function openAdapters(settings: ServiceSettings, opening: Opening, keep: Keep): Promise<ExportAdapters> {
   const catalogue = await keep(openCatalogue(settings, opening));
   const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
+  if (jobs) await requireJobStore(jobs, settings.ACCESSION_DATA);
   return { catalogue, jobs, log: opening.log };
 }
 

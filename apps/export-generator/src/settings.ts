@@ -1,9 +1,10 @@
 import { catalogueSettings, iri } from '@accession/catalogue';
 import { integer, parsed, type Settings, setting, text, yesOrNo } from '@accession/config';
 import { dataSettings } from '@accession/disk';
-import { jobStoreSettings, leaseSettings } from '@accession/jobs';
+import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { cronPattern } from '@accession/service';
+import { jobStoreSettings } from '@accession/stores';
 
 const fileBase = parsed('the start of a file name, with no folder', (value) =>
   /^[^./\\\p{Cc}][^/\\\p{Cc}]{0,150}$/u.test(value) ? value : undefined,
@@ -43,7 +44,7 @@ export const exportSettings = {
     default: '10',
   }),
   EXPORT_WAIT_SECONDS: setting(integer(0, 86_400), {
-    about: 'How long an export waits for a partly loaded job before it warns and dumps what is loaded.',
+    about: 'How long an export waits for a partly loaded job before it warns, and leaves the old dumps.',
     default: '600',
   }),
   CSV_ESCAPE_FORMULAS: setting(yesOrNo, {

@@ -27,7 +27,7 @@ describe.for([
     const ns = `${EX}${randomUUID()}/`;
     const spelt = (statement: string) => statement.replace(/^a /, `${TYPE} `).replace(/\bex:(\S+)/g, `<${ns}$1>`);
     const changes = Object.entries(records).map(([id, statements]) => rdfChange(ns + id, ...statements.map(spelt)));
-    expect(await place.catalogue.apply('default', changes)).toEqual([]);
+    expect(await place.load('default', changes)).toEqual([]);
     return {
       ...{ ...place, ns, changes },
       types: (...types: object[]) =>
@@ -150,8 +150,8 @@ test.skipIf(!hasServer('virtuoso'))("whole-catalogue dumps from a shared store e
   const settings = await onVirtuoso();
   await insert(settings.MU_SPARQL_ENDPOINT, settings.CATALOGUE_GRAPH, [`<${EX}other> <${EX}says> "not ours" .`]);
   const dumps = [];
-  for (const { catalogue, run } of [await setUp(), await setUp(settings)]) {
-    await catalogue.apply('books', [marcChange('1', 'Walden'), rdfChange(`${EX}a`, `<${EX}n> "05"^^<${XSD}int>`)]);
+  for (const { load, run } of [await setUp(), await setUp(settings)]) {
+    await load('books', [marcChange('1', 'Walden'), rdfChange(`${EX}a`, `<${EX}n> "05"^^<${XSD}int>`)]);
     dumps.push((await run()).files.map((file) => readFileSync(file, 'utf8')));
   }
   expect(dumps[0]).toHaveLength(3);
@@ -191,14 +191,14 @@ test('a configuration that cannot be found does not publish the whole catalogue'
 });
 
 test('a configuration saved with a byte order mark and CRLF is read', async () => {
-  const { run, catalogue } = await setUp(
+  const { run, load } = await setUp(
     {},
     {
       'csv-export.sparql': '\ufeff# SELECT titles\r\nSELECT ?name\r\n{ ?s <http://schema.org/name> ?name } # LIMIT 0',
       'type-export.json': '\ufeff{"types": [{"type": "<http://schema.org/Book>"}]}\r\n',
     },
   );
-  await catalogue.apply('books', [marcChange('1', 'Walden')]);
+  await load('books', [marcChange('1', 'Walden')]);
   const { files } = await run();
   expect(readFileSync(files[0], 'utf8')).toContain('urn:accession:record:books:1');
   expect(readCsv(files[1])).toEqual([['name'], ['Walden']]);

@@ -14,8 +14,8 @@ const killAtRename = (count: number) => `import fs from 'node:fs'; import { sync
 test('after a kill at any step of publishing, the same call leaves one complete set and no stray file', async () => {
   let count = 0;
   for (let wasKilled = true; wasKilled; count++) {
-    const { catalogue, data, exports, listing, run } = await setUp({ EXPORT_FILE_BASE: 'mandaten' });
-    await catalogue.apply('books', [marcChange('1', 'Walden')]);
+    const { load, data, exports, listing, run } = await setUp({ EXPORT_FILE_BASE: 'mandaten' });
+    await load('books', [marcChange('1', 'Walden')]);
     const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(killAtRename(count))}` };
     wasKilled = (await runApp('export-generator', ['once', '--data', data], { env })).signal === 'SIGKILL';
     const latest = ['latest.ttl', 'latest.csv', 'latest.xml', 'latest.json', 'dcat.ttl'];

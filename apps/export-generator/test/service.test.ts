@@ -38,7 +38,7 @@ async function stack(url?: string) {
       }),
     },
   );
-  await place.catalogue.apply('default', [marcChange('1', 'Walden')]);
+  await place.load('default', [marcChange('1', 'Walden')]);
   const env = { ...place.env, PORT: '0', SHARE_DIR: place.data, EXPORT_CRON_PATTERN: NEVER, RETRY_CRON_PATTERN: NEVER };
   const spawn = (more = {}, args: string[] = []) => runApp('export-generator', args, { env: { ...env, ...more } });
   return { ...place, graph, spawn, serve: (more = {}) => clientOf(spawn(more)) };

@@ -3,12 +3,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFi
 import { join } from 'node:path';
 import { type Catalogue, catalogueSettings, openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
-import { jobStoreSettings, openJobStore } from '@accession/jobs';
+import { chunkId, makeReady, turnOf } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { recordText } from '@accession/records';
+import { jobStoreSettings, openJobStore, requireCatalogue } from '@accession/stores';
 import { temporaryFolder } from '@accession/testing';
 import { parse } from 'csv-parse/sync';
 import { onTestFinished } from 'vitest';
+import { aJob, aRow } from '../../../packages/jobs/test/fixtures.ts';
 import { exportIfChanged, exportSettings } from '../src/index.ts';
 
 export const EX = 'http://example.org/';
@@ -30,7 +32,31 @@ export async function setUp(given: Record<string, string> = {}, config: Record<s
   const [catalogue, jobs] = [await openCatalogue(settings, opening), await openJobStore(settings, opening)];
   onTestFinished(async () => void (await Promise.all([catalogue.close(), jobs.close()])));
   const exports = join(data, 'exports');
+
+  /** Begins a job as an importer does. Each call of `load` is one chunk. */
+  async function beginJob(source: string) {
+    const { id } = await jobs.add(makeReady(aJob({ source }), 0));
+    let { job } = await jobs.ledger.claim(id, 'UPSERT', 'test');
+    const turn = () => turnOf({ job, part: 'UPSERT' }, 'test');
+    async function load(changes, { commit = true } = {}) {
+      const step = ((await jobs.ledger.marks(source)).get(source)?.committed?.step ?? 0) + 1;
+      const rows = changes.map(({ format, id }, index) => aRow(job.counts.read + index + 1, 'created', { format, id }));
+      const plan = { ...turn(), source, dryRun: false, rows, step };
+      await jobs.ledger.plan(plan);
+      const refusals = await catalogue.apply(source, changes, { step, chunk: chunkId(plan), lease: 1 });
+      if (commit) job = await jobs.ledger.commit(plan, { rows });
+      return refusals;
+    }
+    return { id, load, end: () => jobs.ledger.endPart(turn()) };
+  }
+
+  await requireCatalogue({ jobs, catalogue }, settings, signal);
   return {
+    beginJob,
+    async load(source: string, changes) {
+      const job = await beginJob(source);
+      return job.load(changes).finally(job.end);
+    },
     ...{ data, exports, env, settings, opening, catalogue, jobs, logged, configure },
     run: (from: Catalogue = catalogue) => exportIfChanged({ catalogue: from, jobs, log }, settings, { signal }),
     listing: () => listingOf(exports),

@@ -51,8 +51,8 @@ describe.skipIf(!hasServer('virtuoso') || !hasTool('rapper'))('on Virtuoso', () 
   });
 
   test('with a row cap of 10, the whole catalogue is complete', async () => {
-    const { catalogue, run } = await things(capped.url, 0);
-    await catalogue.apply(
+    const { load, run } = await things(capped.url, 0);
+    await load(
       'books',
       range(25).map((n) => marcChange(padded(n), 'Walden')),
     );

@@ -2,10 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { thisProcess } from '@accession/disk';
-import { abort, claimPart, endPart, makeReady, newJob } from '@accession/jobs';
+import { abort, Lease, STILL_CATALOGUE_LEASE } from '@accession/jobs';
 import { eventually, hasTool } from '@accession/testing';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { EX, marcChange, rdfChange, readCsv, setUp, triplesByRapper } from './setting-up.ts';
 
 const ONE_SET = ['T.csv', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'].map(
@@ -20,7 +19,7 @@ const pond = rdfChange(
 
 async function filled(given = {}) {
   const place = await setUp(given);
-  await place.catalogue.apply('books', [walden, pond]);
+  await place.load('books', [walden, pond]);
   return place;
 }
 
@@ -73,9 +72,9 @@ test('two exports at once give one set', async () => {
 });
 
 test('a catalogue that deletions have emptied gives empty dumps', async () => {
-  const { run, catalogue, listing } = await filled({ EXPORT_KEEP: '1' });
+  const { run, load, listing } = await filled({ EXPORT_KEEP: '1' });
   await run();
-  await catalogue.apply(
+  await load(
     'books',
     [walden, pond].map((change) => ({ ...change, before: change.after, after: null })),
   );
@@ -85,20 +84,20 @@ test('a catalogue that deletions have emptied gives empty dumps', async () => {
 });
 
 test("the last EXPORT_KEEP exports stay, and others' files too", async () => {
-  const { run, catalogue, exports, listing } = await filled({ EXPORT_KEEP: '2' });
+  const { run, load, exports, listing } = await filled({ EXPORT_KEEP: '2' });
   await run();
   writeFileSync(join(exports, 'catalogue-2-20200101000000000.ttl'), '');
   for (const id of ['2', '3']) {
-    await catalogue.apply('books', [marcChange(id, 'Cape Cod')]);
+    await load('books', [marcChange(id, 'Cape Cod')]);
     await run();
   }
   expect(listing()).toEqual([...ONE_SET, ...ONE_SET.slice(0, 3), 'catalogue-2-T.ttl'].sort());
 });
 
 test('a dump that lacks a record is not published, and the last good one stays', async () => {
-  const { run, catalogue, listing } = await filled();
+  const { run, catalogue, load, listing } = await filled();
   await run();
-  await catalogue.apply('books', [marcChange('2', 'Cape Cod')]);
+  await load('books', [marcChange('2', 'Cape Cod')]);
   const all = catalogue.records.bind(catalogue);
   catalogue.records = async function* () {
     for await (const held of all()) if (held.id !== '2') yield held;
@@ -107,36 +106,71 @@ test('a dump that lacks a record is not published, and the last good one stays',
   expect(listing()).toEqual(ONE_SET);
 });
 
-describe('a partly loaded job', () => {
-  async function loading(holder: string, given = {}) {
+describe('a dump holds whole jobs', () => {
+  const titlesIn = ({ files }) =>
+    readCsv(files[1])
+      .map((row) => row[3])
+      .slice(1)
+      .sort();
+
+  /** Dumps of two records, and then a job whose first chunk is in the catalogue. */
+  async function loading(given = {}, chunk = {}) {
     const place = await filled(given);
-    const request = { source: 'books', target: 'catalogue', priority: 'bulk', operation: 'UPSERT' } as const;
-    const flags = { replace: false, complete: false, force: false, dryRun: false };
-    const identity = { id: 'j1', key: null, delivery: null, createdAt: new Date().toISOString() };
-    const job = newJob({ ...request, ...flags }, identity);
-    await place.jobs.add(claimPart(makeReady(job, 2, job), 'UPSERT', holder));
-    return place;
+    const old = await place.run();
+    const lease = await Lease.take(place.jobs.leases, 'source:books', 60);
+    onTestFinished(() => lease.release());
+    const job = await place.beginJob('books');
+    await job.load([marcChange('2', 'Cape Cod')], chunk);
+    return { ...place, job, lease, unchanged: { ...old, written: false }, named: `job ${job.id.slice(0, 8)} (a.zip)` };
   }
 
-  test('is waited for', async () => {
-    const { run, jobs, catalogue, logged } = await loading(thisProcess);
+  test('a partly loaded job is waited for', async () => {
+    const { run, job, logged, named } = await loading();
     const exported = run();
-    await eventually(() => expect(logged).toEqual(['waiting for job j1 to finish loading']));
-    await catalogue.apply('books', [marcChange('2', 'Cape Cod')]);
-    await jobs.update('j1', (job) => endPart(abort(job), { job: 'j1', part: 'UPSERT', chunk: 0, holder: thisProcess }));
-    expect(readCsv((await exported).files[1])).toHaveLength(4);
+    await eventually(() => expect(logged).toEqual([`waiting for ${named} to end`]));
+    await job.load([marcChange('3', 'Excursions')]);
+    await job.end();
+    expect(titlesIn(await exported)).toEqual(expect.arrayContaining(['Cape Cod', 'Excursions']));
   });
 
-  test('is named when time is up', async () => {
-    const { run, logged } = await loading(thisProcess, { EXPORT_WAIT_SECONDS: '0' });
-    expect((await run()).written).toBe(true);
-    expect(logged.join()).toContain('job j1 is still loading after EXPORT_WAIT_SECONDS');
+  test.each([true, false])(
+    'when time is up the old dumps stay, and the job is named (committed: %s)',
+    async (commit) => {
+      const { run, logged, unchanged, named } = await loading({ EXPORT_WAIT_SECONDS: '0' }, { commit });
+      expect(await run()).toEqual(unchanged);
+      expect(logged).toEqual([expect.stringContaining(`${named} is unfinished after EXPORT_WAIT_SECONDS`)]);
+    },
+  );
+
+  test('they stay without that wait if its importer has died', async () => {
+    const { run, logged, lease, unchanged, named } = await loading();
+    await lease.release();
+    expect(await run()).toEqual(unchanged);
+    expect(logged.at(-1)).toContain(`${named} is partly loaded, and nobody is loading it`);
   });
 
-  test('is not waited for if its importer has died', async () => {
-    const pid = execFileSync(process.execPath, ['-p', 'process.pid'], { encoding: 'utf8' }).trim();
-    const { run, logged } = await loading(thisProcess.replace(/\d+$/, pid));
-    expect((await run()).written).toBe(true);
-    expect(logged).toEqual([expect.stringContaining('nobody is loading the unfinished job j1')]);
+  test('an aborted job is finished, and what it loaded is published', async () => {
+    const { run, jobs, job } = await loading();
+    await jobs.update(job.id, abort);
+    await job.end();
+    expect(titlesIn(await run())).toContain('Cape Cod');
+  });
+
+  test('an export that a job has spoilt is written again, and importers are then asked to wait', async () => {
+    const { run, catalogue, jobs, load, listing } = await filled();
+    const asked = [];
+    const records = async function* () {
+      asked.push(await jobs.leases.isHeld(STILL_CATALOGUE_LEASE));
+      for await (const record of catalogue.records()) {
+        yield record;
+        if (asked.length === 1 && record.id === '1')
+          await load('books', [marcChange('0', 'First'), marcChange('9', 'Last')]);
+      }
+    };
+    const spoilt = new Proxy(catalogue, {
+      get: (_, name) => (name === 'records' ? records : (catalogue[name].bind?.(catalogue) ?? catalogue[name])),
+    });
+    expect(titlesIn(await run(spoilt))).toEqual(expect.arrayContaining(['First', 'Last']));
+    expect([asked, listing().filter((name) => name.endsWith('T.csv'))]).toEqual([[false, true], ['catalogue-T.csv']]);
   });
 });

@@ -1,5 +1,5 @@
 import { UsageError } from '@accession/config';
-import type { JobRequest, Operation, TargetName } from '@accession/jobs';
+import type { JobRequest, Operation } from '@accession/jobs';
 import { newCommand } from '@accession/service';
 import { Option } from 'commander';
 
@@ -41,7 +41,7 @@ export function parseCall(args: readonly string[]): Call {
   return { ...command.opts(), paths: command.args };
 }
 
-export function requestOf({ source, prio, operation, replace, force }: Call, target: TargetName): Partial<JobRequest> {
+export function requestOf({ source, prio, operation, replace, force }: Call, target: string): Partial<JobRequest> {
   if (source?.trim() === '') throw new UsageError('--source is empty: expected a name, like "vendor-a"');
   if (target === 'record-load-api' && operation !== 'CREATE' && operation !== 'UPDATE') {
     throw new UsageError('TARGET is record-load-api, which needs --operation CREATE or --operation UPDATE');

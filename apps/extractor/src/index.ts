@@ -6,4 +6,5 @@ export * from './queueing/index.ts';
 export { type RecordsOptions, watchInbox } from './records-mode.ts';
 export { requestFor } from './request.ts';
 export { type ExtractorSettings, extractorSettings, type InboxSettings, inboxSettings } from './settings.ts';
+export { takeOverJob, watchDeadReaders } from './take-over.ts';
 export { watchUploads } from './watch-uploads.ts';

@@ -2,7 +2,6 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { openJobStore } from '@accession/jobs';
 import { openActiveMq, openQueue, type Sender } from '@accession/queue';
 import {
   EXIT,
@@ -15,6 +14,7 @@ import {
   unlessStopped,
   withAdapters,
 } from '@accession/service';
+import { openJobStore, requireJobStore } from '@accession/stores';
 import { type Call, parseCall, refuseRecordsFlags, requestOf } from './command-line.ts';
 import { statOfGiven } from './deliveries/find.ts';
 import { type Intake, takeAll } from './deliveries/intake.ts';
@@ -27,6 +27,7 @@ import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { sourceFor } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
+import { watchDeadReaders } from './take-over.ts';
 import { watchUploads } from './watch-uploads.ts';
 
 export const main: Program = async ({ args, layers, signal }) => {
@@ -54,22 +55,24 @@ export const main: Program = async ({ args, layers, signal }) => {
     await keep(openMonitorPort(monitor, settings));
     let handle: Handler;
     let sourceOf: Intake['sourceOf'];
-    let uploads: Promise<void> | undefined;
+    let beside: Promise<void>[] = [];
     if (request) {
       const jobs = await keep(openJobStore(settings, opening));
+      await requireJobStore(jobs, settings.ACCESSION_DATA);
       const queue = await keep(openQueue(settings, opening));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
       sourceOf = (path) => sourceFor(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
-        uploads = watchUploads({ jobs, queue, log }, settings, { request, signal });
+        const adapters = { jobs, queue, log };
+        beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
       }
     } else {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
     const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onResult };
-    await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), uploads]);
+    await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), ...beside]);
   });
   return call.watch ? work.then(() => EXIT.ok, unlessStopped(signal)) : work.then(() => status);
 };

@@ -5,7 +5,7 @@ import type { JobRequest } from '@accession/jobs';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
-import { requestFor, sourceFor } from './request.ts';
+import { pathBelow, requestFor, sourceFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
 
 export interface RecordsOptions {
@@ -19,8 +19,9 @@ export interface RecordsOptions {
 export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettings, options: RecordsOptions): Handler {
   const { request: asked = {}, again = false, signal } = options;
   return async (path) => {
-    const request = requestFor(path, dataFolder(settings.ACCESSION_DATA).inbox, asked);
-    const { job, repeat } = await queueDelivery(adapters, settings, { path, request, again }, { signal });
+    const { inbox } = dataFolder(settings.ACCESSION_DATA);
+    const delivery = { path, request: requestFor(path, inbox, asked), again, inboxPath: pathBelow(inbox, path) };
+    const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     if (job.error) throw new BadDelivery(job.error.message);
     const summary = repeat ? `loaded before, by job ${job.id}` : `${job.total} queued as job ${job.id}`;
     return { summary, someRejected: false };

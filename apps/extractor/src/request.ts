@@ -1,6 +1,6 @@
-import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import { basename, isAbsolute, relative, sep } from 'node:path';
 import { BadDelivery } from '@accession/archives';
-import type { JobRequest } from '@accession/jobs';
+import { CATALOGUE, isForCatalogue, type JobRequest } from '@accession/jobs';
 
 const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
   ['complete', { complete: true }],
@@ -27,16 +27,21 @@ export function sourceFor(path: string, inbox: string, asked: Partial<JobRequest
   return asked.source ?? (foldersBelow(inbox, path)[0] || 'default');
 }
 
+/** Gives `undefined` for a file that lies elsewhere. */
+export function pathBelow(inbox: string, path: string): string | undefined {
+  const below = relative(inbox, path);
+  return below.split(sep)[0] === '..' || isAbsolute(below) ? undefined : below;
+}
+
 function foldersBelow(inbox: string, path: string): string[] {
-  const folders = relative(inbox, dirname(path)).split(sep);
-  return folders[0] === '..' || isAbsolute(relative(inbox, path)) ? [] : folders;
+  return pathBelow(inbox, path)?.split(sep).slice(0, -1) ?? [];
 }
 
 /** What is left out is as for a plain import into the catalogue. */
 export function withDefaults(asked: Partial<JobRequest>): JobRequest {
   return {
     source: asked.source ?? 'default',
-    target: asked.target ?? 'catalogue',
+    target: asked.target ?? CATALOGUE,
     priority: asked.priority ?? 'bulk',
     operation: asked.operation ?? 'UPSERT',
     replace: asked.replace ?? false,
@@ -47,8 +52,8 @@ export function withDefaults(asked: Partial<JobRequest>): JobRequest {
 }
 
 export function whyRefused({ target, operation, complete }: JobRequest): string | undefined {
-  if (target === 'record-load-api' && (complete || (operation !== 'CREATE' && operation !== 'UPDATE'))) {
-    return 'records go to record-load-api, which can only create or update them, and cannot delete';
+  if (!isForCatalogue({ target }) && (complete || (operation !== 'CREATE' && operation !== 'UPDATE'))) {
+    return `records go to ${target}, which can only create or update them, and cannot delete`;
   }
   return complete && operation !== 'UPSERT' ? `a complete delivery cannot go with ${operation}` : undefined;
 }

@@ -1,8 +1,8 @@
 import { integer, oneOf, type Settings, setting, text } from '@accession/config';
-import { jobStoreSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
+import { jobStoreSettings } from '@accession/stores';
 import { queueingSettings } from './queueing/index.ts';
 import { rawSettings } from './raw/settings.ts';
 

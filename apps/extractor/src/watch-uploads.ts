@@ -1,9 +1,10 @@
-import type { JobRequest } from '@accession/jobs';
+import { dataFolder } from '@accession/disk';
+import { isForCatalogue, type JobRequest } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
-import { whyRefused, withDefaults } from './request.ts';
+import { pathBelow, whyRefused, withDefaults } from './request.ts';
 
 const POLL_MS = 200;
 const RETRY_MS = 10_000;
@@ -24,7 +25,9 @@ export async function watchUploads(
     const request = requestOf(upload, asked);
     const refusal = whyRefused(request);
     if (refusal) return { refusal };
-    const delivery = { path: uploads.pathOf(upload), request, again: upload.again, jobId: upload.id };
+    const path = uploads.pathOf(upload);
+    const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
+    const delivery = { path, request, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     return { job: job.id, repeat };
   };
@@ -73,6 +76,6 @@ export async function watchUploads(
 /** The user chose what happens to the records. The extractor says where they go, and how soon. */
 function requestOf(upload: Upload, { target, priority, operation: usual }: Partial<JobRequest>): JobRequest {
   const { source, replace, complete, force, dryRun } = upload;
-  const operation = target === 'record-load-api' && upload.operation === 'UPSERT' ? usual : upload.operation;
+  const operation = upload.operation === 'UPSERT' && target && !isForCatalogue({ target }) ? usual : upload.operation;
   return withDefaults({ source, target, priority, operation, replace, complete, force, dryRun });
 }

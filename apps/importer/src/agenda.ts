@@ -1,39 +1,58 @@
-import { type Job, type JobStore, Lease, openParts, type Priority } from '@accession/jobs';
+import { keepsOrder, waitingJobs } from '@accession/decisions';
+import {
+  isForCatalogue,
+  type Job,
+  type JobStore,
+  Lease,
+  loadingLease,
+  openParts,
+  type Priority,
+  STILL_CATALOGUE_LEASE,
+  type Work,
+} from '@accession/jobs';
 import type { ImportSettings } from './settings.ts';
-import type { Target, Work } from './target.ts';
 
 export interface LeasedWork extends Work {
   readonly lease: Lease;
 }
 
-/** What this importer may load, and in which order: prio before bulk, and otherwise as the jobs came. */
+export interface Backlog {
+  /** Prio before bulk, and otherwise as the jobs came. */
+  readonly ready: readonly Work[];
+  /** The jobs that others are waiting for. */
+  readonly awaited: ReadonlySet<Job>;
+}
+
+/** What this importer may load, and in which order. */
 export class Agenda {
   readonly #jobs: JobStore;
-  readonly #target: Target;
+  readonly #target: string;
   readonly #settings: ImportSettings;
   readonly #wanted: (job: Job) => boolean;
   /** By lease, so that a job that must wait also holds back the later ones of its source. */
   readonly #notBefore = new Map<string, number>();
   #lookedAt = 0;
-  /** A look for prio work that runs beside the chunk in flight. */
-  #looking: Promise<Work[]> | undefined;
 
-  constructor(adapters: { jobs: JobStore; target: Target }, settings: ImportSettings, wanted: (job: Job) => boolean) {
-    this.#jobs = adapters.jobs;
-    this.#target = adapters.target;
+  constructor(jobs: JobStore, target: string, settings: ImportSettings, wanted: (job: Job) => boolean) {
+    this.#jobs = jobs;
+    this.#target = target;
     this.#settings = settings;
     this.#wanted = wanted;
   }
 
-  async list(priority?: Priority): Promise<Work[]> {
+  async look(priority?: Priority): Promise<Backlog> {
     this.#lookedAt = performance.now();
-    this.#looking = undefined;
-    const jobs = await this.#jobs.list({ target: this.#target.name, unfinished: true, ...(priority && { priority }) });
-    return jobs
+    const jobs = await this.#jobs.list({ target: this.#target, unfinished: true, ...(priority && { priority }) });
+    const waiting = waitingJobs(jobs);
+    const work = jobs
       .filter(this.#wanted)
       .sort((a, b) => Number(b.priority === 'prio') - Number(a.priority === 'prio'))
-      .flatMap((job) => openParts(job).map((part) => ({ job, part })))
+      .flatMap(partsOf)
       .filter(({ part }) => part === (this.#settings.OPERATION ?? part));
+    return {
+      ready: work.filter(({ job }) => !waiting.has(job)),
+      awaited: new Set(work.flatMap(({ job }) => waiting.get(job) ?? [])),
+    };
   }
 
   /** The first of these whose lease can be had, or is `held` already. */
@@ -41,8 +60,8 @@ export class Agenda {
     for (const [name, time] of this.#notBefore) if (time <= performance.now()) this.#notBefore.delete(name);
     const tried = new Set(this.#notBefore.keys());
     for (const work of candidates) {
-      const name = this.#target.leaseOf(work);
-      if (tried.has(name)) continue;
+      const name = loadingLease(work);
+      if (tried.has(name) || (await this.#wouldSpoilExport(work.job))) continue;
       tried.add(name);
       const lease =
         name === held?.name ? held : await Lease.take(this.#jobs.leases, name, this.#settings.LEASE_SECONDS);
@@ -51,32 +70,32 @@ export class Agenda {
     return undefined;
   }
 
-  /**
-   * Prio work that should go ahead of this. After a slow chunk it looks at once. Quick chunks do not wait for that:
-   * it looks every `POLL_WAIT_TIME` beside one of them, and answers after it.
-   */
-  async aheadOf({ job }: Work): Promise<Work[]> {
-    if (job.priority === 'prio') return [];
-    const wait = this.#settings.POLL_WAIT_TIME;
-    const age = performance.now() - this.#lookedAt;
-    if (age >= 2 * wait) return this.list('prio');
-    const found = this.#looking;
-    // A store that fails this look fails the chunk too, and is reported there.
-    this.#looking = !found && age >= wait ? this.list('prio').catch(() => []) : undefined;
-    return found ?? [];
+  /** Prio work that should go ahead of this. It looks at most once in `POLL_WAIT_TIME`. */
+  async aheadOf({ job }: Work): Promise<readonly Work[]> {
+    const isDue = job.priority === 'bulk' && performance.now() - this.#lookedAt >= this.#settings.POLL_WAIT_TIME;
+    return isDue ? (await this.look('prio')).ready : [];
   }
 
-  /** Other parts under the same lease that an importer has begun. Each may have a plan in doubt, which a dry run must not load. */
-  async begunBeside({ job, part, lease }: LeasedWork): Promise<Work[]> {
-    if (job.producer || job.dryRun) return [];
+  /** The other jobs of its source that an importer has begun. Each may have a plan in doubt. */
+  async begunBeside({ job }: Work): Promise<Work[]> {
+    if (!keepsOrder(job)) return [];
     const jobs = await this.#jobs.list({ target: job.target, source: job.source, unfinished: true });
     return jobs
-      .flatMap((other) => openParts(other).map((otherPart) => ({ job: other, part: otherPart })))
-      .filter((other) => other.job.id !== job.id || other.part !== part)
-      .filter((other) => other.job.parts[other.part]?.holder && this.#target.leaseOf(other) === lease.name);
+      .filter((other) => other.id !== job.id && keepsOrder(other))
+      .flatMap(partsOf)
+      .filter((other) => other.job.parts[other.part]?.state !== 'IN_QUEUE');
   }
 
   putOff({ lease }: LeasedWork, ms: number): void {
     this.#notBefore.set(lease.name, performance.now() + ms);
   }
+
+  async #wouldSpoilExport(job: Job): Promise<boolean> {
+    const isNewBulk = job.priority === 'bulk' && job.state === 'IN_QUEUE' && !job.dryRun && isForCatalogue(job);
+    return isNewBulk && this.#jobs.leases.isHeld(STILL_CATALOGUE_LEASE);
+  }
+}
+
+function partsOf(job: Job): Work[] {
+  return openParts(job).map((part) => ({ job, part }));
 }

@@ -1,141 +1,194 @@
+import { rowWithoutTarget } from '@accession/decisions';
 import {
   type ChunkTurn,
-  claimPart,
   type Failure,
+  fail,
+  GIVEN_UP,
+  type Incoming,
+  isChange,
+  isLoadable,
   type Job,
+  type JobStore,
   type Lease,
   type LedgerRow,
-  type LoadResult,
+  type Loaded,
+  type Loading,
+  leavePart,
+  MOST_BREAKS,
   markProcessing,
   type Operation,
   type Plan,
+  type Target,
+  TargetUnavailable,
+  turnOf,
+  type Work,
 } from '@accession/jobs';
-import { type CommitAdapters, Commits } from './commits.ts';
-import { type Incoming, isLoadable } from './incoming.ts';
-import { rowWithoutTarget } from './rows.ts';
-import { type Target, TargetUnavailable, type Work } from './target.ts';
+import type { Batch } from './batches.ts';
+import type { LastWords } from './last-words.ts';
+import type { OnChunk } from './metrics.ts';
 
-interface Adapters extends CommitAdapters {
+interface Adapters {
+  readonly jobs: JobStore;
   readonly target: Target;
+  readonly onChunk?: OnChunk;
 }
 
-/** One part of a job under its lease. Every chunk takes the same steps here: plan, load, commit. */
+/** What the importer decides for all its parts. */
+export interface Policy {
+  mayStartChunk(work: Work): boolean;
+  /** Whether a job that keeps breaking off may be given up. */
+  mayGiveUp(job: Job): boolean;
+  /** Waits until the target is worth another try, and tells whether to make one. */
+  outwait(error: TargetUnavailable, job: Job): Promise<boolean>;
+}
+
+export const GIVEN_UP_REASON = `it was given up, since its loading broke off ${MOST_BREAKS} times at the same place`;
+
+/** One part of a job under its lease. */
 export class ClaimedPart implements Work {
+  job: Job;
   readonly part: Operation;
   readonly #adapters: Adapters;
+  readonly #policy: Policy;
   readonly #lease: Lease;
-  readonly #commits: Commits;
+  #inDoubt: Plan | undefined;
 
-  /** Shuts earlier holders out of the part, and settles the plans that one of them may have left in doubt. */
-  static async claim(adapters: Adapters, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
-    const stored = await adapters.jobs.update(job.id, (job) => claimPart(job, part, lease.holder));
-    const claimed = new ClaimedPart(adapters, lease, { job: stored, part });
-    for (const plan of await claimed.#takeOver()) {
-      await claimed.#loadAndCommit(plan, true, performance.now());
-      await claimed.settled();
-    }
+  /** Shuts earlier holders out of the part. Call `settle` next. */
+  static async claim(adapters: Adapters, policy: Policy, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
+    const claim = await adapters.jobs.ledger.claim(job.id, part, lease.holder);
+    const claimed = new ClaimedPart(adapters, policy, lease, { job: claim.job, part });
+    claimed.#inDoubt = claim.inDoubt;
     return claimed;
   }
 
-  private constructor(adapters: Adapters, lease: Lease, { job, part }: Work) {
+  private constructor(adapters: Adapters, policy: Policy, lease: Lease, { job, part }: Work) {
     this.#adapters = adapters;
+    this.#policy = policy;
     this.#lease = lease;
-    this.#commits = new Commits(adapters, job);
+    this.job = job;
     this.part = part;
   }
 
-  get job(): Job {
-    return this.#commits.job;
+  /** How many importers in a row have broken off at its next chunk, where that is held against the job. */
+  get breaks(): number {
+    return this.#policy.mayGiveUp(this.job) ? (this.job.parts[this.part]?.breaks ?? 0) : 0;
   }
 
-  /** Gives the records that are still to be loaded. `mayLoad` is asked after the wait for the last chunk's result. */
-  async loadChunk(records: readonly Incoming[], mayLoad: () => boolean): Promise<readonly Incoming[]> {
-    const { ledger } = this.#adapters.jobs;
-    const begunAt = performance.now();
-    const expected = this.job;
-    const plan = { ...this.#turn(), rows: await this.#preview(records) };
-    await ledger.plan(plan);
-    let untouched = true;
-    try {
-      await this.#commits.ready(plan);
-      // The last commit may have shown that the job is aborted or has failed, which calls for another plan.
-      if (this.job.state !== expected.state || this.job.error?.message !== expected.error?.message) return records;
-      if (!mayLoad()) return records;
-      await this.#lease.keepFresh();
-      untouched = false;
-      await this.#loadAndCommit(plan, false, begunAt);
-      return records.slice(plan.rows.length);
-    } catch (error) {
-      untouched ||= error instanceof TargetUnavailable && error.untouched;
-      throw error;
-    } finally {
-      // Left standing, the plan would look like that of a crash, which can cost its records their outcome.
-      if (untouched) await ledger.withdraw(plan);
+  /** Loads and commits the plan that an earlier holder left in doubt, if there is one. */
+  async settle(): Promise<void> {
+    const { jobs, target } = this.#adapters;
+    // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
+    await this.#lease.renew();
+    const plan = this.#inDoubt;
+    this.#inDoubt = undefined;
+    if (this.breaks >= MOST_BREAKS) {
+      const message = GIVEN_UP_REASON;
+      this.job = await jobs.update(this.job.id, (job) => fail(job, { status: GIVEN_UP, message }));
+      if (!plan) return;
+      await this.#commit(
+        plan,
+        plan.dryRun ? plan : await target.giveUp(this.#loading(plan, true), `the job failed: ${message}`),
+      );
+    } else if (plan) {
+      await this.#commit(plan, await this.#load(plan, true));
     }
   }
 
-  /** Waits for the commits under way. Only then does the ledger show their chunks. */
-  settled(): Promise<void> {
-    return this.#commits.settled();
-  }
-
-  end(failure?: Failure): Promise<Job> {
-    return this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
-  }
-
-  /** The plans that have no commit: any number with a result, and then at most one without. */
-  async #takeOver(): Promise<Plan[]> {
-    const { ledger } = this.#adapters.jobs;
-    const turn = this.#turn();
-    const plans: Plan[] = [];
-    for (;;) {
-      const plan = await ledger.inDoubt({ ...turn, chunk: turn.chunk + plans.length });
-      // Had we been frozen since taking the lease, we would have shut out its rightful holder.
-      await this.#lease.renew();
-      if (!plan) return plans;
-      if (plans.some(({ result }) => !result)) {
-        // Only the missing result shows that this next plan was never loaded, so it goes before that one is settled.
-        await ledger.withdraw(plan);
-        return plans;
-      }
-      plans.push(plan);
+  /**
+   * The crash protocol: plan, load, commit, acknowledge. Any step may be the last before a crash. A plan without its
+   * commit is settled by the next holder, and a message that comes again after its commit is known by its outcome.
+   *
+   * Gives `false` if it had to stop before the batch's end.
+   */
+  async loadBatch({ records, acknowledge }: Batch, lastWords: LastWords | undefined): Promise<boolean> {
+    for (let left = records; left.length > 0; ) {
+      if (!this.#policy.mayStartChunk(this)) return false;
+      const begunAt = performance.now();
+      const plan = await this.#preview(left, lastWords);
+      await this.#adapters.jobs.ledger.plan(plan);
+      const result = await this.#load(plan, false);
+      await this.#commit(plan, result, begunAt);
+      left = left.slice(plan.rows.length);
     }
+    await acknowledge();
+    return true;
   }
 
-  async #preview(records: readonly Incoming[]): Promise<LedgerRow[]> {
+  async end(failure?: Failure): Promise<void> {
+    this.job = await this.#adapters.jobs.ledger.endPart(this.#turn(), failure);
+  }
+
+  /** Gives the part back unfinished, so that the next holder does not count a break. */
+  async leave(): Promise<void> {
+    await this.#adapters.jobs.update(this.job.id, (job) => leavePart(job, this.part, this.#lease.holder));
+  }
+
+  /** The plan for as many of the records as the target can take together. */
+  async #preview(records: readonly Incoming[], lastWords: LastWords | undefined): Promise<Plan> {
     const settled = records.map((record) => rowWithoutTarget(this.job, record));
     const open = records.filter((_, index) => !settled[index]).filter(isLoadable);
-    const previewed = (await this.#adapters.target.preview(this, open)).values();
-    const rows = settled.map((row) => row ?? previewed.next().value);
-    return (rows.includes(undefined) ? rows.slice(0, rows.indexOf(undefined)) : rows) as LedgerRow[];
+    const { rows: expected, step } = await this.#adapters.target.preview(this, open);
+    const previewed = expected.map((row) => lastWords?.heed(row) ?? row).values();
+    const all = settled.map((row) => row ?? previewed.next().value);
+    const rows = (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as LedgerRow[];
+    const { source, dryRun } = this.job;
+    const changes = !dryRun && rows.some(({ status }) => isChange(status));
+    return { ...this.#turn(), source, dryRun, rows, step: changes ? step : undefined };
   }
 
-  async #loadAndCommit(plan: Plan, inDoubt: boolean, begunAt: number): Promise<void> {
+  /**
+   * Outwaits a target that is away, with the messages in hand: some brokers drop those that are given back too often.
+   * A plan that has certainly not been loaded is withdrawn for that time, since a crash would leave it in doubt.
+   */
+  async #load(planned: Plan, inDoubt: boolean): Promise<Loaded> {
     const { jobs, target } = this.#adapters;
-    const leftOver: (() => Promise<void>)[] = [];
-    const load = (): Promise<LoadResult> =>
-      target.load({
-        job: this.job,
-        plan,
-        inDoubt,
-        renewLease: () => this.#lease.keepFresh(),
-        keepProcess: (process) => jobs.ledger.keepProcess(plan, process),
-        markProcessing: async () => {
-          try {
-            await this.#commits.update((job) => markProcessing(job, plan));
-          } catch (error) {
-            // Where its producer has deleted the job, what was sent is still followed, since the ledger outlives it.
-            if (await jobs.get(plan.job)) throw error;
-          }
-        },
-        onceStored: (work) => leftOver.push(work),
-      });
-    const result = plan.result ?? (this.job.dryRun ? { rows: plan.rows } : await load());
-    await this.#commits.add({ plan, result, begunAt, tidy: () => Promise.all(leftOver.map((work) => work())) });
+    if (planned.dryRun) return { rows: planned.rows };
+    let [plan, isTouched] = [planned, inDoubt];
+    const keepProgress = (progress: unknown): Promise<void> => {
+      plan = { ...plan, progress };
+      return jobs.ledger.keepProgress(plan, progress);
+    };
+    for (;;) {
+      let isBegun = false;
+      try {
+        await this.#lease.keepFresh();
+        isBegun = true;
+        return await target.load({ ...this.#loading(plan, isTouched), keepProgress });
+      } catch (error) {
+        isTouched ||= isBegun && !(error instanceof TargetUnavailable && error.untouched);
+        if (!isTouched) await jobs.ledger.withdraw(plan);
+        if (!(error instanceof TargetUnavailable && (await this.#policy.outwait(error, this.job)))) throw error;
+        if (!isTouched) await jobs.ledger.plan(plan);
+      }
+    }
+  }
+
+  async #commit(plan: Plan, result: Loaded, begunAt = performance.now()): Promise<void> {
+    this.job = await this.#adapters.jobs.ledger.commit(plan, result);
+    if (!plan.dryRun) this.#adapters.onChunk?.(result.rows, (performance.now() - begunAt) / 1000);
+    await result.afterCommit?.();
+  }
+
+  #loading(plan: Plan, inDoubt: boolean): Loading {
+    const { jobs } = this.#adapters;
+    return {
+      job: this.job,
+      plan,
+      inDoubt,
+      lease: this.#lease,
+      keepProgress: (progress) => jobs.ledger.keepProgress(plan, progress),
+      async markProcessing() {
+        try {
+          await jobs.update(plan.job, (job) => markProcessing(job, plan));
+        } catch (error) {
+          // Where a request has been deleted, what was sent is still followed, since the ledger outlives its job.
+          if (await jobs.get(plan.job)) throw error;
+        }
+      },
+    };
   }
 
   #turn(): ChunkTurn {
-    const chunk = this.job.parts[this.part]?.chunks ?? 0;
-    return { job: this.job.id, part: this.part, chunk, holder: this.#lease.holder };
+    return turnOf(this, this.#lease.holder);
   }
 }

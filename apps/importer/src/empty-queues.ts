@@ -1,7 +1,6 @@
-import { outstanding, queueOf } from '@accession/jobs';
-import type { Work } from './target.ts';
+import { outstanding, queueOf, type Work } from '@accession/jobs';
 
-/** Tells an empty queue that is finished from one whose producer is still sending. */
+/** Tells an empty queue that is finished from one that another program is still sending to. */
 export class EmptyQueues {
   readonly #waitMs: number;
   readonly #emptySince = new Map<string, { readonly chunks: number | undefined; readonly time: number }>();
@@ -16,7 +15,7 @@ export class EmptyQueues {
     const chunks = job.parts[part]?.chunks;
     const earlier = this.#emptySince.get(name);
     const time = earlier && earlier.chunks === chunks ? earlier.time : performance.now();
-    // Melinda's prio jobs are one record each, whether or not they say so.
+    // A prio request is one record, whether or not it says so.
     const hasAll = job.total === null ? job.priority === 'prio' && job.counts.read > 0 : outstanding(job) === 0;
     const finished = hasAll || performance.now() - time >= this.#waitMs;
     if (finished) this.#emptySince.delete(name);

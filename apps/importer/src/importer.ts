@@ -1,17 +1,33 @@
 import { dataFolder } from '@accession/disk';
-import { type Failure, type Job, type JobStore, LeaseLost, openParts, queueOf } from '@accession/jobs';
+import {
+  type Failure,
+  GIVEN_UP,
+  isRequest,
+  type Job,
+  JobFailed,
+  type JobStore,
+  LeaseLost,
+  MOST_BREAKS,
+  openParts,
+  outstanding,
+  queueOf,
+  type Target,
+  TargetUnavailable,
+  type Work,
+} from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { type Queue, QueueBusy } from '@accession/queue';
 import { writeRejectsFile } from '@accession/rejects';
-import { pause } from '@accession/service';
+import { isBug, pause } from '@accession/service';
 import { Agenda, type LeasedWork } from './agenda.ts';
-import { chunksOf } from './chunks.ts';
-import { ClaimedPart } from './claimed-part.ts';
+import { batchesOf } from './batches.ts';
+import { ClaimedPart, GIVEN_UP_REASON, type Policy } from './claimed-part.ts';
+import { DeadReaders, type TakeOver } from './dead-readers.ts';
 import { EmptyQueues } from './empty-queues.ts';
+import { LastWords } from './last-words.ts';
 import type { OnChunk } from './metrics.ts';
 import { isOffline } from './offline-period.ts';
 import type { ImportSettings } from './settings.ts';
-import { JobFailed, type Target, TargetUnavailable } from './target.ts';
 
 export interface ImportAdapters {
   readonly jobs: JobStore;
@@ -26,19 +42,24 @@ export interface ImportOptions {
   readonly signal: AbortSignal;
   /** Takes only these jobs, and returns when none is left. Without it, the importer stays. */
   readonly only?: (job: Job) => boolean;
-  /** Called after each chunk, whose commit may still be under way, and when a part has ended. */
+  /** The id of a job that a person has just asked for. It is tried however often it has broken off. */
+  readonly insistOn?: string;
+  readonly takeOver?: TakeOver;
+  /** Called after each batch, and when a part has ended. */
   readonly onProgress?: (job: Job) => void;
 }
 
 const WAIT_AFTER_FAULT_MS = 1000;
 const FAULTS_BEFORE_GIVING_UP = 3;
+/** A job that was given up still has its records read, to reject them. After this many breaks, it does not. */
+const BREAKS_BEFORE_ENDING = MOST_BREAKS + 2;
 
-/** Loads ready jobs into the target, holding one lease at a time. */
+/** Loads ready jobs into the target. */
 export function importJobs(adapters: ImportAdapters, settings: ImportSettings, options: ImportOptions): Promise<void> {
   return new Importer(adapters, settings, options).run();
 }
 
-class Importer {
+class Importer implements Policy {
   readonly #adapters: ImportAdapters;
   readonly #settings: ImportSettings;
   readonly #options: ImportOptions;
@@ -50,28 +71,56 @@ class Importer {
     this.#adapters = adapters;
     this.#settings = settings;
     this.#options = options;
-    this.#agenda = new Agenda(adapters, settings, options.only ?? (() => true));
+    this.#agenda = new Agenda(adapters.jobs, adapters.target.name, settings, options.only ?? (() => true));
     this.#emptyQueues = new EmptyQueues(settings.MESSAGE_WAIT_TIME);
   }
 
   async run(): Promise<void> {
-    const { signal, only } = this.#options;
+    const { signal, only, takeOver } = this.#options;
+    const deadReaders = new DeadReaders(this.#adapters, takeOver);
     while (!signal.aborted) {
-      const open = await this.#agenda.list();
-      if (only && open.length === 0) return;
-      let work = this.#mayStartChunk() ? await this.#agenda.take(open) : undefined;
+      const { ready, awaited } = await this.#agenda.look();
+      if (only && ready.length + awaited.size === 0) return;
+      await deadReaders.clear(awaited);
+      let work = this.#isOnDuty() ? await this.#agenda.take(ready) : undefined;
       if (!work) await pause(this.#settings.POLL_WAIT_TIME, signal);
       while (work) work = await this.#workOn(work);
     }
+  }
+
+  mayStartChunk({ job, part }: Work): boolean {
+    return openParts(job).includes(part) && this.#isOnDuty();
+  }
+
+  mayGiveUp({ id }: Job): boolean {
+    return id !== this.#options.insistOn;
+  }
+
+  /** Other jobs would find the target away too. Only prio requests are taken meanwhile, since they are told so at once. */
+  async outwait({ message, retryAfterMs }: TargetUnavailable, job: Job): Promise<boolean> {
+    if (retryAfterMs === null) return false;
+    const { jobs, log } = this.#adapters;
+    log.warn({ job: job.id }, `${message}; trying again in ${retryAfterMs / 1000} s`);
+    for (const until = performance.now() + retryAfterMs; performance.now() < until && this.#isOnDuty(); ) {
+      const { ready } = await this.#agenda.look('prio');
+      const request = await this.#agenda.take(ready.filter(({ job }) => isRequest(job)));
+      if (request) await this.#workOn(request);
+      else await pause(Math.min(this.#settings.POLL_WAIT_TIME, until - performance.now()), this.#options.signal);
+    }
+    const isAborted = job.state !== 'ABORT' && (await jobs.get(job.id))?.state === 'ABORT';
+    return this.#isOnDuty() && !isAborted;
   }
 
   /** Gives the prio work that it made way for, if any. */
   async #workOn(work: LeasedWork): Promise<LeasedWork | undefined> {
     let next: LeasedWork | undefined;
     try {
+      await this.#adapters.target.check?.(work.job);
       for (const begun of await this.#agenda.begunBeside(work))
-        await ClaimedPart.claim(this.#adapters, work.lease, begun);
-      next = await this.#loadPart(work);
+        await this.#holding({ ...work, ...begun }, async () => {});
+      await this.#holding(work, async (claimed) => {
+        next = await this.#loadPart(claimed, work);
+      });
     } catch (error) {
       this.#agenda.putOff(work, this.#waitAfter(error, work.job));
     } finally {
@@ -80,75 +129,92 @@ class Importer {
     return next;
   }
 
-  async #loadPart(work: LeasedWork): Promise<LeasedWork | undefined> {
-    const claimed = await ClaimedPart.claim(this.#adapters, work.lease, work);
-    const mayLoad = (): boolean => this.#mayStartChunk(claimed);
-    let failure: Failure | undefined;
+  /**
+   * Claims the part, settles what is in doubt, and does the work. An error that the job itself may have caused counts
+   * as a break, just as a death does. An aborted job must end whatever is wrong, so there every error does.
+   */
+  async #holding(work: LeasedWork, use: (claimed: ClaimedPart) => Promise<void>): Promise<void> {
+    const claimed = await ClaimedPart.claim(this.#adapters, this, work.lease, work);
+    let isBreak = false;
     try {
-      for await (const { records, loaded } of chunksOf(this.#adapters, claimed)) {
-        for (let left = records; left.length > 0; left = await claimed.loadChunk(left, mayLoad)) {
-          if (mayLoad()) continue;
-          await claimed.settled();
-          return undefined;
-        }
-        await loaded();
+      await claimed.settle();
+      await use(claimed);
+    } catch (error) {
+      isBreak = isBug(error) || (claimed.job.state === 'ABORT' && !(error instanceof QueueBusy));
+      throw error;
+    } finally {
+      // If this fails, the worst that follows is a break too many.
+      if (!isBreak && openParts(claimed.job).includes(work.part)) await claimed.leave().catch(() => {});
+    }
+  }
+
+  async #loadPart(claimed: ClaimedPart, work: LeasedWork): Promise<LeasedWork | undefined> {
+    if (claimed.breaks >= BREAKS_BEFORE_ENDING) return this.#endUnread(claimed);
+    const { scratch } = dataFolder(this.#settings.ACCESSION_DATA);
+    const lastWords = await LastWords.against(claimed.job, this.#adapters.jobs, scratch);
+    try {
+      for await (const batch of batchesOf(this.#adapters, claimed)) {
+        if (!(await claimed.loadBatch(batch, lastWords))) return undefined;
         this.#faultsInARow = 0;
         this.#options.onProgress?.(claimed.job);
-        const ahead = await this.#agenda.aheadOf(work);
-        if (ahead.length === 0) continue;
-        // This comes before the lease, so that a slow commit does not keep other importers from the prio job.
-        await claimed.settled();
-        const prio = await this.#agenda.take(ahead, work.lease);
+        const prio = await this.#agenda.take(await this.#agenda.aheadOf(work), work.lease);
         if (prio) return prio;
       }
-      await claimed.settled();
     } catch (error) {
-      if (!(error instanceof JobFailed)) throw error;
-      failure = error.failure;
+      if (error instanceof JobFailed) return this.#end(claimed, error.failure);
+      throw error;
     } finally {
-      // After an error too, no write may outlast the lease. The part's next holder makes a commit that fails here.
-      await claimed.settled().catch(() => {});
+      lastWords?.close();
     }
-
-    if (failure || this.#emptyQueues.isFinished(claimed)) await this.#end(claimed, failure);
-    else this.#agenda.putOff(work, this.#settings.POLL_WAIT_TIME);
+    if (this.#emptyQueues.isFinished(claimed)) return this.#end(claimed);
+    this.#agenda.putOff(work, this.#settings.POLL_WAIT_TIME);
     return undefined;
   }
 
   // The job's last write comes last, so that a crash before it has the next importer do all of this again.
-  async #end(claimed: ClaimedPart, failure?: Failure): Promise<void> {
+  async #end(claimed: ClaimedPart, failure?: Failure): Promise<undefined> {
     const { jobs, queue, log } = this.#adapters;
-    if (!claimed.job.producer) {
+    if (!isRequest(claimed.job)) {
       await writeRejectsFile(jobs.ledger, claimed.job, dataFolder(this.#settings.ACCESSION_DATA).rejects, log);
     }
     await queue.removeIfEmpty(queueOf(claimed.job, claimed.part));
-    const job = await claimed.end(failure);
+    await claimed.end(failure);
+    this.#tellEnded(claimed);
+  }
+
+  async #endUnread(claimed: ClaimedPart): Promise<undefined> {
+    const { job, part } = claimed;
+    const left = `${outstanding(job) ?? 'some'} of its records could not even be read, and stay in the queue ${queueOf(job, part)}`;
+    const error = { status: GIVEN_UP, message: `${GIVEN_UP_REASON}; ${left}` };
+    await this.#adapters.jobs.update(job.id, (stored) => ({ ...stored, error }));
+    await claimed.end();
+    this.#tellEnded(claimed);
+  }
+
+  #tellEnded({ job, part }: Work): void {
     const { id, state, counts, error } = job;
-    log.info(
-      { job: id, part: claimed.part, state, counts, ...(error && { error: error.message }) },
+    this.#adapters.log.info(
+      { job: id, part, state, counts, ...(error && { error: error.message }) },
       'a part has ended',
     );
     this.#options.onProgress?.(job);
   }
 
-  #mayStartChunk(claimed?: ClaimedPart): boolean {
-    const isOpen = !claimed || openParts(claimed.job).includes(claimed.part);
-    return isOpen && !this.#options.signal.aborted && !isOffline(this.#settings.OFFLINE_PERIOD, new Date());
+  #isOnDuty(): boolean {
+    return !this.#options.signal.aborted && !isOffline(this.#settings.OFFLINE_PERIOD, new Date());
   }
 
   /** How long to leave work alone after this error. It throws what waiting cannot mend. */
   #waitAfter(error: unknown, job: Job): number {
     const { log } = this.#adapters;
-    if (error instanceof LeaseLost || error instanceof QueueBusy) {
+    if (error instanceof TargetUnavailable && error.retryAfterMs === null) throw error;
+    if (error instanceof LeaseLost || error instanceof QueueBusy || error instanceof TargetUnavailable) {
       log.info({ job: job.id }, error.message);
       return this.#settings.POLL_WAIT_TIME;
     }
-    if (error instanceof TargetUnavailable) {
-      if (error.retryAfterMs === null) throw error;
-      log.warn({ job: job.id }, `${error.message}; trying again in ${error.retryAfterMs / 1000} s`);
-      return error.retryAfterMs;
-    }
-    if (this.#options.only && ++this.#faultsInARow >= FAULTS_BEFORE_GIVING_UP) throw error;
+    // A job that keeps breaking off is given up in the end, so a command can outwait that.
+    const endsByItself = this.mayGiveUp(job) && isBug(error);
+    if (this.#options.only && !endsByItself && ++this.#faultsInARow >= FAULTS_BEFORE_GIVING_UP) throw error;
     log.error({ job: job.id, err: error }, 'loading stopped, and will be taken up again');
     return WAIT_AFTER_FAULT_MS;
   }

@@ -1,7 +1,8 @@
 import { openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
-import { openJobStore } from '@accession/jobs';
+import type { Target } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
+import { recordLoadTarget } from '@accession/melinda';
 import { openQueue } from '@accession/queue';
 import {
   EXIT,
@@ -13,7 +14,8 @@ import {
   unlessStopped,
   withAdapters,
 } from '@accession/service';
-import { catalogueTarget, importJobs, measureImports, recordLoadTarget } from './index.ts';
+import { openJobStore, requireCatalogue, requireJobStore } from '@accession/stores';
+import { catalogueTarget, importJobs, measureImports } from './index.ts';
 import { importerSettings, targetSettings } from './settings.ts';
 
 export const main: Program = async ({ args, layers: given, signal }) => {
@@ -38,10 +40,14 @@ export const main: Program = async ({ args, layers: given, signal }) => {
     await keep(openMonitorPort(monitor, settings));
     const jobs = await keep(openJobStore(settings, opening));
     const queue = await keep(openQueue(settings, opening));
-    const target =
-      settings.TARGET === 'record-load-api'
-        ? recordLoadTarget(settings, log)
-        : catalogueTarget({ jobs, catalogue: await keep(openCatalogue(settings, opening)) }, settings);
+    const openTarget = async (): Promise<Target> => {
+      if (settings.TARGET === 'record-load-api') return recordLoadTarget(settings, log);
+      const catalogue = await keep(openCatalogue(settings, opening));
+      await requireJobStore(jobs, settings.ACCESSION_DATA);
+      await requireCatalogue({ jobs, catalogue }, settings, signal);
+      return catalogueTarget({ jobs, catalogue }, settings);
+    };
+    const target = await openTarget();
     log.info({ target: target.name }, 'waiting for jobs');
     const onChunk = measureImports(monitor, { jobs, queue, target });
     await importJobs({ jobs, queue, target, log, onChunk }, settings, { signal });

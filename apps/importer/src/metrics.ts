@@ -1,7 +1,6 @@
-import { type JobStore, type Outcome, openParts, queueOf, STATUSES } from '@accession/jobs';
+import { type JobStore, type Outcome, openParts, queueOf, STATUSES, type Target } from '@accession/jobs';
 import type { Queue } from '@accession/queue';
 import { counter, gauge, histogram, type Monitor } from '@accession/service';
-import type { Target } from './target.ts';
 
 /** Told of each chunk that was loaded and committed, and how long that took from its first step. */
 export type OnChunk = (outcomes: readonly Outcome[], seconds: number) => void;

@@ -1,12 +1,13 @@
 import { catalogueSettings } from '@accession/catalogue';
 import { integer, oneOf, type Settings, setting } from '@accession/config';
 import { dataSettings } from '@accession/disk';
-import { jobStoreSettings, leaseSettings } from '@accession/jobs';
+import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
+import { recordLoadSettings } from '@accession/melinda';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
+import { jobStoreSettings } from '@accession/stores';
 import { offlinePeriod } from './offline-period.ts';
-import { recordLoadSettings } from './record-load-api/settings.ts';
 
 /** What importing needs, whatever the target and the stores. */
 export const importSettings = {

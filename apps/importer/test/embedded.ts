@@ -1,12 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { catalogueSettings, openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
-import { encodeItem, itemMessage, jobStoreSettings, makeReady, newJob, openJobStore, queueOf } from '@accession/jobs';
+import { encodeItem, makeReady, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
+import { itemMessage } from '@accession/melinda';
 import { openQueue, queueSettings } from '@accession/queue';
 import { pack } from '@accession/records';
+import { jobStoreSettings, openJobStore } from '@accession/stores';
 import { collect, temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
+import { aJob } from '../../../packages/jobs/test/fixtures.ts';
 import { catalogueTarget, importJobs, importSettings } from '../src/index.ts';
 
 export function marc(id, title, { status = 'n', changed } = {}) {
@@ -36,10 +38,7 @@ export async function embedded(given = {}) {
   const adapters = { jobs, queue, target: catalogueTarget({ jobs, catalogue }, settings), log: silentLogger };
 
   async function enqueue(records, request = {}) {
-    const defaults = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT' };
-    const flags = { replace: false, complete: false, force: false, dryRun: false };
-    const identity = { id: randomUUID(), key: 'key', delivery: 'a.mrc', createdAt: new Date().toISOString() };
-    const job = newJob({ ...defaults, ...flags, ...request }, identity);
+    const job = aJob(request, { name: 'a.mrc' });
     const messages = records.map((record, index) => {
       const place = { sequence: index + 1, position: { entry: null, number: index + 1 } };
       const item = { ...place, kind: 'record', record: pack(record), notes: [] };
@@ -48,8 +47,7 @@ export async function embedded(given = {}) {
     await jobs.add(job);
     await queue.declare(queueOf(job, job.operation));
     await queue.send(queueOf(job, job.operation), messages);
-    const contents = { entries: { read: 1, ignored: 0, ignoredNames: [] }, splitterReport: [] };
-    return { ...(await jobs.update(job.id, (job) => makeReady(job, records.length, contents))), messages };
+    return { ...(await jobs.update(job.id, (job) => makeReady(job, records.length))), messages };
   }
 
   const run = (replaced = {}, options = {}) =>

@@ -87,7 +87,6 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
         env: { ...melinda.env, TARGET: 'catalogue', ACCESSION_DATA: stores.settings.ACCESSION_DATA },
         progress: async () => (await stores.catalogue.count()) / CHUNK,
         submit: async () => jobs.push(await stores.enqueue(books, { source: `source-${jobs.length}` })),
-        // No later job has these records, so here even a load after the lease does no harm.
         whenSafeToFreeze: (freeze) => eventually(() => freeze(/^source:/)),
         async check(faults) {
           for (const job of jobs) {
@@ -136,7 +135,7 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
           await supply();
           const { frozen, lease } = await scene.whenSafeToFreeze(async (name) => {
             // Killed importers leave leases behind on work that is done.
-            for (const lease of await leases.find({ _id: name }).toArray()) {
+            for (const lease of await leases.find({ name, holder: { $exists: true } }).toArray()) {
               const frozen = importers.find(({ pid }) => lease.holder.split('-')[1] === String(pid));
               frozen?.signal('SIGSTOP');
               if (frozen) return { frozen, lease };

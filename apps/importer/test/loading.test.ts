@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { abort, queueOf, requestUndo } from '@accession/jobs';
+import { requestUndo } from '@accession/history';
+import { abort, queueOf } from '@accession/jobs';
 import { collect } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { catalogueTarget } from '../src/index.ts';
@@ -125,7 +126,7 @@ test.each(['vendor', 'another'])('a prio job of source %s goes ahead of a bulk j
   };
   await importer.run({ target: applying(importer, apply) });
 
-  const changes = await collect(importer.jobs.ledger.changes(new Date(0), new Date('2999-01-01')));
+  const changes = await collect(importer.jobs.feed.read({ after: 0 }));
   expect(changes.map(({ job }) => job)).toEqual([bulk, bulk, prio, bulk, bulk, bulk, bulk].map(({ id }) => id));
 });
 

@@ -7,7 +7,16 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
   let api;
   let importer;
   const start = (env = {}) =>
-    runApp('importer', [], { env: { ...melinda.env, ...api.env, MESSAGE_WAIT_TIME: '1500', CHUNK_SIZE: '3', ...env } });
+    runApp('importer', [], {
+      env: {
+        ...melinda.env,
+        ...api.env,
+        MESSAGE_WAIT_TIME: '1500',
+        CHUNK_SIZE: '3',
+        ERROR_503_WAIT_TIME: '50',
+        ...env,
+      },
+    });
   const ended = (id) =>
     eventually(async () => {
       const job = await melinda.job(id);
@@ -109,6 +118,25 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
       errorStatus: 503,
       records: [{ recordStatus: 'ERROR' }],
     });
+  });
+
+  test('a quorum queue loses no record to a long run of 503s, and a prio job is answered meanwhile', async () => {
+    api.fault = () => 503;
+    const correlationId = crypto.randomUUID();
+    // These are the defaults of RabbitMQ 4 where a virtual host prefers quorum queues.
+    await melinda.send(`CREATE.${correlationId}`, recordMessages(5), {
+      'x-queue-type': 'quorum',
+      'x-delivery-limit': 20,
+    });
+    await melinda.submit(
+      'bulk',
+      {},
+      { correlationId, operation: 'CREATE', blobSize: 5, importJobState: { CREATE: 'IN_QUEUE' } },
+    );
+    await eventually(() => api.requests.length > 25);
+    expect(await done('prio', { CREATE: recordMessages(1) })).toMatchObject({ errorStatus: 503 });
+    api.fault = () => undefined;
+    expect(statuses(await ended(correlationId))).toEqual(Array(5).fill('CREATED'));
   });
 
   test('a FIX needs only ids: it is FIXED on 200 and UNKNOWN on 409', async () => {

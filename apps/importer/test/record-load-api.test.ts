@@ -1,14 +1,15 @@
 import { readSettings } from '@accession/config';
+import { abort } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
+import { recordLoadSettings, recordLoadTarget } from '@accession/melinda';
 import { freePort, startRecordLoadApi } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { recordLoadSettings, recordLoadTarget } from '../src/index.ts';
 import { embedded, marc, rdf } from './embedded.ts';
 
 const BOOKS = ['Edda', 'Beowulf', 'Kalevala'].map((title, index) => marc(String(index + 7), title));
 
 /** A delivery's job on the embedded stores, into the stand-in. */
-async function setUp(operation, records = BOOKS) {
+async function setUp(operation, records = BOOKS, settings = {}) {
   const api = await startRecordLoadApi();
   onTestFinished(async () => {
     await api.close();
@@ -17,12 +18,13 @@ async function setUp(operation, records = BOOKS) {
   const importer = await embedded();
   const job = await importer.enqueue(records, { target: 'record-load-api', operation });
   const run = (given = {}, options = {}) => {
-    const settings = readSettings(recordLoadSettings, [given, api.env, { ERROR_503_WAIT_TIME: '5' }]);
-    return importer.run({ target: recordLoadTarget(settings, silentLogger) }, options);
+    const read = readSettings(recordLoadSettings, [given, api.env, { ERROR_503_WAIT_TIME: '5' }]);
+    return importer.run({ target: recordLoadTarget({ ...read, ...settings }, silentLogger) }, options);
   };
   return {
     api,
     run,
+    importer,
     job: () => importer.jobs.get(job.id),
     outcomes: () => importer.outcomes(job),
     statuses: () => importer.statuses(job),
@@ -169,4 +171,43 @@ test("a process's files are cleared only after the commit", async () => {
   };
   await run();
   expect(readAt).toEqual({ POST: 0, GET: 0, DELETE: 3 });
+});
+
+test.each(['CREATE', 'UPDATE'])(
+  'a server that gives no loaderProcessId stops the importer at its first %s',
+  async (operation) => {
+    const { api, run, statuses, outcomes } = await setUp(operation, BOOKS, { CHUNK_SIZE: 1 });
+    api.isOld = true;
+    await expect(run()).rejects.toThrow(/record-load-api is too old.*loaderProcessId/);
+    expect(api.requests).toHaveLength(1);
+    expect(await outcomes()).toMatchObject([{ status: 'unknown', reason: expect.stringContaining('too old') }]);
+
+    api.isOld = false;
+    await run();
+    expect((await statuses()).slice(1)).toEqual(Array(2).fill(`${operation.toLowerCase()}d`));
+  },
+);
+
+test('an abort ends a job that is waiting for the server', async () => {
+  const { api, run, importer, job, statuses } = await setUp('CREATE');
+  api.fault = async () => {
+    await importer.jobs.update((await job()).id, abort);
+    return 503;
+  };
+  await run();
+  expect(await statuses()).toEqual(['skipped', 'skipped', 'skipped']);
+});
+
+test('a bulk update does not overwrite the prio update that overtook it', async () => {
+  const { api, run, importer, statuses } = await setUp('UPDATE');
+  await importer.enqueue([marc('8', 'Beowulf, mended')], {
+    target: 'record-load-api',
+    operation: 'UPDATE',
+    priority: 'prio',
+  });
+  await run();
+  expect(await statuses()).toEqual(['updated', 'skipped', 'updated']);
+  expect(api.loaded.filter(({ id }) => id === '000000008')).toMatchObject([
+    { text: expect.stringContaining('mended') },
+  ]);
 });

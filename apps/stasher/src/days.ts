@@ -4,6 +4,9 @@ export type Day = string;
 /** How far back the markers of days are looked at, unless a user says otherwise. */
 export const RECENT_DAYS = 100;
 
+/** A longer time with no deposit gets no empty days. It is more likely the work of a wrong clock. */
+const LONGEST_GAP_DAYS = 366;
+
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A commit that was stamped just before midnight may become visible just after it. */
@@ -31,7 +34,16 @@ export function daysBetween(first: Day, last: Day): Day[] {
   return Array.from({ length }, (_, index) => addDays(first, index));
 }
 
-/** Whether the day can gain nothing more. */
+/** The days in order, with those between them wherever the gap is not too long. */
+export function withDaysBetween(days: readonly Day[]): Day[] {
+  const sorted = [...new Set(days)].sort();
+  return sorted.flatMap((day, index) => {
+    const next = sorted[index + 1];
+    return next && next <= addDays(day, LONGEST_GAP_DAYS) ? daysBetween(day, addDays(next, -1)) : [day];
+  });
+}
+
+/** Whether the day can gain nothing more, if all clocks are right. */
 export function isSettled(day: Day, now: Date): boolean {
   return now.getTime() >= startOf(day).getTime() + DAY_MS + SETTLING_MS;
 }

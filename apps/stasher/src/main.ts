@@ -1,6 +1,6 @@
 import { counted, readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { type JobStore, openExistingJobStore } from '@accession/jobs';
+import type { JobStore } from '@accession/jobs';
 import { createLogger, type Logger } from '@accession/logger';
 import {
   EXIT,
@@ -11,6 +11,7 @@ import {
   unlessStopped,
   withAdapters,
 } from '@accession/service';
+import { openExistingJobStore, requireBuckets, requireJobStore } from '@accession/stores';
 import { openBuckets } from './buckets.ts';
 import { parseCall } from './command-line.ts';
 import { rangeOf } from './day-range.ts';
@@ -21,7 +22,7 @@ import { readProfile } from './profile.ts';
 import { DayIndex } from './query/day-index.ts';
 import { stashOnSchedule } from './schedule.ts';
 import { type StasherSettings, stasherSettings } from './settings.ts';
-import type { DepositSource } from './sources/deposit-source.ts';
+import type { OpenSource } from './sources/deposit-source.ts';
 import { lagottoSource } from './sources/lagotto.ts';
 import { ledgerSource } from './sources/ledger.ts';
 import type { Buckets } from './stash.ts';
@@ -41,8 +42,12 @@ export const main: Program = async ({ args, layers, signal }) => {
   const work = withAdapters(async (keep) => {
     await keep(openMonitorPort(monitor, settings));
     const jobs = await keep(openExistingJobStore(settings, opening));
-    const source = command.archive ? chooseSource(settings, jobs) : undefined;
+    const openSource = command.archive ? chooseSource(settings, jobs) : undefined;
     const adapters = { ...(await keep(openBuckets(settings, opening))), jobs, log };
+    if (jobs && !settings.LAGOTTO_INSTANCE_URL) {
+      await requireJobStore(jobs, settings.ACCESSION_DATA);
+      await requireBuckets(jobs, settings, command.publish ? undefined : ['ARCHIVE_S3_BUCKET']);
+    }
     measureStash(monitor, adapters);
     const onReport = (report: TaskReport): void => tell(report, adapters);
     if (stays && settings.STASH_AFTER_JOBS) {
@@ -52,12 +57,16 @@ export const main: Program = async ({ args, layers, signal }) => {
       await followLedger({ ...adapters, jobs }, settings, { signal });
       return EXIT.ok;
     }
-    if (stays && source) {
-      await stashOnSchedule(adapters, settings, { source, choice, signal, onReport });
+    if (stays && openSource) {
+      await stashOnSchedule(adapters, settings, { openSource, choice, signal, onReport });
       return EXIT.ok;
     }
     const report = await inTurn(adapters, settings, { signal }, async (stash) =>
-      stashDays(stash, settings, await DayIndex.read(stash.query), { ...range, source, publish: command.publish }),
+      stashDays(stash, settings, await DayIndex.read(stash.query), {
+        ...range,
+        source: await openSource?.(stash),
+        publish: command.publish,
+      }),
     );
     onReport(report);
     return report.failures.length > 0 ? EXIT.failed : EXIT.ok;
@@ -65,10 +74,10 @@ export const main: Program = async ({ args, layers, signal }) => {
   return stays ? work.catch(unlessStopped(signal)) : work;
 };
 
-function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): DepositSource {
+function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): OpenSource {
   const { LAGOTTO_INSTANCE_URL: url, LAGOTTO_RETRY_SECONDS: retrySeconds } = settings;
-  if (url) return lagottoSource({ url, retrySeconds, timeoutSeconds: settings.LAGOTTO_TIMEOUT_SECONDS });
-  if (jobs) return ledgerSource(jobs.ledger);
+  if (url) return async () => lagottoSource({ url, retrySeconds, timeoutSeconds: settings.LAGOTTO_TIMEOUT_SECONDS });
+  if (jobs) return (stash) => ledgerSource(jobs, stash);
   throw new UsageError(
     `there is nothing to archive from: LAGOTTO_INSTANCE_URL is not set, and ${dataFolder(settings.ACCESSION_DATA).root} holds no ledger`,
   );

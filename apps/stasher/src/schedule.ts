@@ -1,15 +1,15 @@
 import { UsageError } from '@accession/config';
 import { messageOf, runOnSchedule } from '@accession/service';
-import { type DayChoice, type DayRange, rangeOf } from './day-range.ts';
-import { addDays, type Day, dayOf, RECENT_DAYS } from './days.ts';
+import { type DayChoice, rangeOf } from './day-range.ts';
+import { addDays, type Day, dayOf, RECENT_DAYS, withDaysBetween } from './days.ts';
 import { DayIndex } from './query/day-index.ts';
 import type { StasherSettings } from './settings.ts';
-import type { DepositSource } from './sources/deposit-source.ts';
+import type { OpenSource } from './sources/deposit-source.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
 import { inTurn, type StashAdapters } from './turn.ts';
 
 export interface Schedule {
-  readonly source: DepositSource;
+  readonly openSource: OpenSource;
   readonly choice: DayChoice;
   readonly signal: AbortSignal;
   readonly onReport: (report: TaskReport) => void;
@@ -19,7 +19,7 @@ export interface Schedule {
 export async function stashOnSchedule(
   adapters: StashAdapters,
   settings: StasherSettings,
-  { source, choice, signal, onReport }: Schedule,
+  { openSource, choice, signal, onReport }: Schedule,
 ): Promise<void> {
   const firstDue = addDays(dayOf(new Date()), -1);
   const stashDueDays = (): Promise<TaskReport> =>
@@ -27,8 +27,16 @@ export async function stashOnSchedule(
       const index = await DayIndex.read(stash.query);
       await index.discover();
       const range = rangeOf(choice, 1, dayOf(stash.now));
-      const due = choice.days || choice.from ? range : withMissedDays(range, [...index.days, firstDue]);
-      return stashDays(stash, settings, index, { ...due, source, publish: true });
+      const source = await openSource(stash);
+      if (choice.days || choice.from) return stashDays(stash, settings, index, { ...range, source, publish: true });
+      const unlisted = source.days?.filter((day) => day <= range.until && !index.get(day)) ?? [];
+      const missed = missedDays(range.until, [...index.days, firstDue]);
+      const task = {
+        from: missed[0] ?? range.from,
+        until: range.until,
+        days: [...new Set([...unlisted, ...missed])].sort(),
+      };
+      return stashDays(stash, settings, index, { ...task, source, publish: true });
     });
   const run = (): Promise<void> =>
     stashDueDays().then(onReport, (error) => {
@@ -41,8 +49,8 @@ export async function stashOnSchedule(
 }
 
 /** Goes back to the first known day. Past the recent days, it goes only as far as the last known one. */
-function withMissedDays({ until }: DayRange, known: readonly Day[]): DayRange {
-  const days = [...known, until].sort();
-  const recent = addDays(until, 1 - RECENT_DAYS);
-  return { from: days.findLast((day) => day <= recent) ?? days[0] ?? until, until };
+function missedDays(until: Day, known: readonly Day[]): Day[] {
+  const days = [...known, until].filter((day) => day <= until).sort();
+  const start = days.findLastIndex((day) => day <= addDays(until, 1 - RECENT_DAYS));
+  return withDaysBetween(days.slice(Math.max(start, 0)));
 }

@@ -1,9 +1,10 @@
 import { integer, list, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
 import { dataSettings } from '@accession/disk';
-import { jobStoreSettings, leaseSettings } from '@accession/jobs';
+import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { cronPattern, monitorSettings } from '@accession/service';
 import { bucketName, s3Settings } from '@accession/storage';
+import { jobStoreSettings } from '@accession/stores';
 
 const urlBase = parsed('a URL or a path that begins with a slash, without a user, query or fragment', (value) =>
   /^(https?:\/\/[^\s/?#@]+|\/)[^\s?#]*$/.test(value.trim()) ? value.trim().replace(/\/+$/, '') : undefined,

@@ -15,6 +15,8 @@ export interface Task extends DayRange {
   /** Without one, nothing is archived. */
   readonly source: DepositSource | undefined;
   readonly publish: boolean;
+  /** The days, where they are not simply all of the range. */
+  readonly days?: readonly Day[];
 }
 
 export interface TaskReport {
@@ -31,14 +33,35 @@ export async function stashDays(
   task: Task,
 ): Promise<TaskReport> {
   const { source, from, until } = task;
-  const days = [
+  const asked = [
     ...(await partialDaysBefore(stash, index, from)),
-    ...(await readHeads(stash, daysBetween(from, until))),
+    ...(await readHeads(stash, task.days ?? daysBetween(from, until))),
   ];
+  const reopened = await reopenedDays(stash, source, asked);
+  const days = [...new Map([...asked, ...reopened].map((heads) => [heads.day, heads])).values()];
   const { heads, archived, failures } = source
     ? await archiveDays(stash, source, days)
     : { heads: days, archived: [], failures: lackOfArchive(stash, task, days) };
-  return { archived, published: task.publish ? await publishDays(stash, settings, index, heads) : [], failures };
+  const published = task.publish ? await publishDays(stash, settings, index, heads) : [];
+  if (!task.publish) await leaveAsPartial(index, heads, settings);
+  await source?.finish?.();
+  return { archived, published, failures };
+}
+
+/** The final days outside the range that have gained deposits. */
+async function reopenedDays(stash: Stash, source: Task['source'], asked: readonly DayHeads[]): Promise<DayHeads[]> {
+  const others = [...(source?.gained ?? [])].filter((day) => !asked.some((heads) => heads.day === day));
+  return (await readHeads(stash, others)).filter(({ archived }) => archived?.partial === false);
+}
+
+/** A final day that was archived again has lost its API's marker. The index then tells a later run to publish it. */
+async function leaveAsPartial(index: DayIndex, heads: readonly DayHeads[], { URL_BASE }: QuerySettings): Promise<void> {
+  for (const { day, archived, published } of heads) {
+    const counts = index.get(day);
+    if (!archived || published || counts?.partial !== false) continue;
+    index.set(day, { ...counts, partial: true });
+    await index.save(URL_BASE);
+  }
 }
 
 async function partialDaysBefore(stash: Stash, index: DayIndex, first: Day): Promise<DayHeads[]> {

@@ -1,10 +1,11 @@
-import type { JobStore, Ledger } from '@accession/jobs';
+import type { JobStore } from '@accession/jobs';
 import { archiveDays } from './archive/archive-days.ts';
-import { addDays, type Day, dayOf, daysBetween, RECENT_DAYS, startOf } from './days.ts';
+import { addDays, type Day, dayOf, RECENT_DAYS, withDaysBetween } from './days.ts';
 import { readHeads } from './heads.ts';
 import { DayIndex } from './query/day-index.ts';
 import { type PublishedDay, publishDays } from './query/publish-days.ts';
 import type { StashSettings } from './settings.ts';
+import type { DepositSource } from './sources/deposit-source.ts';
 import { ledgerSource } from './sources/ledger.ts';
 import { inTurn, type StashAdapters, type StashOptions } from './turn.ts';
 
@@ -16,32 +17,32 @@ export interface Stashed {
   readonly days: readonly PublishedDay[];
 }
 
-/** Brings the archive and the query API up to date with the ledger, from its first change up to now. */
+/** Brings the archive and the query API up to date with the feed. */
 export function stashLedger(
   adapters: StashAdapters & { readonly jobs: JobStore },
   settings: StashSettings,
   options: StashOptions,
 ): Promise<Stashed> {
-  const { ledger } = adapters.jobs;
   return inTurn(adapters, settings, options, async (stash) => {
     const where = { archive: stash.archive.location, query: stash.query.location };
-    const today = dayOf(stash.now);
-    const first = await firstDayOf(ledger, today);
-    if (first === undefined) return { ...where, days: [] };
+    const source = await ledgerSource(adapters.jobs, stash);
+    if (!source.days?.length) return { ...where, days: [] };
 
     const index = await DayIndex.read(stash.query);
-    // For older days the index is believed, so that runs stay quick over the years.
-    const recent = addDays(today, -RECENT_DAYS);
-    const days = daysBetween(first, today).filter((day) => day >= recent || index.get(day)?.partial !== false);
-    const begun = index.days.filter((day) => day < first && index.get(day)?.partial);
-    const { heads } = await archiveDays(stash, ledgerSource(ledger), await readHeads(stash, [...begun, ...days]));
-    return { ...where, days: await publishDays(stash, settings, index, heads) };
+    const due = dueDays(source, index, dayOf(stash.now));
+    const { heads } = await archiveDays(stash, source, await readHeads(stash, due));
+    const days = await publishDays(stash, settings, index, heads);
+    await source.finish?.();
+    return { ...where, days };
   });
 }
 
-async function firstDayOf(ledger: Ledger, today: Day): Promise<Day | undefined> {
-  for await (const { committedAt } of ledger.changes(new Date(0), startOf(addDays(today, 1)))) {
-    return dayOf(new Date(committedAt));
-  }
-  return undefined;
+/** Every day from the first change up to today, and any later one that has changes or was left partial. */
+function dueDays({ days = [], gained }: DepositSource, index: DayIndex, today: Day): Day[] {
+  const [first = today] = days.toSorted();
+  const upToToday = withDaysBetween([...days, ...index.days, today].filter((day) => day >= first && day <= today));
+  const all = new Set([...upToToday, ...days, ...index.days.filter((day) => index.get(day)?.partial)]);
+  // For older days the index is believed, so that runs stay quick over the years.
+  const isRecent = (day: Day): boolean => day >= addDays(today, -RECENT_DAYS) && day <= today;
+  return [...all].filter((day) => isRecent(day) || gained?.has(day) || index.get(day)?.partial !== false).sort();
 }

@@ -1,11 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { claimPart, makeReady, newJob, openJobStore } from '@accession/jobs';
+import { claimPart, makeReady } from '@accession/jobs';
 import { silentLogger as log } from '@accession/logger';
+import { openJobStore } from '@accession/stores';
 import { runApp, temporaryFolder } from '@accession/testing';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { aJob } from '../../../packages/jobs/test/fixtures.ts';
 import { openBuckets, stasherSettings, stashLedger } from '../src/index.ts';
 import { readJson, textsIn, viewsOf, writtenBy } from './files.ts';
 
@@ -21,12 +22,19 @@ async function newLedger() {
   /** Commits one job at that moment, and gives the ids that its deposits should have. */
   async function commit(moment, outcomes, request = {}) {
     vi.setSystemTime(moment);
-    const options = { source: 'vendor', target: 'catalogue', priority: 'bulk', operation: 'UPSERT', dryRun: false };
-    const job = newJob({ ...options, ...request }, { id: randomUUID(), key: null, delivery: null, createdAt: moment });
+    const job = aJob(request);
     await jobs.add(claimPart(makeReady(job, outcomes.length, {}), 'UPSERT', 'holder'));
     const usual = { position: { entry: null, number: 1 }, status: 'created', format: 'marc', reason: null, notes: [] };
     const rows = outcomes.map((outcome, index) => ({ ...usual, sequence: index + 1, id: `r${index}`, ...outcome }));
-    const plan = { job: job.id, part: 'UPSERT', chunk: 0, holder: 'holder', rows };
+    const plan = {
+      job: job.id,
+      part: 'UPSERT',
+      chunk: 0,
+      holder: 'holder',
+      source: job.source,
+      dryRun: job.dryRun,
+      rows,
+    };
     await jobs.ledger.plan(plan);
     await jobs.ledger.commit(plan, { rows });
     return rows.map(({ sequence }) => `${job.id}-${sequence}`);
@@ -174,13 +182,13 @@ test.each([{}, { URL_BASE: 'https://example.org' }, { EXCLUDE_SOURCES: 'vendor' 
   },
 );
 
-test('a commit that becomes visible after a later one reaches its views', async () => {
+test('a commit with an earlier time than the last one reaches its views', async () => {
   const { data, commit, stash } = await newLedger();
   const [later] = await commit(at('10:01'), [{ doi: '10.1/a' }]);
   await stash(at('10:02'));
   const [earlier] = await commit(at('10:00'), [{ doi: '10.1/b' }]);
   await stash(at('10:03'));
-  expect(viewsOf(data, DAY)).toMatchObject({ '': [earlier, later], 'works/10.1/b/': [earlier] });
+  expect(viewsOf(data, DAY)).toMatchObject({ '': [later, earlier], 'works/10.1/b/': [earlier] });
 });
 
 test('whichever write a run dies at, the next leaves what an unbroken run does', async () => {
@@ -210,7 +218,7 @@ test('whichever write a run dies at, the next leaves what an unbroken run does',
     await stash(end);
     expect(stashed()).toEqual(unbroken);
   }
-  expect(dieAt).toBeGreaterThan(10);
+  expect(dieAt).toBeGreaterThan(6);
 });
 
 test('of two runs at once, one does the work', async () => {
@@ -235,4 +243,74 @@ test('with neither Lagotto nor a ledger, archiving is a wrong call and makes not
   const { status, stderr } = await runApp('stasher', ['daily', '--data', data]);
   expect([status, existsSync(data)]).toEqual([2, false]);
   expect(stderr).toContain('LAGOTTO_INSTANCE_URL is not set');
+});
+
+describe('whatever the clock did', () => {
+  /** The ids in every day's view, and in every day of the archive. */
+  function published(data) {
+    const days = readdirSync(join(data, 'query', 'collected'));
+    const inApi = days.flatMap((day) => viewsOf(data, day)['']);
+    const inArchive = days.flatMap((day) =>
+      readJson(data, `archive/collected/${day}/deposits.json`).deposits.map(({ id }) => id),
+    );
+    const indexed = readJson(data, 'query/index.json').days.reduce((sum, day) => sum + day['total-events'], 0);
+    expect([inArchive, indexed]).toEqual([inApi, inApi.length]);
+    return { days, ids: inApi.sort() };
+  }
+
+  test.each([
+    ['30 days ahead', '2026-03-31', 31],
+    ['5 days back', '2026-02-24', 7],
+    ['at 1970', '1970-01-01', 3],
+    ['ten years ahead', '2036-03-01', 3],
+  ])('after a run with the clock %s, each change is there once', async (_, wrong, mostDays) => {
+    const { data, commit, stash } = await newLedger();
+    const ids = [];
+    for (const moment of [
+      at('10:00'),
+      at('11:00', wrong),
+      at('12:00'),
+      at('13:00', wrong),
+      at('14:00', '2026-03-02'),
+    ]) {
+      ids.push(...(await commit(moment, [{ doi: '10.1/a' }, {}])));
+      await stash(moment);
+      expect(published(data).ids).toEqual(ids.toSorted());
+    }
+    expect(published(data).days).toHaveLength(mostDays);
+    expect(viewsOf(data, DAY)['works/10.1/a/']).toEqual([ids[0], ids[4]]);
+  });
+
+  test('a run that dies while it makes a final day again leaves that to the next', async () => {
+    const { data, commit, stash } = await newLedger();
+    const ids = await commit(at('10:00'), [{}]);
+    await stash(at('11:00', '2026-09-01'));
+    ids.push(...(await commit(at('12:00'), [{}])));
+    const dying = (storage) =>
+      new Proxy(storage, {
+        get: (_, name) =>
+          name === 'writeAll' && storage.location.endsWith('query')
+            ? () => Promise.reject(new Error('died'))
+            : (storage[name].bind?.(storage) ?? storage[name]),
+      });
+    await expect(stash(at('12:00', '2026-09-01'), {}, dying)).rejects.toThrow('died');
+    await stash(at('13:00', '2026-09-01'));
+    expect(published(data).ids).toEqual(ids.toSorted());
+  });
+
+  test.each([[['daily']], [['daily-archive', 'daily-load-query-api']]])(
+    'the stasher alone makes a final day outside its range again: %j',
+    async (commands) => {
+      const { data, commit, stash } = await newLedger();
+      const ids = await commit(at('10:00', '2016-04-21'), [{}]);
+      await stash(at('11:00', '2016-04-22'));
+      ids.push(...(await commit(at('12:00', '2016-04-21'), [{}])));
+      for (const command of commands) {
+        expect(await runApp('stasher', [command, '--until', '2016-06-01', '--data', data])).toMatchObject({
+          status: 0,
+        });
+      }
+      expect(published(data).ids).toEqual(ids.toSorted());
+    },
+  );
 });

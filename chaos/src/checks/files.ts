@@ -7,6 +7,7 @@ import { filesBelow } from '../stores/embedded.ts';
 import { compare, listed } from './compare.ts';
 
 const IN_PLACE = [
+  /^\.job-store\.json$/,
   /^state\/[\w-]+\.sqlite(-wal|-shm)?$/,
   /^inbox\/\w+\/delivery-\d\.(zip|tar|tar\.\w\w)\.done$/,
   /^rejects\/delivery-[^/]+-rejects\.\w+$/,

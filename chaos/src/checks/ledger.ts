@@ -1,4 +1,4 @@
-import type { Job, Outcome } from '@accession/jobs';
+import { type Job, nameOf, type Outcome } from '@accession/jobs';
 import { collect } from '@accession/testing/standalone';
 import type { ExpectedJob } from '../input/model.ts';
 import { BROKEN_ENTRY } from '../input/pack.ts';
@@ -17,7 +17,7 @@ export function readLedger(scene: Scene): Promise<LedgerJob[]> {
 }
 
 export function jobFor(ledger: readonly LedgerJob[], { delivery }: ExpectedJob): LedgerJob | undefined {
-  return ledger.find((job) => job.delivery === delivery.name);
+  return ledger.find((job) => nameOf(job) === delivery.name);
 }
 
 export function whereOf({ format, id, position: { entry, number } }: Outcome): string {
@@ -29,7 +29,7 @@ export function whereOf({ format, id, position: { entry, number } }: Outcome): s
 export function checkLedger({ expected }: Scene, ledger: readonly LedgerJob[]): string[] {
   const problems = compare(
     'the list of jobs',
-    ledger.map(({ source, delivery, state }) => `${source} ${delivery} ${state}`),
+    ledger.map((job) => `${job.source} ${nameOf(job)} ${job.state}`),
     expected.map(({ delivery }) => `${delivery.source} ${delivery.name} DONE`),
   );
   for (const model of expected) {
@@ -38,12 +38,12 @@ export function checkLedger({ expected }: Scene, ledger: readonly LedgerJob[]): 
     const counted = Object.entries(job.counts).flatMap(([status, count]) => Array<string>(count).fill(status));
     problems.push(
       ...compare(
-        `the ledger of ${job.delivery}`,
+        `the ledger of ${nameOf(job)}`,
         job.outcomes.map((outcome) => `${whereOf(outcome)} ${outcome.status} ${outcome.id ?? ''}`),
         model.outcomes.map(({ where, status, id = '' }) => `${where} ${status} ${id}`),
       ),
       ...compare(
-        `the count of ${job.delivery}`,
+        `the count of ${nameOf(job)}`,
         counted,
         model.outcomes.flatMap(({ status }) => ['read', status]),
       ),

@@ -1,6 +1,7 @@
 import { readSettings } from '@accession/config';
-import { type JobStore, jobStoreSettings, openJobStore } from '@accession/jobs';
+import type { JobStore } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
+import { jobStoreSettings, openJobStore } from '@accession/stores';
 import type { Scene } from '../scene.ts';
 
 const PATIENCE_MS = 60_000;

@@ -56,6 +56,8 @@ export interface Catalogue {
   revision(): Promise<string>;
   /** Every source that holds a record or has a mark, sorted. */
   sources(): Promise<string[]>;
+  /** Whether the source's graph has fewer subjects than the source has records, as when someone has emptied it. */
+  lacksTriples(source: string): Promise<boolean>;
   /** The IRIs of its sources' graphs. */
   graphs(): Promise<string[]>;
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { integer, parsed, type Settings, setting, url, type Value } from '@accession/config';
 import { dataFolder, dataSettings } from '@accession/disk';
@@ -39,8 +40,12 @@ export async function openCatalogue(settings: CatalogueSettings, opening: Openin
     const catalogue = EndpointCatalogue.open(endpoint, settings.CATALOGUE_GRAPH);
     return watched(opening, 'the SPARQL endpoint', catalogue, (open) => open.revision());
   }
-  const path = join(dataFolder(settings.ACCESSION_DATA).state, 'catalogue.sqlite');
-  return SqliteCatalogue.open(path, { graph: settings.CATALOGUE_GRAPH, maxTriples: settings.SPARQL_MAX_TRIPLES });
+  return openEmbedded(settings);
+}
+
+/** The embedded catalogue whatever is configured, unless the data folder has none. */
+export async function openEmbeddedIfThere(settings: CatalogueSettings): Promise<Catalogue | undefined> {
+  return existsSync(embeddedPath(settings)) ? openEmbedded(settings) : undefined;
 }
 
 /** For those who write graphs of their own beside the catalogue. There is none while it is embedded. */
@@ -48,4 +53,13 @@ export async function openEndpoint(settings: CatalogueSettings, opening: Opening
   if (settings.MU_SPARQL_ENDPOINT === undefined) return undefined;
   const { SparqlEndpoint } = await import('./endpoint/sparql-endpoint.ts');
   return new SparqlEndpoint(settings.MU_SPARQL_ENDPOINT, settings.SPARQL_TIMEOUT_SECONDS, opening);
+}
+
+function openEmbedded(settings: CatalogueSettings): Promise<Catalogue> {
+  const options = { graph: settings.CATALOGUE_GRAPH, maxTriples: settings.SPARQL_MAX_TRIPLES };
+  return SqliteCatalogue.open(embeddedPath(settings), options);
+}
+
+function embeddedPath(settings: CatalogueSettings): string {
+  return join(dataFolder(settings.ACCESSION_DATA).state, 'catalogue.sqlite');
 }

@@ -1,6 +1,5 @@
 import { UsageError } from '@accession/config';
-import type { Job, Ledger } from '@accession/jobs';
-import { shortId } from '@accession/jobs';
+import { type Feed, isForCatalogue, type Job, shortId } from '@accession/jobs';
 import {
   MARCXML_CLOSING,
   MARCXML_OPENING,
@@ -33,16 +32,14 @@ const KINDS: readonly ChangeKind[] = ['created', 'updated', 'deleted'];
  * A format's files are all there, also the empty ones, if the jobs changed any record of that format.
  */
 export async function withChangeFiles<T>(
-  ledger: Ledger,
+  feed: Feed,
   jobs: readonly Job[],
   options: ChangeFileOptions,
   work: (files: ChangeFile[]) => Promise<T>,
 ): Promise<T> {
   for (const job of jobs) checkHasVersions(job);
-  const inOrder = [...new Map(jobs.map((job) => [job.id, job])).values()].sort((a, b) =>
-    a.modifiedAt.localeCompare(b.modifiedAt),
-  );
-  const changes = await NetChanges.of(ledger, inOrder, options.scratch, options.signal);
+  const inOrder = [...new Map(jobs.map((job) => [job.id, job])).values()].sort((a, b) => a.number - b.number);
+  const changes = await NetChanges.of(feed, inOrder, options.scratch, options.signal);
   try {
     const marc = changes.count('marc', KINDS) > 0 ? marcFiles(changes, options.marc) : [];
     return await work([...marc, ...(changes.count('rdf', KINDS) > 0 ? rdfFiles(changes) : [])]);
@@ -53,8 +50,8 @@ export async function withChangeFiles<T>(
 
 function checkHasVersions({ id, target, dryRun, pruned }: Job): void {
   const job = `job ${shortId(id)}`;
-  if (target !== 'catalogue')
-    throw new UsageError(`${job} went to record-load-api, so its records are in Aleph already`);
+  if (!isForCatalogue({ target }))
+    throw new UsageError(`${job} went to ${target}, so its records are in that system already`);
   if (dryRun) throw new UsageError(`${job} was a dry run, and changed nothing`);
   if (pruned) throw new UsageError(`the versions of ${job} have been pruned`);
 }

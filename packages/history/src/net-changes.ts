@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
-import type { Job, Ledger } from '@accession/jobs';
+import type { Feed, Job } from '@accession/jobs';
 import type { Format, RecordKey } from '@accession/records';
 
 export type ChangeKind = 'created' | 'updated' | 'deleted';
@@ -13,12 +13,12 @@ export interface NetChange extends RecordKey {
 
 const SCHEMA = `
   CREATE TABLE changes (
-    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB, first TEXT, last TEXT,
+    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB, first INTEGER, last INTEGER,
     kind TEXT AS (CASE WHEN before IS after THEN NULL WHEN before IS NULL THEN 'created' WHEN after IS NULL THEN 'deleted' ELSE 'updated' END),
     UNIQUE (source, format, id)
   )`;
 
-// A prio job can run in the middle of a bulk job, so only the commits say which change came first.
+// A prio job can run in the middle of a bulk job, so only the positions say which change came first.
 const ADD_CHANGE = `
   INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     before = iif(excluded.first < first, excluded.before, before), first = min(first, excluded.first),
@@ -30,15 +30,14 @@ const ROWS_A_TURN = 1000;
 export class NetChanges {
   readonly #database: Database;
 
-  static async of(ledger: Ledger, jobs: readonly Job[], scratch: string, signal?: AbortSignal): Promise<NetChanges> {
+  static async of(feed: Feed, jobs: readonly Job[], scratch: string, signal?: AbortSignal): Promise<NetChanges> {
     const database = await openScratchDatabase(scratch, `${SCHEMA}; BEGIN`);
     const bytes = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
     try {
       for (const job of jobs) {
-        for await (const { row, committedAt } of ledger.versions(job.id)) {
+        for await (const { format, id, before, after, position } of feed.ofJob(job.id)) {
           signal?.throwIfAborted();
-          const { format, id, before, after } = row;
-          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after), committedAt, committedAt);
+          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after), position, position);
         }
       }
       return new NetChanges(database);

@@ -1,27 +1,60 @@
-import { isFinished, type Job, type JobStore, whyNotUndoable } from '@accession/jobs';
+import { whyNotUndoable } from '@accession/decisions';
+import { changeCount, isFinished, isRequest, type Job, type JobStore, listFollowers, undoneBy } from '@accession/jobs';
+import { CurrentVersions } from './current-versions.ts';
 
 export interface Pruned {
   /** The jobs whose versions were dropped now. */
   readonly jobs: readonly Job[];
   /** Those of them that could be undone until now. */
   readonly noLongerUndoable: readonly Job[];
+  /** The jobs that keep their versions for now, since a follower has still to read them. */
+  readonly stillNeeded: readonly Job[];
 }
 
-/** Drops the versions that the ledger keeps for the jobs that ended before a moment. The catalogue is not touched. */
-export async function prune(store: JobStore, before: Date, signal?: AbortSignal): Promise<Pruned> {
+export interface PruneOptions {
+  readonly before: Date;
+  readonly scratch: string;
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * Drops the versions that the ledger keeps for the jobs that ended before a moment. Each record's current version
+ * stays, so that the catalogue can still be rebuilt, and goes in a later prune once it has been replaced.
+ */
+export async function prune(store: JobStore, { before, scratch, signal }: PruneOptions): Promise<Pruned> {
   const all = await store.list();
-  const beingUndone = new Set(all.filter((job) => !isFinished(job)).map(({ undoes }) => undoes));
-  const jobs = all.filter(
+  const beingUndone = new Set(all.filter((job) => !isFinished(job)).map(undoneBy));
+  const old = all.filter(
     (job) =>
-      !job.producer && !job.pruned && isFinished(job) && !beingUndone.has(job.id) && new Date(job.modifiedAt) < before,
+      !isRequest(job) &&
+      !job.pruned &&
+      isFinished(job) &&
+      !beingUndone.has(job.id) &&
+      new Date(job.modifiedAt) < before,
   );
-  // The mark goes first, so that no undo begins on half the versions. A crash may thus have left some to the last marked.
-  const marked = all.filter(({ pruned }) => pruned).sort((a, b) => a.modifiedAt.localeCompare(b.modifiedAt));
-  const lastMarked = marked.filter(({ modifiedAt }) => modifiedAt === marked.at(-1)?.modifiedAt);
-  for (const { id, pruned } of [...lastMarked, ...jobs]) {
-    signal?.throwIfAborted();
-    if (!pruned) await store.update(id, (job) => ({ ...job, pruned: true }));
-    await store.ledger.dropVersions(id);
+  const unread = await jobsStillToFollow(store);
+  const jobs = old.filter(({ id }) => !unread.has(id));
+
+  const current = await CurrentVersions.open(scratch);
+  try {
+    await current.read(store.feed, { after: 0 }, signal);
+    for (const job of [...all.filter(({ pruned }) => pruned), ...jobs]) {
+      signal?.throwIfAborted();
+      // The mark goes first, so that no undo begins on half the versions.
+      if (!job.pruned) await store.update(job.id, (stored) => ({ ...stored, pruned: true }));
+      if (changeCount(job) > 0) await store.ledger.dropVersions(job.id, (outcome) => current.isFrom(job, outcome));
+    }
+  } finally {
+    current.close();
   }
-  return { jobs, noLongerUndoable: jobs.filter((job) => whyNotUndoable(job) === undefined) };
+  const noLongerUndoable = jobs.filter((job) => whyNotUndoable(job) === undefined);
+  return { jobs, noLongerUndoable, stillNeeded: old.filter(({ id }) => unread.has(id)) };
+}
+
+async function jobsStillToFollow(store: JobStore): Promise<Set<string>> {
+  const positions = (await listFollowers(store)).filter(({ needsTexts }) => needsTexts).map(({ position }) => position);
+  const jobs = new Set<string>();
+  if (positions.length > 0)
+    for await (const { job } of store.feed.read({ after: Math.min(...positions) })) jobs.add(job);
+  return jobs;
 }

@@ -22,13 +22,13 @@ export async function watchFinishedJobs(jobs: JobStore, signal: AbortSignal, onF
   }
 }
 
-/** Goes by time too, since another producer deletes its jobs. */
+/** Goes by number too, since another program deletes its requests. */
 async function jobsAfter(jobs: JobStore, known: Job | undefined): Promise<Job[]> {
   for (let last = 1; ; last *= 8) {
     const recent = await jobs.list({ last });
     const at = recent.findIndex(({ id }) => id === known?.id);
     if (at >= 0) return recent.slice(at + 1);
-    const since = recent.filter(({ createdAt }) => createdAt >= (known?.createdAt ?? ''));
+    const since = recent.filter(({ number }) => number >= (known?.number ?? 0));
     if (since.length < last) return since;
   }
 }

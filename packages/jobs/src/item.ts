@@ -1,7 +1,5 @@
-import type { Message } from '@accession/queue';
-import { type Note, type Original, type PackedRecord, type RecordKey, recordText, unpack } from '@accession/records';
-import type { Job } from './model/job.ts';
-import type { Position } from './model/outcome.ts';
+import type { Note, Original, PackedRecord, RecordKey } from '@accession/records';
+import type { MessageHeaders, Position } from './model/outcome.ts';
 
 /** One record of a delivery, on its way from the extractor to the importer. */
 export type Item = { readonly sequence: number; readonly position: Position } & (
@@ -14,6 +12,32 @@ export type Item = { readonly sequence: number; readonly position: Position } & 
       readonly original?: Original;
     }
 );
+
+/** A request to fix a record that the target holds, which needs only its id. */
+export interface Fix {
+  readonly kind: 'fix';
+  readonly sequence: number;
+  readonly position: Position;
+  readonly id: string;
+}
+
+/** Takes a record from one version to another, where `null` is none. It comes from an undo, or a complete delivery. */
+export interface Reversal {
+  readonly kind: 'reversal';
+  readonly sequence: number;
+  readonly position: Position;
+  readonly key: RecordKey;
+  readonly from: string | null;
+  readonly to: string | null;
+}
+
+/** What is asked for one record, by a message or by the job itself. */
+export type Incoming = (Item | Fix | Reversal) & { readonly headers?: MessageHeaders };
+export type Loadable = Extract<Incoming, { kind: 'record' | 'fix' | 'reversal' }>;
+
+export function isLoadable(incoming: Incoming): incoming is Loadable {
+  return incoming.kind !== 'rejected' && incoming.kind !== 'skipped';
+}
 
 const NEWLINE = 0x0a;
 
@@ -31,26 +55,11 @@ export function encodeItem(item: Item): Uint8Array {
   return original ? Buffer.concat([Buffer.from(`${json}\n`), original.bytes]) : Buffer.from(json);
 }
 
-/** The encoded item with its record as Melinda's `{"data": …}`, for a queue that other programs can read. */
-export function inMelindaShape(body: Uint8Array): Uint8Array {
-  const item = decodeItem(body);
-  if (item.kind !== 'record') return body;
-  const accession = { ...item, record: { ...item.record, text: undefined } };
-  return Buffer.from(JSON.stringify({ data: unpack(item.record).data, accession }));
-}
-
-/** Reads either shape. */
 export function decodeItem(body: Uint8Array): Item {
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
   const newline = bytes.indexOf(NEWLINE);
-  const { data, accession: item } = JSON.parse(bytes.toString('utf8', 0, newline < 0 ? undefined : newline));
-  if (item.record) item.record.text = data ? recordText({ ...item.record, data }) : bytes.toString('utf8', newline + 1);
+  const { accession: item } = JSON.parse(bytes.toString('utf8', 0, newline < 0 ? undefined : newline));
+  if (item.record) item.record.text = bytes.toString('utf8', newline + 1);
   if (item.original) item.original.bytes = bytes.subarray(newline + 1);
   return item;
-}
-
-/** Wraps an encoded item for its job's queue. */
-export function itemMessage(job: Job, sequence: number, body: Uint8Array): Message {
-  const headers = { correlationId: job.id, operation: job.operation, recordMetadata: { blobSequence: sequence } };
-  return { id: `${job.id}:${sequence}`, headers, body };
 }

@@ -17,11 +17,6 @@ const POLL_MS = 100;
 /** The holders, by lease, that this process failed to release, as on a full disk. It would otherwise wait for itself. */
 const unreleased = new Map<string, string>();
 
-/** The name of the lease under which the job with this key is queued. */
-export function queueingLease(key: string): string {
-  return `delivery ${key}`;
-}
-
 /** The sole right to some work. It renews itself until it is released. */
 export class Lease {
   /** Differs for every taking, also within one process. */
@@ -29,6 +24,7 @@ export class Lease {
   readonly name: string;
   readonly #leases: Leases;
   readonly #ms: number;
+  #number = 0;
   #renewedAt = 0;
   #heartbeat: NodeJS.Timeout | undefined;
 
@@ -38,7 +34,9 @@ export class Lease {
     if (earlier !== undefined) await leases.release(name, earlier);
     unreleased.delete(name);
     const lease = new Lease(leases, name, seconds * 1000);
-    if (!(await leases.take(name, lease.holder, lease.#ms))) return undefined;
+    const number = await leases.take(name, lease.holder, lease.#ms);
+    if (number === undefined) return undefined;
+    lease.#number = number;
     // A missed beat needs no handling here: the holder renews before each step that depends on the lease.
     lease.#heartbeat = setInterval(() => lease.renew().catch(() => {}), lease.#ms / 3).unref();
     return lease;
@@ -57,6 +55,11 @@ export class Lease {
     this.#leases = leases;
     this.name = name;
     this.#ms = ms;
+  }
+
+  /** Higher than that of every earlier holder. */
+  get number(): number {
+    return this.#number;
   }
 
   /** Makes sure of the lease for a whole term from now, or throws `LeaseLost`. */

@@ -1,5 +1,5 @@
 import type { Note } from '@accession/records';
-import type { Job } from './model/job.ts';
+import { type Contents, type Job, NO_CONTENTS, requestOf } from './model/job.ts';
 import { STATUSES } from './model/outcome.ts';
 
 const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
@@ -32,8 +32,39 @@ export function shortId(id: string): string {
 }
 
 /** What people call a job. */
-export function nameOf({ delivery, undoes, operation }: Job): string {
-  return delivery ?? (undoes === null ? `${operation} request` : `undo of ${shortId(undoes)}`);
+export function nameOf({ origin, operation }: Job): string {
+  switch (origin.kind) {
+    case 'delivery':
+      return origin.name;
+    case 'undo':
+      return `undo of ${shortId(origin.job)}`;
+    case 'adoption':
+      return 'the catalogue as it was found';
+    case 'request':
+      return `${operation} request`;
+  }
+}
+
+/** The name of its file, if it has one. */
+export function deliveryOf(job: Job | undefined): string | null {
+  return job?.origin.kind === 'delivery' ? job.origin.name : null;
+}
+
+/** The id of the job that it takes back, if it is an undo. */
+export function undoneBy(job: Job | undefined): string | null {
+  return job?.origin.kind === 'undo' ? job.origin.job : null;
+}
+
+export function entriesOf({ origin }: Job): Contents['entries'] {
+  return (origin.kind === 'delivery' ? origin : NO_CONTENTS).entries;
+}
+
+/** What the command and the dashboard give as JSON. It has the same keys for every kind of job. */
+export function jobJson(job: Job): Record<string, unknown> {
+  const { id, state, total, counts, notes, error, pruned, createdAt, modifiedAt } = job;
+  const origin = { delivery: deliveryOf(job), undoes: undoneBy(job), entries: entriesOf(job) };
+  const progress = { state, total, counts, notes, error: error?.message ?? null, pruned };
+  return { id, ...origin, ...requestOf(job), ...progress, createdAt, modifiedAt };
 }
 
 /** Like "1,060 created, 3 rejected". */

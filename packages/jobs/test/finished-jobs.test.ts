@@ -1,15 +1,14 @@
-import { silentLogger } from '@accession/logger';
+import { join } from 'node:path';
 import { eventually, temporaryFolder } from '@accession/testing';
 import { expect, test } from 'vitest';
-import { abort, newJob, openJobStore, watchFinishedJobs } from '../src/index.ts';
+import { abort, openSqliteJobStore, watchFinishedJobs } from '../src/index.ts';
+import { aJob } from './fixtures.ts';
 
 test('a job that another process finishes is noticed, whether or not it was seen unfinished', async () => {
   const stop = new AbortController();
-  const opening = { log: silentLogger, signal: stop.signal, patienceMs: 0 };
-  const settings = { ACCESSION_DATA: temporaryFolder() };
-  const [ours, theirs] = [await openJobStore(settings, opening), await openJobStore(settings, opening)];
-  const job = (id, dryRun = false) =>
-    newJob({ operation: 'UPSERT', dryRun }, { id, key: id, delivery: id, createdAt: new Date().toISOString() });
+  const path = join(temporaryFolder(), 'jobs.sqlite');
+  const [ours, theirs] = [await openSqliteJobStore(path), await openSqliteJobStore(path)];
+  const job = (id, dryRun = false) => aJob({ dryRun }, { id });
   await theirs.add(job('slow'));
   let calls = 0;
   const watching = watchFinishedJobs(ours, stop.signal, () => calls++);

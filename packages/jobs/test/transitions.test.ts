@@ -1,4 +1,3 @@
-import { pack } from '@accession/records';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
@@ -10,7 +9,6 @@ import {
   encodeItem,
   endPart,
   failQueueing,
-  inMelindaShape,
   isFinished,
   jobKey,
   makeReady,
@@ -98,21 +96,4 @@ test("a rejected record's bytes travel unchanged", () => {
     }),
     { seed: 1 },
   );
-});
-
-test("a record travels unchanged in either shape, and Melinda's has it as data", () => {
-  const data = {
-    leader: '00000nam a2200000 i 4500',
-    fields: [{ tag: '245', ind1: '0', ind2: ' ', subfields: [{ code: 'a', value: 'é\n中' }] }],
-  };
-  const item = {
-    kind: 'record',
-    sequence: 1,
-    position: { entry: null, number: 1 },
-    record: pack({ format: 'marc', id: '1', data }),
-    notes: [],
-  };
-  const forOthers = inMelindaShape(encodeItem(item));
-  expect([decodeItem(encodeItem(item)), decodeItem(forOthers)]).toEqual([item, item]);
-  expect(JSON.parse(forOthers.toString()).data).toEqual(data);
 });

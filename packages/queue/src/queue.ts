@@ -19,8 +19,11 @@ export interface Refusal {
 }
 
 export interface Sender {
-  /** Makes the durable queue, unless it is there. */
-  declare(queue: string): Promise<void>;
+  /**
+   * Makes the durable queue, unless it is there. One that only we use is of a kind that never drops a message. Any other
+   * gets the broker's defaults, since its other users declare it too, and must find what they expect.
+   */
+  declare(queue: string, options?: { readonly isOurs: boolean }): Promise<void>;
   /**
    * Sends the messages in order, and resolves once each is stored durably or refused. It throws if the queue is
    * gone or the broker stays away. A broken connection may leave some messages in the queue twice.

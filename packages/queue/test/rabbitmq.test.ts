@@ -97,6 +97,17 @@ describe.skipIf(!hasServer('rabbitmq'))('RabbitMQ', () => {
     });
   });
 
+  test('a queue that only we use is declared classic, whatever the broker prefers', async () => {
+    const { url, namespace } = await sharedServer('rabbitmq');
+    await (await open(url)).declare(`${namespace}.ours`, { isOurs: true });
+    const channel = (await bareChannel(url)).on('error', () => {});
+    const asQuorum = channel.assertQueue(`${namespace}.ours`, {
+      durable: true,
+      arguments: { 'x-queue-type': 'quorum' },
+    });
+    await expect(asQuorum).rejects.toThrow(/current is .*'classic'/);
+  });
+
   test("another producer's messages are read as they are", async () => {
     const { url, namespace: name } = await sharedServer('rabbitmq');
     const headers = {

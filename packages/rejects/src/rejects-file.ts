@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipped } from '@accession/archives';
 import { removeDeadPartFiles, writeWhole } from '@accession/disk';
-import { type Job, type Ledger, type LedgerRow, shortId } from '@accession/jobs';
+import { deliveryOf, type Job, type Ledger, type LedgerRow, shortId } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { type Original, rejectsLayout, type Syntax } from '@accession/records';
 import { messageOf } from '@accession/service';
@@ -41,12 +41,12 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
     if (apart === 0) return;
     for await (const row of rejected(standsApart)) {
       const { extension } = rejectsLayout(row.original.syntax);
-      const name = `${row.sequence}-${stemOf(row.position.entry ?? job.delivery)}${extension}`;
+      const name = `${row.sequence}-${stemOf(row.position.entry ?? deliveryOf(job))}${extension}`;
       yield { name, extension, content: alone(row.original) };
     }
   };
 
-  const stem = `${stemOf(job.delivery)}-${shortId(job.id)}-rejects`;
+  const stem = `${stemOf(deliveryOf(job))}-${shortId(job.id)}-rejects`;
   if (syntaxes.size + apart > 1) return { name: `${stem}.zip`, content: zipped(files()) };
   for await (const { extension, content } of files()) return { name: `${stem}${extension}`, content };
   return undefined;

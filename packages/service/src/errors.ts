@@ -6,3 +6,8 @@ export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
   return hideCredentials(error instanceof Error ? error.message : String(error));
 }
+
+/** Whether it is the kind of error that comes again with the same input, however long one waits. */
+export function isBug(error: unknown): boolean {
+  return [TypeError, RangeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
+}

@@ -1,6 +1,6 @@
 export { type Keep, withAdapters } from './adapters.ts';
 export { newCommand } from './command-line.ts';
-export { messageOf } from './errors.ts';
+export { isBug, messageOf } from './errors.ts';
 export { EXIT, type ExitStatus, type Invocation, launch, type Program, unlessStopped } from './launch.ts';
 export { type Listening, listenOn } from './listen.ts';
 export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/listener.ts';

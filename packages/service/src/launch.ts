@@ -1,6 +1,6 @@
 import { type Layer, splitSettings, UsageError } from '@accession/config';
 import { CommanderError } from 'commander';
-import { messageOf } from './errors.ts';
+import { isBug, messageOf } from './errors.ts';
 
 export const EXIT = { ok: 0, failed: 1, wrongCall: 2, someRejected: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
@@ -54,7 +54,6 @@ export async function launch(program: Program): Promise<never> {
 
 function report(error: unknown): ExitStatus {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
-  const isBug = error instanceof TypeError || error instanceof ReferenceError;
-  process.stderr.write(`${messageOf(isBug ? error.stack : error)}\n`);
+  process.stderr.write(`${messageOf(isBug(error) ? (error as Error).stack : error)}\n`);
   return error instanceof UsageError ? EXIT.wrongCall : EXIT.failed;
 }

@@ -20,7 +20,7 @@ export interface Melinda {
     parts: Partial<Record<Operation, Iterable<MelindaMessage>>>,
     fields?: Document,
   ): Promise<string>;
-  send(queue: string, messages: Iterable<MelindaMessage>): Promise<number>;
+  send(queue: string, messages: Iterable<MelindaMessage>, queueArguments?: Document): Promise<number>;
   /** `undefined` if there is no such queue. */
   depth(queue: string): Promise<number | undefined>;
   job(id: string): Promise<Document | null>;
@@ -58,10 +58,10 @@ export function actAsMelinda(mongo: { url: string; database: string }, rabbit: {
     return work(connection).finally(() => connection.close());
   }
 
-  const send: Melinda['send'] = (queue, messages) =>
+  const send: Melinda['send'] = (queue, messages, queueArguments) =>
     withBroker(async (connection) => {
       const channel = await connection.createConfirmChannel();
-      await channel.assertQueue(queue, { durable: true });
+      await channel.assertQueue(queue, { durable: true, arguments: queueArguments });
       // Without a later durable change, a RabbitMQ that a test kills at once can forget the queue.
       await channel.deleteQueue((await channel.assertQueue('', { durable: true, exclusive: true })).queue);
       let count = 0;

@@ -4,7 +4,7 @@ import {
   isFinished,
   isQueueing,
   type Job,
-  Lease,
+  loadingLease,
   queueingLease,
   queueOf,
   shortId,
@@ -38,16 +38,11 @@ function endIfAbandoned({ layers, signal }: Call, job: Job): Promise<void> {
   return withAdapters(async (keep) => {
     const pipeline = await openPipeline(settings, openingFor(settings, signal), keep);
     const { jobs, queue, target } = pipeline;
-    const isFree = async (name: string): Promise<boolean> => {
-      const lease = await Lease.take(jobs.leases, name, settings.LEASE_SECONDS);
-      await lease?.release();
-      return lease !== undefined;
-    };
-    if (isQueueing(job) && (await isFree(queueingLease(job.key ?? '')))) {
+    if (isQueueing(job) && !(await jobs.leases.isHeld(queueingLease(job.key ?? '')))) {
       // Its extractor may have made it ready just before it let go.
       if (isQueueing((await jobs.get(job.id)) ?? job)) return queue.remove(queueOf(job, job.operation));
     }
-    if (job.target === target.name && (await isFree(target.leaseOf({ job, part: job.operation })))) {
+    if (job.target === target.name && !(await jobs.leases.isHeld(loadingLease({ job, part: job.operation })))) {
       await importJobs(pipeline, settings, { signal, only: ({ id }) => id === job.id });
     }
   });

@@ -30,7 +30,7 @@ export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonl
 
     const { scratch } = dataFolder(settings.ACCESSION_DATA);
     const options = { marc: call.flags.format ?? 'iso2709', scratch, signal: call.signal };
-    const files = await withChangeFiles(store.ledger, jobs, options, async (files) => {
+    const files = await withChangeFiles(store.feed, jobs, options, async (files) => {
       if (files.length > 0) await writeTogether(folder, files, call.signal);
       return files.map(({ name, records }) => ({ path: join(folder, name), records }));
     });

@@ -1,4 +1,4 @@
-import { describeCounts, type Job, nameOf, shortId } from '@accession/jobs';
+import { describeCounts, type Job, jobJson, nameOf, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
@@ -42,8 +42,4 @@ function jobCells(job: Job): string[] {
     `${nameOf(job)}${job.dryRun ? ' (dry run)' : ''}`,
     describeCounts(job),
   ];
-}
-
-function jobJson({ key, parts, producer, error, ...job }: Job): object {
-  return { ...job, error: error?.message ?? null };
 }

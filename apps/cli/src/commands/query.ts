@@ -1,13 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import {
-  catalogueSettings,
-  openCatalogue,
-  RequestRefused,
-  type Results,
-  select,
-  type Term,
-} from '@accession/catalogue';
+import { catalogueSettings, openCatalogue, RequestRefused, type Results, select } from '@accession/catalogue';
 import { readSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { cellOf, csvLine } from '@accession/export-generator';
@@ -56,14 +49,12 @@ async function printCsv(pieces: AsyncIterable<Results>): Promise<void> {
 
 /** SPARQL 1.1 Query Results JSON, with a row a line. */
 async function printSparqlJson(pieces: AsyncIterable<Results>): Promise<void> {
-  const standard = (key: string, value: Term['type']): unknown =>
-    key === 'type' && value === 'typed-literal' ? 'literal' : value;
   let [line, separator] = ['', ''];
   for await (const { variables, rows } of pieces) {
     line ||= `{"head": {"vars": ${JSON.stringify(variables)}}, "results": {"bindings": [`;
     for (const row of rows) {
       await print([line + separator]);
-      [line, separator] = [JSON.stringify(row, standard), ','];
+      [line, separator] = [JSON.stringify(row), ','];
     }
   }
   await print([line, ']}}']);

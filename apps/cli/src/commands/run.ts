@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { findDeliveries, type QueueingProgress, queueDelivery, requestFor } from '@accession/extractor';
-import type { JobRequest, Operation } from '@accession/jobs';
+import { CATALOGUE, type JobRequest, type Operation } from '@accession/jobs';
+import { RECORD_LOAD_API } from '@accession/melinda';
 import type { Command } from '../command.ts';
 import { type PipelineSettings, readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
@@ -39,7 +40,7 @@ export const run: Command<RunFlags> = async (call) => {
         pipeline,
         settings,
         { path, request, again: flags.again ?? false },
-        { signal, onProgress },
+        { signal, onProgress, insists: true },
       );
     }
   });
@@ -52,6 +53,6 @@ function requestOf(flags: RunFlags, { recordLoad }: PipelineSettings): Omit<JobR
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }
   if (complete && operation !== 'UPSERT') throw new UsageError(`--complete cannot go with --operation ${operation}`);
-  const target = recordLoad ? 'record-load-api' : 'catalogue';
+  const target = recordLoad ? RECORD_LOAD_API : CATALOGUE;
   return { target, priority: flags.prio ? 'prio' : 'bulk', operation, replace, complete, force, dryRun };
 }

@@ -1,5 +1,5 @@
 import { trace as traceRecord } from '@accession/history';
-import { shortId } from '@accession/jobs';
+import { deliveryOf, shortId, undoneBy } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { withJobStore } from '../ledger.ts';
@@ -14,8 +14,8 @@ export const trace: Command = (call) =>
     for await (const { jobId, job, source, committedAt, row } of traceRecord(jobs, name)) {
       steps.push({
         job: jobId,
-        delivery: job?.delivery ?? null,
-        undoes: job?.undoes ?? null,
+        delivery: deliveryOf(job),
+        undoes: undoneBy(job),
         source,
         committedAt,
         ...shown(row),

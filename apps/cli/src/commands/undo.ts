@@ -1,5 +1,6 @@
 import { UsageError } from '@accession/config';
-import { requestUndo, whyNotUndoable } from '@accession/jobs';
+import { whyNotUndoable } from '@accession/decisions';
+import { requestUndo } from '@accession/history';
 import type { Command } from '../command.ts';
 import { findJob, withJobStore } from '../ledger.ts';
 import { readPipelineSettings } from '../pipeline.ts';

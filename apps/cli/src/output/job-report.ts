@@ -1,10 +1,13 @@
 import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import {
+  deliveryOf,
   describeCounts,
   describeNotes,
   describePosition,
+  entriesOf,
   isFinished,
+  isRequest,
   type Job,
   type JobStore,
   nameOf,
@@ -53,10 +56,11 @@ export async function reportOn(
 }
 
 export function reportJson({ job, repeat, rejects, preview }: JobReport): object {
-  const { id, delivery, state, error, entries, counts } = job;
+  const { id, state, error, counts } = job;
+  const entries = entriesOf(job);
   return {
     id,
-    delivery,
+    delivery: deliveryOf(job),
     state,
     repeat,
     error: error?.message ?? null,
@@ -68,7 +72,8 @@ export function reportJson({ job, repeat, rejects, preview }: JobReport): object
 }
 
 export function reportLines({ job, repeat, rejects, troubles, preview }: JobReport): string[] {
-  const { counts, entries, error } = job;
+  const { counts, error } = job;
+  const entries = entriesOf(job);
   const id = shortId(job.id);
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
   const unshown = counts.rejected + counts.unknown - troubles.length;
@@ -79,14 +84,14 @@ export function reportLines({ job, repeat, rejects, troubles, preview }: JobRepo
     counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
     !isFinished(job) && outstanding(job) && `${formatCount(outstanding(job) ?? 0)} still to load`,
     !isFinished(job) &&
-      !job.producer &&
+      !isRequest(job) &&
       `if nothing is working on it, the same command goes on with it, and "accession abort ${id}" ends it`,
     entries.read > 0 &&
       entries.ignored > 0 &&
       `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,
     ...describeNotes(job).map((note) => `note: ${note}`),
     ...troubles.map(
-      ({ status, position, reason }) => `${status}: ${describePosition(job.delivery, position)}: ${reason}`,
+      ({ status, position, reason }) => `${status}: ${describePosition(deliveryOf(job), position)}: ${reason}`,
     ),
     unshown > 0 &&
       `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,

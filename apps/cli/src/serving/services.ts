@@ -1,11 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import { measureBacklog } from '@accession/dashboard';
 import { exportIfChanged, measureExports } from '@accession/export-generator';
-import { measureDeliveries, type RecordsOptions, watchInbox, watchUploads } from '@accession/extractor';
+import {
+  measureDeliveries,
+  type RecordsOptions,
+  watchDeadReaders,
+  watchInbox,
+  watchUploads,
+} from '@accession/extractor';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
 import { type Monitor, OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { followLedger, measureStash } from '@accession/stasher';
+import { claimDataFolder } from '@accession/stores';
 import type { Pipeline } from '../pipeline.ts';
 import type { ServeSettings } from './settings.ts';
 
@@ -26,6 +33,7 @@ export async function runServices(
   measureStash(monitor, pipeline);
 
   const dumps = new OnDemand('writing the dumps', watch, async () => {
+    await claimDataFolder(jobs, settings.ACCESSION_DATA);
     const exported = catalogue && (await exportIfChanged({ ...pipeline, catalogue }, settings, { signal }));
     if (exported?.written) log.info({ files: exported.files }, 'wrote the dumps');
   });
@@ -33,6 +41,7 @@ export async function runServices(
   await Promise.all([
     untilDone('watching the inbox', watch, () => watchInbox(pipeline, settings, { ...options, onResult })),
     untilDone('taking uploads', watch, () => watchUploads(pipeline, settings, options)),
+    watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => dumps.ask())),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),

@@ -1,4 +1,5 @@
-import { CHANGES, isFinished, type Job, type JobStore, nameOf } from '@accession/jobs';
+import { whyNotUndoable } from '@accession/decisions';
+import { type Job, type JobStore, nameOf } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
 
 export interface NamedJob extends Job {
@@ -36,12 +37,11 @@ async function onlyJobBeginning(store: JobStore, idPrefix: string): Promise<Job 
 
 /** An undo is called after the job that it undoes. */
 export async function named(store: JobStore, job: Job): Promise<NamedJob> {
-  const undone = job.undoes === null ? undefined : await store.get(job.undoes);
+  const undone = job.origin.kind === 'undo' ? await store.get(job.origin.job) : undefined;
   return { ...job, name: undone ? `Undo of ${nameOf(undone)}` : nameOf(job) };
 }
 
-/** Whether its changes can be had as files. */
+/** Whether its changes can be had as files, which takes the same versions as an undo. */
 export function hasChangeFiles(job: Job): boolean {
-  const hasChanges = CHANGES.some((status) => job.counts[status] > 0);
-  return hasChanges && isFinished(job) && job.target === 'catalogue' && !job.dryRun && !job.pruned;
+  return whyNotUndoable(job) === undefined;
 }

@@ -1,12 +1,13 @@
-import { differenceOf } from '@accession/history';
+import { isUndone, whyNotUndoable } from '@accession/decisions';
+import { differenceOf, requestUndo } from '@accession/history';
 import {
+  deliveryOf,
   describeNotes,
   isFinished,
-  isUndone,
   type Job,
+  jobJson as jobFacts,
+  laterJobs,
   type Outcome,
-  requestUndo,
-  whyNotUndoable,
 } from '@accession/jobs';
 import { Hono } from 'hono';
 import { abortJob, loadUpload, receiveUpload } from '../actions.ts';
@@ -18,26 +19,6 @@ import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload, type UploadProgress } from '../reading/uploads.ts';
 import { Refusal } from '../refusal.ts';
 import { outcomeQueryIn, pageIn, sourceIn } from './parameters.ts';
-
-const JOB_KEYS = [
-  'id',
-  'delivery',
-  'source',
-  'target',
-  'priority',
-  'operation',
-  'complete',
-  'replace',
-  'force',
-  'dryRun',
-  'undoes',
-  'state',
-  'total',
-  'counts',
-  'entries',
-  'createdAt',
-  'modifiedAt',
-] as const;
 
 export function apiRoutes(dashboard: Dashboard): Routes {
   const { jobs } = dashboard;
@@ -54,7 +35,7 @@ export function apiRoutes(dashboard: Dashboard): Routes {
       const job = await jobOf(c);
       return c.json({
         ...jobJson(job),
-        undone: await isUndone(jobs, job),
+        undone: isUndone(job, await laterJobs(jobs, job)),
         whyNotUndoable: whyNotUndoable(job) ?? null,
       });
     })
@@ -82,7 +63,7 @@ export function apiRoutes(dashboard: Dashboard): Routes {
       const { steps, earlier } = await historyOf(jobs, record);
       const history = steps.map(({ jobId, job, source, committedAt, row }) => ({
         job: jobId,
-        delivery: job?.delivery ?? null,
+        delivery: deliveryOf(job),
         source,
         committedAt,
         ...outcomeJson(row),
@@ -106,12 +87,8 @@ export function apiRoutes(dashboard: Dashboard): Routes {
 }
 
 function jobJson(job: Job): object {
-  return {
-    ...Object.fromEntries(JOB_KEYS.map((key) => [key, job[key]])),
-    finished: isFinished(job),
-    error: job.error?.message ?? null,
-    notes: describeNotes(job),
-  };
+  const { pruned, ...facts } = jobFacts(job);
+  return { ...facts, finished: isFinished(job), notes: describeNotes(job) };
 }
 
 function outcomeJson({ sequence, status, format, id, title, position, reason, notes }: Outcome): object {

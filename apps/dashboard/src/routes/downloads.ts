@@ -28,7 +28,7 @@ export function downloadRoutes({ jobs, settings }: Dashboard): Routes {
       // Made whole before it is sent, so that a record too long for ISO 2709 gives a reason and not a broken download.
       const zip = await openScratchFile(scratch);
       try {
-        await withChangeFiles(jobs.ledger, [job], { marc, scratch }, (files) => writeFile(zip, zipped(files)));
+        await withChangeFiles(jobs.feed, [job], { marc, scratch }, (files) => writeFile(zip, zipped(files)));
         return await sendOpenFile(c, zip, 'application/zip', `changes-${shortId(job.id)}.zip`);
       } finally {
         await zip.close();

@@ -1,4 +1,6 @@
-import { isUndone, requestUndo } from '@accession/jobs';
+import { isUndone } from '@accession/decisions';
+import { requestUndo } from '@accession/history';
+import { laterJobs } from '@accession/jobs';
 import { Hono } from 'hono';
 import { abortJob, loadUpload } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
@@ -30,7 +32,7 @@ export function pageRoutes(dashboard: Dashboard): Routes {
       const list = await listOutcomes(jobs.ledger, job, outcomeQueryIn(c));
       const previewed = job.dryRun ? await uploads.get(job.id) : undefined;
       const loaded = previewed && (await uploads.loadOf(previewed));
-      return render(c, jobPage({ job, undone: await isUndone(jobs, job), previewed, loaded }, list));
+      return render(c, jobPage({ job, undone: isUndone(job, await laterJobs(jobs, job)), previewed, loaded }, list));
     })
     .get('/jobs/:job/records/:sequence{[0-9]{1,9}}', async (c) => {
       const job = await jobOf(c);

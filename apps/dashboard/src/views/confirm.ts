@@ -1,5 +1,6 @@
 import { counted } from '@accession/config';
-import { isFinished, whyNotUndoable } from '@accession/jobs';
+import { whyNotUndoable } from '@accession/decisions';
+import { isFinished } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { NamedJob } from '../reading/jobs.ts';
 import { Refusal } from '../refusal.ts';

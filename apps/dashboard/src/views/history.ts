@@ -45,7 +45,7 @@ function step({ jobId, job, source, committedAt, row }: Step): Html {
         ${job ? html`<a class="name" href="${recordUrl(jobId, row.sequence)}">${title}</a>` : title}
         <small>
           <bdi>${source}</bdi> · ${job ? html`<a href="${jobUrl(jobId)}"><bdi>${job.name}</bdi></a>` : `job ${jobId}`}
-          ${!job?.undoes && ` · ${describePosition(null, row.position)}`}
+          ${job?.origin.kind !== 'undo' && ` · ${describePosition(null, row.position)}`}
         </small>
         ${remarksOn(row).map((remark) => html`<p class="remark">${remark}</p>`)}
         ${difference && differenceList(row, difference)}

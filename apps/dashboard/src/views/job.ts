@@ -1,5 +1,16 @@
 import { counted } from '@accession/config';
-import { describeNotes, isFinished, isQueueing, type Job, shortId, whyNotUndoable } from '@accession/jobs';
+import { whyNotUndoable } from '@accession/decisions';
+import {
+  describeNotes,
+  entriesOf,
+  isFinished,
+  isForCatalogue,
+  isQueueing,
+  type Job,
+  requestOf,
+  shortId,
+  undoneBy,
+} from '@accession/jobs';
 import type { Upload } from '@accession/uploads';
 import { html } from 'hono/html';
 import { hasChangeFiles, type NamedJob } from '../reading/jobs.ts';
@@ -49,19 +60,21 @@ function total(job: Job): string {
 }
 
 function jobFacts(job: Job): Html {
+  const { complete, replace, force } = requestOf(job);
+  const undone = undoneBy(job);
   const choices = [
     job.operation !== 'UPSERT' && job.operation.toLowerCase(),
-    job.complete && 'complete',
-    job.replace && 'replace',
-    job.force && 'force',
+    complete && 'complete',
+    replace && 'replace',
+    force && 'force',
     job.priority === 'prio' && 'prio',
   ];
   return facts({
     Source: html`<a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a>`,
     Started: moment(job.createdAt),
     Choices: choices.filter(Boolean).join(', '),
-    Target: job.target !== 'catalogue' && job.target,
-    Undoes: job.undoes && html`<a href="${jobUrl(job.undoes)}">job ${shortId(job.undoes)}</a>`,
+    Target: !isForCatalogue(job) && job.target,
+    Undoes: undone && html`<a href="${jobUrl(undone)}">job ${shortId(undone)}</a>`,
     Job: html`<code>${shortId(job.id)}</code>`,
   });
 }
@@ -94,7 +107,7 @@ function changesMenu(url: string): Html {
 }
 
 function notices({ job, undone, loaded }: JobView): Html {
-  const { ignored, ignoredNames, read } = job.entries;
+  const { ignored, ignoredNames, read } = entriesOf(job);
   const named = ignoredNames.slice(0, MOST_IGNORED_SHOWN).join(', ') + (ignored > MOST_IGNORED_SHOWN ? ', …' : '');
   const remarks = [
     job.dryRun &&

@@ -42,11 +42,11 @@ function table(job: Job, { outcomes }: OutcomeList): Html {
         ${remarksOn(outcome).map((remark) => html`<p class="remark">${remark}</p>`)}
       </td>
       <td><code>${outcome.id}</code></td>
-      <td><small>${job.undoes === null && describePosition(null, outcome.position)}</small></td>
+      <td><small>${job.origin.kind !== 'undo' && describePosition(null, outcome.position)}</small></td>
     </tr>`;
   return html`
     <table class="card records">
-      <thead><tr><th class="number">No.</th><th>Outcome</th><th>Record</th><th>Id</th><th>${job.undoes === null && 'Position'}</th></tr></thead>
+      <thead><tr><th class="number">No.</th><th>Outcome</th><th>Record</th><th>Id</th><th>${job.origin.kind !== 'undo' && 'Position'}</th></tr></thead>
       <tbody>${outcomes.map(row)}</tbody>
     </table>`;
 }

@@ -1,5 +1,5 @@
 import { differenceOf } from '@accession/history';
-import { describePosition, type LedgerRow } from '@accession/jobs';
+import { deliveryOf, describePosition, type LedgerRow } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { Fields } from '../reading/fields.ts';
 import type { NamedJob } from '../reading/jobs.ts';
@@ -31,7 +31,7 @@ export function recordPage(job: NamedJob, row: LedgerRow, fields: Fields | undef
       [job.dryRun ? 'Would be' : 'Outcome']: statusMark(row.status),
       Id: row.id && html`<code>${row.id}</code>`,
       DOI: row.doi,
-      Position: job.undoes === null && describePosition(job.delivery, row.position),
+      Position: job.origin.kind !== 'undo' && describePosition(deliveryOf(job), row.position),
       'Ids that it may have got': row.candidates?.join(', '),
     })}
     ${remarksOn(row).map((remark) => html`<p class="notice ${tone}">${remark}</p>`)}

@@ -16,16 +16,8 @@ const NOBODY = 'nobody';
  * only one process can do, and the bookmark goes with it.
  */
 export const folderLeases: Leases = {
-  async take(delivery, holder, ms) {
-    const folder = leaseFolder(delivery);
-    const [earlier] = await readdir(folder).catch((error) => ifCode(error, ['ENOENT'], []));
-    if (earlier === undefined) return create(folder, holder);
-
-    const renewedAt = (await statIfThere(join(folder, earlier)))?.mtimeMs ?? 0;
-    if (earlier !== NOBODY && !isDeadProcess(earlier) && Date.now() - renewedAt < ms) return false;
-    // Renewed first, or a third process could find it run out under our name.
-    return (await touch(join(folder, earlier))) && succeeds(rename(join(folder, earlier), join(folder, holder)));
-  },
+  // Nothing compares these leases, so each has the same number.
+  take: async (delivery, holder, ms) => ((await take(leaseFolder(delivery), holder, ms)) ? 1 : undefined),
 
   renew: (delivery, holder) => touch(leaseFile(delivery, holder)),
 
@@ -45,6 +37,16 @@ export function leaseFile(delivery: string, holder: string): string {
 function leaseFolder(delivery: string): string {
   const hash = createHash('sha256').update(basename(delivery)).digest('hex').slice(0, 16);
   return join(dirname(delivery), `.accession-${hash}.lease`);
+}
+
+async function take(folder: string, holder: string, ms: number): Promise<boolean> {
+  const [earlier] = await readdir(folder).catch((error) => ifCode(error, ['ENOENT'], []));
+  if (earlier === undefined) return create(folder, holder);
+
+  const renewedAt = (await statIfThere(join(folder, earlier)))?.mtimeMs ?? 0;
+  if (earlier !== NOBODY && !isDeadProcess(earlier) && Date.now() - renewedAt < ms) return false;
+  // Renewed first, or a third process could find it run out under our name.
+  return (await touch(join(folder, earlier))) && succeeds(rename(join(folder, earlier), join(folder, holder)));
 }
 
 /** The folder appears with its file in it, and cannot be renamed onto another that has one. */

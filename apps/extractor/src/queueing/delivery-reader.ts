@@ -28,7 +28,7 @@ export class DeliveryReader {
   }
 
   get contents(): Contents {
-    return { entries: this.#entries, splitterReport: this.items.splitterReport };
+    return { entries: this.#entries, unreadable: this.items.unreadable };
   }
 
   async read(entries: AsyncIterable<Entry>): Promise<void> {

@@ -27,7 +27,7 @@ const LONGEST_READER_ERROR = 1000;
 /** A job's items, numbered from 1 and ready to send. */
 export class ItemList {
   readonly #scratch: Scratch;
-  readonly #readerErrors: { sequenceNumber: number; error: string }[] = [];
+  readonly #readerErrors: { sequence: number; reason: string }[] = [];
   #total = 0;
   #unreadable = 0;
 
@@ -43,9 +43,8 @@ export class ItemList {
     return { total: this.#total, unreadable: this.#unreadable };
   }
 
-  get splitterReport(): Contents['splitterReport'] {
-    const recordNumber = this.#total - this.#unreadable;
-    return [{ recordNumber, sequenceNumber: this.#total, readerErrors: this.#readerErrors }];
+  get unreadable(): Contents['unreadable'] {
+    return { count: this.#unreadable, first: this.#readerErrors };
   }
 
   add(item: UnnumberedItem): void {
@@ -53,7 +52,7 @@ export class ItemList {
     const marcId = item.kind === 'record' && item.record.format === 'marc' ? item.record.id : null;
     this.#scratch.insert(INSERT, [sequence, ...this.#scratch.spool.append(encodeItem({ ...item, sequence })), marcId]);
     if (item.kind === 'rejected' && ++this.#unreadable <= MOST_NAMED) {
-      this.#readerErrors.push({ sequenceNumber: sequence, error: item.reason.slice(0, LONGEST_READER_ERROR) });
+      this.#readerErrors.push({ sequence, reason: item.reason.slice(0, LONGEST_READER_ERROR) });
     }
   }
 

@@ -1,24 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { BadDelivery, entriesOf } from '@accession/archives';
+import { isLoaded } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import {
+  claimReading,
   failQueueing,
+  GIVEN_UP,
   isFinished,
-  isLoaded,
   isQueueing,
   type Job,
   type JobRequest,
   type JobStore,
   jobKey,
   Lease,
+  laterJobs,
+  leavePart,
+  MOST_BREAKS,
   makeReady,
+  NO_CONTENTS,
   newJob,
   queueingLease,
   queueOf,
+  requestOf,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
+import { isBug } from '@accession/service';
 import { DeliveryReader, SCRATCH_SCHEMA } from './delivery-reader.ts';
 import { changedWhileRead, type Fingerprint, fingerprintOf } from './fingerprint.ts';
 import { settleRepeatedIds } from './repeated-ids.ts';
@@ -39,6 +47,8 @@ export interface Delivery {
   readonly again: boolean;
   /** The id for its job. If that job is there already, it is the one that is resumed or given, whatever its state. */
   readonly jobId?: string;
+  /** Where it lies below `inbox/`, if it is taken from there. */
+  readonly inboxPath?: string | undefined;
 }
 
 export interface QueueingProgress {
@@ -51,6 +61,8 @@ export interface QueueingProgress {
 export interface QueueingOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: QueueingProgress) => void;
+  /** A person has just asked for it, so it is read however often its reading has broken off. */
+  readonly insists?: boolean;
 }
 
 export interface Queued {
@@ -76,7 +88,7 @@ const UNPROCESSABLE = 422;
 export async function queueDelivery(
   adapters: QueueingAdapters,
   settings: QueueingSettings,
-  { path, request, again, jobId }: Delivery,
+  { path, request, again, jobId, inboxPath }: Delivery,
   options: QueueingOptions,
 ): Promise<Queued> {
   const { jobs } = adapters;
@@ -86,24 +98,50 @@ export async function queueDelivery(
   try {
     const own = jobId === undefined ? undefined : await jobs.get(jobId);
     const [latest] = own ? [own] : await jobs.list({ key, last: 1 });
-    if (latest && !own && !again && (await isLoaded(jobs, latest))) return { job: latest, repeat: true };
+    if (latest && !own && !again) {
+      if (isLoaded(latest, await laterJobs(jobs, latest))) return { job: latest, repeat: true };
+      // Its file is still in the inbox, and would break every extractor that starts.
+      if (latest.error?.status === GIVEN_UP && latest.total === 0 && !options.insists)
+        return { job: latest, repeat: false };
+    }
     // An interrupted queueing leaves messages behind, also where its job has been aborted since.
     if (latest && isQueueing(latest)) await adapters.queue.remove(queueOf(latest, latest.operation));
     if (own && isFinished(own)) return { job: own, repeat: false };
     let job = latest && !isFinished(latest) ? latest : undefined;
     if (job && !isQueueing(job)) return { job, repeat: false };
-    if (!job) {
-      job = newJob(request, {
-        id: jobId ?? randomUUID(),
-        key,
-        delivery: basename(path),
-        createdAt: new Date().toISOString(),
-      });
-      await jobs.add(job);
-    }
-    return { job: await fill(job, { ...adapters, ...options, settings, path, fingerprint, lease }), repeat: false };
+    const { replace, complete, force } = request;
+    const origin = {
+      kind: 'delivery',
+      name: basename(path),
+      inboxPath,
+      replace,
+      complete,
+      force,
+      ...NO_CONTENTS,
+    } as const;
+    job ??= await jobs.add(
+      newJob(request, origin, { id: jobId ?? randomUUID(), key, createdAt: new Date().toISOString() }),
+    );
+    return { job: await attempt(job, { ...adapters, ...options, settings, path, fingerprint, lease }), repeat: false };
   } finally {
     await lease.release();
+  }
+}
+
+/** A death while reading counts as a break, and so does an error that the delivery itself may have caused. */
+async function attempt({ id, operation }: Job, queueing: Queueing): Promise<Job> {
+  const { jobs, lease, path, insists } = queueing;
+  const job = await jobs.update(id, (stored) => claimReading(stored, lease.holder));
+  if (!insists && (job.parts[operation]?.breaks ?? 0) >= MOST_BREAKS) {
+    const message = `${basename(path)} was given up, since its reading broke off ${MOST_BREAKS} times in a row; "accession run" tries it once more`;
+    return jobs.update(id, (stored) => failQueueing(stored, { status: GIVEN_UP, message }));
+  }
+  try {
+    return await fill(job, queueing);
+  } catch (error) {
+    // If this fails, the worst that follows is a break too many.
+    if (!isBug(error)) await jobs.update(id, (stored) => leavePart(stored, operation, lease.holder)).catch(() => {});
+    throw error;
   }
 }
 
@@ -117,14 +155,12 @@ async function fill(job: Job, queueing: Queueing): Promise<Job> {
     if (message) {
       await lease.renew();
       const failure = { status: UNPROCESSABLE, message };
-      return await jobs.update(job.id, (stored) =>
-        failQueueing(stored, failure, { ...reader.contents, splitterReport: [] }),
-      );
+      return await jobs.update(job.id, (stored) => failQueueing(stored, failure, reader.contents));
     }
-    await settleRepeatedIds(reader.items, job);
+    await settleRepeatedIds(reader.items, requestOf(job));
     await send(job, reader, queueing);
     await lease.renew();
-    log.debug({ job: job.id, delivery: job.delivery, records: reader.items.total }, 'queued');
+    log.debug({ job: job.id, delivery: basename(path), records: reader.items.total }, 'queued');
     return await jobs.update(job.id, (stored) => makeReady(stored, reader.items.total, reader.contents));
   } finally {
     await scratch.close();
@@ -159,7 +195,7 @@ function whatItHolds(name: string, size: number, { contents }: DeliveryReader): 
 
 async function send(job: Job, { items }: DeliveryReader, queueing: Queueing): Promise<void> {
   const { queue, lease, signal, onProgress } = queueing;
-  await queue.declare(queueOf(job, job.operation));
+  await queue.declare(queueOf(job, job.operation), { isOurs: true });
   let done = 0;
   for await (const batch of items.batches(BATCH_BYTES)) {
     signal.throwIfAborted();

@@ -1,4 +1,5 @@
-import { decodeItem, encodeItem, inMelindaShape, itemMessage, type Job, queueOf } from '@accession/jobs';
+import { decodeItem, encodeItem, type Job, queueOf } from '@accession/jobs';
+import { itemMessage } from '@accession/melinda';
 import type { Queue, Refusal } from '@accession/queue';
 import type { EncodedItem } from './item-list.ts';
 
@@ -7,7 +8,7 @@ export async function sendItems(queue: Queue, job: Job, items: readonly EncodedI
   const send = (batch: readonly EncodedItem[]): Promise<Refusal[]> =>
     queue.send(
       queueOf(job, job.operation),
-      batch.map(({ sequence, body }) => itemMessage(job, sequence, queue.isOpenToOthers ? inMelindaShape(body) : body)),
+      batch.map(({ sequence, body }) => itemMessage(job, sequence, body, queue.isOpenToOthers)),
     );
   const refusals = await send(items);
   if (refusals.length === 0) return;

@@ -15,8 +15,8 @@ test('a delivery becomes a ready job whose items are numbered from 1', async () 
     '__MACOSX/march/._b.mrc': TWO,
     'README.txt': 'Four records.',
   });
-  expect(job).toMatchObject({ state: 'IN_QUEUE', delivery: 'delivery', total: 4 });
-  expect(job.entries).toEqual({ read: 3, ignored: 2, ignoredNames: ['__MACOSX/march/._b.mrc', 'README.txt'] });
+  expect(job).toMatchObject({ state: 'IN_QUEUE', origin: { name: 'delivery' }, total: 4 });
+  expect(job.origin.entries).toEqual({ read: 3, ignored: 2, ignoredNames: ['__MACOSX/march/._b.mrc', 'README.txt'] });
   expect(items.map(({ sequence, position, record }) => [sequence, position.entry, position.number, record.id])).toEqual(
     [
       [1, 'march/b.mrc', 1, '1'],
@@ -34,9 +34,7 @@ test('an unreadable record takes a position, and is in the splitter report', asy
     position: { entry: null, number: 3 },
     original: { syntax: 'iso2709' },
   });
-  expect(job.splitterReport).toEqual([
-    { recordNumber: 2, sequenceNumber: 3, readerErrors: [{ sequenceNumber: 3, error: items[2].reason }] },
-  ]);
+  expect(job.origin.unreadable).toEqual({ count: 1, first: [{ sequence: 3, reason: items[2].reason }] });
 });
 
 test.each([

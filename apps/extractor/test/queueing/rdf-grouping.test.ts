@@ -72,7 +72,7 @@ test('a broken entry is one rejection with its bytes, and nothing of it is loade
     'b.ttl': broken,
     'c.ttl': `${P}:t :p [ :n "c" ] .`,
   });
-  expect(job).toMatchObject({ total: 3, entries: { read: 3 } });
+  expect(job).toMatchObject({ total: 3, origin: { entries: { read: 3 } } });
   expect(items).toMatchObject([
     { kind: 'rejected', position: { entry: 'b.ttl', wholeEntry: true }, reason: expect.stringContaining('line 5002') },
     { record: { data: '<urn:s> <urn:q> "a" .\n' } },

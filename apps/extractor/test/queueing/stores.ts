@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { decodeItem, openJobStore, queueOf } from '@accession/jobs';
+import { decodeItem, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
 import { toIso2709, unpack } from '@accession/records';
+import { openJobStore } from '@accession/stores';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
 import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';

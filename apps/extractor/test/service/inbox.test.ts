@@ -1,9 +1,9 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { openJobStore } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
+import { openJobStore } from '@accession/stores';
 import { eventually, temporaryFolder } from '@accession/testing';
 import { Uploads } from '@accession/uploads';
 import { expect, onTestFinished, test } from 'vitest';

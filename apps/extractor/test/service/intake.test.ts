@@ -84,13 +84,13 @@ test('a delivery whose extractor died on another machine is waited for and taken
 test('a lease that has run out goes to one of those who want it, and its holder learns that', async () => {
   const path = join(folderWith({ a: 'one' }), 'a');
   await folderLeases.take(path, 'elsewhere-0', 30_000);
-  expect(await folderLeases.take(path, 'elsewhere-1', 30_000)).toBe(false);
+  expect(await folderLeases.take(path, 'elsewhere-1', 30_000)).toBeUndefined();
   for (let round = 0; round < 20; round++) {
     const [holder] = filesIn(leaseFile(path, ''));
     utimesSync(leaseFile(path, holder), 0, 0);
     const takers = [1, 2, 3, 4].map((taker) => folderLeases.take(path, `elsewhere-${round}-${taker}`, 30_000));
     expect((await Promise.all(takers)).filter(Boolean)).toHaveLength(1);
-    expect(await folderLeases.renew(path, holder, 30_000)).toBe(false);
+    expect(await folderLeases.renew(path, holder, 30_000)).toBeUndefined();
   }
 });
 

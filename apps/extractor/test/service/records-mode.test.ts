@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
-import { openJobStore } from '@accession/jobs';
+import { jobJson } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue } from '@accession/queue';
+import { openJobStore } from '@accession/stores';
 import { eventually, hasTool, runApp } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { packed } from '../../../../packages/archives/test/deliveries.ts';
@@ -18,7 +19,7 @@ const opening = { log: silentLogger, signal: new AbortController().signal, patie
 async function jobsIn(data: string) {
   const store = await openJobStore({ ACCESSION_DATA: data }, opening);
   const jobs = await store.list({}).finally(() => store.close());
-  return jobs.toSorted((a, b) => a.delivery.localeCompare(b.delivery));
+  return jobs.map((job) => ({ ...job, ...jobJson(job) })).toSorted((a, b) => a.delivery.localeCompare(b.delivery));
 }
 
 test("the inbox's deliveries become jobs of their subfolder's source; a bad one stays, and the status is 1", async () => {

@@ -20,14 +20,15 @@ export interface Archiving {
   readonly failures: string[];
 }
 
-/** Fetches each day that the archive lacks, or holds as partial. */
+/** Fetches each day that the archive lacks, or holds as partial, or that has gained deposits though it was final. */
 export async function archiveDays(stash: Stash, source: DepositSource, days: readonly DayHeads[]): Promise<Archiving> {
   const result: Archiving = { heads: [...days], archived: [], failures: [] };
   // After a long pause there are hundreds of empty days, so those are written together.
   const emptyDays: StoredFile[] = [];
 
   for (const [index, { day, archived, published }] of days.entries()) {
-    if (archived && !archived.partial) continue;
+    const wasFinal = archived?.partial === false;
+    if (wasFinal && !source.gained?.has(day)) continue;
     stash.signal.throwIfAborted();
     const spool = await Spool.open(stash.scratch);
     try {
@@ -35,7 +36,9 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
       const { total } = spool;
       const partial = !isSettled(day, stash.now);
       const mayBeIncomplete = source.mayHaveLost(day, stash.now);
-      if (partial && archived?.total === total) continue;
+      if ((partial || wasFinal) && archived?.total === total) continue;
+      if (wasFinal)
+        stash.log.warn(`${day} was final, and is made again since it has gained changes: a clock was wrong`);
       if (mayBeIncomplete && total === 0 && !archived) continue;
 
       const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };

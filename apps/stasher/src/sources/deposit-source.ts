@@ -14,7 +14,16 @@ export interface DepositSource {
    * still has. Throws `DayNotFetched` if it cannot get them all.
    */
   fetch(day: Day, take: (deposit: string) => void, stash: Stash): Promise<void>;
+  /** The days that have deposits, if it can tell. */
+  readonly days?: readonly Day[];
+  /** Those that have gained some since the last `finish`. They are fetched even if the archive has them as final. */
+  readonly gained?: ReadonlySet<Day>;
+  /** Called when the archive's final days lack nothing. */
+  finish?(): Promise<void>;
 }
+
+/** Gives the source for one run. */
+export type OpenSource = (stash: Stash) => Promise<DepositSource>;
 
 /** It costs that day. Other days are still fetched, unless the source is down, and still published. */
 export class DayNotFetched extends Error {

@@ -1,34 +1,69 @@
-import { type CommittedChange, jobIri, type Ledger } from '@accession/jobs';
-import { addDays, startOf } from '../days.ts';
+import { type FeedChange, findFollower, type JobStore, jobIri, saveFollower } from '@accession/jobs';
+import { recordIri } from '@accession/records';
+import type { Day } from '../days.ts';
 import { doiLink } from '../doi.ts';
+import type { Stash } from '../stash.ts';
 import { type DepositSource, readArchived } from './deposit-source.ts';
+
+/** The first and the last position in the feed of each day's changes. Other days' lie between them only if a clock was wrong. */
+type DaySpans = Record<Day, readonly [first: number, last: number]>;
 
 const RELATIONS = { created: 'creates', updated: 'updates', deleted: 'deletes', fixed: 'fixes' } as const;
 
-export function ledgerSource(ledger: Ledger): DepositSource {
+/**
+ * Follows the feed for one run. A change belongs to the day of its commit, by whatever clock. So it is the feed's new
+ * changes, and not the date, that say which days must be made again.
+ */
+export async function ledgerSource(jobs: JobStore, { archive, signal }: Stash): Promise<DepositSource> {
+  const name = `stasher for ${archive.location}`;
+  const { position: reached = 0, state } = (await findFollower<DaySpans>(jobs, name)) ?? {};
+  const spans = { ...state };
+  const gained = new Set<Day>();
+  const head = await jobs.feed.head();
+  for await (const change of jobs.feed.read({ after: reached, until: head })) {
+    signal.throwIfAborted();
+    const day = dayOfChange(change);
+    spans[day] = [spans[day]?.[0] ?? change.position, change.position];
+    gained.add(day);
+  }
+
   return {
     isAppendOnly: true,
     mayHaveLost: () => false,
-    async fetch(day, take, { archive }) {
-      const jobs = new Set<unknown>();
-      for await (const change of ledger.changes(startOf(day), startOf(addDays(day, 1)))) {
+    days: Object.keys(spans),
+    gained,
+
+    async fetch(day, take) {
+      const [first, last] = spans[day] ?? [1, 0];
+      const ownJobs = new Set<unknown>();
+      for await (const change of last > 0 ? jobs.feed.read({ after: first - 1, until: last }) : []) {
+        if (dayOfChange(change) !== day) continue;
         const deposit = depositOf(change);
-        jobs.add(deposit.subj_id);
+        ownJobs.add(deposit.subj_id);
         take(JSON.stringify(deposit));
       }
       // The day may have begun under another ledger, as before a move to MongoDB.
       await readArchived(archive, day, (deposit, text) => {
-        if (!jobs.has(deposit.subj_id)) take(text);
+        if (!ownJobs.has(deposit.subj_id)) take(text);
       });
+    },
+
+    async finish() {
+      if (head > reached) await saveFollower(jobs, { name, position: head, needsTexts: false, state: spans });
     },
   };
 }
 
-function depositOf({ job, sequence, source, status, iri, doi, committedAt }: CommittedChange): Record<string, string> {
+function dayOfChange({ committedAt }: FeedChange): Day {
+  return committedAt.slice(0, 10);
+}
+
+function depositOf(change: FeedChange): Record<string, string> {
+  const { job, sequence, source, status, doi, committedAt } = change;
   return {
     id: `${job}-${sequence}`,
     subj_id: jobIri(job),
-    obj_id: doi === undefined ? iri : doiLink(doi),
+    obj_id: doi ? doiLink(doi) : recordIri(source, change),
     relation_type_id: RELATIONS[status],
     source_id: source,
     occurred_at: committedAt,

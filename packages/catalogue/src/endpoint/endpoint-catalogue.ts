@@ -11,6 +11,7 @@ import {
 } from '../catalogue.ts';
 import { graphOf, sourceOf } from '../index-triples.ts';
 import type { Mark, Standing, Write } from '../marks.ts';
+import { Selector } from '../sparql/selector.ts';
 import { IndexGraph } from './index-graph.ts';
 import { FORMAT_VERSION, OwnGraph, VERSION } from './own-graph.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
@@ -90,6 +91,11 @@ export class EndpointCatalogue implements Catalogue {
       if (!sources.has(source) && (await this.#texts.holdsAny(source))) sources.add(source);
     }
     return [...sources].sort();
+  }
+
+  async lacksTriples(source: string): Promise<boolean> {
+    const subjects = `SELECT (COUNT(DISTINCT ?s) AS ?count) WHERE { GRAPH <${graphOf(this.#graph, source)}> { ?s ?p ?o } }`;
+    return (await new Selector(this.sparql).count(subjects)) < (await this.count({ source }));
   }
 
   async graphs(): Promise<string[]> {

@@ -80,6 +80,11 @@ export class SqliteCatalogue implements Catalogue {
     return [...new Set([...this.#table.sources(), ...this.#marks.standing().marks.keys()])].sort();
   }
 
+  /** Its triples are made from the texts whenever they are needed. */
+  async lacksTriples(): Promise<boolean> {
+    return false;
+  }
+
   async graphs(): Promise<string[]> {
     return this.#table.sources().map((source) => graphOf(this.#graph, source));
   }

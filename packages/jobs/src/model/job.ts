@@ -1,94 +1,114 @@
 import type { Note } from '@accession/records';
-import type { Counts } from './outcome.ts';
+import { CHANGES, type Counts } from './outcome.ts';
 
 export type Operation = 'UPSERT' | 'CREATE' | 'UPDATE' | 'DELETE' | 'FIX';
 export type Priority = 'prio' | 'bulk';
-export type TargetName = 'catalogue' | 'record-load-api';
 export type JobState = 'QUEUEING' | 'IN_QUEUE' | 'IMPORTING' | 'DONE' | 'ERROR' | 'ABORT';
+/** A part is EMPTY until its messages are sent, and PROCESSING while its importer waits for the target. */
 export type PartState = 'EMPTY' | 'IN_QUEUE' | 'IMPORTING' | 'PROCESSING' | 'DONE' | 'ERROR' | 'ABORT';
 
-/** What a user asks to be done with a delivery. */
-export interface JobRequest {
+/** The target that is our own. Any other is an outside system, of which a job knows only the name. */
+export const CATALOGUE = 'catalogue';
+
+/** What every job asks for. */
+export interface Task {
   readonly source: string;
-  readonly target: TargetName;
+  readonly target: string;
   readonly priority: Priority;
   readonly operation: Operation;
-  readonly replace: boolean;
-  readonly complete: boolean;
-  readonly force: boolean;
   readonly dryRun: boolean;
 }
 
-/** The records of a job that have one operation, and so one queue. A delivery's job has one part. */
+export interface DeliveryOptions {
+  readonly replace: boolean;
+  readonly complete: boolean;
+  readonly force: boolean;
+}
+
+/** What a user asks to be done with a delivery. */
+export type JobRequest = Task & DeliveryOptions;
+
+/** What the extractor found in a delivery. Each list stops at `MOST_NAMED`, so that the job stays small. */
+export interface Contents {
+  readonly entries: { readonly read: number; readonly ignored: number; readonly ignoredNames: readonly string[] };
+  readonly unreadable: {
+    readonly count: number;
+    readonly first: readonly { readonly sequence: number; readonly reason: string }[];
+  };
+}
+
+export const MOST_NAMED = 100;
+
+export const NO_CONTENTS: Contents = {
+  entries: { read: 0, ignored: 0, ignoredNames: [] },
+  unreadable: { count: 0, first: [] },
+};
+
+export interface DeliveryOrigin extends DeliveryOptions, Contents {
+  readonly kind: 'delivery';
+  /** The name of its file. */
+  readonly name: string;
+  /** Where that file lies below `inbox/`, if an extractor took it from there. Another can then take the job over. */
+  readonly inboxPath?: string;
+}
+
+/** Where a job's records come from. */
+export type Origin =
+  | DeliveryOrigin
+  /** From the ledger: the changes of that job, taken back. */
+  | { readonly kind: 'undo'; readonly job: string }
+  /** From the catalogue: what it holds that the ledger did not know. */
+  | { readonly kind: 'adoption' }
+  /**
+   * From another program, which made the job and sends its messages. That program has `settled` some records itself,
+   * and they never come. The `details` are for the target.
+   */
+  | { readonly kind: 'request'; readonly settled: number; readonly details: unknown };
+
+/** The records of a job that have one operation, and so one queue. Only a request can have more than one part. */
 export interface Part {
   readonly state: PartState;
   /** How many of its chunks are committed. */
   readonly chunks: number;
-  /** The holder of the lease under which it was last claimed. No other can plan or commit. */
+  /** The holder of the lease under which it is being worked on. No other can plan or commit. */
   readonly holder: string | null;
+  /** How many holders have broken off since the last commit, without giving it back. */
+  readonly breaks: number;
   /** The highest sequence number among its outcomes. A message above it cannot be a repeat. */
   readonly highest: number;
 }
 
-/** What another producer, such as Melinda's HTTP service, put in its job. */
-export interface ProducerRequest {
-  readonly cataloger: string | null;
-  readonly noop: boolean;
-  readonly fixType: string | null;
-  /** These win over the importer's settings and the messages. */
-  readonly loadParams: Readonly<
-    Partial<Record<'pActiveLibrary' | 'pCatalogerIn' | 'pLogFile' | 'pRejectFile', string>>
-  >;
-  /** How many records its validator has settled, which therefore never come as messages. */
-  readonly settled: number;
-}
-
-/** What the extractor found in a delivery. */
-export interface Contents {
-  readonly entries: {
-    readonly read: number;
-    readonly ignored: number;
-    /** The first `MOST_NAMED` of them. */
-    readonly ignoredNames: readonly string[];
-  };
-  /** Records queued, records seen, and the first `MOST_NAMED` unreadable ones. Melinda's services read this. */
-  readonly splitterReport: readonly {
-    readonly recordNumber: number;
-    readonly sequenceNumber: number;
-    readonly readerErrors: readonly { readonly sequenceNumber: number; readonly error: string }[];
-  }[];
-}
-
-/** Lists in a job stop here, so that it stays small. */
-export const MOST_NAMED = 100;
-
 export interface Failure {
-  /** An HTTP status, which is how Melinda's services tell kinds of failure apart. */
+  /** The kind of failure, as an HTTP status. */
   readonly status: number;
   readonly message: string;
 }
 
-export interface Job extends JobRequest, Contents {
+export interface Job extends Task {
   readonly id: string;
-  /** The same for the same request and the same bytes. `null` for another producer's job. */
+  /** Higher for a job that came later, whatever the clocks say. The store gives it. */
+  readonly number: number;
+  /** The same for jobs that ask for the same thing. A request has none. */
   readonly key: string | null;
-  /** The delivery's file name. */
-  readonly delivery: string | null;
-  /** The job that this one undoes. Its records then come from the ledger, and it has no delivery. */
-  readonly undoes: string | null;
-  /** The ledger no longer holds the versions that it loaded and replaced. */
-  readonly pruned: boolean;
-  readonly producer: ProducerRequest | null;
+  readonly origin: Origin;
   readonly state: JobState;
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
-  /** How many records came, to which `complete` adds the absent ones. `null` until it is ready, and where another producer does not say. */
+  /** How many records came, to which `complete` adds the absent ones. `null` until it is ready, and where a request does not say. */
   readonly total: number | null;
   readonly counts: Counts;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
   readonly error: Failure | null;
+  /** The ledger no longer holds all the versions that it loaded and replaced. */
+  readonly pruned: boolean;
   /** Times are ISO 8601, in UTC. */
   readonly createdAt: string;
   readonly modifiedAt: string;
+}
+
+/** One part of one job. */
+export interface Work {
+  readonly job: Job;
+  readonly part: Operation;
 }
 
 export function jobIri(id: string): string {
@@ -97,4 +117,22 @@ export function jobIri(id: string): string {
 
 export function queueOf(job: Pick<Job, 'id'>, part: Operation): string {
   return `${part}.${job.id}`;
+}
+
+export function isForCatalogue({ target }: Pick<Task, 'target'>): boolean {
+  return target === CATALOGUE;
+}
+
+export function isRequest({ origin }: Job): boolean {
+  return origin.kind === 'request';
+}
+
+/** What was asked for. A job that has no delivery has none of a delivery's options. */
+export function requestOf({ source, target, priority, operation, dryRun, origin }: Job): JobRequest {
+  const { replace = false, complete = false, force = false } = origin.kind === 'delivery' ? origin : {};
+  return { source, target, priority, operation, dryRun, replace, complete, force };
+}
+
+export function changeCount({ counts }: Job): number {
+  return CHANGES.reduce((sum, status) => sum + counts[status], 0);
 }

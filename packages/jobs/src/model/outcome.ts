@@ -45,19 +45,15 @@ export interface Outcome {
   readonly doi?: string;
   /** It was rejected because its job or its target failed, and may load as it is. */
   readonly notAtFault?: true;
-  /** For an unknown record, the ids that record-load-api gave to it and its neighbours. */
+  /** For an unknown record, the ids that the target gave to it and its neighbours. */
   readonly candidates?: readonly string[];
-  readonly headers?: ProducerHeaders;
+  readonly headers?: MessageHeaders;
 }
 
-/** What another producer's message said about its record. */
-export interface ProducerHeaders {
+/** What the message of a request said about its record. The rest of it is for the target. */
+export interface MessageHeaders {
   /** A hash of the whole message, by which it is known when it comes again. */
   readonly fingerprint: string;
-  readonly cataloger?: string;
-  readonly fixType?: string;
-  readonly recordMetadata?: unknown;
-  readonly notes?: readonly string[];
 }
 
 /** An outcome with the texts behind it. */

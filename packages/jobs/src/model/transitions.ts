@@ -6,10 +6,13 @@
  * Anyone may set ABORT on an unfinished job. That state then stays, but the job is finished only when its parts
  * have ended too, since the records that are left still get an outcome each. The same goes for a failure.
  *
+ * Whoever reads or loads a part holds it, and gives it back when leaving it unfinished. So a part that is still held when
+ * the next one claims it has had a break, and a part with many breaks in a row is probably what causes them.
+ *
  * Every function here is pure. A store applies it to the job as stored, in one conditional write.
  */
 import { createHash } from 'node:crypto';
-import type { Contents, Failure, Job, JobRequest, Operation, Part, PartState } from './job.ts';
+import type { Contents, Failure, Job, JobRequest, Operation, Origin, Part, PartState, Task, Work } from './job.ts';
 import { NO_COUNTS, type Outcome } from './outcome.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
@@ -25,7 +28,12 @@ export interface ChunkTurn {
   readonly holder: string;
 }
 
-export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, highest: 0 };
+export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, breaks: 0, highest: 0 };
+
+/** A job is given up when its reading, or the loading of one chunk, has broken off this many times in a row. */
+export const MOST_BREAKS = 5;
+/** The status of that failure. */
+export const GIVEN_UP = 508;
 
 export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 'PROCESSING'];
 
@@ -36,35 +44,48 @@ export function jobKey(request: JobRequest, sha256: string): string {
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }
 
-export function newJob(request: JobRequest, identity: Pick<Job, 'id' | 'key' | 'delivery' | 'createdAt'>): Job {
+export function newJob(
+  { source, target, priority, operation, dryRun }: Task,
+  origin: Origin,
+  identity: Pick<Job, 'id' | 'key' | 'createdAt'>,
+): Job {
   return {
-    ...request,
     ...identity,
-    undoes: null,
-    pruned: false,
-    producer: null,
+    number: 0,
+    source,
+    target,
+    priority,
+    operation,
+    dryRun,
+    origin,
     state: 'QUEUEING',
-    parts: { [request.operation]: EMPTY_PART },
+    parts: { [operation]: EMPTY_PART },
     total: null,
-    entries: { read: 0, ignored: 0, ignoredNames: [] },
-    splitterReport: [],
     counts: NO_COUNTS,
     notes: {},
     error: null,
+    pruned: false,
     modifiedAt: identity.createdAt,
   };
 }
 
-export function makeReady(job: Job, total: number, contents: Contents): Job {
-  if (!isQueueing(job)) throw new LeaseLost(`job ${job.id} was queued by another process`);
+export function claimReading(job: Job, holder: string): Job {
+  checkQueueing(job);
+  return heldBy(job, job.operation, holder);
+}
+
+export function makeReady(job: Job, total: number, contents?: Contents): Job {
+  checkQueueing(job);
   const state = job.state === 'ABORT' ? 'ABORT' : 'IN_QUEUE';
-  return withPart({ ...job, ...contents, total, state }, job.operation, { state: 'IN_QUEUE' });
+  const ready: Job = { ...job, origin: { ...job.origin, ...contents }, total, state };
+  return withPart(ready, job.operation, { ...EMPTY_PART, state: 'IN_QUEUE' });
 }
 
 export function failQueueing(job: Job, error: Failure, contents?: Contents): Job {
-  if (!isQueueing(job)) throw new LeaseLost(`job ${job.id} was queued by another process`);
+  checkQueueing(job);
   const state = job.state === 'ABORT' ? 'ABORT' : 'ERROR';
-  return withPart({ ...job, ...contents, total: 0, state, error }, job.operation, { state });
+  const failed: Job = { ...job, origin: { ...job.origin, ...contents }, total: 0, state, error };
+  return withPart(failed, job.operation, { state, holder: null });
 }
 
 export function abort(job: Job): Job {
@@ -74,7 +95,22 @@ export function abort(job: Job): Job {
 export function claimPart(job: Job, part: Operation, holder: string): Job {
   if (!openParts(job).includes(part)) throw new LeaseLost(`job ${job.id} was finished by another process`);
   const state = job.state === 'IN_QUEUE' ? 'IMPORTING' : job.state;
-  return withPart({ ...job, state }, part, { state: 'IMPORTING', holder });
+  return withPart(heldBy({ ...job, state }, part, holder), part, { state: 'IMPORTING' });
+}
+
+/** Gives a part back, unless another has claimed it since. */
+export function leavePart(job: Job, part: Operation, holder: string): Job {
+  return job.parts[part]?.holder === holder ? withPart(job, part, { holder: null }) : job;
+}
+
+/** From here on, the job's records are rejected with this reason. */
+export function fail(job: Job, failure: Failure): Job {
+  return { ...job, error: job.error ?? failure };
+}
+
+/** The turn of the part's next chunk. */
+export function turnOf({ job, part }: Work, holder: string): ChunkTurn {
+  return { job: job.id, part, chunk: job.parts[part]?.chunks ?? 0, holder };
 }
 
 /** Throws unless this is the part's next chunk, and this holder's to load. */
@@ -100,8 +136,8 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
     counts[outcome.status] += 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
-  const committed = { ...job, counts, notes, error: job.error ?? failure ?? null };
-  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, highest });
+  const committed = { ...(failure ? fail(job, failure) : job), counts, notes };
+  return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 
 /** The last part to end checks the total, so a job that lacks outcomes is never DONE. */
@@ -128,12 +164,23 @@ export function isFinished(job: Job): boolean {
 
 /** How many of its records have no outcome yet, if the job says how many it has. */
 export function outstanding(job: Job): number | null {
-  return job.total === null ? null : Math.max(0, job.total - job.counts.read - (job.producer?.settled ?? 0));
+  const settled = job.origin.kind === 'request' ? job.origin.settled : 0;
+  return job.total === null ? null : Math.max(0, job.total - job.counts.read - settled);
 }
 
 /** Its messages are not all sent yet, whether or not it was aborted meanwhile. */
 export function isQueueing(job: Job): boolean {
   return job.parts[job.operation]?.state === 'EMPTY';
+}
+
+function checkQueueing(job: Job): void {
+  if (!isQueueing(job)) throw new LeaseLost(`job ${job.id} was queued by another process`);
+}
+
+function heldBy(job: Job, part: Operation, holder: string): Job {
+  const earlier = job.parts[part] ?? EMPTY_PART;
+  const brokeOff = earlier.holder !== null && earlier.holder !== holder;
+  return withPart(job, part, { holder, breaks: earlier.breaks + Number(brokeOff) });
 }
 
 function shortfall(job: Job): Failure | null {

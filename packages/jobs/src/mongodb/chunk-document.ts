@@ -1,40 +1,70 @@
-import type { Failure, Job, Operation } from '../model/job.ts';
+import type { Failure, Operation } from '../model/job.ts';
 import type { Status } from '../model/outcome.ts';
-import type { ChunkTurn } from '../model/transitions.ts';
+import type { Connection } from './connection.ts';
 import type { Packed } from './packed-rows.ts';
+
+export const LEDGER = 'ledger';
 
 /**
  * The collection `ledger` has a document for each chunk. A single server has no transactions, and so a plan is
- * written, replaced by its results or taken over in one atomic write.
+ * written, committed or taken over in one atomic write. One with no plan just keeps the place for its holder.
  */
 export interface ChunkDocument {
   readonly _id: string;
+  /** Only this holder may write it. */
+  readonly holder: string;
+}
+
+export interface PlannedChunk extends ChunkDocument {
   readonly job: string;
   readonly part: Operation;
   readonly chunk: number;
-  /** Only this holder may write it. One with no outcomes just keeps the place for its holder. */
-  readonly holder: string;
-  readonly outcomes?: Packed;
-  readonly texts?: Packed;
-}
-
-/** A chunk with its results. It counts as committed once its job says so too. */
-export interface LoadedChunk extends ChunkDocument, Pick<Job, 'source' | 'dryRun'> {
-  readonly outcomes: Packed;
-  readonly committedAt: Date;
+  readonly source: string;
+  readonly dryRun: boolean;
+  readonly step?: number;
   /** The lowest and the highest sequence number. */
   readonly first: number;
   readonly last: number;
+  readonly outcomes: Packed;
+  readonly texts?: Packed;
+  /** As JSON. */
+  readonly progress?: string;
+}
+
+/** A committed chunk's place among all of them. */
+export interface Place {
+  /** Commits have the numbers 1, 2, 3, and no two have the same. */
+  readonly commit: number;
+  /** The head of the feed after it. */
+  readonly position: number;
+}
+
+export interface CommittedChunk extends PlannedChunk, Place {
+  readonly committedAt: Date;
+  /** How many positions it takes. */
+  readonly changes: number;
   readonly statuses: readonly Status[];
   /** The `stemOf` its ids. */
   readonly stems: readonly string[];
   readonly failure?: Failure;
-  /** A `LoaderResult`, as JSON. */
+  /** The target's report, as JSON. */
   readonly loader?: string;
 }
 
-export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string {
-  return `${job}:${part}:${chunk}`;
+/** Indexes leave out the plans, which spares the server a set of keys for each. A query must say so too. */
+export const COMMITTED = { committedAt: { $exists: true } };
+export const NUMBERED = { commit: { $exists: true } };
+export const CHANGING = { changes: { $gt: 0 } };
+export const STEPPED = { step: { $exists: true } };
+
+export async function makeLedgerIndexes(connection: Connection): Promise<void> {
+  await Promise.all([
+    connection.index(LEDGER, { job: 1, first: 1, _id: 1, last: 1 }, { partialFilterExpression: COMMITTED }),
+    connection.index(LEDGER, { stems: 1 }, { partialFilterExpression: COMMITTED }),
+    connection.index(LEDGER, { commit: 1 }, { partialFilterExpression: NUMBERED, unique: true }),
+    connection.index(LEDGER, { position: 1 }, { partialFilterExpression: CHANGING }),
+    connection.index(LEDGER, { source: 1, step: -1 }, { partialFilterExpression: STEPPED }),
+  ]);
 }
 
 /**
@@ -43,9 +73,4 @@ export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string
  */
 export function stemOf(name: string): string {
   return name.replace(/.$/su, '');
-}
-
-/** Rows outlive their job: where that is gone, a chunk that has its results is committed. */
-export function isCommitted(chunk: ChunkDocument, job: Job | undefined): boolean {
-  return !job || chunk.chunk < (job.parts[chunk.part]?.chunks ?? 0);
 }

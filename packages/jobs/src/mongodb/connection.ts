@@ -1,5 +1,4 @@
 import { UsageError } from '@accession/config';
-import { checkFormatVersion } from '@accession/disk';
 import { messageOf, type Opening, retry } from '@accession/service';
 import {
   type Collection,
@@ -7,17 +6,18 @@ import {
   type Db,
   type Document,
   type IndexSpecification,
+  type InsertOneOptions,
   MongoClient,
   MongoNetworkError,
   MongoServerError,
   MongoServerSelectionError,
 } from 'mongodb';
 
-const FORMAT_VERSION = 1;
-
-export const DUPLICATE_KEY = 11000;
+const DUPLICATE_KEY = 11000;
 /** The index is there already, under another name or with other options. */
 const INDEX_CONFLICTS = [85, 86];
+/** There is no such collection, or no such index. */
+const NOT_THERE = [26, 27];
 /** The server is shutting down, or is no longer the primary. */
 const SERVER_LEAVING = [91, 189, 10107, 11600, 11602, 13435, 13436];
 
@@ -30,12 +30,7 @@ export class Connection {
     const connection = new Connection(clientFor(uri), database, opening);
     try {
       // Left to connect by itself, the driver tries once, and then says "Topology is closed" for good.
-      await connection.patiently(() => connection.#client.connect());
-      const formats = connection.collection<{ _id: string; version: number }>('accession');
-      const format = await connection.patiently(() =>
-        formats.findOneAndUpdate({ _id: 'format' }, { $setOnInsert: { version: FORMAT_VERSION } }, { upsert: true }),
-      );
-      checkFormatVersion(`the MongoDB database ${database}`, format?.version ?? FORMAT_VERSION, FORMAT_VERSION);
+      await connection.retryWhileAway(() => connection.#client.connect());
       return connection;
     } catch (error) {
       await connection.close();
@@ -54,7 +49,7 @@ export class Connection {
   }
 
   /** Outwaits a server that has gone away. The operation may thus run twice, and must be harmless if it does. */
-  async patiently<T>(operation: () => Promise<T>): Promise<T> {
+  async retryWhileAway<T>(operation: () => Promise<T>): Promise<T> {
     const { log, signal, patienceMs } = this.#opening;
     const onRetry = (error: unknown): void => log.warn(`waiting for MongoDB: ${messageOf(error)}`);
     try {
@@ -65,22 +60,28 @@ export class Connection {
   }
 
   /** Gives `false` if a document with that id is there. It takes half the time of an upsert. */
-  async insert(collection: string, document: Document): Promise<boolean> {
+  async insert(collection: string, document: Document, options: InsertOneOptions = {}): Promise<boolean> {
     try {
-      await this.patiently(() => this.collection(collection).insertOne(document));
+      await this.retryWhileAway(() => this.collection(collection).insertOne(document, options));
       return true;
     } catch (error) {
-      if (hasCode(error, DUPLICATE_KEY)) return false;
+      if (isDuplicateKey(error)) return false;
       throw error;
     }
   }
 
   async index(collection: string, keys: IndexSpecification, options: CreateIndexesOptions = {}): Promise<void> {
     try {
-      await this.patiently(() => this.#database.createIndex(collection, keys, options));
+      await this.retryWhileAway(() => this.#database.createIndex(collection, keys, options));
     } catch (error) {
       if (!INDEX_CONFLICTS.some((code) => hasCode(error, code))) throw error;
     }
+  }
+
+  async dropIndex(collection: string, name: string): Promise<void> {
+    await this.retryWhileAway(() => this.collection(collection).dropIndex(name)).catch((error) => {
+      if (!NOT_THERE.some((code) => hasCode(error, code))) throw error;
+    });
   }
 
   close(): Promise<void> {
@@ -94,6 +95,8 @@ function clientFor(uri: string): MongoClient {
       // A write that the server has not journalled is lost if it is killed.
       writeConcern: { w: 'majority', journal: true },
       readPreference: 'primary',
+      // What a replica set may yet roll back must not reach a follower of the feed.
+      readConcern: { level: 'majority' },
       ignoreUndefined: true,
       serverSelectionTimeoutMS: 5000,
       socketTimeoutMS: 60_000,
@@ -104,6 +107,10 @@ function clientFor(uri: string): MongoClient {
       'MONGO_URI cannot be read: check its options, and percent-encode any of : / ? # [ ] @ % in its password',
     );
   }
+}
+
+export function isDuplicateKey(error: unknown): boolean {
+  return hasCode(error, DUPLICATE_KEY);
 }
 
 function hasCode(error: unknown, code: number): boolean {

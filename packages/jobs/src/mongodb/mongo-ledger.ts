@@ -1,172 +1,187 @@
+/*
+ * A commit is one write of the chunk's document, which gets its results, the next commit number and its positions in
+ * the feed. A unique index lets only one chunk have that number, and whoever loses reads the last commit and tries the
+ * number after it. So nobody can take a number without having seen the one before, and no follower sees a gap.
+ *
+ * The job's counts are brought up to date by a second write. Should that one be missing, `claim` makes it.
+ */
 import type { Collection, Document } from 'mongodb';
-import type { Failure, Job } from '../model/job.ts';
-import { isChange, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
-import { type ChunkTurn, commitChunk, endPart, LeaseLost } from '../model/transitions.ts';
-import type {
-  CommittedChange,
-  FirstStep,
-  HistoryRow,
-  Ledger,
-  LoadProcess,
-  LoadResult,
-  OutcomeFilter,
-  Plan,
-} from '../store.ts';
-import { type ChunkDocument, chunkId, type LoadedChunk, stemOf } from './chunk-document.ts';
-import type { Connection } from './connection.ts';
-import type { JobCollections } from './job-collections.ts';
-import { LedgerReader } from './ledger-reader.ts';
-import type { LoadLogs } from './load-logs.ts';
-import { appendResults } from './melinda-results.ts';
-import { RowPacker } from './packed-rows.ts';
+import { countChanges } from '../feed.ts';
+import {
+  type Claim,
+  chunkId,
+  type HistoryRow,
+  type Ledger,
+  type LoadResult,
+  type OutcomeFilter,
+  type Plan,
+  type SourceMarks,
+} from '../ledger.ts';
+import type { Failure, Job, Operation } from '../model/job.ts';
+import { CHANGES, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
+import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
+import { type ChunkDocument, type CommittedChunk, LEDGER, type Place, stemOf } from './chunk-document.ts';
+import type { ChunkReader } from './chunk-reader.ts';
+import { type Connection, isDuplicateKey } from './connection.ts';
+import type { ChunkResults, JobDocuments } from './job-documents.ts';
+import type { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
-  readonly firstStep: FirstStep = {
-    store: (plan, result) => this.#writeResults(plan, result),
-    isUnchanged: (job) => this.#jobs.isUnchanged(job),
-  };
-  readonly reader: LedgerReader;
   readonly #connection: Connection;
   readonly #chunks: Collection<ChunkDocument>;
-  readonly #processes: Collection<{ _id: string; process: LoadProcess }>;
-  readonly #jobs: JobCollections;
-  readonly #logs: LoadLogs;
+  readonly #jobs: JobDocuments;
+  readonly #reader: ChunkReader;
   readonly #packer: RowPacker;
+  /** The last commit that this process has seen. While it is the only importer, that spares it a read. */
+  #last: Place | undefined;
 
-  constructor(connection: Connection, jobs: JobCollections, logs: LoadLogs) {
+  constructor(connection: Connection, jobs: JobDocuments, reader: ChunkReader, packer: RowPacker) {
     this.#connection = connection;
-    this.#chunks = connection.collection('ledger');
-    this.#processes = connection.collection('loadProcesses');
+    this.#chunks = connection.collection(LEDGER);
     this.#jobs = jobs;
-    this.#logs = logs;
-    this.#packer = new RowPacker(connection);
-    this.reader = new LedgerReader(connection, jobs, this.#packer);
+    this.#reader = reader;
+    this.#packer = packer;
   }
 
-  // An earlier holder can be at no chunk but those that `inDoubt` has taken over, so the id shuts it out.
-  async plan({ rows, ...turn }: Plan): Promise<void> {
-    const job = (await this.#jobs.recall(turn.job))?.job;
+  async claim(id: string, part: Operation, holder: string): Promise<Claim> {
+    this.#last = undefined;
+    for (let job = await this.#jobs.update(id, (job) => claimPart(job, part, holder)); ; ) {
+      const turn = turnOf({ job, part }, holder);
+      const found: Partial<CommittedChunk> | null = await this.#connection.retryWhileAway(() =>
+        this.#chunks.findOneAndUpdate({ _id: chunkId(turn) }, { $set: { holder } }, { upsert: true }),
+      );
+      if (!found?.outcomes) return { job, inDoubt: undefined };
+      const rows = await this.#packer.unpack(found.outcomes, found.texts);
+      if (!found.committedAt) {
+        const { source, dryRun } = job;
+        return { job, inDoubt: { ...turn, source, dryRun, rows, step: found.step, progress: parsed(found.progress) } };
+      }
+      job = await this.#count(turn, { rows, failure: found.failure, report: parsed(found.loader) }, found.committedAt);
+    }
+  }
+
+  // An earlier holder can be at no chunk but the one that `claim` has taken over, so the id shuts it out.
+  async plan({ rows, progress, ...plan }: Plan): Promise<void> {
     const sequences = rows.map(({ sequence }) => sequence);
     const fields = {
-      ...turn,
-      source: job?.source ?? 'default',
-      dryRun: job?.dryRun ?? false,
+      ...plan,
       first: Math.min(...sequences),
       last: Math.max(...sequences),
-      outcomes: await this.#packer.packOutcomes(chunkId(turn), rows),
-      texts: await this.#packer.packTexts(chunkId(turn), rows),
+      outcomes: await this.#packer.packOutcomes(chunkId(plan), rows),
+      texts: await this.#packer.packTexts(chunkId(plan), rows),
     };
-    if (await this.#connection.insert('ledger', { _id: chunkId(turn), ...fields })) return;
-    await this.#change(turn, { $set: fields }, { committedAt: { $exists: false } });
+    if (await this.#connection.insert(LEDGER, { _id: chunkId(plan), ...fields })) return;
+    await this.#changePlan(plan, { $set: fields });
   }
 
-  // It has a document of its own, so that the chunk's results never wait for it.
-  async keepProcess(plan: Plan, process: LoadProcess): Promise<void> {
-    const _id = chunkId(plan);
-    if (await this.#connection.insert('loadProcesses', { _id, process })) return;
-    await this.#connection.patiently(() => this.#processes.replaceOne({ _id }, { process }));
+  async keepProgress(plan: Plan, progress: unknown): Promise<void> {
+    const update: Document = { $set: { progress: JSON.stringify(progress) } };
+    await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunkId(plan) }, update));
   }
 
-  async withdraw(plan: Plan): Promise<void> {
-    await this.#change(plan, { $unset: { outcomes: 1, texts: 1 } });
+  withdraw(plan: Plan): Promise<void> {
+    return this.#changePlan(plan, { $unset: { outcomes: 1, texts: 1, step: 1, progress: 1 } });
   }
 
-  async inDoubt(turn: ChunkTurn): Promise<Plan | undefined> {
-    const takeOver = { $set: { holder: turn.holder } };
-    const found: Partial<LoadedChunk> | null = await this.#connection.patiently(() =>
-      this.#chunks.findOneAndUpdate({ _id: chunkId(turn) }, takeOver, { upsert: true }),
-    );
-    await this.#logs.catchUp(turn);
-    if (!found?.outcomes) return undefined;
-    const { failure, loader, committedAt } = found;
-    const kept = await this.#connection.patiently(() => this.#processes.findOne({ _id: chunkId(turn) }));
-    const rows = await this.#packer.unpack(found.outcomes, found.texts);
-    const result = { rows, ...(failure && { failure }), ...(loader && { loader: JSON.parse(loader) }) };
-    return { ...turn, rows, ...(kept && { process: kept.process }), ...(committedAt && { result }) };
-  }
-
-  /** The results go first, unseen. The one update of the job then makes them count. */
   async commit(plan: Plan, result: LoadResult): Promise<Job> {
-    await this.#writeResults(plan, result);
-    return this.#jobs.update(plan.job, (job) => commitChunk(job, plan, result.rows, result.failure));
+    const fields = await this.#resultFields(plan, result);
+    for (let isNumbered = false; !isNumbered; ) {
+      const last = this.#last ?? (await this.#reader.lastPlace());
+      const place = { commit: last.commit + 1, position: last.position + fields.changes };
+      this.#last = undefined;
+      try {
+        await this.#changePlan(plan, { $set: { ...fields, ...place } });
+        [this.#last, isNumbered] = [place, true];
+      } catch (error) {
+        if (!isDuplicateKey(error)) throw error;
+      }
+    }
+    return this.#count(plan, result, fields.committedAt);
   }
 
-  async endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
-    await this.#logs.flush();
-    return this.#jobs.update(
-      turn.job,
-      (job) => endPart(job, turn, failure),
-      async ({ job, document }) =>
-        job.target === 'catalogue' ? {} : appendResults(document, turn.part, this.reader.results(job.id, turn.part)),
-    );
+  endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
+    const end = (job: Job): Job => endPart(job, turn, failure);
+    return this.#jobs.updateWithResults(turn.job, end, turn.part, () => this.#results(turn));
   }
 
   outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
-    return this.reader.rows(job, filter, false);
+    return this.#reader.rows(job, filter, false);
   }
 
   rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
-    return this.reader.rows(job, filter, true);
+    return this.#reader.rows(job, filter, true);
   }
 
-  async *versions(job: string): AsyncIterable<Pick<HistoryRow, 'committedAt' | 'row'>> {
-    for await (const { outcomes, texts, committedAt } of this.reader.chunksOf(job)) {
+  async *history(name: string): AsyncIterable<HistoryRow> {
+    const chunks = this.#reader.committed({ stems: stemOf(name), dryRun: false }, 'commit', true);
+    for await (const { job, source, committedAt, outcomes, texts } of chunks) {
       for (const row of await this.#packer.unpack(outcomes, texts)) {
-        if (isChange(row.status)) yield { committedAt: committedAt.toISOString(), row };
+        if (row.id === null || searchName(row.id) !== name) continue;
+        yield { job, source, committedAt: committedAt.toISOString(), row };
       }
     }
   }
 
-  changes(from: Date, until: Date): AsyncIterable<CommittedChange> {
-    return this.reader.changes(from, until);
+  marks(source?: string): Promise<Map<string, SourceMarks>> {
+    return this.#reader.marks(source);
   }
 
-  history(name: string): AsyncIterable<HistoryRow> {
-    return this.reader.history(name);
+  async outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]> {
+    const chunk = await this.#reader.ofStep(source, step);
+    return chunk ? this.#packer.unpack(chunk.outcomes) : [];
   }
 
-  async dropVersions(job: string): Promise<void> {
-    for await (const chunk of this.reader.chunksOf(job)) {
+  async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
+    for await (const chunk of this.#reader.committed({ job, statuses: { $in: CHANGES } }, 'first', true)) {
       const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
-      const texts = await this.#packer.packTexts(
-        chunk._id,
-        rows.map(({ before, after, ...row }) => row),
-      );
-      await this.#change(chunk, { $set: { texts } });
-      await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, texts);
+      const left = rows.map((row) => ({ ...row, before: undefined, after: keeps(row) ? row.after : undefined }));
+      if (!differIn(rows, left, 'before', 'after')) continue;
+      const update: Document = { $set: { texts: await this.#packer.packTexts(chunk._id, left) } };
+      await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunk._id }, update));
+      await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, update.$set.texts);
     }
   }
 
-  async #writeResults(plan: Plan, { rows, failure, loader }: LoadResult): Promise<void> {
-    const differ = (key?: keyof LedgerRow): boolean =>
-      rows.some((row, index) => (key ? row[key] !== plan.rows[index]?.[key] : row !== plan.rows[index]));
-    const $set = {
-      outcomes: differ() ? await this.#packer.packOutcomes(chunkId(plan), rows) : undefined,
-      texts:
-        differ('before') || differ('after') || differ('original')
-          ? await this.#packer.packTexts(chunkId(plan), rows)
-          : undefined,
+  async #resultFields(
+    plan: Plan,
+    { rows, failure, report }: LoadResult,
+  ): Promise<Partial<CommittedChunk> & Pick<CommittedChunk, 'changes' | 'committedAt'>> {
+    const isAsPlanned = rows.every((row, index) => row === plan.rows[index]);
+    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original');
+    return {
+      outcomes: isAsPlanned ? undefined : await this.#packer.packOutcomes(chunkId(plan), rows),
+      texts: hasNewTexts ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,
       statuses: [...new Set(rows.map(({ status }) => status))],
       stems: [...new Set(rows.flatMap(({ id }) => (id === null ? [] : stemOf(searchName(id)))))],
+      changes: countChanges(rows, plan.dryRun),
       failure,
-      loader: loader && JSON.stringify(loader),
+      loader: JSON.stringify(report),
       committedAt: new Date(),
     };
-    await this.#change(plan, { $set });
-    await this.#logs.add({ _id: chunkId(plan), job: plan.job, ...$set });
   }
 
-  async #change(turn: ChunkTurn, update: Document, condition: Document = {}): Promise<void> {
-    const filter = { ...own(turn), ...condition };
-    const { matchedCount } = await this.#connection.patiently(() => this.#chunks.updateOne(filter, update));
-    if (matchedCount === 0) throw takenOver(turn);
+  async #count(turn: ChunkTurn, { rows, failure, report }: LoadResult, committedAt: Date): Promise<Job> {
+    if (report) await this.#jobs.logReport({ id: chunkId(turn), job: turn.job, committedAt, report });
+    return this.#jobs.update(turn.job, (job) => commitChunk(job, turn, rows, failure));
+  }
+
+  async *#results({ job, part }: ChunkTurn): AsyncIterable<ChunkResults> {
+    for await (const { outcomes, loader } of this.#reader.committed({ job, part }, 'first', false)) {
+      yield { outcomes: await this.#packer.unpack(outcomes), report: parsed(loader) };
+    }
+  }
+
+  async #changePlan(turn: ChunkTurn, update: Document): Promise<void> {
+    const filter = { _id: chunkId(turn), holder: turn.holder, committedAt: { $exists: false } };
+    const { matchedCount } = await this.#connection.retryWhileAway(() => this.#chunks.updateOne(filter, update));
+    if (matchedCount === 0) throw new LeaseLost(`job ${turn.job} was taken over by another process`);
   }
 }
 
-function own(turn: ChunkTurn): { _id: string; holder: string } {
-  return { _id: chunkId(turn), holder: turn.holder };
+function differIn(rows: readonly LedgerRow[], others: readonly LedgerRow[], ...keys: (keyof LedgerRow)[]): boolean {
+  return rows.some((row, index) => keys.some((key) => row[key] !== others[index]?.[key]));
 }
 
-function takenOver({ job }: ChunkTurn): LeaseLost {
-  return new LeaseLost(`job ${job} was taken over by another process`);
+function parsed(json: string | undefined): unknown {
+  return json === undefined ? undefined : JSON.parse(json);
 }

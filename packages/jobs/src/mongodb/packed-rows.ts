@@ -74,7 +74,7 @@ export class RowPacker {
   async dropPiecesExcept(chunk: string, outcomes: Packed, texts: Packed): Promise<void> {
     const kept = [outcomes, texts].flatMap((value) => ('pieces' in value ? value.pieces : []));
     const others = { _id: { $gt: `${chunk}:`, $lt: `${chunk};`, $nin: kept } };
-    await this.#connection.patiently(() => this.#pieces.deleteMany(others));
+    await this.#connection.retryWhileAway(() => this.#pieces.deleteMany(others));
   }
 
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
@@ -86,7 +86,7 @@ export class RowPacker {
       const part = bytes.subarray(start, start + MOST_BYTES);
       const _id = `${chunk}:${createHash('sha256').update(part).digest('base64url')}`;
       const piece = { bytes: new Binary(part) };
-      await this.#connection.patiently(() => this.#pieces.replaceOne({ _id }, piece, { upsert: true }));
+      await this.#connection.retryWhileAway(() => this.#pieces.replaceOne({ _id }, piece, { upsert: true }));
       pieces.push(_id);
     }
     return { pieces };
@@ -96,7 +96,7 @@ export class RowPacker {
     if (packed instanceof Binary) return inflateRawSync(packed.value());
     const parts: Uint8Array[] = [];
     for (const _id of packed.pieces) {
-      const piece = await this.#connection.patiently(() => this.#pieces.findOne({ _id }));
+      const piece = await this.#connection.retryWhileAway(() => this.#pieces.findOne({ _id }));
       if (!piece) throw new Error(`the ledger lacks the piece ${_id}`);
       parts.push(piece.bytes.value());
     }

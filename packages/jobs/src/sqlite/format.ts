@@ -1,21 +1,34 @@
-import type { StoreFormat } from '@accession/disk';
+import type { Database, StoreFormat } from '@accession/disk';
+import { type Format1Origin, originFromFormat1 } from '../format-1.ts';
+import { CATALOGUE, type Job } from '../model/job.ts';
+import { CHANGES } from '../model/outcome.ts';
+
+const SINCE_FORMAT_2 = `
+  CREATE UNIQUE INDEX chunks_by_step ON chunks (source, step) WHERE step IS NOT NULL;
+  CREATE UNIQUE INDEX feed ON chunks (position) WHERE position IS NOT NULL;
+
+  CREATE TABLE leases (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, holder TEXT NOT NULL, expires INTEGER NOT NULL
+  );
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+  INSERT INTO facts VALUES ('identity', json_quote(lower(hex(randomblob(16)))))`;
 
 export const FORMAT: StoreFormat = {
   name: 'the jobs and the ledger',
-  version: 1,
+  version: 2,
   // Texts lie apart from outcomes, so that reading outcomes stays quick and old texts can be dropped.
+  // A chunk's `position` is that of its last change in the feed. One that changed nothing has none.
   schema: `
     CREATE TABLE jobs (
-      number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, key TEXT, finished INTEGER NOT NULL, job TEXT NOT NULL
+      number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, key TEXT, finished INTEGER NOT NULL, json TEXT NOT NULL
     );
     CREATE INDEX jobs_by_key ON jobs (key);
     CREATE INDEX unfinished_jobs ON jobs (number) WHERE NOT finished;
 
     CREATE TABLE chunks (
       number INTEGER PRIMARY KEY, job INTEGER NOT NULL, part TEXT NOT NULL, chunk INTEGER NOT NULL, committed TEXT,
-      process TEXT, UNIQUE (job, part, chunk)
+      progress TEXT, source TEXT, step INTEGER, position INTEGER, UNIQUE (job, part, chunk)
     );
-    CREATE INDEX chunks_by_commit ON chunks (committed);
 
     CREATE TABLE outcomes (
       number INTEGER PRIMARY KEY, job INTEGER NOT NULL, sequence INTEGER NOT NULL, chunk INTEGER NOT NULL,
@@ -25,6 +38,42 @@ export const FORMAT: StoreFormat = {
     CREATE INDEX outcomes_by_chunk ON outcomes (chunk);
     CREATE INDEX outcomes_by_name ON outcomes (name);
     CREATE TABLE texts (outcome INTEGER PRIMARY KEY, before BLOB, after BLOB, syntax TEXT, original BLOB);
-
-    CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL)`,
+    ${SINCE_FORMAT_2}`,
+  migrations: [fromFormat1],
 };
+
+// Renaming `job` also stops a process of the earlier release that still has the store open: it can no longer read a job.
+function fromFormat1(database: Database): void {
+  database.exec(`
+    ALTER TABLE jobs RENAME COLUMN job TO json;
+    ALTER TABLE chunks RENAME COLUMN process TO progress;
+    ALTER TABLE chunks ADD COLUMN source TEXT;
+    ALTER TABLE chunks ADD COLUMN step INTEGER;
+    ALTER TABLE chunks ADD COLUMN position INTEGER;
+    DROP INDEX chunks_by_commit;
+    DROP TABLE leases;
+    ${SINCE_FORMAT_2}`);
+  for (const [number, json] of database.all<[number, string]>('SELECT number, json FROM jobs')) {
+    database.run('UPDATE jobs SET json = ? WHERE number = ?', JSON.stringify(jobFromFormat1(JSON.parse(json))), number);
+  }
+  // A source's chunks were planned in the order in which they were committed, so their numbers say more than their times.
+  database.exec(`
+    UPDATE chunks SET source = (SELECT json ->> 'source' FROM jobs WHERE jobs.number = chunks.job);
+    WITH changing AS (
+      SELECT chunks.number, source, committed, json ->> 'target' = '${CATALOGUE}' AS in_catalogue, count(*) AS changes
+      FROM chunks JOIN jobs ON jobs.number = chunks.job JOIN outcomes ON outcomes.chunk = chunks.number
+      WHERE NOT json ->> 'dryRun' AND status IN ('${CHANGES.join("', '")}') GROUP BY chunks.number
+    ), numbered AS (
+      SELECT number,
+        iif(in_catalogue, row_number() OVER (PARTITION BY source, in_catalogue ORDER BY committed IS NULL, number)) AS step,
+        iif(committed IS NOT NULL, sum(changes) OVER (PARTITION BY committed IS NULL ORDER BY number)) AS position
+      FROM changing
+    )
+    UPDATE chunks SET step = numbered.step, position = numbered.position FROM numbered WHERE numbered.number = chunks.number`);
+}
+
+function jobFromFormat1(old: Job & Format1Origin & { readonly producer: null }): Job {
+  const { delivery, undoes, replace, complete, force, entries, splitterReport, producer, ...job } = old;
+  const parts = Object.entries(job.parts).map(([name, part]) => [name, { ...part, breaks: 0 }]);
+  return { ...job, origin: originFromFormat1(old), parts: Object.fromEntries(parts) };
+}

@@ -3,6 +3,8 @@ import type { Job } from '../model/job.ts';
 import { isFinished } from '../model/transitions.ts';
 import type { JobFilter } from '../store.ts';
 
+type Row = [number: number, json: string];
+
 /** Jobs as JSON. The methods are synchronous, so that the ledger can call them inside its transactions. */
 export class JobTable {
   readonly #database: Database;
@@ -11,14 +13,15 @@ export class JobTable {
     this.#database = database;
   }
 
-  add(job: Job): void {
-    const insert = 'INSERT INTO jobs (id, key, finished, job) VALUES (?, ?, ?, ?)';
+  add(job: Job): Job {
+    const insert = 'INSERT INTO jobs (id, key, finished, json) VALUES (?, ?, ?, ?)';
     this.#database.run(insert, job.id, job.key, Number(isFinished(job)), JSON.stringify(job));
+    return this.get(job.id);
   }
 
   find(id: string): Job | undefined {
-    const row = this.#database.get<[string]>('SELECT job FROM jobs WHERE id = ?', id);
-    return row && JSON.parse(row[0]);
+    const row = this.#database.get<Row>('SELECT number, json FROM jobs WHERE id = ?', id);
+    return row && jobOf(row);
   }
 
   get(id: string): Job {
@@ -35,24 +38,29 @@ export class JobTable {
   list(filter: JobFilter): Job[] {
     const conditions = Object.entries({
       'key = ?': filter.key,
-      "job ->> 'source' = ?": filter.source,
-      "job ->> 'target' = ?": filter.target,
-      "job ->> 'priority' = ?": filter.priority,
+      "json ->> 'source' = ?": filter.source,
+      "json ->> 'target' = ?": filter.target,
+      "json ->> 'priority' = ?": filter.priority,
       'instr(id, ?) = 1': filter.idPrefix,
-    }).filter((condition): condition is [string, string] => condition[1] !== undefined);
+      'number > ?': filter.after,
+    }).filter((condition): condition is [string, string | number] => condition[1] !== undefined);
     const where = [filter.unfinished ? 'NOT finished' : 'TRUE', ...conditions.map(([sql]) => sql)].join(' AND ');
-    const rows = this.#database.all<[string]>(
-      `SELECT job FROM jobs WHERE ${where} ORDER BY number DESC LIMIT ?`,
+    const rows = this.#database.all<Row>(
+      `SELECT number, json FROM jobs WHERE ${where} ORDER BY number DESC LIMIT ?`,
       ...conditions.map(([, value]) => value),
       filter.last ?? -1,
     );
-    return rows.reverse().map(([job]) => JSON.parse(job));
+    return rows.reverse().map(jobOf);
   }
 
   update(id: string, transition: (job: Job) => Job): Job {
     const job = { ...transition(this.get(id)), modifiedAt: new Date().toISOString() };
-    const update = 'UPDATE jobs SET finished = ?, job = ? WHERE id = ?';
+    const update = 'UPDATE jobs SET finished = ?, json = ? WHERE id = ?';
     this.#database.run(update, Number(isFinished(job)), JSON.stringify(job), id);
     return job;
   }
+}
+
+function jobOf([number, json]: Row): Job {
+  return { ...JSON.parse(json), number };
 }

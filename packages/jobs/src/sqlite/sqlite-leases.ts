@@ -1,20 +1,22 @@
 import { type Database, isDeadProcess } from '@accession/disk';
-import type { Leases } from '../store.ts';
+import type { StoredLeases } from '../store.ts';
 
-export class SqliteLeases implements Leases {
+export class SqliteLeases implements StoredLeases {
   readonly #database: Database;
 
   constructor(database: Database) {
     this.#database = database;
   }
 
-  async take(name: string, holder: string, ms: number): Promise<boolean> {
-    return this.#database.transaction(() => {
-      const held = this.#database.get<[string, number]>('SELECT holder, expires FROM leases WHERE name = ?', name);
-      if (held && held[1] > Date.now() && !isDeadProcess(held[0])) return false;
-      this.#database.run('INSERT OR REPLACE INTO leases VALUES (?, ?, ?)', name, holder, Date.now() + ms);
-      return true;
-    });
+  async take(name: string, holder: string, ms: number): Promise<number | undefined> {
+    const insert = 'INSERT OR REPLACE INTO leases (name, holder, expires) VALUES (?, ?, ?) RETURNING number';
+    return this.#database.transaction(() =>
+      this.#isHeld(name) ? undefined : this.#database.all<[number]>(insert, name, holder, Date.now() + ms)[0]?.[0],
+    );
+  }
+
+  async isHeld(name: string): Promise<boolean> {
+    return this.#isHeld(name);
   }
 
   async renew(name: string, holder: string, ms: number): Promise<boolean> {
@@ -24,5 +26,10 @@ export class SqliteLeases implements Leases {
 
   async release(name: string, holder: string): Promise<void> {
     this.#database.run('DELETE FROM leases WHERE name = ? AND holder = ?', name, holder);
+  }
+
+  #isHeld(name: string): boolean {
+    const held = this.#database.get<[string, number]>('SELECT holder, expires FROM leases WHERE name = ?', name);
+    return held !== undefined && held[1] > Date.now() && !isDeadProcess(held[0]);
   }
 }

@@ -1,68 +1,91 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Database, SqlValue } from '@accession/disk';
-import type { Syntax } from '@accession/records';
-import { committedChange } from '../committed-change.ts';
-import type { Failure, Job } from '../model/job.ts';
-import { CHANGES, type LedgerRow, type Outcome, STATUSES, searchName } from '../model/outcome.ts';
-import { type ChunkTurn, checkTurn, commitChunk, endPart } from '../model/transitions.ts';
-import type { CommittedChange, HistoryRow, Ledger, LoadProcess, LoadResult, OutcomeFilter, Plan } from '../store.ts';
+import type { Database } from '@accession/disk';
+import { countChanges } from '../feed.ts';
+import {
+  type Claim,
+  chunkId,
+  type HistoryRow,
+  type Ledger,
+  type LoadResult,
+  type OutcomeFilter,
+  type Plan,
+  type SourceMarks,
+  sourceMarks,
+} from '../ledger.ts';
+import type { Failure, Job, Operation } from '../model/job.ts';
+import { CHANGES, type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
+import { type ChunkTurn, checkTurn, claimPart, commitChunk, endPart, turnOf } from '../model/transitions.ts';
 import type { JobTable } from './job-table.ts';
+import { RowTable } from './row-table.ts';
+import { feedHead } from './sqlite-feed.ts';
 
-type Paged = [sequence: number, number: number, json: string, committed: string];
+type Paged = [sequence: number, number: number, outcome: string];
 
 const PAGE = 1000;
 const COMMITTED_OUTCOMES = 'outcomes JOIN chunks ON chunks.number = outcomes.chunk AND committed IS NOT NULL';
 
+/** Each write is one transaction. */
 export class SqliteLedger implements Ledger {
   readonly #database: Database;
   readonly #jobs: JobTable;
+  readonly #rows: RowTable;
 
   constructor(database: Database, jobs: JobTable) {
     this.#database = database;
     this.#jobs = jobs;
+    this.#rows = new RowTable(database);
+  }
+
+  async claim(id: string, part: Operation, holder: string): Promise<Claim> {
+    const job = this.#database.transaction(() => this.#jobs.update(id, (job) => claimPart(job, part, holder)));
+    const turn = turnOf({ job, part }, holder);
+    const select = 'SELECT number, step, progress FROM chunks WHERE number = ?';
+    const found = this.#database.get<[number, number | null, string | null]>(select, this.#numberOf(turn));
+    if (!found) return { job, inDoubt: undefined };
+    const [number, step, progress] = found;
+    const plan = { ...turn, source: job.source, dryRun: job.dryRun, rows: this.#rows.ofChunk(number, true) };
+    return {
+      job,
+      inDoubt: { ...plan, step: step ?? undefined, progress: progress ? JSON.parse(progress) : undefined },
+    };
   }
 
   async plan(plan: Plan): Promise<void> {
     this.#database.transaction(() => {
-      checkTurn(this.#jobs.get(plan.job), plan);
-      const job = this.#jobs.numberOf(plan.job);
-      this.#database.run('INSERT INTO chunks (job, part, chunk) VALUES (?, ?, ?)', job, plan.part, plan.chunk);
-      this.#insert(job, this.#numberOf(plan), plan.rows);
+      const job = this.#jobs.get(plan.job);
+      checkTurn(job, plan);
+      const insert = 'INSERT INTO chunks (job, part, chunk, source, step) VALUES (?, ?, ?, ?, ?)';
+      this.#database.run(insert, job.number, plan.part, plan.chunk, plan.source, plan.step ?? null);
+      this.#rows.insert(job.number, this.#numberOf(plan), plan.rows);
     });
   }
 
-  async keepProcess(plan: Plan, process: LoadProcess): Promise<void> {
-    this.#database.run('UPDATE chunks SET process = ? WHERE number = ?', JSON.stringify(process), this.#numberOf(plan));
+  async keepProgress(plan: Plan, progress: unknown): Promise<void> {
+    const update = 'UPDATE chunks SET progress = ? WHERE number = ?';
+    this.#database.run(update, JSON.stringify(progress), this.#numberOf(plan));
   }
 
   async withdraw(plan: Plan): Promise<void> {
     this.#database.transaction(() => {
-      checkTurn(this.#jobs.get(plan.job), plan);
-      for (const row of plan.rows) this.#remove(this.#jobs.numberOf(plan.job), row);
+      const job = this.#jobs.get(plan.job);
+      checkTurn(job, plan);
+      this.#rows.remove(job.number, plan.rows);
       this.#database.run('DELETE FROM chunks WHERE number = ?', this.#numberOf(plan));
     });
   }
 
-  async inDoubt(turn: ChunkTurn): Promise<Plan | undefined> {
-    const chunk = this.#numberOf(turn);
-    if (chunk === null) return undefined;
-    const select = 'SELECT number, outcome FROM outcomes WHERE chunk = ? ORDER BY number';
-    const outcomes = this.#database.all<[number, string]>(select, chunk);
-    const rows = outcomes.map(([number, outcome]) => this.#withTexts(number, JSON.parse(outcome)));
-    const [process] = this.#database.get<[string | null]>('SELECT process FROM chunks WHERE number = ?', chunk) ?? [];
-    return { ...turn, rows, ...(process && { process: JSON.parse(process) }) };
-  }
-
   async commit(plan: Plan, { rows, failure }: LoadResult): Promise<Job> {
-    const database = this.#database;
-    return database.transaction(() => {
-      const committed = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
-      const [job, chunk] = [this.#jobs.numberOf(plan.job), this.#numberOf(plan)];
+    return this.#database.transaction(() => {
+      const job = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
+      const chunk = this.#numberOf(plan);
       const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
-      for (const row of unplanned) this.#remove(job, row);
-      this.#insert(job, chunk, unplanned);
-      database.run('UPDATE chunks SET committed = ? WHERE number = ?', committed.modifiedAt, chunk);
-      return committed;
+      this.#rows.remove(job.number, unplanned);
+      this.#rows.insert(job.number, chunk, unplanned);
+      const changes = countChanges(rows, plan.dryRun);
+      const position = changes > 0 ? feedHead(this.#database) + changes : null;
+      const update = 'UPDATE chunks SET committed = ?, position = ? WHERE number = ?';
+      this.#database.run(update, job.modifiedAt, position, chunk);
+      return job;
     });
   }
 
@@ -76,67 +99,55 @@ export class SqliteLedger implements Ledger {
 
   async *rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
     for await (const page of this.#pages(job, filter)) {
-      for (const [, number, outcome] of page) yield this.#withTexts(number, JSON.parse(outcome));
-    }
-  }
-
-  async *versions(job: string): AsyncIterable<Pick<HistoryRow, 'committedAt' | 'row'>> {
-    for await (const page of this.#pages(job, { statuses: CHANGES })) {
-      for (const [, number, outcome, committedAt] of page) {
-        yield { committedAt, row: this.#withTexts(number, JSON.parse(outcome)) };
-      }
-    }
-  }
-
-  async *changes(from: Date, until: Date): AsyncIterable<CommittedChange> {
-    const next = `
-      SELECT committed, chunks.number, id FROM chunks JOIN jobs ON jobs.number = chunks.job
-      WHERE (committed, chunks.number) > (?, ?) AND committed < ? ORDER BY 1, 2 LIMIT 1`;
-    let [committed, chunk] = [from.toISOString(), 0];
-    for (;;) {
-      const found = this.#database.get<[string, number, string]>(next, committed, chunk, until.toISOString());
-      if (!found) return;
-      [committed, chunk] = found;
-      const job = this.#jobs.get(found[2]);
-      const outcomes = this.#database.all<[string]>(
-        'SELECT outcome FROM outcomes WHERE chunk = ? ORDER BY sequence',
-        chunk,
-      );
-      for (const [outcome] of outcomes) {
-        const change = committedChange(job, JSON.parse(outcome), committed);
-        if (change) yield change;
-      }
-      await setImmediate();
+      for (const [, number, outcome] of page) yield this.#rows.withTexts(number, outcome);
     }
   }
 
   async *history(name: string): AsyncIterable<HistoryRow> {
     const found = this.#database.all<[string, string, string, number, string]>(
-      `SELECT id, jobs.job ->> 'source', committed, outcomes.number, outcome
+      `SELECT id, source, committed, outcomes.number, outcome
        FROM ${COMMITTED_OUTCOMES} JOIN jobs ON jobs.number = outcomes.job
-       WHERE name = ? AND NOT jobs.job ->> 'dryRun' ORDER BY committed, outcomes.chunk, sequence`,
+       WHERE name = ? AND NOT json ->> 'dryRun' ORDER BY outcomes.chunk, sequence`,
       name,
     );
     for (const [job, source, committedAt, number, outcome] of found) {
-      yield { job, source, committedAt, row: this.#withTexts(number, JSON.parse(outcome)) };
+      yield { job, source, committedAt, row: this.#rows.withTexts(number, outcome) };
     }
   }
 
-  // A rejected record has no versions, so whole rows can go. A page at a time, others get the write lock in between.
-  async dropVersions(job: string): Promise<void> {
-    for await (const page of this.#pages(job, {})) {
-      const numbers = JSON.stringify(page.map(([, number]) => number));
-      this.#database.run(
-        'DELETE FROM texts WHERE syntax IS NULL AND outcome IN (SELECT value FROM json_each(?))',
-        numbers,
-      );
+  async marks(only?: string): Promise<Map<string, SourceMarks>> {
+    const all = 'SELECT DISTINCT source FROM chunks WHERE step IS NOT NULL';
+    const lastTwo = `SELECT step, id, part, chunk, committed FROM chunks JOIN jobs ON jobs.number = job
+      WHERE source = ? AND step IS NOT NULL ORDER BY step DESC LIMIT 2`;
+    const marks = new Map<string, SourceMarks>();
+    for (const source of only === undefined ? this.#database.all<[string]>(all).flat() : [only]) {
+      const last = this.#database
+        .all<[number, string, Operation, number, string | null]>(lastTwo, source)
+        .map(([step, job, part, chunk, at]) => ({ step, chunk: chunkId({ job, part, chunk }), isCommitted: !!at }));
+      if (last.length > 0) marks.set(source, sourceMarks(last));
+    }
+    return marks;
+  }
+
+  async outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]> {
+    const chunk = this.#database.get<[number]>('SELECT number FROM chunks WHERE source = ? AND step = ?', source, step);
+    return chunk ? this.#rows.ofChunk(chunk[0], false) : [];
+  }
+
+  // A page at a time, so that others get the write lock in between.
+  async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
+    for await (const page of this.#pages(job, { statuses: CHANGES })) {
+      const numbers = { both: [] as number[], before: [] as number[] };
+      for (const [, number, outcome] of page) numbers[keeps(JSON.parse(outcome)) ? 'before' : 'both'].push(number);
+      this.#rows.dropVersions(numbers.both, 'both');
+      this.#rows.dropVersions(numbers.before, 'before');
     }
   }
 
   async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<Paged[]> {
     for (let after = filter.after ?? 0; ; await setImmediate()) {
       const page = this.#database.all<Paged>(
-        `SELECT sequence, outcomes.number, outcome, committed FROM ${COMMITTED_OUTCOMES}
+        `SELECT sequence, outcomes.number, outcome FROM ${COMMITTED_OUTCOMES}
          WHERE outcomes.job = ? AND sequence > ? AND status IN (SELECT value FROM json_each(?))
          ORDER BY sequence LIMIT ${PAGE}`,
         this.#jobs.numberOf(job),
@@ -152,37 +163,5 @@ export class SqliteLedger implements Ledger {
   #numberOf({ job, part, chunk }: ChunkTurn): number | null {
     const select = 'SELECT number FROM chunks WHERE job = ? AND part = ? AND chunk = ?';
     return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? null;
-  }
-
-  #insert(job: number | null, chunk: number | null, rows: readonly LedgerRow[]): void {
-    const [outcomes, texts]: [SqlValue[][], SqlValue[][]] = [[], []];
-    const bytesOf = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
-    let number = this.#database.get<[number | null]>('SELECT max(number) FROM outcomes')?.[0] ?? 0;
-    for (const { before, after, original, ...outcome } of rows) {
-      const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
-      outcomes.push([++number, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome)]);
-      if (before === undefined && after === undefined && !original) continue;
-      texts.push([number, bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null]);
-    }
-    this.#database.insertAll('INSERT INTO outcomes', outcomes);
-    this.#database.insertAll('INSERT INTO texts', texts);
-  }
-
-  #remove(job: number | null, { sequence }: Outcome): void {
-    const planned = 'FROM outcomes WHERE job = ? AND sequence = ?';
-    this.#database.run(`DELETE FROM texts WHERE outcome = (SELECT number ${planned})`, job, sequence);
-    this.#database.run(`DELETE ${planned}`, job, sequence);
-  }
-
-  #withTexts(number: number, outcome: Outcome): LedgerRow {
-    const select = 'SELECT before, after, syntax, original FROM texts WHERE outcome = ?';
-    const [before, after, syntax, bytes] =
-      this.#database.get<[Buffer | null, Buffer | null, Syntax | null, Buffer | null]>(select, number) ?? [];
-    return {
-      ...outcome,
-      ...(before && { before: before.toString() }),
-      ...(after && { after: after.toString() }),
-      ...(syntax && bytes && { original: { syntax, bytes } }),
-    };
   }
 }

@@ -20,6 +20,9 @@ export interface RabbitMqSettings {
 // RabbitMQ drops a connection after three silent heartbeats at most, which is then half a lease.
 const HEARTBEATS_IN_A_LEASE = 6;
 
+// A broker may default to quorum queues, which drop a message that has been given out twenty times.
+const CLASSIC = { arguments: { 'x-queue-type': 'classic' } };
+
 /** Sending has a connection to itself, because a broker that is short of memory stops reading from those that send. */
 export class RabbitMqQueue implements Queue {
   readonly isOpenToOthers = true;
@@ -52,15 +55,15 @@ export class RabbitMqQueue implements Queue {
     await this.#ask(async () => {});
   }
 
-  async declare(queue: string): Promise<void> {
+  async declare(queue: string, { isOurs } = { isOurs: false }): Promise<void> {
     // Declaring a queue that someone has made with arguments would fail.
     if (await this.#look(queue)) return;
-    await this.#ask((channel) => channel.assertQueue(queue, { durable: true }));
+    await this.#ask((channel) => channel.assertQueue(queue, { durable: true, ...(isOurs && CLASSIC) }));
     // For a moment, a RabbitMQ 3 that is killed can still forget a new queue, with messages that it has confirmed.
     // Its next durable change puts the queue on disk for good. An exclusive queue is one that no crash leaves behind.
     const marker = `${queue.slice(0, 50)}.${randomUUID()}`;
     await this.#ask(async (channel) => {
-      await channel.assertQueue(marker, { durable: true, exclusive: true });
+      await channel.assertQueue(marker, { durable: true, exclusive: true, ...CLASSIC });
       await channel.deleteQueue(marker);
     }, REPLY.accessRefused);
   }

@@ -29,6 +29,8 @@ export interface RecordLoadApi {
   /** Asked before each request. It may also just take its time. */
   fault: (request: LoadRequest) => Fault | Promise<Fault>;
   verdict: (record: SentRecord) => Verdict;
+  /** Like version 1.0.2, it then names a process by `processId` alone. */
+  isOld: boolean;
   /** The id of the next new record. */
   nextId: number;
   close(): Promise<void>;
@@ -50,10 +52,8 @@ export async function startRecordLoadApi(): Promise<RecordLoadApi> {
     processId += 1;
     processes.set(`${processId} ${loaderProcessId}`, { job, answer: load(request, job, operation) });
     const file = (name?: string): string | null => (name === undefined || name === 'null' ? null : name);
-    return [
-      200,
-      { correlationId: job, processId, loaderProcessId, pLogFile: file(pLogFile), pRejectFile: file(pRejectFile) },
-    ];
+    const files = { pLogFile: file(pLogFile), pRejectFile: file(pRejectFile) };
+    return [200, { correlationId: job, processId, ...(!api.isOld && { loaderProcessId }), ...files }];
   }
 
   function load(request: LoadRequest, job: string, operation: Loaded['operation']): Answer {
@@ -124,6 +124,7 @@ export async function startRecordLoadApi(): Promise<RecordLoadApi> {
     violations: [],
     fault: () => undefined,
     verdict: () => 'load',
+    isOld: false,
     nextId: 1001,
     async close(): Promise<void> {
       server.closeAllConnections();

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { openCatalogue } from '@accession/catalogue';
+import { counted, UsageError } from '@accession/config';
+import { checkDumps } from '@accession/export-generator';
+import { CATALOGUE, nameOf, shortId } from '@accession/jobs';
+import { EXIT, withAdapters } from '@accession/service';
+import { checkCatalogue, checkLedger, type Findings, openJobStore, requireJobStore } from '@accession/stores';
+import type { Command } from '../command.ts';
+import { noJobs } from '../ledger.ts';
+import { openingFor } from '../opening.ts';
+import { print, printJson } from '../output/print.ts';
+import { readPipelineSettings } from '../pipeline.ts';
+
+const NOTHING: Findings = { count: 0, problems: [] };
+
+export const check: Command = ({ flags, layers, signal }) =>
+  withAdapters(async (keep) => {
+    const settings = readPipelineSettings(layers);
+    const opening = openingFor(settings, signal);
+    if (settings.MONGO_URI === undefined && !existsSync(settings.ACCESSION_DATA)) throw noJobs(settings.ACCESSION_DATA);
+    const jobs = await keep(openJobStore(settings, opening));
+    const catalogue = settings.recordLoad ? undefined : await keep(openCatalogue(settings, opening));
+    const problems: string[] = [];
+    const isOwnFolder = await requireJobStore(jobs, settings.ACCESSION_DATA).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+      problems.push(error.message);
+    });
+
+    const ledger = await checkLedger(jobs, signal);
+    const records = catalogue ? await checkCatalogue({ jobs, catalogue }, settings, signal) : NOTHING;
+    const unfinished = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(({ dryRun }) => !dryRun);
+    // Dumps wait for an unfinished job, and a folder that has never had a run here need not hold any.
+    const current = unfinished.length === 0 && records.problems.length === 0;
+    const expected = { exist: current && isOwnFolder === true && records.count > 0, current };
+    const dumps = catalogue ? await checkDumps({ ...opening, jobs, catalogue }, settings, expected, signal) : NOTHING;
+    problems.push(...ledger.problems, ...records.problems, ...dumps.problems);
+
+    if (flags.json) {
+      const counts = { jobs: ledger.count, records: records.count, dumps: dumps.count };
+      await printJson({ ok: problems.length === 0, ...counts, unfinished: unfinished.map(({ id }) => id), problems });
+    } else {
+      const checked = `${counted(ledger.count, 'job')}, ${counted(records.count, 'record')} and ${counted(dumps.count, 'dump')}`;
+      await print([
+        problems.length === 0
+          ? `ledger, catalogue and dumps agree: ${checked}`
+          : `${counted(problems.length, 'problem')} in ${checked}:`,
+        ...problems.map((problem) => `  ${problem}`),
+        ...unfinished.map(
+          (job) => `note: job ${shortId(job.id)} (${nameOf(job)}) is unfinished, so the dumps do not show it yet`,
+        ),
+      ]);
+    }
+    return problems.length === 0 ? EXIT.ok : EXIT.failed;
+  });

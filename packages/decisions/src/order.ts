@@ -1,0 +1,52 @@
+/*
+ * A source's jobs take effect in the order that they came. A bulk job therefore waits for the earlier ones. A prio job
+ * does not wait, so an earlier job may find that a later one has gone ahead, and then leaves that one's records alone.
+ */
+import {
+  isChange,
+  isForCatalogue,
+  isRequest,
+  type Job,
+  type LedgerRow,
+  type Outcome,
+  requestOf,
+  shortId,
+} from '@accession/jobs';
+import { ABSENT_ALREADY, IDENTICAL } from './decide.ts';
+import { abandoned } from './rows.ts';
+
+/** For each job that has to wait, the job that must end first. `unfinished` are a target's jobs, as they came. */
+export function waitingJobs(unfinished: readonly Job[]): Map<Job, Job> {
+  const [first, waiting] = [new Map<string, Job>(), new Map<Job, Job>()];
+  for (const job of unfinished.filter(keepsOrder)) {
+    const earlier = first.get(job.source);
+    if (!earlier) first.set(job.source, job);
+    // An aborted job loads nothing more.
+    else if (job.priority === 'bulk' && job.state !== 'ABORT') waiting.set(job, earlier);
+  }
+  return waiting;
+}
+
+/** Whether its place among its source's jobs matters. */
+export function keepsOrder(job: Job): boolean {
+  return !job.dryRun && !isRequest(job);
+}
+
+/** Whether a later job can have had the last word on its records. An undo has its own rule, and new records have no id yet. */
+export function canBeSuperseded(job: Job): boolean {
+  return keepsOrder(job) && job.origin.kind === 'delivery' && (isForCatalogue(job) || job.operation !== 'CREATE');
+}
+
+/** Whether the job has said how the record should be, also if that is how it was already. */
+export function hadLastWord({ status, reason }: Outcome): boolean {
+  return isChange(status) || reason === IDENTICAL || reason === ABSENT_ALREADY;
+}
+
+/** A complete delivery speaks of every record of its source, also of those that it lacks. */
+export function hadLastWordOnAll(job: Job): boolean {
+  return requestOf(job).complete && job.state === 'DONE';
+}
+
+export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {
+  return abandoned(row, 'skipped', `superseded by job ${shortId(laterJob)}, which came later and went ahead`);
+}

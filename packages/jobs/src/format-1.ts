@@ -1,0 +1,21 @@
+import { type Contents, type DeliveryOptions, NO_CONTENTS, type Origin } from './model/job.ts';
+
+/** What format 1 kept in place of a job's origin. */
+export interface Format1Origin extends DeliveryOptions, Partial<Pick<Contents, 'entries'>> {
+  readonly delivery: string | null;
+  readonly undoes: string | null;
+  readonly splitterReport?: readonly {
+    readonly recordNumber: number;
+    readonly sequenceNumber: number;
+    readonly readerErrors: readonly { readonly sequenceNumber: number; readonly error: string }[];
+  }[];
+}
+
+export function originFromFormat1(job: Format1Origin): Origin {
+  const { delivery, undoes, replace, complete, force, entries = NO_CONTENTS.entries } = job;
+  if (undoes !== null) return { kind: 'undo', job: undoes };
+  const { recordNumber = 0, sequenceNumber = 0, readerErrors = [] } = job.splitterReport?.[0] ?? {};
+  const first = readerErrors.map(({ sequenceNumber, error }) => ({ sequence: sequenceNumber, reason: error }));
+  const unreadable = { count: sequenceNumber - recordNumber, first };
+  return { kind: 'delivery', name: delivery ?? '', replace, complete, force, entries, unreadable };
+}

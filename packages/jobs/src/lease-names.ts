@@ -1,0 +1,22 @@
+import { isForCatalogue, isRequest, type Job, queueOf, type Work } from './model/job.ts';
+
+/** While an export holds this lease, importers begin no further bulk job for the catalogue. */
+export const STILL_CATALOGUE_LEASE = 'still catalogue';
+
+/** The lease under which the job with this key is read and queued. */
+export function queueingLease(key: string): string {
+  return `delivery ${key}`;
+}
+
+/** The lease under which a source's records are changed in a target. */
+export function sourceLease(job: Pick<Job, 'source' | 'target'>): string {
+  return `source:${job.source}${isForCatalogue(job) ? '' : ` in ${job.target}`}`;
+}
+
+/**
+ * The lease under which a part is loaded. A plan holds only while nobody else changes its records, and a record belongs
+ * to its source. A dry run changes nothing, and another program's requests are that program's to order.
+ */
+export function loadingLease({ job, part }: Work): string {
+  return job.dryRun || isRequest(job) ? `part:${queueOf(job, part)}` : sourceLease(job);
+}

@@ -1,0 +1,1 @@
+export { JobCollections } from './job-collections.ts';

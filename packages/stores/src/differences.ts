@@ -1,0 +1,161 @@
+import { hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { type Database, openScratchDatabase } from '@accession/disk';
+import { CurrentVersions } from '@accession/history';
+import { isChange, type JobStore } from '@accession/jobs';
+import type { Format, RecordKey } from '@accession/records';
+import type { Stores } from './standing.ts';
+
+/** A record that the catalogue does not hold as the ledger has it. `null` is no record. */
+export interface Difference extends RecordKey {
+  readonly source: string;
+  readonly held: string | null;
+  /** `undefined` where there should be a record, and format 1 has pruned its text. */
+  readonly expected: string | null | undefined;
+}
+
+export interface ComparingOptions {
+  readonly scratch: string;
+  readonly signal: AbortSignal;
+  /** Whether a held record of this source is believed where the ledger lacks its text. By default it is. */
+  readonly believes?: (source: string) => boolean;
+}
+
+type Row = [source: string, format: Format, id: string, held: Buffer | null, Buffer | number | null];
+
+// `expected` is 0 where the text is pruned. `known` has a digest of each version that the ledger has ever had. A pruned
+// version could have been any text, so it stands there under a digest of its key alone.
+const SCHEMA = `
+  CREATE TABLE differences (
+    source TEXT, format TEXT, id TEXT, held BLOB, expected,
+    digest TEXT, pruned_digest TEXT, loading INTEGER, UNIQUE (source, format, id)
+  );
+  CREATE TABLE known (digest TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN`;
+const BATCH = { records: 500, characters: 4 << 20 };
+
+/** Every difference between the catalogue and the ledger, in a scratch file. */
+export class Differences {
+  /** How many records the catalogue holds. */
+  records = 0;
+  readonly #database: Database;
+
+  static async between(stores: Stores, options: ComparingOptions): Promise<Differences> {
+    const differences = new Differences(await openScratchDatabase(options.scratch, SCHEMA));
+    try {
+      const head = await stores.jobs.feed.head();
+      await differences.#compare(stores, head, options);
+      await differences.#markLoading(stores.jobs, head);
+      return differences;
+    } catch (error) {
+      differences.close();
+      throw error;
+    }
+  }
+
+  private constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** How many there are of each source, leaving out records that a job was loading during the comparison. */
+  settled(): Map<string, number> {
+    return new Map(
+      this.#database.all<[string, number]>('SELECT source, count(*) FROM differences WHERE NOT loading GROUP BY 1'),
+    );
+  }
+
+  /** The sources that hold a version which the ledger has never had. */
+  sourcesAhead(): string[] {
+    const select = `SELECT DISTINCT source FROM differences
+      WHERE held IS NOT NULL AND NOT loading AND digest NOT IN known AND pruned_digest NOT IN known`;
+    return this.#database.all<[string]>(select).flat();
+  }
+
+  /** Those of one source, a few hundred at a time. */
+  async *of(source: string, { settledOnly = false } = {}): AsyncIterable<Difference[]> {
+    const next = `SELECT source, format, id, held, expected FROM differences
+      WHERE (source, format, id) > (?, ?, ?) AND loading <= ? ORDER BY 1, 2, 3 LIMIT 1`;
+    let [batch, characters]: [Difference[], number] = [[], 0];
+    let row = this.#database.get<Row>(next, source, '', '', Number(!settledOnly));
+    for (; row?.[0] === source; row = this.#database.get<Row>(next, source, row[1], row[2], Number(!settledOnly))) {
+      const [, format, id, held, expected] = row;
+      const texts = {
+        held: held?.toString() ?? null,
+        expected: expected === 0 ? undefined : (expected?.toString() ?? null),
+      };
+      characters += (texts.held?.length ?? 0) + (texts.expected?.length ?? 0);
+      if (batch.push({ source, format, id, ...texts }) < BATCH.records && characters < BATCH.characters) continue;
+      yield batch;
+      [batch, characters] = [[], 0];
+      await setImmediate();
+    }
+    if (batch.length > 0) yield batch;
+  }
+
+  /** How many there are of each source, all included. */
+  all(): Map<string, number> {
+    return new Map(this.#database.all<[string, number]>('SELECT source, count(*) FROM differences GROUP BY 1'));
+  }
+
+  /** How many lack their expected text. */
+  countPruned(): number {
+    return this.#database.get<[number]>('SELECT count(*) FROM differences WHERE expected IS 0')?.[0] ?? 0;
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  async #compare({ jobs, catalogue }: Stores, head: number, options: ComparingOptions): Promise<void> {
+    const { scratch, signal, believes = () => true } = options;
+    const current = await CurrentVersions.open(scratch);
+    try {
+      await current.read(jobs.feed, { after: 0, until: head, withTexts: true }, signal, (change) => {
+        if (change.status !== 'deleted')
+          this.#database.run('INSERT OR IGNORE INTO known VALUES (?)', digestOf(change, change.after));
+      });
+      for await (const record of catalogue.records()) {
+        signal.throwIfAborted();
+        this.records += 1;
+        const version = current.get(record.source, record);
+        current.remove(record.source, record);
+        if (version && (version.text === undefined ? believes(record.source) : version.text === record.text)) continue;
+        this.#add({ ...record, held: record.text, expected: version ? version.text : null });
+      }
+      for await (const version of current.list()) this.#add({ ...version, held: null, expected: version.text });
+    } finally {
+      current.close();
+    }
+  }
+
+  #add(difference: Difference): void {
+    const { source, format, id, held, expected } = difference;
+    const texts = [held, expected].map((text) =>
+      typeof text === 'string' ? Buffer.from(text) : text === null ? null : 0,
+    );
+    const digests = [digestOf(difference, held ?? ''), digestOf(difference, undefined)];
+    this.#database.run(
+      'INSERT INTO differences VALUES (?, ?, ?, ?, ?, ?, ?, 0)',
+      source,
+      format,
+      id,
+      ...texts,
+      ...digests,
+    );
+  }
+
+  /** A chunk is planned before it is loaded and in the feed afterwards, so looking in this order misses none. */
+  async #markLoading(jobs: JobStore, head: number): Promise<void> {
+    const mark = 'UPDATE differences SET loading = 1 WHERE (source, format, id) = (?, ?, ?)';
+    for (const [source, { planned }] of await jobs.ledger.marks()) {
+      for (const { status, format, id } of planned ? await jobs.ledger.outcomesOfStep(source, planned.step) : []) {
+        if (isChange(status)) this.#database.run(mark, source, format, id);
+      }
+    }
+    for await (const { source, format, id } of jobs.feed.read({ after: head }))
+      this.#database.run(mark, source, format, id);
+  }
+}
+
+function digestOf({ source, format, id }: RecordKey & { readonly source: string }, text: string | undefined): string {
+  return hash('sha256', `${JSON.stringify([source, format, id, text === undefined])}${text}`, 'base64').slice(0, 22);
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { type Settings, UsageError } from '@accession/config';
+import { dataFolder, type dataSettings } from '@accession/disk';
+import { Lease, type leaseSettings, type Mark } from '@accession/jobs';
+import { Differences } from './differences.ts';
+import { aheadMessage, gapsBetween, knownCatalogue, rememberCatalogue, type Stores, whyOutOfStep } from './standing.ts';
+
+export type PairingSettings = Settings<typeof dataSettings & typeof leaseSettings>;
+
+const PAIRING_LEASE = 'pairing the catalogue';
+
+/** Throws a `UsageError` unless the catalogue is the job store's own, and has got as far. */
+export async function requireCatalogue(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
+  if (!(await isPaired(stores))) await whilePairing(stores, settings, signal, () => pair(stores, settings, signal));
+  const reason = await whyOutOfStep(stores);
+  if (reason) throw new UsageError(reason);
+}
+
+export async function whilePairing<T>(
+  { jobs }: Stores,
+  { LEASE_SECONDS }: PairingSettings,
+  signal: AbortSignal,
+  work: () => Promise<T>,
+): Promise<T> {
+  const lease = await Lease.waitFor(jobs.leases, PAIRING_LEASE, LEASE_SECONDS, signal);
+  return work().finally(() => lease.release());
+}
+
+/** Gives the catalogue the ledger's marks and a new identity, which makes it the only one that the job store accepts. */
+export async function stampAsCurrent(stores: Stores): Promise<void> {
+  const marks = new Map<string, Mark>();
+  for (const [source, { committed }] of await stores.jobs.ledger.marks()) if (committed) marks.set(source, committed);
+  const identity = randomUUID();
+  await stores.catalogue.stamp(identity, marks);
+  await rememberCatalogue(stores, identity);
+}
+
+/** A job store that has loaded nothing yet is free to take another catalogue. */
+async function isPaired({ jobs }: Stores): Promise<boolean> {
+  return (await knownCatalogue(jobs)) !== undefined && (await jobs.ledger.marks()).size > 0;
+}
+
+/** Format 1 kept no marks in the catalogue. So where the job store was migrated from it, the records are compared, once. */
+async function pair(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
+  if (await isPaired(stores)) return;
+  // In this order, since another importer may begin to load meanwhile.
+  const held = await stores.catalogue.sources();
+  const { ahead, identity } = await gapsBetween(stores);
+  const loaded = await stores.jobs.ledger.marks();
+  const unknown = [...ahead, ...held.filter((source) => !loaded.has(source))];
+  if (loaded.size === 0 && unknown.length === 0) return rememberCatalogue(stores, identity);
+  if (await isPaired(stores)) return;
+  if (loaded.size === 0 || ahead.length > 0) throw new UsageError(aheadMessage(stores, unknown));
+
+  const differences = await Differences.between(stores, {
+    scratch: dataFolder(settings.ACCESSION_DATA).scratch,
+    signal,
+  });
+  try {
+    const sources = differences.sourcesAhead();
+    if (sources.length > 0) throw new UsageError(aheadMessage(stores, sources));
+    if (differences.settled().size === 0) await stampAsCurrent(stores);
+  } finally {
+    differences.close();
+  }
+}

@@ -1,0 +1,121 @@
+import type { Catalogue } from '@accession/catalogue';
+import { counted, UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { CATALOGUE, Lease, sourceLease } from '@accession/jobs';
+import { type ComparingOptions, type Difference, Differences } from './differences.ts';
+import { type PairingSettings, stampAsCurrent, whilePairing } from './pairing.ts';
+import { aheadMessage, gapsBetween, type Stores } from './standing.ts';
+
+const RECORDS_AT_ONCE = 200;
+
+export interface RebuildOptions {
+  readonly signal: AbortSignal;
+  /** Where another catalogue is being filled, the embedded one, if there is one. It may have texts that the ledger lacks. */
+  readonly embedded?: Catalogue | undefined;
+}
+
+/**
+ * Makes the catalogue hold what the ledger says, by writing only what differs. Its marks come last, so one that is half
+ * filled is still refused, and the next call goes on with it. Gives the number of records written or removed.
+ */
+export function rebuild(stores: Stores, settings: PairingSettings, options: RebuildOptions): Promise<number> {
+  const { signal } = options;
+  return whileNothingLoads(stores, settings, signal, async () => {
+    const { ahead, marks } = await gapsBetween(stores);
+    if (ahead.length > 0) throw new UsageError(aheadMessage(stores, ahead));
+    const comparing = { scratch: dataFolder(settings.ACCESSION_DATA).scratch, signal };
+    const differences = await Differences.between(stores, { ...comparing, believes: (source) => marks.has(source) });
+    try {
+      const unmarkedAhead = differences.sourcesAhead().filter((source) => !marks.has(source));
+      if (unmarkedAhead.length > 0) throw new UsageError(aheadMessage(stores, unmarkedAhead));
+      if (differences.countPruned() > 0) await requirePrunedTexts(stores, differences, options.embedded, comparing);
+
+      let changed = 0;
+      for (const source of differences.all().keys()) {
+        for await (const batch of differences.of(source)) {
+          signal.throwIfAborted();
+          await restore(stores.catalogue, source, batch, options.embedded);
+          changed += batch.length;
+        }
+      }
+      for (const source of await stores.catalogue.sources()) {
+        if (await stores.catalogue.lacksTriples(source)) changed += await writeAgain(stores.catalogue, source);
+      }
+      await stampAsCurrent(stores);
+      return changed;
+    } finally {
+      differences.close();
+    }
+  });
+}
+
+/** Does the work under the lease of every source that the ledger or the catalogue has. */
+export function whileNothingLoads<T>(
+  stores: Stores,
+  settings: PairingSettings,
+  signal: AbortSignal,
+  work: (leases: ReadonlyMap<string, Lease>) => Promise<T>,
+): Promise<T> {
+  const { jobs, catalogue } = stores;
+  return whilePairing(stores, settings, signal, async () => {
+    const leases = new Map<string, Lease>();
+    try {
+      for (const source of new Set([...(await jobs.ledger.marks()).keys(), ...(await catalogue.sources())])) {
+        const name = sourceLease({ source, target: CATALOGUE });
+        leases.set(source, await Lease.waitFor(jobs.leases, name, settings.LEASE_SECONDS, signal));
+      }
+      return await work(leases);
+    } finally {
+      for (const lease of leases.values()) await lease.release();
+    }
+  });
+}
+
+async function requirePrunedTexts(
+  { jobs }: Stores,
+  differences: Differences,
+  embedded: Catalogue | undefined,
+  comparing: ComparingOptions,
+): Promise<void> {
+  const inEmbedded = embedded && (await Differences.between({ jobs, catalogue: embedded }, comparing));
+  const isWholeAndCurrent = inEmbedded?.settled().size === 0;
+  inEmbedded?.close();
+  if (isWholeAndCurrent) return;
+  throw new UsageError(
+    `the ledger lacks the texts of ${counted(differences.countPruned(), 'record')}, which an earlier release pruned, so nothing was changed. ` +
+      'Restore the catalogue from a backup and rebuild again. Or go on without those records, with ' +
+      '"accession rebuild --keep-catalogue", and load their deliveries again',
+  );
+}
+
+/** Writes each of a source's records as if it were new, which puts back its triples. Gives their number. */
+async function writeAgain(catalogue: Catalogue, source: string): Promise<number> {
+  let count = 0;
+  const batch: Difference[] = [];
+  for await (const { text, ...key } of catalogue.records({ source })) {
+    count += 1;
+    if (batch.push({ ...key, held: null, expected: text }) === RECORDS_AT_ONCE)
+      await restore(catalogue, source, batch.splice(0));
+  }
+  await restore(catalogue, source, batch);
+  return count;
+}
+
+async function restore(
+  catalogue: Catalogue,
+  source: string,
+  batch: readonly Difference[],
+  embedded?: Catalogue,
+): Promise<void> {
+  const changes = [];
+  for (const { format, id, held, expected } of batch) {
+    const after = expected === undefined ? (await embedded?.get(source, [{ format, id }]))?.[0] : expected;
+    changes.push({ format, id, before: held, after: after ?? null });
+  }
+  const [refusal] = await catalogue.restore(source, changes);
+  if (!refusal) return;
+  throw new Error(
+    `the catalogue ${catalogue.location} refuses the record ${changes[refusal.index]?.id} of the source "${source}" ` +
+      `(${refusal.reason}). Mend or delete that record in the catalogue that you had before, and rebuild again`,
+  );
+}
