@@ -100,6 +100,21 @@ services:
       mongodb: { condition: service_started }
       setup: { condition: service_completed_successfully }
 
+  # The command, with the stack's settings: docker compose run --rm accession check
+  accession:
+    profiles: [commands]
+    build: { context: ., dockerfile: docker/Dockerfile, target: cli }
+    networks: [default, stores]
+    environment:
+      <<: [*mongodb, *rabbitmq, *virtuoso, *s3]
+      ARCHIVE_S3_BUCKET: archive
+      FILE_OUTPUT_DIR: /share/exports
+    volumes:
+      - ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
+      - exports:/share/exports
+      - rejects:/var/lib/accession/rejects
+    depends_on: [mongodb, rabbitmq, virtuoso, s3]
+
   setup:
     build: { context: ., dockerfile: docker/Dockerfile, target: setup }
     networks: [stores]

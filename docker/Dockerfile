@@ -49,6 +49,11 @@ COPY --from=build /out/dashboard /app
 ENV HOST=0.0.0.0 PORT=8080
 EXPOSE 8080
 
+FROM runtime AS cli
+COPY --from=build /out/cli /app
+HEALTHCHECK NONE
+CMD ["--help"]
+
 # Runs once at each start of the compose stack. It is not published.
 FROM runtime AS setup
 COPY --from=build /out/setup /app

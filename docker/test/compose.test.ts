@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { readSettings } from '@accession/config';
 import { hasServer, hasTool, startServer } from '@accession/testing';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { pipelineSettings } from '../../apps/cli/src/settings.ts';
 import { SCHEMAS } from '../../scripts/settings-page.ts';
 import { setupSettings } from '../src/settings.ts';
 import { APPS, imageSettings, readCompose } from './stack-files.ts';
@@ -16,8 +17,18 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     ({ services, networks } = readCompose());
   });
 
-  test('holds the five apps, their four servers and the setup', () => {
-    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'setup'].sort());
+  test('holds the five apps, their four servers, the setup and the command', () => {
+    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'setup', 'accession'].sort());
+  });
+
+  test('the command has the stores of every service, and is started only when asked for', () => {
+    const { environment, profiles } = services.accession;
+    const stores = Object.keys(pipelineSettings).filter((name) => /MONGO|AMQP|SPARQL_ENDPOINT|S3/.test(name));
+    for (const app of APPS) {
+      const given = Object.entries(services[app].environment).filter(([name]) => stores.includes(name));
+      expect(environment, app).toMatchObject(Object.fromEntries(given));
+    }
+    expect(profiles).toEqual(['commands']);
   });
 
   test.each([...APPS, 'setup'])("every setting of %s, and of its image, is in the app's schema and right", (name) => {

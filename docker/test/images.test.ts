@@ -27,7 +27,7 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
     folder = mkdtempSync(join(tmpdir(), 'accession-images-'));
     chmodSync(folder, 0o755);
     builder = await openBuilder(folder, CHECKOUT);
-    for (const target of [...APPS, 'setup']) images[target] = await builder.build(target);
+    for (const target of [...APPS, 'cli', 'setup']) images[target] = await builder.build(target);
     volumes = { [DATA]: await folderOf(NODE, 'data') };
   }, 600_000);
   afterAll(() => builder?.remove());
@@ -115,6 +115,11 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
     await eventually(() => expect(readFileSync(dump, 'utf8').trim().split('\n')).toHaveLength(1 + 7));
     expect([statSync(share).uid, statSync(dump).uid]).toEqual([0, NODE]);
     expect([exporter.user, (await exporter.stop()).status]).toEqual([NODE, 0]);
+  });
+
+  test('the command finds that what the services made agrees', async () => {
+    const { status, stdout } = await run('cli', ['check'], { volumes });
+    expect([status, stdout]).toEqual([0, expect.stringContaining('11 records')]);
   });
 
   test('the stasher fills the buckets that the setup has made, and the dashboard takes its token', async () => {

@@ -9,7 +9,7 @@ export const APPS = ['extractor', 'importer', 'export-generator', 'stasher', 'da
 /** compose.yaml as docker-compose understands it in a fresh clone. It needs no engine for that. */
 export function readCompose() {
   // An empty file takes the place of any .env.
-  const args = ['--env-file', 'inbox/.gitkeep', '--file', 'compose.yaml', 'config'];
+  const args = ['--env-file', 'inbox/.gitkeep', '--file', 'compose.yaml', '--profile', 'commands', 'config'];
   const options = { cwd: CHECKOUT, env: { PATH: process.env.PATH }, encoding: 'utf8' } as const;
   return parse(execFileSync('docker-compose', args, options), { version: '1.1' });
 }
