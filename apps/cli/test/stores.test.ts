@@ -107,6 +107,20 @@ test('a lost state folder is no first run', async () => {
   expect((await stores.start('rebuild')).status).toBe(2);
 });
 
+test('nor is it where no file names the job store, as in a folder that separate services have filled', async () => {
+  const stores = await loaded();
+  for (const name of ['state', '.job-store.json']) rmSync(join(stores.data, name), { recursive: true });
+  await stores.expectRefusal('jobs.sqlite is empty');
+});
+
+test('a catalogue that is only missing is not kept', async () => {
+  const stores = await loaded();
+  stores.remove('catalogue');
+  const kept = await stores.start('rebuild', '--keep-catalogue');
+  expect(kept).toMatchObject({ status: 2, stderr: expect.stringContaining('without --keep-catalogue') });
+  expect(dumpsOf(await stores.json('rebuild'))).toEqual(stores.dumps);
+});
+
 test('check finds a record that was changed, removed or added behind the ledger, and rebuild mends those', async () => {
   const stores = await loaded();
   const catalogue = new Database(stores.state('catalogue'));

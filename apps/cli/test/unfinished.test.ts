@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
+import { takeOverJob } from '@accession/extractor';
 import { makeReady, queueOf } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { openQueue, queueSettings } from '@accession/queue';
@@ -139,6 +140,15 @@ test('it fails that job if its file has gone', async () => {
   rmSync(join(data, 'inbox', 'a.mrc'));
   expect((await run('mended.mrc')).status).toBe(0);
   expect((await jobs.list()).map(({ state }) => state)).toEqual(['ERROR', 'DONE']);
+});
+
+test("it leaves alone a job of another data folder's inbox", async () => {
+  const { reading, jobs, cwd } = await frozenWhileReading('accession-data/inbox/a.mrc', 'extractor', '--records');
+  await reading.kill();
+  mkdirSync(join(cwd, 'other', 'inbox'), { recursive: true });
+  const [job] = await jobs.list();
+  await takeOverJob({ jobs }, { ACCESSION_DATA: join(cwd, 'other') }, job, new AbortController().signal);
+  expect(await jobs.get(job.id)).toMatchObject({ state: 'QUEUEING', error: null });
 });
 
 test('a delivery that kills serve is given up at the sixth start and stays so, and the next one loads', async () => {

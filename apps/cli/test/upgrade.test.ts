@@ -106,6 +106,26 @@ for (const [store, servers] of [
   });
 }
 
+test.skipIf(!['mongodb', 'rabbitmq', 'virtuoso'].every((name) => hasServer(name)))(
+  'a MongoDB of format 1 whose clock ran backwards opens whole',
+  async () => {
+    const accession = await restore('servers');
+    const { MONGO_URI: url, MONGO_DATABASE: database } = accession.env;
+    await withDatabase({ url, database }, async (db) => {
+      const ledger = db.collection('ledger');
+      const chunks = await ledger
+        .find({ committedAt: { $exists: true } })
+        .sort({ committedAt: 1 })
+        .toArray();
+      expect(chunks.length).toBeGreaterThan(3);
+      for (const [index, { _id }] of chunks.entries())
+        await ledger.updateOne({ _id }, { $set: { committedAt: chunks.at(-1 - index).committedAt } });
+    });
+    expect(await accession.json('check')).toMatchObject({ status: 0, problems: [] });
+    expect(await triplesOf(accession)).toEqual(accession.printed.triples);
+  },
+);
+
 describe('a catalogue of format 1 whose ledger has lost texts to prune', () => {
   test('is refused if it is missing, and cannot be rebuilt', async () => {
     const { data, start, json } = await restore('embedded');
@@ -117,6 +137,12 @@ describe('a catalogue of format 1 whose ledger has lost texts to prune', () => {
       stderr: expect.stringContaining('the ledger lacks the texts'),
     });
     expect((await json('query', 'SELECT ?s { ?s ?p ?o }')).results.bindings).toEqual([]);
+  });
+
+  test('is found whole by a rebuild that comes first', async () => {
+    const { json } = await restore('embedded');
+    expect(await json('rebuild')).toMatchObject({ status: 0 });
+    expect(await json('check')).toMatchObject({ status: 0, problems: [] });
   });
 
   test('is refused if its job store is missing', async () => {

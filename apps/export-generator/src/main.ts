@@ -14,7 +14,7 @@ import {
   whileStarting,
   withAdapters,
 } from '@accession/service';
-import { openExistingJobStore, openJobStore, requireJobStore } from '@accession/stores';
+import { openExistingJobStore, openJobStore, requireJobStore, requireNoJobStore } from '@accession/stores';
 import { readConfiguration } from './configuration/configuration.ts';
 import { exportIfChanged } from './export-if-changed.ts';
 import type { ExportAdapters } from './exporter.ts';
@@ -88,7 +88,7 @@ async function runExports(name: 'serve' | 'once', settings: ServiceSettings, ope
 async function openAdapters(settings: ServiceSettings, opening: Opening, keep: Keep): Promise<ExportAdapters> {
   const catalogue = await keep(openCatalogue(settings, opening));
   const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
-  if (jobs) await requireJobStore(jobs, settings.ACCESSION_DATA);
+  await (jobs ? requireJobStore(jobs, settings.ACCESSION_DATA) : requireNoJobStore(settings.ACCESSION_DATA));
   return { catalogue, jobs, log: opening.log };
 }
 

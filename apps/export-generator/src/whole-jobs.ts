@@ -1,7 +1,8 @@
 /*
  * A dump holds nothing of an unfinished job. So it is begun only while no job is partly loaded, and kept only if the
  * catalogue's marks are the same afterwards. Loading goes first: an export that a job has spoilt is written again. From
- * then on it asks importers to begin no bulk job meanwhile, so that a stream of jobs cannot spoil it for ever.
+ * then on, or from when one job has followed another without a pause, it asks importers to begin no further bulk job. So a
+ * stream of jobs cannot keep it waiting for ever.
  */
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalogue, Standing } from '@accession/catalogue';
@@ -27,6 +28,12 @@ interface Adapters {
   readonly log: Logger;
 }
 
+interface Waiting {
+  readonly deadline: number;
+  readonly tooLong: string;
+  holdBack(): Promise<void>;
+}
+
 /** No dumps can be made now, and the old ones stay. */
 export class JobUnfinished extends Error {
   override readonly name = 'JobUnfinished';
@@ -46,27 +53,40 @@ export async function betweenJobs<T>(
   const { jobs, catalogue } = adapters;
   const deadline = performance.now() + settings.EXPORT_WAIT_SECONDS * 1000;
   const tooLong = `after EXPORT_WAIT_SECONDS (${settings.EXPORT_WAIT_SECONDS})`;
-  for (let attempt = 1; ; attempt++) {
-    const before = await untilNoJobIsPartlyLoaded(adapters, { deadline, tooLong }, signal);
-    const hold = attempt > 1 ? await Lease.take(jobs.leases, STILL_CATALOGUE_LEASE, settings.LEASE_SECONDS) : undefined;
-    const isStill = async (): Promise<boolean> => isDeepStrictEqual(await catalogue.standing(), before);
-    const written = await write(isStill).finally(() => hold?.release());
-    if (written !== undefined) return written;
-    if (attempt > 1 && performance.now() >= deadline) {
-      const { marks } = await catalogue.standing();
-      const moved = [...marks].find(([source, mark]) => !isDeepStrictEqual(mark, before.marks.get(source)))?.[1];
-      const job = moved ? `job ${shortId(jobOfChunk(moved.chunk))}` : 'a rebuild';
-      throw new JobUnfinished(`${job} changed the catalogue during the export ${tooLong}: the dumps stay as they were`);
+  let hold: Lease | undefined;
+  const holdBack = async (): Promise<void> => {
+    hold ??= await Lease.take(jobs.leases, STILL_CATALOGUE_LEASE, settings.LEASE_SECONDS);
+  };
+  try {
+    for (let attempt = 1; ; attempt++) {
+      const before = await untilNoJobIsPartlyLoaded(adapters, { deadline, tooLong, holdBack }, signal);
+      const written = await write(async () => isDeepStrictEqual(await catalogue.standing(), before));
+      if (written !== undefined) return written;
+      if (attempt > 1 && performance.now() >= deadline) {
+        const cause = causeOfChange(before, await catalogue.standing());
+        throw new JobUnfinished(
+          `${cause} changed the catalogue during the export ${tooLong}: the dumps stay as they were`,
+        );
+      }
+      await holdBack();
     }
+  } finally {
+    await hold?.release();
   }
+}
+
+function causeOfChange(before: Standing, after: Standing): string {
+  const moved = [...after.marks].find(([source, mark]) => !isDeepStrictEqual(mark, before.marks.get(source)))?.[1];
+  return moved ? `job ${shortId(jobOfChunk(moved.chunk))}` : 'a rebuild';
 }
 
 async function untilNoJobIsPartlyLoaded(
   { jobs, catalogue, log }: Adapters,
-  { deadline, tooLong }: { readonly deadline: number; readonly tooLong: string },
+  { deadline, tooLong, holdBack }: Waiting,
   signal: AbortSignal,
 ): Promise<Standing> {
-  for (let round = 0, attendedAt = performance.now(); ; round++) {
+  let awaited: string | undefined;
+  for (let attendedAt = performance.now(); ; ) {
     // In this order, each write that the marks show is of a job that is listed, or has ended.
     const standing = await catalogue.standing();
     const partly = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter((job) =>
@@ -84,7 +104,9 @@ async function untilNoJobIsPartlyLoaded(
     }
     if (performance.now() >= deadline)
       throw new JobUnfinished(`${job} is unfinished ${tooLong}: the dumps stay as they were`);
-    if (round === 0) log.info(`waiting for ${job} to end`);
+    if (!awaited) log.info(`waiting for ${job} to end`);
+    awaited ??= first.id;
+    if (first.id !== awaited) await holdBack();
     await pause(POLL_MS, signal);
     signal.throwIfAborted();
   }

@@ -149,6 +149,19 @@ describe('a dump holds whole jobs', () => {
     expect(logged.at(-1)).toContain(`${named} is partly loaded, and nobody is loading it`);
   });
 
+  test('where one job follows another without a pause, importers are asked to begin no third', async () => {
+    const { run, job, jobs, logged, beginJob } = await loading();
+    const exported = run();
+    await eventually(() => logged.length > 0);
+    const second = await beginJob('books');
+    await second.load([marcChange('3', 'Excursions')]);
+    await job.end();
+    await eventually(() => jobs.leases.isHeld(STILL_CATALOGUE_LEASE));
+    await second.end();
+    expect(titlesIn(await exported)).toContain('Excursions');
+    expect(await jobs.leases.isHeld(STILL_CATALOGUE_LEASE)).toBe(false);
+  });
+
   test('an aborted job is finished, and what it loaded is published', async () => {
     const { run, jobs, job } = await loading();
     await jobs.update(job.id, abort);

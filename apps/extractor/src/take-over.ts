@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadDelivery } from '@accession/archives';
 import { dataFolder, unlessAbsent } from '@accession/disk';
@@ -7,6 +6,7 @@ import { pause, untilDone } from '@accession/service';
 import { Uploads } from '@accession/uploads';
 import { type Handled, takeDelivery } from './deliveries/take.ts';
 import { fingerprintOf } from './queueing/fingerprint.ts';
+import { inboxIdentity } from './queueing/inbox-identity.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 
 const LOOK_EVERY_MS = 5000;
@@ -19,12 +19,12 @@ export async function takeOverJob(
   signal: AbortSignal,
 ): Promise<void> {
   const { inbox } = dataFolder(settings.ACCESSION_DATA);
-  const inboxPath = job.origin.kind === 'delivery' ? job.origin.inboxPath : undefined;
-  // With no inbox here, the job is of another machine's.
-  if (inboxPath === undefined || !existsSync(inbox)) return;
-  const [path, request] = [join(inbox, inboxPath), requestOf(job)];
+  if (job.origin.kind !== 'delivery' || job.origin.inboxPath === undefined) return;
+  const [path, request] = [join(inbox, job.origin.inboxPath), requestOf(job)];
   const fingerprint = await fingerprintOf(path, signal).catch(unlessAbsent);
   if (!fingerprint || jobKey(request, fingerprint.sha256) !== job.key) {
+    // The file of another data folder's job may be there still.
+    if (job.origin.inbox !== (await inboxIdentity(settings.ACCESSION_DATA))) return;
     return failUnread(
       adapters,
       job,

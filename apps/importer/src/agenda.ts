@@ -6,6 +6,7 @@ import {
   Lease,
   loadingLease,
   openParts,
+  PAIRING_LEASE,
   type Priority,
   STILL_CATALOGUE_LEASE,
   type Work,
@@ -63,8 +64,9 @@ export class Agenda {
       const name = loadingLease(work);
       if (tried.has(name) || (await this.#wouldSpoilExport(work.job))) continue;
       tried.add(name);
-      const lease =
-        name === held?.name ? held : await Lease.take(this.#jobs.leases, name, this.#settings.LEASE_SECONDS);
+      if (name === held?.name) return { ...work, lease: held };
+      if (isForCatalogue(work.job) && (await this.#jobs.leases.isHeld(PAIRING_LEASE))) return undefined;
+      const lease = await Lease.take(this.#jobs.leases, name, this.#settings.LEASE_SECONDS);
       if (lease) return { ...work, lease };
     }
     return undefined;

@@ -138,27 +138,24 @@ export class ClaimedPart implements Work {
 
   /**
    * Outwaits a target that is away, with the messages in hand: some brokers drop those that are given back too often.
-   * A plan that has certainly not been loaded is withdrawn for that time, since a crash would leave it in doubt.
+   * The plan is withdrawn for that time, since a crash would leave it in doubt. One that may have been loaded stays in
+   * doubt instead. Settling it needs no messages, so other jobs can have their turn.
    */
-  async #load(planned: Plan, inDoubt: boolean): Promise<Loaded> {
+  async #load(plan: Plan, inDoubt: boolean): Promise<Loaded> {
     const { jobs, target } = this.#adapters;
-    if (planned.dryRun) return { rows: planned.rows };
-    let [plan, isTouched] = [planned, inDoubt];
-    const keepProgress = (progress: unknown): Promise<void> => {
-      plan = { ...plan, progress };
-      return jobs.ledger.keepProgress(plan, progress);
-    };
+    if (plan.dryRun) return { rows: plan.rows };
     for (;;) {
       let isBegun = false;
       try {
         await this.#lease.keepFresh();
         isBegun = true;
-        return await target.load({ ...this.#loading(plan, isTouched), keepProgress });
+        return await target.load(this.#loading(plan, inDoubt));
       } catch (error) {
-        isTouched ||= isBegun && !(error instanceof TargetUnavailable && error.untouched);
-        if (!isTouched) await jobs.ledger.withdraw(plan);
-        if (!(error instanceof TargetUnavailable && (await this.#policy.outwait(error, this.job)))) throw error;
-        if (!isTouched) await jobs.ledger.plan(plan);
+        const isAway = error instanceof TargetUnavailable && error.untouched;
+        if (inDoubt || (isBegun && !isAway)) throw error;
+        await jobs.ledger.withdraw(plan);
+        if (!(isAway && (await this.#policy.outwait(error, this.job)))) throw error;
+        await jobs.ledger.plan(plan);
       }
     }
   }

@@ -50,6 +50,7 @@ export interface ImportOptions {
 }
 
 const WAIT_AFTER_FAULT_MS = 1000;
+const REMIND_EVERY_MS = 60_000;
 const FAULTS_BEFORE_GIVING_UP = 3;
 /** A job that was given up still has its records read, to reject them. After this many breaks, it does not. */
 const BREAKS_BEFORE_ENDING = MOST_BREAKS + 2;
@@ -207,7 +208,14 @@ class Importer implements Policy {
   /** How long to leave work alone after this error. It throws what waiting cannot mend. */
   #waitAfter(error: unknown, job: Job): number {
     const { log } = this.#adapters;
-    if (error instanceof TargetUnavailable && error.retryAfterMs === null) throw error;
+    if (error instanceof TargetUnavailable && (!error.untouched || error.retryAfterMs === null)) {
+      const { message, retryAfterMs } = error;
+      const isForGood = retryAfterMs === Number.POSITIVE_INFINITY;
+      if (retryAfterMs === null || (isForGood && this.#options.only)) throw error;
+      if (isForGood) log.error({ job: job.id }, message);
+      else log.warn({ job: job.id }, `${message}; trying again in ${retryAfterMs / 1000} s`);
+      return isForGood ? REMIND_EVERY_MS : retryAfterMs;
+    }
     if (error instanceof LeaseLost || error instanceof QueueBusy || error instanceof TargetUnavailable) {
       log.info({ job: job.id }, error.message);
       return this.#settings.POLL_WAIT_TIME;

@@ -1,6 +1,17 @@
-import { canBeSuperseded, hadLastWord, hadLastWordOnAll, keepsOrder, supersededRow } from '@accession/decisions';
+import {
+  canBeSuperseded,
+  hadLastWord,
+  hadLastWordOnAll,
+  hasMerged,
+  keepsOrder,
+  mergedUnderRow,
+  supersededRow,
+} from '@accession/decisions';
 import { type Job, type JobStore, type LedgerRow, laterJobs } from '@accession/jobs';
 import { RecordKeys } from './record-keys.ts';
+
+/** Stands before the id of a job that has only merged into the record, like all before it. */
+const MERGED = '+';
 
 /** The records on which later jobs that went ahead of this one have had the last word. It holds while the source's lease does. */
 export class LastWords {
@@ -14,8 +25,12 @@ export class LastWords {
     if (ahead.length === 0) return undefined;
     const keys = await RecordKeys.open(scratch);
     try {
-      for (const { id } of ahead) {
-        for await (const outcome of jobs.ledger.outcomes(id)) if (hadLastWord(outcome)) keys.set(outcome, id);
+      for (const other of ahead) {
+        for await (const outcome of jobs.ledger.outcomes(other.id)) {
+          if (!hadLastWord(outcome)) continue;
+          const isMerged = hasMerged(other, outcome) && (keys.get(outcome) ?? MERGED).startsWith(MERGED);
+          keys.set(outcome, (isMerged ? MERGED : '') + other.id);
+        }
       }
       return new LastWords(keys, ahead.findLast(hadLastWordOnAll)?.id);
     } catch (error) {
@@ -31,8 +46,9 @@ export class LastWords {
 
   /** The row, or what takes its place if a later job has superseded its record. */
   heed(row: LedgerRow): LedgerRow {
-    const later = this.#keys.get(row) ?? this.#onAll;
-    return later === undefined ? row : supersededRow(row, later);
+    const later = this.#onAll ?? this.#keys.get(row);
+    if (later === undefined) return row;
+    return later.startsWith(MERGED) ? mergedUnderRow(row, later.slice(MERGED.length)) : supersededRow(row, later);
   }
 
   close(): void {

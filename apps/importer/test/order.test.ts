@@ -1,8 +1,8 @@
-import { abort, failQueueing, Lease, makeReady, queueingLease, queueOf } from '@accession/jobs';
+import { abort, failQueueing, Lease, makeReady, PAIRING_LEASE, queueingLease, queueOf } from '@accession/jobs';
 import { eventually } from '@accession/testing';
 import { expect, test, vi } from 'vitest';
 import { aJob } from '../../../packages/jobs/test/fixtures.ts';
-import { embedded, marc } from './embedded.ts';
+import { embedded, marc, rdf } from './embedded.ts';
 
 const PRIO = { priority: 'prio' };
 
@@ -120,4 +120,48 @@ test('a prio dry run, and an earlier prio job, supersede nothing', async () => {
   const bulk = await importer.enqueue([marc('1', 'Edda, newer'), marc('2', 'Beowulf')]);
   await importer.load([marc('2', 'Beowulf')], { ...PRIO, dryRun: true });
   expect(await importer.statuses(bulk)).toEqual(['updated', 'created']);
+});
+
+test.each([
+  ['merged', {}, 'updated', ['1835', '1910', 'Twain']],
+  ['replaced', { replace: true }, 'skipped', ['1910']],
+])(
+  'after a prio job that %s an RDF record, an earlier job leaves what loading in order would',
+  async (_, request, status, values) => {
+    const importer = await embedded();
+    const bulk = await importer.enqueue([
+      rdf('a', [
+        ['name', 'Twain'],
+        ['born', '1835'],
+        ['died', '1901'],
+      ]),
+    ]);
+    await importer.load([rdf('a', [['died', '1910']])], { ...PRIO, ...request });
+    expect(await importer.statuses(bulk)).toEqual([status]);
+    expect((await importer.held())[0].match(/(?<=")\w+/g)).toEqual(values);
+  },
+);
+
+test('a later job that was aborted keeps no record from a complete delivery', async () => {
+  const importer = await embedded();
+  const books = Array.from({ length: 20 }, (_, n) => marc(`c${n}`, 'Edda'));
+  await importer.load(books);
+  const complete = await importer.enqueue(books.slice(1), { complete: true });
+  const later = await importer.enqueue(books.slice(0, 1));
+  await importer.jobs.update(later.id, abort);
+  await importer.run({}, { only: ({ id }) => id === later.id });
+  await importer.run();
+  expect((await importer.jobs.get(complete.id)).counts.deleted).toBe(1);
+});
+
+test('no source begins to load while the catalogue is being rebuilt', async () => {
+  const importer = await embedded();
+  const rebuilding = await Lease.take(importer.jobs.leases, PAIRING_LEASE, 60);
+  const job = await importer.enqueue([marc('1', 'Edda')]);
+  const running = importer.run();
+  await afterSomeLooks(importer);
+  expect(await importer.held()).toEqual([]);
+  await rebuilding.release();
+  await running;
+  expect(await importer.statuses(job)).toEqual(['created']);
 });

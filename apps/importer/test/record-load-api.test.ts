@@ -2,8 +2,8 @@ import { readSettings } from '@accession/config';
 import { abort } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { recordLoadSettings, recordLoadTarget } from '@accession/melinda';
-import { freePort, startRecordLoadApi } from '@accession/testing';
-import { expect, onTestFinished, test } from 'vitest';
+import { eventually, freePort, startRecordLoadApi } from '@accession/testing';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { embedded, marc, rdf } from './embedded.ts';
 
 const BOOKS = ['Edda', 'Beowulf', 'Kalevala'].map((title, index) => marc(String(index + 7), title));
@@ -187,6 +187,30 @@ test.each(['CREATE', 'UPDATE'])(
     expect((await statuses()).slice(1)).toEqual(Array(2).fill(`${operation.toLowerCase()}d`));
   },
 );
+
+test('a service stays up beside such a server, and sends it nothing more', async () => {
+  const { api, run, importer, statuses } = await setUp('CREATE', BOOKS, { CHUNK_SIZE: 1 });
+  api.isOld = true;
+  await importer.enqueue(BOOKS, { target: 'record-load-api', operation: 'CREATE', source: 'other' });
+  const [stop, list] = [new AbortController(), vi.spyOn(importer.jobs, 'list')];
+  const running = run({}, { only: undefined, signal: stop.signal });
+  await eventually(() => list.mock.calls.length > 30);
+  stop.abort();
+  await running;
+  expect([api.requests.length, await statuses()]).toEqual([1, ['unknown']]);
+});
+
+test('a job whose polls keep failing holds up no other source, and can be aborted', async () => {
+  const { api, run, importer, job, statuses } = await setUp('CREATE');
+  const other = await importer.enqueue(BOOKS, { target: 'record-load-api', operation: 'CREATE', source: 'other' });
+  const { id } = await job();
+  api.fault = (request) => (request.method === 'GET' && JSON.stringify(request).includes(id) ? 500 : undefined);
+  const running = run();
+  await eventually(async () => (await importer.jobs.get(other.id)).state === 'DONE');
+  await importer.jobs.update(id, abort);
+  await running;
+  expect(await statuses()).toEqual(Array(3).fill('unknown'));
+});
 
 test('an abort ends a job that is waiting for the server', async () => {
   const { api, run, importer, job, statuses } = await setUp('CREATE');

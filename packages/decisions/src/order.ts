@@ -12,6 +12,7 @@ import {
   requestOf,
   shortId,
 } from '@accession/jobs';
+import { describe, mergeRdf, recordFromText } from '@accession/records';
 import { ABSENT_ALREADY, IDENTICAL } from './decide.ts';
 import { abandoned } from './rows.ts';
 
@@ -45,6 +46,23 @@ export function hadLastWord({ status, reason }: Outcome): boolean {
 /** A complete delivery speaks of every record of its source, also of those that it lacks. */
 export function hadLastWordOnAll(job: Job): boolean {
   return requestOf(job).complete && job.state === 'DONE';
+}
+
+/** Whether its last word was on some properties only, as when an RDF record is merged. */
+export function hasMerged(job: Job, { format, status, reason }: Outcome): boolean {
+  const { replace, complete } = requestOf(job);
+  const isDeletion = status === 'deleted' || reason === ABSENT_ALREADY;
+  return format === 'rdf' && job.origin.kind === 'delivery' && !replace && !complete && !isDeletion;
+}
+
+/** After later jobs that only merged, an RDF record still brings the properties that the held one lacks. */
+export function mergedUnderRow(row: LedgerRow, laterJob: string): LedgerRow {
+  const { status, id, before, after } = row;
+  if (status !== 'updated' || id === null || !before || !after) return supersededRow(row, laterJob);
+  const { data: filled } = mergeRdf(after, before, { replace: false });
+  if (filled === before) return supersededRow(row, laterJob);
+  const notes = row.notes.filter(({ kind }) => kind !== 'values-removed');
+  return { ...row, ...describe(recordFromText({ format: 'rdf', id }, filled)), notes, after: filled };
 }
 
 export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {

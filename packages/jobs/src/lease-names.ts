@@ -1,5 +1,8 @@
 import { isForCatalogue, isRequest, type Job, queueOf, type Work } from './model/job.ts';
 
+/** While the catalogue is being rebuilt or compared under this lease, importers take no further work for it. */
+export const PAIRING_LEASE = 'pairing the catalogue';
+
 /** While an export holds this lease, importers begin no further bulk job for the catalogue. */
 export const STILL_CATALOGUE_LEASE = 'still catalogue';
 

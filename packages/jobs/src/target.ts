@@ -55,7 +55,10 @@ export class TargetUnavailable extends Error {
   override readonly name = 'TargetUnavailable';
   /** Certainly nothing of the plan was loaded. */
   readonly untouched: boolean;
-  /** When to try again, or `null` if that is no use until someone mends a setting. */
+  /**
+   * When to try again. `null` ends the importer, for someone to mend a setting. `Infinity` keeps a service from loading
+   * until someone restarts it, for where a restart that comes by itself would do harm.
+   */
   readonly retryAfterMs: number | null;
 
   constructor(message: string, facts: Pick<TargetUnavailable, 'untouched' | 'retryAfterMs'>) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import {
   CATALOGUE,
@@ -16,7 +17,7 @@ import { describe, recordFromText } from '@accession/records';
 import { type Difference, Differences } from './differences.ts';
 import { type PairingSettings, stampAsCurrent } from './pairing.ts';
 import { whileNothingLoads } from './rebuild.ts';
-import type { Stores } from './standing.ts';
+import { gapsBetween, type Stores } from './standing.ts';
 
 const BROKE_OFF = { status: 500, message: 'it broke off, and a later job did the rest' };
 
@@ -27,10 +28,11 @@ const BROKE_OFF = { status: 500, message: 'it broke off, and a later job did the
 export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<Job[]> {
   const { jobs } = stores;
   return whileNothingLoads(stores, settings, signal, async (leases) => {
-    await withdrawPlans(jobs, leases);
     const { scratch } = dataFolder(settings.ACCESSION_DATA);
     const differences = await Differences.between(stores, { scratch, signal });
     try {
+      await refuseIfOnlyBehind(stores, differences);
+      await withdrawPlans(jobs, leases);
       const made: Job[] = [];
       for (const [source, total] of differences.all()) {
         const holder = leases.get(source)?.holder ?? '';
@@ -42,6 +44,17 @@ export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal
       differences.close();
     }
   });
+}
+
+/** Keeping such a catalogue would tell every follower to delete or take back what the ledger can restore. */
+async function refuseIfOnlyBehind(stores: Stores, differences: Differences): Promise<void> {
+  const { behind, ahead } = await gapsBetween(stores);
+  const isAhead = ahead.length + differences.sourcesAhead().length > 0;
+  if (isAhead || behind.length === 0 || differences.all().size === 0 || differences.countPruned() > 0) return;
+  throw new UsageError(
+    `the catalogue ${stores.catalogue.location} only lacks changes that the ledger has, so nothing was changed. ` +
+      'Run "accession rebuild" without --keep-catalogue; "accession undo" takes a job back',
+  );
 }
 
 /** A plan in doubt was made for another state of the catalogue. Its job plans those records again. */

@@ -2,7 +2,7 @@
  * A data folder names the job store that its dumps and its query API were made from. Without that, a lost `state/`, or a
  * forgotten MONGO_URI together with MU_SPARQL_ENDPOINT, would look like a first run, and empty stores would be published.
  */
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '@accession/config';
 import { dataFolder, unlessAbsent, writeWhole } from '@accession/disk';
@@ -15,11 +15,13 @@ const FILE = '.job-store.json';
 /** Throws a `UsageError` if the data folder belongs with another job store. Otherwise tells whether it names this one. */
 export async function requireJobStore(jobs: JobStore, data: string): Promise<boolean> {
   const { root } = dataFolder(data);
-  const text = await readFile(join(root, FILE), 'utf8').catch(unlessAbsent);
-  const named: Named | undefined = text === undefined ? undefined : JSON.parse(text);
-  if (!named || named.identity === jobs.identity) return named !== undefined;
-  const fault =
-    named.location === jobs.location
+  const named = await readJson<Named>(join(root, FILE));
+  if (named?.identity === jobs.identity) return true;
+  // The dumps are looked at first, since a first job may be loaded and published meanwhile.
+  if (!named && !((await hasDumpsOfCatalogue(data)) && !(await hasJobs(jobs)))) return false;
+  const fault = !named
+    ? `${jobs.location} is empty: check MONGO_URI and MONGO_DATABASE, or restore it from a backup`
+    : named.location === jobs.location
       ? `${jobs.location} is missing, or has been replaced by another: restore it from a backup`
       : `its job store is ${named.location}, and not ${jobs.location}: check MONGO_URI and MONGO_DATABASE`;
   throw new UsageError(
@@ -28,11 +30,38 @@ export async function requireJobStore(jobs: JobStore, data: string): Promise<boo
   );
 }
 
-/** The same, and has the folder name this job store from when that has a job. */
+/** For one who has been given no job store: throws a `UsageError` if the data folder belongs with one. */
+export async function requireNoJobStore(data: string): Promise<void> {
+  const { root } = dataFolder(data);
+  const named = await readJson<Named>(join(root, FILE));
+  if (named)
+    throw new UsageError(`${root} belongs with the job store ${named.location}, which is not there: check MONGO_URI`);
+}
+
+/** The same as `requireJobStore`, and has the folder name this job store from when that has a job. */
 export async function claimDataFolder(jobs: JobStore, data: string): Promise<void> {
-  if (!(await requireJobStore(jobs, data)) && (await jobs.list({ last: 1 })).length > 0) await nameJobStore(jobs, data);
+  if (!(await requireJobStore(jobs, data)) && (await hasJobs(jobs))) await nameJobStore(jobs, data);
 }
 
 export function nameJobStore({ identity, location }: JobStore, data: string): Promise<void> {
   return writeWhole(join(dataFolder(data).root, FILE), `${JSON.stringify({ identity, location } satisfies Named)}\n`);
+}
+
+async function hasJobs(jobs: JobStore): Promise<boolean> {
+  return (await jobs.list({ last: 1 })).length > 0;
+}
+
+/** Only a dump of the whole catalogue has a revision. It shows that there have been jobs, also where no file names their store. */
+async function hasDumpsOfCatalogue(data: string): Promise<boolean> {
+  const { exports } = dataFolder(data);
+  for (const name of (await readdir(exports).catch(unlessAbsent)) ?? []) {
+    if (!name.endsWith('-latest.json')) continue;
+    if ((await readJson<{ revision: unknown }>(join(exports, name)))?.revision) return true;
+  }
+  return false;
+}
+
+async function readJson<T>(path: string): Promise<T | undefined> {
+  const text = await readFile(path, 'utf8').catch(unlessAbsent);
+  return text === undefined ? undefined : JSON.parse(text);
 }

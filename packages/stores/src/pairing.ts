@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Settings, UsageError } from '@accession/config';
 import { dataFolder, type dataSettings } from '@accession/disk';
-import { Lease, type leaseSettings, type Mark } from '@accession/jobs';
+import { Lease, type leaseSettings, type Mark, PAIRING_LEASE } from '@accession/jobs';
 import { Differences } from './differences.ts';
 import { aheadMessage, gapsBetween, knownCatalogue, rememberCatalogue, type Stores, whyOutOfStep } from './standing.ts';
 
 export type PairingSettings = Settings<typeof dataSettings & typeof leaseSettings>;
-
-const PAIRING_LEASE = 'pairing the catalogue';
 
 /** Throws a `UsageError` unless the catalogue is the job store's own, and has got as far. */
 export async function requireCatalogue(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
@@ -41,7 +39,7 @@ async function isPaired({ jobs }: Stores): Promise<boolean> {
 }
 
 /** Format 1 kept no marks in the catalogue. So where the job store was migrated from it, the records are compared, once. */
-async function pair(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
+export async function pair(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
   if (await isPaired(stores)) return;
   // In this order, since another importer may begin to load meanwhile.
   const held = await stores.catalogue.sources();

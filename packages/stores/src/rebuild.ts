@@ -3,7 +3,7 @@ import { counted, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { CATALOGUE, Lease, sourceLease } from '@accession/jobs';
 import { type ComparingOptions, type Difference, Differences } from './differences.ts';
-import { type PairingSettings, stampAsCurrent, whilePairing } from './pairing.ts';
+import { type PairingSettings, pair, stampAsCurrent, whilePairing } from './pairing.ts';
 import { aheadMessage, gapsBetween, type Stores } from './standing.ts';
 
 const RECORDS_AT_ONCE = 200;
@@ -21,6 +21,7 @@ export interface RebuildOptions {
 export function rebuild(stores: Stores, settings: PairingSettings, options: RebuildOptions): Promise<number> {
   const { signal } = options;
   return whileNothingLoads(stores, settings, signal, async () => {
+    await pair(stores, settings, signal);
     const { ahead, marks } = await gapsBetween(stores);
     if (ahead.length > 0) throw new UsageError(aheadMessage(stores, ahead));
     const comparing = { scratch: dataFolder(settings.ACCESSION_DATA).scratch, signal };
@@ -49,7 +50,7 @@ export function rebuild(stores: Stores, settings: PairingSettings, options: Rebu
   });
 }
 
-/** Does the work under the lease of every source that the ledger or the catalogue has. */
+/** Does the work under the lease of every source that has records or a job. Importers keep away from any that comes later. */
 export function whileNothingLoads<T>(
   stores: Stores,
   settings: PairingSettings,
@@ -60,7 +61,10 @@ export function whileNothingLoads<T>(
   return whilePairing(stores, settings, signal, async () => {
     const leases = new Map<string, Lease>();
     try {
-      for (const source of new Set([...(await jobs.ledger.marks()).keys(), ...(await catalogue.sources())])) {
+      // In this order, since a job may end meanwhile.
+      const loading = (await jobs.list({ target: CATALOGUE, unfinished: true })).map(({ source }) => source);
+      const loaded = [...(await jobs.ledger.marks()).keys(), ...(await catalogue.sources())];
+      for (const source of new Set([...loading, ...loaded])) {
         const name = sourceLease({ source, target: CATALOGUE });
         leases.set(source, await Lease.waitFor(jobs.leases, name, settings.LEASE_SECONDS, signal));
       }

@@ -29,6 +29,7 @@ import type { Queue } from '@accession/queue';
 import { isBug } from '@accession/service';
 import { DeliveryReader, SCRATCH_SCHEMA } from './delivery-reader.ts';
 import { changedWhileRead, type Fingerprint, fingerprintOf } from './fingerprint.ts';
+import { inboxIdentity } from './inbox-identity.ts';
 import { settleRepeatedIds } from './repeated-ids.ts';
 import { Scratch } from './scratch.ts';
 import { sendItems } from './send-items.ts';
@@ -114,6 +115,7 @@ export async function queueDelivery(
       kind: 'delivery',
       name: basename(path),
       inboxPath,
+      inbox: inboxPath && (await inboxIdentity(settings.ACCESSION_DATA)),
       replace,
       complete,
       force,

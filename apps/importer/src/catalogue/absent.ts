@@ -1,5 +1,5 @@
 import type { Catalogue } from '@accession/catalogue';
-import { deletionOfAbsent, keepsOrder, whyKeepAbsent } from '@accession/decisions';
+import { deletionOfAbsent, hadLastWord, keepsOrder, whyKeepAbsent } from '@accession/decisions';
 import { type Job, JobFailed, type JobStore, laterJobs, outstanding, type Reversal, requestOf } from '@accession/jobs';
 import { RecordKeys } from '../record-keys.ts';
 
@@ -16,9 +16,10 @@ export async function* absentFrom({ jobs, catalogue, scratch }: Stores, job: Job
   if (outstanding(job) !== 0) return;
   const present = await RecordKeys.open(scratch);
   try {
-    // A later job may have gone ahead. Its records are newer than this delivery, and stay too.
-    for (const { id } of [job, ...(await laterJobs(jobs, job)).filter(keepsOrder)]) {
-      for await (const outcome of jobs.ledger.outcomes(id)) present.set(outcome, id);
+    for await (const outcome of jobs.ledger.outcomes(job.id)) present.set(outcome, job.id);
+    // A later job may have gone ahead. What it has loaded is newer than this delivery, and stays too.
+    for (const { id } of (await laterJobs(jobs, job)).filter(keepsOrder)) {
+      for await (const outcome of jobs.ledger.outcomes(id)) if (hadLastWord(outcome)) present.set(outcome, id);
     }
     const held = (): ReturnType<Catalogue['records']> => catalogue.records({ source: job.source });
 

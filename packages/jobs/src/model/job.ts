@@ -50,6 +50,8 @@ export interface DeliveryOrigin extends DeliveryOptions, Contents {
   readonly name: string;
   /** Where that file lies below `inbox/`, if an extractor took it from there. Another can then take the job over. */
   readonly inboxPath?: string;
+  /** Tells that inbox from those of other data folders. */
+  readonly inbox?: string;
 }
 
 /** Where a job's records come from. */

@@ -4,27 +4,21 @@
  */
 import { isDeadProcess } from '@accession/disk';
 import { type Opening, retry } from '@accession/service';
-import type { AnyBulkWriteOperation, Collection, Document } from 'mongodb';
+import type { Document } from 'mongodb';
 import { countChanges } from '../feed.ts';
 import { chunkId } from '../ledger.ts';
 import { isForCatalogue, type Job } from '../model/job.ts';
-import { isFinished, openParts } from '../model/transitions.ts';
-import { COMMITTED, type CommittedChunk, LEDGER, type PlannedChunk } from './chunk-document.ts';
+import { openParts } from '../model/transitions.ts';
+import { type CommittedChunk, LEDGER, type PlannedChunk } from './chunk-document.ts';
 import type { Connection } from './connection.ts';
-import type { JobDocuments } from './job-documents.ts';
 import { HAS_RUN_OUT, LEASES } from './mongo-leases.ts';
-import type { RowPacker } from './packed-rows.ts';
+import { type Store as LedgerStore, numberCommits } from './number-commits.ts';
 
-interface Store {
-  readonly connection: Connection;
-  readonly jobs: JobDocuments;
-  readonly packer: RowPacker;
+interface Store extends LedgerStore {
   /** Whether another process has finished the migration, so that importers may be at work again. */
   isOvertaken(): Promise<boolean>;
 }
 
-const CHUNKS_A_PAGE = 100;
-const BY_TIME = { committedAt: 1, _id: 1 } as const;
 const FORMAT_1_LEASE = { _id: { $gt: '' }, holder: { $exists: true } };
 
 export async function migrateFromFormat1(store: Store, opening: Opening): Promise<void> {
@@ -58,47 +52,6 @@ async function shutOutFormat1(connection: Connection, { log, signal, patienceMs 
     onRetry: () => log.warn(`${message}; waiting`),
     signal,
   });
-}
-
-/** Gives each chunk with results its place in the feed, in the order of their times. Gives each source's last step. */
-async function numberCommits({ connection, jobs, packer }: Store): Promise<Map<string, number>> {
-  const chunks = connection.collection<CommittedChunk>(LEDGER);
-  const steps = new Map<string, number>();
-  let [commit, position] = [0, 0];
-  let job: Job | undefined;
-  for await (const page of committedByTime(connection, chunks)) {
-    const updates: AnyBulkWriteOperation<CommittedChunk>[] = [];
-    for (const { _id, job: id, source, dryRun, outcomes, loader, committedAt } of page) {
-      if (job?.id !== id) job = await jobs.get(id);
-      const changes = countChanges(await packer.unpack(outcomes), dryRun);
-      const step = job && changes > 0 && isForCatalogue(job) ? (steps.get(source) ?? 0) + 1 : undefined;
-      if (step) steps.set(source, step);
-      [commit, position] = [commit + 1, position + changes];
-      const $set = { commit, position, changes, step };
-      updates.push({ updateOne: { filter: { _id, commit: { $exists: false } }, update: { $set } } });
-      // Format 1 wrote these in batches, which a crash may have cut off.
-      if (loader && job && !isFinished(job)) {
-        await jobs.logReport({ id: _id, job: id, committedAt, report: JSON.parse(loader) });
-      }
-    }
-    await connection.retryWhileAway(() => chunks.bulkWrite(updates));
-  }
-  return steps;
-}
-
-async function* committedByTime(
-  connection: Connection,
-  chunks: Collection<CommittedChunk>,
-): AsyncIterable<CommittedChunk[]> {
-  const options = { sort: BY_TIME, limit: CHUNKS_A_PAGE, projection: { texts: 0, stems: 0 } };
-  for (let rest: Document = {}; ; ) {
-    const page = await connection.retryWhileAway(() => chunks.find({ $and: [COMMITTED, rest] }, options).toArray());
-    const last = page.at(-1);
-    if (!last) return;
-    yield page;
-    const { committedAt, _id } = last;
-    rest = { committedAt: { $gte: committedAt }, $nor: [{ committedAt, _id: { $lte: _id } }] };
-  }
 }
 
 /**

@@ -33,6 +33,8 @@ export class ChunkLoad {
   readonly #rows: readonly LedgerRow[];
   readonly #calls: Calls;
   #untouched: boolean;
+  /** Set where the server has shown that no further chunk should be sent to it. */
+  stop: TargetUnavailable | undefined;
 
   /** `rows` are those of the plan that are to be sent. The result has one for each. */
   constructor(settings: RecordLoadSettings, log: Logger, loading: Loading, rows: readonly LedgerRow[]) {
@@ -137,9 +139,9 @@ export class ChunkLoad {
 
   /** The chunk has gone, and so would every other without a result. So the importer stops once this one is committed. */
   #serverTooOld(): Loaded {
-    const message = `${TOO_OLD}. One chunk was sent, and its records are unknown; upgrade record-load-api, and the rest is loaded`;
-    const stop = new TargetUnavailable(message, { untouched: false, retryAfterMs: null });
-    return { ...this.#unknown(TOO_OLD), afterCommit: () => Promise.reject(stop) };
+    const message = `${TOO_OLD}. One chunk was sent, and its records are unknown; upgrade record-load-api and start Accession again, and the rest is loaded`;
+    this.stop = new TargetUnavailable(message, { untouched: false, retryAfterMs: Number.POSITIVE_INFINITY });
+    return { ...this.#unknown(TOO_OLD), afterCommit: () => Promise.reject(this.stop) };
   }
 
   #failJob(failure: Failure): Loaded {

@@ -8,6 +8,7 @@ import {
   type Loadable,
   type Operation,
   type Target,
+  type TargetUnavailable,
   type Work,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
@@ -29,16 +30,23 @@ export function recordLoadTarget(
   settings: RecordLoadSettings & { readonly CHUNK_SIZE?: number | undefined },
   log: Logger,
 ): Target {
+  let stop: TargetUnavailable | undefined;
   return {
     name: RECORD_LOAD_API,
     chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
+
+    async check({ state }) {
+      if (stop && state !== 'ABORT') throw stop;
+    },
 
     preview: async (work, records) => ({ rows: rowsOfOneCall(work, records as readonly Sendable[]) }),
 
     async load(loading) {
       const { job, plan } = loading;
       const sent = plan.rows.filter(({ status }) => isChange(status));
-      const result = sent.length > 0 ? await new ChunkLoad(settings, log, loading, sent).run() : { rows: [] };
+      const load = new ChunkLoad(settings, log, loading, sent);
+      const result = sent.length > 0 ? await load.run() : { rows: [] };
+      stop ??= load.stop;
       // A request can be neither undone nor pruned, so its texts are not kept past the commit.
       const results = (
         isRequest(job) ? result.rows.map((row) => ({ ...row, after: undefined })) : result.rows
