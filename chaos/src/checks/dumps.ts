@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { SOURCES } from '../input/deliveries.ts';
 import type { Holdings } from '../input/model.ts';
-import type { SeenDump } from '../published-dumps.ts';
+import { DCAT, LATEST, type LatestSet, MANIFEST, type SeenDump } from '../published-dumps.ts';
 import type { Scene } from '../scene.ts';
 import { compare, listed } from './compare.ts';
 import { jobFor, type LedgerJob } from './ledger.ts';
@@ -11,7 +9,7 @@ import { type Found, READERS } from './readers.ts';
 
 const STAMP = /^catalogue-(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{3})\.\w+$/;
 
-/** Every dump that ever had a public name is whole, and the latest ones are the catalogue as it ends. */
+/** Every dump that ever had a public name holds whole jobs, and the latest ones are the catalogue as it ends. */
 export function checkDumps(scene: Scene, ledger: readonly LedgerJob[]): string[] {
   const seen = scene.dumps.all();
   const stamped = seen.filter(({ name }) => STAMP.test(name));
@@ -25,23 +23,33 @@ export function checkDumps(scene: Scene, ledger: readonly LedgerJob[]): string[]
 }
 
 function checkLatest(scene: Scene, ledger: readonly LedgerJob[]): string[] {
-  const pathOf = (extension: string): string => join(scene.data, 'exports', `catalogue-latest.${extension}`);
-  const absent = ['json', ...Object.keys(READERS)].filter((extension) => !existsSync(pathOf(extension)));
-  if (absent.length > 0) return listed('the latest export lacks', absent);
-
-  const manifest: { dumps: { sha256: string }[] } = JSON.parse(readFileSync(pathOf('json'), 'utf8'));
+  const last = scene.dumps.lookAtLatest();
   const atEnd = statesBetween(scene, ledger, Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
-  const latest = Object.keys(READERS).map((extension) => ({
-    name: `catalogue-latest.${extension}`,
-    text: readFileSync(pathOf(extension), 'utf8'),
-  }));
   return [
-    ...latest.flatMap((dump) => checkDump(dump, atEnd)),
+    ...LATEST.flatMap((name) => checkDump({ name, text: last.get(name) ?? '' }, atEnd)),
+    ...new Set(scene.dumps.latestSets.filter(({ size }) => size > 0).flatMap(checkSet)),
+  ];
+}
+
+/** All the latest names are of the export that the manifest describes. */
+function checkSet(set: LatestSet): string[] {
+  // An export of a catalogue without MARC, such as the empty one at the start, has no MARCXML.
+  const hasMarc = set.get('catalogue-latest.csv')?.includes(',marc,');
+  const absent = [MANIFEST, DCAT, ...LATEST].filter((name) => !set.has(name) && (hasMarc || !name.endsWith('.xml')));
+  if (absent.length > 0) return listed('the latest export lacks', absent);
+  const manifest: { created: string; dumps: { sha256: string }[] } = JSON.parse(set.get(MANIFEST) ?? '');
+  const what = `the latest set of ${manifest.created}`;
+  return [
     ...compare(
-      "the manifest's list of checksums",
+      what,
+      LATEST.filter((name) => set.has(name)).map((name) =>
+        createHash('sha256')
+          .update(set.get(name) ?? '')
+          .digest('hex'),
+      ),
       manifest.dumps.map(({ sha256 }) => sha256),
-      latest.map(({ text }) => createHash('sha256').update(text).digest('hex')),
     ),
+    ...(set.get(DCAT)?.includes(manifest.created) ? [] : [`${what} has the ${DCAT} of another`]),
   ];
 }
 
@@ -50,12 +58,13 @@ function statesBetween({ expected }: Scene, ledger: readonly LedgerJob[], fromMs
   return SOURCES.map((source) => {
     const models = expected.filter(({ delivery }) => delivery.source === source);
     const jobs = models.flatMap((model) => jobFor(ledger, model) ?? []);
-    const ended = jobs.filter(({ modifiedAt }) => Date.parse(modifiedAt) <= fromMs).length;
+    const ended = jobs.filter(({ loadedMs }) => loadedMs <= fromMs).length;
     const begun = jobs.filter(({ createdAt }) => Date.parse(createdAt) <= toMs).length;
     return [new Map(), ...models.map(({ after }) => after)].slice(ended, Math.max(ended, begun) + 1);
   });
 }
 
+/** The dump holds exactly one of each source's states. It is compared with those that it is nearest to. */
 function checkDump({ name, text }: Pick<SeenDump, 'name' | 'text'>, sources: readonly Holdings[][]): string[] {
   let found: Found[];
   try {
@@ -63,14 +72,12 @@ function checkDump({ name, text }: Pick<SeenDump, 'name' | 'text'>, sources: rea
   } catch (error) {
     return [`${name} cannot be read: ${error}`];
   }
-  const titles = new Map(found);
-  const right = sources.flatMap((states) =>
-    [...new Set(states.flatMap((state) => [...state.keys()]))].flatMap((iri) => {
-      if (name.endsWith('.xml') && !iri.startsWith('urn:')) return [];
-      const allowed = states.map((state) => state.get(iri));
-      const title = allowed.includes(titles.get(iri)) ? titles.get(iri) : allowed[0];
-      return title === undefined ? [] : [String([iri, title])];
-    }),
+  const lines = found.map(String);
+  const canHold = ([iri]: Found): boolean => !name.endsWith('.xml') || iri.startsWith('urn:');
+  const distance = (state: string[]): number => state.length - 2 * state.filter((line) => lines.includes(line)).length;
+  const nearest = sources.flatMap(
+    (states) =>
+      states.map((state) => [...state].filter(canHold).map(String)).sort((a, b) => distance(a) - distance(b))[0] ?? [],
   );
-  return compare(name, found.map(String), right);
+  return compare(name, lines, nearest);
 }

@@ -6,12 +6,22 @@ import type { Scene } from '../scene.ts';
 import { withJobStore } from '../stores/ledger.ts';
 import { compare } from './compare.ts';
 
-export type LedgerJob = Job & { readonly outcomes: readonly Outcome[] };
+export type LedgerJob = Job & {
+  readonly outcomes: readonly Outcome[];
+  /** When its last change was committed. `modifiedAt` cannot tell that, since `prune` moves it. */
+  readonly loadedMs: number;
+};
 
 export function readLedger(scene: Scene): Promise<LedgerJob[]> {
   return withJobStore(scene, async (jobs) =>
     Promise.all(
-      (await jobs.list()).map(async (job) => ({ ...job, outcomes: await collect(jobs.ledger.outcomes(job.id)) })),
+      (await jobs.list()).map(async (job) => ({
+        ...job,
+        outcomes: await collect(jobs.ledger.outcomes(job.id)),
+        loadedMs: Math.max(
+          ...(await collect(jobs.feed.ofJob(job.id))).map(({ committedAt }) => Date.parse(committedAt)),
+        ),
+      })),
     ),
   );
 }
