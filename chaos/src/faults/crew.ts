@@ -6,6 +6,7 @@ import { NO_ROOM } from './disk.ts';
 export type Service = 'extractor' | 'importer' | 'export-generator' | 'stasher';
 
 export const WATCH_SETTLE_MS = 1000;
+export const LEASE_MS = 6000;
 
 const SERVICES: readonly Service[] = ['extractor', 'importer', 'importer', 'export-generator', 'stasher'];
 const EVERY_TWO_SECONDS = '*/2 * * * * *';
@@ -13,7 +14,7 @@ const STOP_WITHIN_MS = 60_000;
 
 const ENV = {
   TARGET: 'catalogue',
-  LEASE_SECONDS: '6',
+  LEASE_SECONDS: String(LEASE_MS / 1000),
   POLL_WAIT_TIME: '300',
   WATCH_SETTLE_SECONDS: String(WATCH_SETTLE_MS / 1000),
   EXPORT_FILE_BASE: 'catalogue',
@@ -34,6 +35,7 @@ export class Crew {
   readonly #firstDay = today();
   readonly #members: Member[];
   #stashingUntil = today();
+  #frozen: RunningApp | undefined;
 
   constructor(scene: Scene) {
     this.#scene = scene;
@@ -44,19 +46,33 @@ export class Crew {
     return this.#members.map(({ running }) => running);
   }
 
+  get awake(): RunningApp[] {
+    return this.processes.filter((running) => running !== this.#frozen);
+  }
+
   /** Whether each has logged that it is at work. */
   get isUp(): boolean {
     return this.processes.every((running) => /watching|waiting for jobs|listening|stashing now/.test(running.stderr()));
   }
 
-  /** Of several processes of the service, `which` picks one. Tells whether it was still alive. */
+  /** Of the service's processes that are awake, `which` picks one. Tells whether it was still alive. */
   async kill(service: Service, which: number): Promise<boolean> {
-    const candidates = this.#members.filter((member) => member.service === service);
+    const candidates = this.#members.filter((member) => member.service === service && member.running !== this.#frozen);
     const member = candidates[which % candidates.length] as Member;
     if (!member.running.running()) return false;
     await member.running.kill();
     member.running = this.#start(service);
     return true;
+  }
+
+  freeze(running: RunningApp): void {
+    this.#frozen = running;
+    running.signal('SIGSTOP');
+  }
+
+  wake(): void {
+    this.#frozen?.signal('SIGCONT');
+    this.#frozen = undefined;
   }
 
   /** Starts again those that ended for lack of room, as a supervisor would. No other fault may end a service. */

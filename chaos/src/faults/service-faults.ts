@@ -44,7 +44,8 @@ function shortage({ disk, hit }: Scene, dice: Dice, crew: Crew): Fault {
   return {
     moment: chooseMoment(dice),
     async strike() {
-      const { processes } = crew;
+      // Filling the disk would wake a frozen one.
+      const processes = crew.awake;
       const logged = processes.map((running) => running.stderr().length);
       disk.fill(processes, room);
       await sleep(1500);

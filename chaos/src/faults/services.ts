@@ -8,6 +8,7 @@ import type { ExpectedJob } from '../input/model.ts';
 import type { Scene } from '../scene.ts';
 import { withJobStore } from '../stores/ledger.ts';
 import { Crew, WATCH_SETTLE_MS } from './crew.ts';
+import { freezeImporter } from './freeze.ts';
 import { chooseFaults } from './service-faults.ts';
 
 const MOMENT_WITHIN_MS = 1500;
@@ -26,17 +27,7 @@ export async function serveUnderFaults(scene: Scene): Promise<void> {
   };
 
   await until('the services are up', () => crew.isUp);
-  const dice = diceFor(scene.seed, 'services');
-  const split = 1 + dice.below(scene.expected.length - 1);
-  for (const batch of [scene.expected.slice(0, split), scene.expected.slice(split)]) {
-    for (const job of batch) deliver(scene, job);
-    await sleep(WATCH_SETTLE_MS);
-    for (const fault of chooseFaults(scene, crew, dice)) {
-      await scene.activity.reach(fault.moment, sleep(MOMENT_WITHIN_MS));
-      await fault.strike();
-      await crew.revive();
-    }
-  }
+  await Promise.all([deliverUnderFaults(scene, crew), freezeImporter(scene, crew)]);
 
   await withJobStore(scene, async (jobs) => {
     const ended = async (): Promise<number> =>
@@ -49,6 +40,20 @@ export async function serveUnderFaults(scene: Scene): Promise<void> {
   await until('the API agrees with the ledger', () => checkApi(scene, ledger).then(isEmpty, () => false));
   await until('the services are up', () => crew.isUp);
   await crew.stop();
+}
+
+async function deliverUnderFaults(scene: Scene, crew: Crew): Promise<void> {
+  const dice = diceFor(scene.seed, 'services');
+  const split = 1 + dice.below(scene.expected.length - 1);
+  for (const batch of [scene.expected.slice(0, split), scene.expected.slice(split)]) {
+    for (const job of batch) deliver(scene, job);
+    await sleep(WATCH_SETTLE_MS);
+    for (const fault of chooseFaults(scene, crew, dice)) {
+      await scene.activity.reach(fault.moment, sleep(MOMENT_WITHIN_MS));
+      await fault.strike();
+      await crew.revive();
+    }
+  }
 }
 
 function deliver({ folder, data }: Scene, { delivery: { name, source } }: ExpectedJob): void {
