@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { checkApi } from './checks/api.ts';
 import { checkCatalogue } from './checks/catalogue.ts';
 import { checkDumps } from './checks/dumps.ts';
+import { checkFeed } from './checks/feed.ts';
 import { checkRejects, checkStrays } from './checks/files.ts';
 import { checkLedger, readLedger } from './checks/ledger.ts';
+import { followUnderFaults } from './faults/following.ts';
 import { runUnderFaults } from './faults/one-command.ts';
 import { serveUnderFaults } from './faults/services.ts';
 import { type Scene, setScene } from './scene.ts';
@@ -25,7 +27,8 @@ export async function playRound(seed: number, servers?: Servers): Promise<RoundR
   const scene = await setScene(seed, servers);
   const problems: string[] = [];
   const note = (error: unknown): void => void problems.push(String(error));
-  await (kind === 'embedded run' ? runUnderFaults(scene) : serveUnderFaults(scene)).catch(note);
+  const loading = (kind === 'embedded run' ? runUnderFaults(scene) : serveUnderFaults(scene)).catch(note);
+  await Promise.all([loading, followUnderFaults(scene, loading).catch(note)]);
   await followAdvice(scene).catch(note);
   await check(scene).then((found) => problems.push(...found), note);
   await scene.close(problems.length > 0);
@@ -49,5 +52,12 @@ export async function check(scene: Scene): Promise<string[]> {
     ...(await checkCatalogue(scene)),
     ...checkDumps(scene, ledger),
     ...(await checkApi(scene, ledger)),
+    ...(await checkFeed(scene, ledger)),
+    ...(await checkByCommand(scene)),
   ];
+}
+
+async function checkByCommand({ start }: Scene): Promise<string[]> {
+  const { status, signal, stdout, stderr } = await start('cli', ['check']);
+  return status === 0 ? [] : [`accession check ended with ${signal ?? status}: ${stdout}${stderr}`];
 }

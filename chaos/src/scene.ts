@@ -1,10 +1,13 @@
 import { appendFileSync, cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type RunningApp, spawnApp } from '@accession/testing/standalone';
+import { fileURLToPath } from 'node:url';
+import { type RunningApp, spawnApp, spawnNode } from '@accession/testing/standalone';
 import { diceFor } from './dice.ts';
 import { Disk } from './faults/disk.ts';
 import { Activity } from './faults/moments.ts';
+import { FOLLOWER } from './follower/copy.ts';
 import { makeDeliveries } from './input/deliveries.ts';
 import { type ExpectedJob, expectedJobs } from './input/model.ts';
 import { pack } from './input/pack.ts';
@@ -15,10 +18,16 @@ import type { Environment, Stores } from './stores/stores.ts';
 
 export const CHUNK_SIZE = 10;
 
+const FOLLOWER_PROGRAM = [
+  '--import',
+  createRequire(import.meta.url).resolve('tsx'),
+  fileURLToPath(new URL('follower/main.ts', import.meta.url)),
+];
+
 /** All that one round works with. */
 export interface Scene {
   readonly seed: number;
-  /** Holds the deliveries and the log. */
+  /** Holds the deliveries, the log and the follower's copy. */
   readonly folder: string;
   readonly data: string;
   readonly expected: readonly ExpectedJob[];
@@ -29,6 +38,7 @@ export interface Scene {
   /** The kind of each fault that hit. */
   readonly hits: string[];
   hit(kind: string): void;
+  /** Starts one of the built apps, or the follower. */
   start(app: string, args: readonly string[], env?: Environment): RunningApp;
   /** With `keep`, the folder stays, with a copy of the data folder. */
   close(keep?: boolean): Promise<void>;
@@ -44,6 +54,7 @@ export async function setScene(seed: number, servers?: Servers): Promise<Scene> 
   mkdirSync(data);
   const activity = new Activity();
   for (const place of ['exports', 'rejects'] as const) activity.watch(place, join(data, place));
+  activity.watch('follower', join(folder, FOLLOWER));
   const stores = servers ? await distributedStores(servers, activity) : embeddedStores(data, activity);
   const dumps = new PublishedDumps(join(data, 'exports'));
 
@@ -58,11 +69,14 @@ export async function setScene(seed: number, servers?: Servers): Promise<Scene> 
     },
     start(app, args, env) {
       const all = { ACCESSION_DATA: data, CHUNK_SIZE: String(CHUNK_SIZE), ...stores.env, ...env };
-      const running = spawnApp(app, args, { cwd: folder, env: all });
+      const options = { cwd: folder, env: all };
+      const running =
+        app === FOLLOWER ? spawnNode([...FOLLOWER_PROGRAM, ...args], options) : spawnApp(app, args, options);
       started.push(running);
-      void running.then(({ status, signal, stderr }) =>
-        log(`${app} ${args.join(' ')}: ${signal ?? status}\n${stderr}`),
-      );
+      void running.then(({ status, signal, stderr }) => {
+        if (signal === 'SIGKILL') dumps.lookAtLatest();
+        log(`${app} ${args.join(' ')}: ${signal ?? status}\n${stderr}`);
+      });
       return running;
     },
     async close(keep = false) {

@@ -1,9 +1,11 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database } from '@accession/disk';
-import { hasTool } from '@accession/testing';
+import { eventually, hasTool } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { startFollower } from '../src/faults/following.ts';
 import { startRun } from '../src/faults/one-command.ts';
+import { openCopy } from '../src/follower/copy.ts';
 import { check } from '../src/round.ts';
 import { CHUNK_SIZE, setScene } from '../src/scene.ts';
 
@@ -38,11 +40,14 @@ describe.skipIf(!['bsdtar', 'rapper', 'yaz-marcdump'].every(hasTool))('the check
   test("when a chunk is dropped from the catalogue behind the ledger's back, a dump is cut, or a file is left", async () => {
     const { scene, last } = await beforeLastDelivery();
     await startRun(scene, last);
+    await startFollower(scene);
     expect(await check(scene)).toEqual([]);
 
     dropChunk(scene, 'catalogue', 'records');
     const lacks = expect.stringContaining(`the catalogue of ${last.delivery.source} lacks ${CHUNK_SIZE}:`);
-    expect(await check(scene)).toContainEqual(lacks);
+    expect(await check(scene)).toEqual(
+      expect.arrayContaining([lacks, expect.stringContaining('accession check ended with 1')]),
+    );
 
     const { name, text } = scene.dumps.all().find((dump) => /\d\.csv$/.test(dump.name));
     writeFileSync(join(scene.data, 'exports', name), text.replace(/[^\n]+\n$/, ''));
@@ -50,5 +55,48 @@ describe.skipIf(!['bsdtar', 'rapper', 'yaz-marcdump'].every(hasTool))('the check
     const problems = await check(scene);
     expect(problems).toContainEqual(expect.stringContaining(`${name} lacks 1:`));
     expect(problems).toContainEqual(expect.stringContaining('exports/.left.part'));
+  });
+
+  test('when the follower misses a change, or gets another at the same position', async () => {
+    const { scene, last } = await beforeLastDelivery();
+    const following = startFollower(scene);
+    const copy = openCopy(scene.folder);
+    onTestFinished(() => copy.close());
+    await eventually(() => copy.get('SELECT position FROM starts') !== undefined);
+    await Promise.all([startRun(scene, last), following]);
+    expect(await check(scene)).toEqual([]);
+
+    copy.exec(`
+      DELETE FROM records WHERE rowid = (SELECT max(rowid) FROM records);
+      DELETE FROM changes WHERE rowid = 2;
+      INSERT INTO changes SELECT position, json_set(change, '$.id', 'other') FROM changes WHERE rowid = 1`);
+    expect(await check(scene)).toEqual([
+      expect.stringContaining("the follower's log lacks 1:"),
+      expect.stringContaining("the follower's log should not have 1:"),
+      expect.stringContaining("the follower's copy lacks 1:"),
+    ]);
+  });
+
+  test('when a dump holds half a job, or the latest names were of two sets after a kill', async () => {
+    const { scene, last } = await beforeLastDelivery();
+    const path = (name) => join(scene.data, 'exports', name);
+    const csvDumps = () => scene.dumps.all().filter(({ name }) => /\d\.csv$/.test(name));
+    const before = csvDumps().at(-1);
+    await startRun(scene, last);
+    await startFollower(scene);
+    const after = csvDumps().at(-1);
+
+    // By its name and age it was written while the last job loaded, so each of its records alone is in a right version.
+    const rows = ({ text }, ofRdf) => text.split(/(?<=\n)/).filter((row) => row.includes(',rdf,') === ofRdf);
+    writeFileSync(path(before.name), [...rows(before, false), ...rows(after, true)].join(''));
+    const problems = await check(scene);
+    expect(problems).not.toEqual([]);
+    for (const problem of problems) expect(problem).toContain(before.name);
+
+    rmSync(path('catalogue-latest.csv'));
+    writeFileSync(path('catalogue-latest.csv'), before.text);
+    await startRun(scene, last).kill();
+    writeFileSync(path('catalogue-latest.csv'), after.text);
+    expect(await check(scene)).toContainEqual(expect.stringMatching(/^the latest set of \S+ lacks 1:/));
   });
 });

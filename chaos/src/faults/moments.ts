@@ -3,7 +3,8 @@ import { type FSWatcher, mkdirSync, watch } from 'node:fs';
 import type { Dice } from '../dice.ts';
 
 /** For each place that the pipeline writes to, about how many signs of activity one delivery causes there. */
-const SIGNS = { queue: 20, jobs: 40, catalogue: 12, rejects: 3, exports: 16, storage: 6 };
+const PIPELINE = { queue: 20, jobs: 40, catalogue: 12, rejects: 3, exports: 16, storage: 6 };
+const SIGNS = { ...PIPELINE, follower: 300 };
 
 export type Place = keyof typeof SIGNS;
 
@@ -13,7 +14,7 @@ export interface Moment {
   readonly signs: number;
 }
 
-export function chooseMoment(dice: Dice, places = Object.keys(SIGNS) as readonly Place[]): Moment {
+export function chooseMoment(dice: Dice, places = Object.keys(PIPELINE) as readonly Place[]): Moment {
   const place = dice.oneOf(places);
   return { place, signs: 1 + dice.below(SIGNS[place]) };
 }
@@ -34,11 +35,13 @@ export class Activity {
 
   /** Resolves with true at the moment, or with false if the other thing happens first. */
   reach({ place, signs }: Moment, other: Promise<unknown>): Promise<boolean> {
+    let count = (): void => {};
     const seen = new Promise<boolean>((resolve) => {
       let left = signs;
-      this.#signs.on(place, () => --left === 0 && resolve(true));
+      count = () => void (--left === 0 && resolve(true));
     });
-    return Promise.race([seen, other.then(() => false)]).finally(() => this.#signs.removeAllListeners(place));
+    this.#signs.on(place, count);
+    return Promise.race([seen, other.then(() => false)]).finally(() => this.#signs.off(place, count));
   }
 
   close(): void {

@@ -53,6 +53,11 @@ function marcInput(dice: Dice, source: string, where: string, at: number): MarcI
   return { kind: roll < 4 ? 'deletion' : 'record', id, title: titleOf(dice, source, id), doi };
 }
 
+/** The title in a record's text. Where the text has several that differ, all are given. */
+export function titleIn(text: string): string {
+  return [...new Set(text.match(/Förteckning \w+ \w+, version \d/g))].join(' and ');
+}
+
 function titleOf(dice: Dice, source: string, id: string): string {
   return `Förteckning ${source} ${id}, version ${1 + dice.below(3)}`;
 }

@@ -21,8 +21,25 @@ export interface ExpectedJob {
   readonly after: Holdings;
 }
 
+export interface ExpectedChange extends ExpectedOutcome {
+  readonly source: string;
+  readonly model: ExpectedJob;
+}
+
 export function marcIri(source: string, id: string): string {
   return `urn:accession:record:${source}:${id}`;
+}
+
+export function iriOf(source: string, id: string): string {
+  return id.startsWith('https:') ? id : marcIri(source, id);
+}
+
+export function expectedChanges(jobs: readonly ExpectedJob[]): ExpectedChange[] {
+  return jobs.flatMap((model) =>
+    model.outcomes
+      .filter(({ status }) => status !== 'skipped' && status !== 'rejected')
+      .map((outcome) => ({ ...outcome, source: model.delivery.source, model })),
+  );
 }
 
 /** What the manual says that these deliveries do, worked out from them alone. */
