@@ -374,6 +374,9 @@ importers:
 
   chaos:
     devDependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../packages/catalogue
       '@accession/config':
         specifier: workspace:*
         version: link:../packages/config

@@ -3,11 +3,11 @@
  * first position, and ends once it has saved the second.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { catalogueSettings, openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
 import { saveFollower, startFollowing } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { jobStoreSettings, openJobStore } from '@accession/stores';
-import { catalogueSettings, openCatalogue } from '../../../packages/catalogue/src/index.ts';
 import { FOLLOWER, openCopy } from './copy.ts';
 
 const CHANGES_A_SAVE = 25;
