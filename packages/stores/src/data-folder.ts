@@ -51,12 +51,13 @@ async function hasJobs(jobs: JobStore): Promise<boolean> {
   return (await jobs.list({ last: 1 })).length > 0;
 }
 
-/** Only a dump of the whole catalogue has a revision. It shows that there have been jobs, also where no file names their store. */
+/** Only a dump of the whole catalogue has a revision. If it holds records, it shows that there have been jobs, also where no file names their store. */
 async function hasDumpsOfCatalogue(data: string): Promise<boolean> {
   const { exports } = dataFolder(data);
   for (const name of (await readdir(exports).catch(unlessAbsent)) ?? []) {
     if (!name.endsWith('-latest.json')) continue;
-    if ((await readJson<{ revision: unknown }>(join(exports, name)))?.revision) return true;
+    const manifest = await readJson<{ revision: unknown; dumps: { entities: number }[] }>(join(exports, name));
+    if (manifest?.revision && manifest.dumps.some(({ entities }) => entities > 0)) return true;
   }
   return false;
 }

@@ -90,7 +90,7 @@ test('a lease that has run out goes to one of those who want it, and its holder 
     utimesSync(leaseFile(path, holder), 0, 0);
     const takers = [1, 2, 3, 4].map((taker) => folderLeases.take(path, `elsewhere-${round}-${taker}`, 30_000));
     expect((await Promise.all(takers)).filter(Boolean)).toHaveLength(1);
-    expect(await folderLeases.renew(path, holder, 30_000)).toBeUndefined();
+    expect(await folderLeases.renew(path, holder, 30_000)).toBe(false);
   }
 });
 
