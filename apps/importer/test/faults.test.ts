@@ -80,6 +80,8 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))(
 
     /** Our own jobs, each for a source of its own, into a catalogue that the importers share. */
     async function intoCatalogue() {
+      // A job store takes no second catalogue.
+      await melinda.database.dropDatabase();
       const stores = await embedded(melinda.env);
       const books = Array.from({ length: RECORDS }, (_, index) => marc(String(index), `Book ${index}`));
       const jobs = [];
