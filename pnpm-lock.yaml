@@ -6,6 +6,11 @@ settings:
 
 packageExtensionsChecksum: sha256-xA2JZWZpUFAyw6oxir1Ed1OYqta2Qq7Lm4SMLudSKfY=
 
+patchedDependencies:
+  jsonld@9.0.0:
+    hash: 396ff118520d296e038eeb1a15e6d34105b205fbf533c03c447c277081d2e4f4
+    path: patches/jsonld@9.0.0.patch
+
 importers:
 
   .:
@@ -291,6 +296,9 @@ importers:
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
@@ -307,9 +315,6 @@ importers:
       '@accession/history':
         specifier: workspace:*
         version: link:../../packages/history
-      '@accession/records':
-        specifier: workspace:*
-        version: link:../../packages/records
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
@@ -481,6 +486,10 @@ importers:
         version: link:../testing
 
   packages/config:
+    dependencies:
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -494,6 +503,9 @@ importers:
       '@accession/records':
         specifier: workspace:*
         version: link:../records
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
 
   packages/disk:
     dependencies:
@@ -623,7 +635,7 @@ importers:
         version: link:../config
       jsonld:
         specifier: ^9.0.0
-        version: 9.0.0
+        version: 9.0.0(patch_hash=396ff118520d296e038eeb1a15e6d34105b205fbf533c03c447c277081d2e4f4)
       n3:
         specifier: ^2.13.12
         version: 2.13.12
@@ -714,6 +726,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk
@@ -1585,6 +1600,10 @@ packages:
   fast-check@4.11.1:
     resolution: {integrity: sha512-Kj5b8mS4aSm19XLX0jMewF+uixh57G8Uw2kE5vhjXETUuJzAQ6r3j3c3intUplKjbw4q8nq9UkBHeSHw4gw5tA==}
     engines: {node: '>=12.17.0'}
+
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
 
   fdir@6.5.0:
     resolution: {integrity: sha512-tIbYtZbucOs0BRGqPJkshJUYdL+SDH7dVM8gjy+ERp3WAUjLEFJE+02kanyHtwjWOnwrKYBiwAmM0p4kLJAnXg==}
@@ -2820,6 +2839,8 @@ snapshots:
     dependencies:
       pure-rand: 8.4.2
 
+  fastest-levenshtein@1.0.16: {}
+
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
@@ -2835,7 +2856,7 @@ snapshots:
 
   is-fullwidth-code-point@3.0.0: {}
 
-  jsonld@9.0.0:
+  jsonld@9.0.0(patch_hash=396ff118520d296e038eeb1a15e6d34105b205fbf533c03c447c277081d2e4f4):
     dependencies:
       '@digitalbazaar/http-client': 4.4.0
       canonicalize: 2.1.0

@@ -17,3 +17,7 @@ packageExtensions:
   "@natlibfi/marc-record@9":
     dependencies:
       "@babel/runtime": ^7
+
+# jsonld skips the context of a @nest term, and has no way to limit the IRIs that it makes.
+patchedDependencies:
+  jsonld@9.0.0: patches/jsonld@9.0.0.patch

@@ -9,6 +9,7 @@ import type { Schema, Setting } from '../packages/config/src/index.ts';
 import { recordLoadSettings } from '../packages/melinda/src/index.ts';
 
 export const SETTINGS_PAGE = new URL('../docs/settings.md', import.meta.url);
+export const SETTING_NAMES_FILE = new URL('../packages/config/src/setting-names.ts', import.meta.url);
 const MARK = '<!-- The rest is made from the schemas by `pnpm run settings`. -->';
 
 const runSettings = { ...pipelineSettings, ...recordLoadSettings };
@@ -50,6 +51,14 @@ export function withCurrentTables(page: string): string {
     return [`## ${title}`, '', '| setting | meaning | default | read by |', '| --- | --- | --- | --- |', ...lines];
   });
   return `${page.split(MARK)[0]}${MARK}\n\n${sections.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+/** The source of the list by which any one program knows the settings of all. */
+export function settingNamesSource(): string {
+  const settings = Object.values(SCHEMAS).flatMap((schema) => Object.entries(schema));
+  const names = new Set(settings.flatMap(([name, { aliases = [] }]) => [name, ...aliases]));
+  const lines = [...names].sort().map((name) => `  '${name}',\n`);
+  return `// Made from the schemas by \`pnpm run settings\`.\nexport const SETTING_NAMES: readonly string[] = [\n${lines.join('')}];\n`;
 }
 
 function allRows(): Row[] {

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { SETTINGS_PAGE, withCurrentTables } from './settings-page.ts';
+import { SETTING_NAMES_FILE, SETTINGS_PAGE, settingNamesSource, withCurrentTables } from './settings-page.ts';
 
 writeFileSync(SETTINGS_PAGE, withCurrentTables(readFileSync(SETTINGS_PAGE, 'utf8')));
+writeFileSync(SETTING_NAMES_FILE, settingNamesSource());

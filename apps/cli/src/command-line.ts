@@ -1,5 +1,5 @@
 // Only the command that is called gets loaded, which keeps `--help` quick.
-import { newCommand, type Program } from '@accession/service';
+import { newCommand, type Program, repeatable } from '@accession/service';
 import { type Command as Commander, InvalidArgumentError, Option } from 'commander';
 import type { Command, CommonFlags } from './command.ts';
 
@@ -45,7 +45,10 @@ const COMMANDS: readonly Entry[] = [
       new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
       new Option('--dry-run', 'show what it would do, and change nothing'),
       new Option('--again', 'load a delivery that was loaded before'),
-      new Option('--force', 'lift the guards against reused ids, stale records and large deletions'),
+      new Option('--together', 'take all the files as one delivery'),
+      repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
+      new Option('--force', 'lift all three'),
+      new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
     ],
     load: async () => (await import('./commands/run.ts')).run,
   },

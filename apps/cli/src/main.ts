@@ -1,3 +1,4 @@
+import { refuseUnknownSettings } from '@accession/config';
 import { EXIT, type ExitStatus, type Invocation, type Program } from '@accession/service';
 import { commandLine, SERVICES } from './command-line.ts';
 
@@ -6,6 +7,7 @@ export const main: Program = async (invocation: Invocation) => {
   const service = SERVICES.find((service) => service.name === name);
   if (service) return (await service.load()).main({ ...invocation, args });
 
+  refuseUnknownSettings(invocation.unknown);
   let status: ExitStatus = EXIT.ok;
   const program = commandLine(async (load, operands, flags) => {
     const layers = [{ ACCESSION_DATA: flags.data }, ...invocation.layers];

@@ -1,6 +1,6 @@
 import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
-import { takeOverJob } from '@accession/extractor';
+import { type Queued, takeOverJob } from '@accession/extractor';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
@@ -14,7 +14,7 @@ import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.t
 import { type Published, publish, publishedLines } from './publish.ts';
 
 /** Makes ready jobs, each only once the one before it has been loaded. */
-export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<{ job: Job; repeat: boolean }>;
+export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<Queued>;
 
 /** As much as was done, which is shown also when a later step fails. */
 interface RunResult extends Published {
@@ -33,13 +33,13 @@ export function runPipeline(
     const result: RunResult = { reports: [] };
     let wayOut = '';
     try {
-      for await (const { job, repeat } of makeJobs(pipeline, progress)) {
+      for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
         await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
         const loaded = await load(pipeline, settings, job, { signal, progress });
         if (signal.aborted && !isFinished(loaded))
           wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
         signal.throwIfAborted();
-        result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeat));
+        result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
       }
       if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');

@@ -1,8 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { SETTINGS_PAGE, withCurrentTables } from '../../../scripts/settings-page.ts';
+import {
+  SETTING_NAMES_FILE,
+  SETTINGS_PAGE,
+  settingNamesSource,
+  withCurrentTables,
+} from '../../../scripts/settings-page.ts';
 
 test("docs/settings.md has today's settings", () => {
   const page = readFileSync(SETTINGS_PAGE, 'utf8');
   expect(page, 'it is stale: run `pnpm run settings`').toBe(withCurrentTables(page));
+});
+
+test('so has the list of names that -D is checked against', () => {
+  expect(readFileSync(SETTING_NAMES_FILE, 'utf8'), 'it is stale: run `pnpm run settings`').toBe(settingNamesSource());
 });

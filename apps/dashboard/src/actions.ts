@@ -1,5 +1,6 @@
 import { formatBytes } from '@accession/config';
-import { abort, isFinished, type Job } from '@accession/jobs';
+import { abort, GUARDS, type Guard, isFinished, type Job } from '@accession/jobs';
+import { encodingNamed } from '@accession/records';
 import { isFileName, type Upload, type UploadRequest } from '@accession/uploads';
 import type { Dashboard, Exchange } from './dashboard.ts';
 import { limited } from './limited.ts';
@@ -58,8 +59,24 @@ function uploadRequestOf(c: Exchange): UploadRequest {
   if (flags.complete && operation !== 'UPSERT') throw new Refusal(400, `complete cannot go with ${operation}`);
 
   // A misspelt `dryRun` would otherwise load what was only to be previewed.
-  const known = ['name', 'source', 'operation', ...Object.keys(flags)];
+  const known = ['name', 'source', 'operation', 'allow', 'encoding', ...Object.keys(flags)];
   const unknown = Object.keys(c.req.query()).find((key) => !known.includes(key));
   if (unknown !== undefined) throw new Refusal(400, `"${unknown}" is no parameter: expected ${known.join(', ')}`);
-  return { name, source, operation, ...flags };
+  return { name, source, operation, ...flags, allow: guardsIn(c), encoding: encodingIn(c) };
+}
+
+function guardsIn(c: Exchange): Guard[] | undefined {
+  const words = c.req.queries('allow')?.flatMap((list) => list.split(','));
+  if (words?.some((word) => !GUARDS.includes(word as Guard))) {
+    throw new Refusal(400, `allow is ${JSON.stringify(words.join())}: expected some of ${GUARDS.join()}`);
+  }
+  return words as Guard[] | undefined;
+}
+
+function encodingIn(c: Exchange): string | undefined {
+  const name = c.req.query('encoding');
+  const known = name ? encodingNamed(name) : undefined;
+  if (name && !known)
+    throw new Refusal(400, `encoding is ${JSON.stringify(name)}: expected a name like marc-8 or latin1`);
+  return known;
 }

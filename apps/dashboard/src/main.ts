@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readSettings } from '@accession/config';
+import { readSettings, refuseUnknownSettings } from '@accession/config';
 import { createLogger } from '@accession/logger';
 import {
   EXIT,
@@ -13,7 +13,8 @@ import {
 } from '@accession/service';
 import { measureBacklog, openDashboardStores, readAccess, serviceSettings, startDashboard } from './index.ts';
 
-export const main: Program = async ({ args, layers, signal }) => {
+export const main: Program = async ({ args, layers, unknown, signal }) => {
+  refuseUnknownSettings(unknown);
   const { data, host, port } = newCommand('accession dashboard', 'Shows jobs and takes uploads, until stopped.')
     .option('--data <dir>', 'the data folder')
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
-import { readSettings, UsageError } from '@accession/config';
+import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { createLogger } from '@accession/logger';
 import {
   EXIT,
@@ -33,7 +33,8 @@ const COMMANDS = {
 };
 type CommandName = keyof typeof COMMANDS;
 
-export const main: Program = async ({ args, layers, signal }) => {
+export const main: Program = async ({ args, layers, unknown, signal }) => {
+  refuseUnknownSettings(unknown);
   const { name, data } = parseCall(args);
   const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: data }, ...layers]);
   const log = createLogger('export-generator', { level: settings.LOG_LEVEL });

@@ -1,9 +1,10 @@
 import { UsageError } from '@accession/config';
 import type { JobRequest, Operation } from '@accession/jobs';
-import { newCommand } from '@accession/service';
+import { newCommand, repeatable } from '@accession/service';
 import { Option } from 'commander';
+import { type GuardFlags, guardOptionsOf } from './guard-flags.ts';
 
-export interface Call {
+export interface Call extends GuardFlags {
   readonly paths: readonly string[];
   readonly data?: string;
   readonly watch?: true;
@@ -12,11 +13,10 @@ export interface Call {
   readonly prio?: true;
   readonly operation?: Operation;
   readonly replace?: true;
-  readonly force?: true;
   readonly again?: true;
 }
 
-const FOR_RECORDS = ['source', 'prio', 'operation', 'replace', 'force', 'again'] as const;
+const FOR_RECORDS = ['source', 'prio', 'operation', 'replace', 'force', 'allow', 'encoding', 'again'] as const;
 
 export function parseCall(args: readonly string[]): Call {
   const command = newCommand(
@@ -34,19 +34,22 @@ export function parseCall(args: readonly string[]): Call {
       new Option('--operation <name>', 'what each record does').choices(['UPSERT', 'CREATE', 'UPDATE', 'DELETE']),
     )
     .option('--replace', 'replace RDF records whole')
-    .option('--force', 'lift the guards against reused ids and stale records')
+    .addOption(repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'))
+    .option('--force', 'lift all three')
+    .option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say')
     .option('--again', 'make a new job of a delivery that was loaded before')
     .addHelpText('after', '\nSettings are given as -Dname=value or in the environment, like -Djms.queue.dest=records.')
     .parse(args, { from: 'user' });
   return { ...command.opts(), paths: command.args };
 }
 
-export function requestOf({ source, prio, operation, replace, force }: Call, target: string): Partial<JobRequest> {
+export function requestOf(call: Call, target: string): Partial<JobRequest> {
+  const { source, prio, operation, replace } = call;
   if (source?.trim() === '') throw new UsageError('--source is empty: expected a name, like "vendor-a"');
   if (target === 'record-load-api' && operation !== 'CREATE' && operation !== 'UPDATE') {
     throw new UsageError('TARGET is record-load-api, which needs --operation CREATE or --operation UPDATE');
   }
-  return { source, target, priority: prio && 'prio', operation, replace, force };
+  return { source, target, priority: prio && 'prio', operation, replace, ...guardOptionsOf(call) };
 }
 
 /** A forgotten `--records` would otherwise send whole files to a queue that nobody reads, and rename them. */

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { readSettings, UsageError } from '@accession/config';
+import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { openActiveMq, openQueue, type Sender } from '@accession/queue';
 import {
@@ -25,20 +25,23 @@ import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
-import { sourceFor } from './request.ts';
+import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
 import { watchDeadReaders } from './take-over.ts';
 import { watchUploads } from './watch-uploads.ts';
 
-export const main: Program = async ({ args, layers, signal }) => {
+export const main: Program = async ({ args, layers, unknown, signal }) => {
   const call = parseCall(args);
   const flags = { ACCESSION_DATA: call.data, EXTRACTOR_MODE: call.records && 'records' };
   const settings = readSettings(extractorSettings, [flags, ...layers]);
   const request = settings.EXTRACTOR_MODE === 'records' ? requestOf(call, settings.TARGET) : undefined;
-  if (!request) refuseRecordsFlags(call);
+  if (request) refuseUnknownSettings(unknown);
+  else refuseRecordsFlags(call);
   const paths = await pathsOf(call, settings);
 
   const log = loggerNamed('extractor.deliveries', layers);
+  // RMap's users pass Java's own properties in the same way.
+  for (const sentence of unknown ?? []) log.warn(sentence);
   const patienceMs = call.watch ? PATIENCE_MS.service : PATIENCE_MS.command;
   const monitor = new Monitor();
   const opening = { log: loggerNamed('extractor.servers', layers), signal, monitor, patienceMs };
@@ -62,7 +65,7 @@ export const main: Program = async ({ args, layers, signal }) => {
       const queue = await keep(openQueue(settings, opening));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
-      sourceOf = (path) => sourceFor(path, inbox, request);
+      sourceOf = (path) => lineOf(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
         beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];

@@ -2,10 +2,11 @@ import { mkdir } from 'node:fs/promises';
 import { BadDelivery } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
 import type { JobRequest } from '@accession/jobs';
-import type { Handler, Result } from './deliveries/take.ts';
+import { mayStillGrow } from './deliveries/still.ts';
+import { type Handler, NotYet, type Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
-import { pathBelow, requestFor, sourceFor } from './request.ts';
+import { lineOf, pathBelow, requestFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
 
 export interface RecordsOptions {
@@ -21,9 +22,12 @@ export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettin
   return async (path) => {
     const { inbox } = dataFolder(settings.ACCESSION_DATA);
     const delivery = { path, request: requestFor(path, inbox, asked), again, inboxPath: pathBelow(inbox, path) };
+    if (delivery.request.complete && (await mayStillGrow(path, settings, signal))) throw new NotYet();
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     if (job.error) throw new BadDelivery(job.error.message);
-    const summary = repeat ? `loaded before, by job ${job.id}` : `${job.total} queued as job ${job.id}`;
+    const summary = repeat
+      ? `loaded before, by job ${job.id}, so nothing was loaded now`
+      : `${job.total} queued as job ${job.id}`;
     return { summary, someRejected: false };
   };
 }
@@ -38,6 +42,6 @@ export async function watchInbox(
   await mkdir(inbox, { recursive: true });
   const handle = recordsMode(adapters, settings, options);
   const intake = { ...options, paths: [inbox], data: root, handle, leaseSeconds: settings.LEASE_SECONDS };
-  const sourceOf = (path: string): string => sourceFor(path, inbox, options.request);
+  const sourceOf = (path: string): string => lineOf(path, inbox, options.request);
   await watch({ ...intake, sourceOf, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
 }

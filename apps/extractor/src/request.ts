@@ -1,5 +1,6 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
 import { BadDelivery } from '@accession/archives';
+import { sourceKey } from '@accession/decisions';
 import { CATALOGUE, isForCatalogue, type JobRequest } from '@accession/jobs';
 
 const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
@@ -23,7 +24,12 @@ export function requestFor(path: string, inbox: string, asked: Partial<JobReques
   return request;
 }
 
-export function sourceFor(path: string, inbox: string, asked: Partial<JobRequest> = {}): string {
+/** The same for all deliveries that must keep their order. */
+export function lineOf(path: string, inbox: string, asked?: Partial<JobRequest>): string {
+  return sourceKey(sourceFor(path, inbox, asked));
+}
+
+function sourceFor(path: string, inbox: string, asked: Partial<JobRequest> = {}): string {
   return asked.source ?? (foldersBelow(inbox, path)[0] || 'default');
 }
 
@@ -46,7 +52,8 @@ export function withDefaults(asked: Partial<JobRequest>): JobRequest {
     operation: asked.operation ?? 'UPSERT',
     replace: asked.replace ?? false,
     complete: asked.complete ?? false,
-    force: asked.force ?? false,
+    allow: asked.allow ?? [],
+    encoding: asked.encoding,
     dryRun: asked.dryRun ?? false,
   };
 }

@@ -1,5 +1,5 @@
 import { dataFolder } from '@accession/disk';
-import { isForCatalogue, type JobRequest } from '@accession/jobs';
+import { isForCatalogue, type JobRequest, liftedGuards } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
@@ -75,7 +75,17 @@ export async function watchUploads(
 
 /** The user chose what happens to the records. The extractor says where they go, and how soon. */
 function requestOf(upload: Upload, { target, priority, operation: usual }: Partial<JobRequest>): JobRequest {
-  const { source, replace, complete, force, dryRun } = upload;
+  const { source, replace, complete, encoding, dryRun } = upload;
   const operation = upload.operation === 'UPSERT' && target && !isForCatalogue({ target }) ? usual : upload.operation;
-  return withDefaults({ source, target, priority, operation, replace, complete, force, dryRun });
+  return withDefaults({
+    source,
+    target,
+    priority,
+    operation,
+    replace,
+    complete,
+    allow: liftedGuards(upload),
+    encoding,
+    dryRun,
+  });
 }

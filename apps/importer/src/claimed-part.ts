@@ -7,6 +7,7 @@ import {
   type Incoming,
   isChange,
   isLoadable,
+  isRequest,
   type Job,
   type JobStore,
   type Lease,
@@ -16,6 +17,7 @@ import {
   leavePart,
   MOST_BREAKS,
   markProcessing,
+  noteAddress,
   type Operation,
   type Plan,
   type Target,
@@ -79,6 +81,8 @@ export class ClaimedPart implements Work {
     const { jobs, target } = this.#adapters;
     // Had we been frozen since taking the lease, the claim would have shut out its rightful holder.
     await this.#lease.renew();
+    const { address } = target;
+    if (address && !isRequest(this.job)) this.job = await jobs.update(this.job.id, (job) => noteAddress(job, address));
     const plan = this.#inDoubt;
     this.#inDoubt = undefined;
     if (this.breaks >= MOST_BREAKS) {

@@ -1,57 +1,81 @@
 import {
   canBeSuperseded,
+  confirmedRow,
   hadLastWord,
   hadLastWordOnAll,
   hasMerged,
+  howUndone,
   keepsOrder,
   mergedUnderRow,
   supersededRow,
 } from '@accession/decisions';
-import { type Job, type JobStore, type LedgerRow, laterJobs } from '@accession/jobs';
+import { type Job, type JobStore, type LedgerRow, laterJobs, type Outcome } from '@accession/jobs';
 import { RecordKeys } from './record-keys.ts';
 
 /** Stands before the id of a job that has only merged into the record, like all before it. */
 const MERGED = '+';
 
-/** The records on which later jobs that went ahead of this one have had the last word. It holds while the source's lease does. */
+type Overrule = (row: LedgerRow, laterJob: string) => LedgerRow;
+
+/**
+ * The records on which later deliveries have had the last word: those that went ahead of a job, or that came after the
+ * job which an undo takes back. It holds while the source's lease does.
+ */
 export class LastWords {
   readonly #keys: RecordKeys;
   readonly #onAll: string | undefined;
+  readonly #overrule: Overrule;
 
-  /** Gives `undefined` if no job has gone ahead. */
+  /** Gives `undefined` if there is no such delivery. */
   static async against(job: Job, jobs: JobStore, scratch: string): Promise<LastWords | undefined> {
-    const later = canBeSuperseded(job) ? await laterJobs(jobs, job) : [];
-    const ahead = later.filter((other) => keepsOrder(other) && other.counts.read > 0);
-    if (ahead.length === 0) return undefined;
+    const undone = job.origin.kind === 'undo' ? await jobs.get(job.origin.job) : undefined;
+    const later = undone || canBeSuperseded(job) ? await laterJobs(jobs, undone ?? job) : [];
+    const deliveries = later.filter(
+      (other) =>
+        other.origin.kind === 'delivery' &&
+        keepsOrder(other) &&
+        other.counts.read > 0 &&
+        howUndone(other, later) !== 'wholly',
+    );
+    if (deliveries.length === 0) return undefined;
     const keys = await RecordKeys.open(scratch);
     try {
-      for (const other of ahead) {
+      for (const other of deliveries) {
         for await (const outcome of jobs.ledger.outcomes(other.id)) {
           if (!hadLastWord(outcome)) continue;
-          const isMerged = hasMerged(other, outcome) && (keys.get(outcome) ?? MERGED).startsWith(MERGED);
+          const isMerged = !undone && hasMerged(other, outcome) && (keys.get(outcome) ?? MERGED).startsWith(MERGED);
           keys.set(outcome, (isMerged ? MERGED : '') + other.id);
+          // A record that is not held may be made under another id than the later job knew it by.
+          if (undone || outcome.status === 'deleted' || outcome.because === 'nothingToDelete')
+            keys.set(byMatchKey(outcome), other.id);
         }
       }
-      return new LastWords(keys, ahead.findLast(hadLastWordOnAll)?.id);
+      return new LastWords(keys, deliveries.findLast(hadLastWordOnAll)?.id, undone ? confirmedRow : supersededRow);
     } catch (error) {
       keys.close();
       throw error;
     }
   }
 
-  private constructor(keys: RecordKeys, onAll: string | undefined) {
+  private constructor(keys: RecordKeys, onAll: string | undefined, overrule: Overrule) {
     this.#keys = keys;
     this.#onAll = onAll;
+    this.#overrule = overrule;
   }
 
-  /** The row, or what takes its place if a later job has superseded its record. */
+  /** The row, or what takes its place if a later delivery has spoken of its record. */
   heed(row: LedgerRow): LedgerRow {
-    const later = this.#onAll ?? this.#keys.get(row);
+    const later =
+      this.#onAll ?? this.#keys.get(row) ?? (row.status === 'created' ? this.#keys.get(byMatchKey(row)) : undefined);
     if (later === undefined) return row;
-    return later.startsWith(MERGED) ? mergedUnderRow(row, later.slice(MERGED.length)) : supersededRow(row, later);
+    return later.startsWith(MERGED) ? mergedUnderRow(row, later.slice(MERGED.length)) : this.#overrule(row, later);
   }
 
   close(): void {
     this.#keys.close();
   }
+}
+
+function byMatchKey({ keys }: Outcome): Pick<Outcome, 'format' | 'id'> {
+  return { format: null, id: keys?.match ?? null };
 }

@@ -1,5 +1,5 @@
 import { openCatalogue } from '@accession/catalogue';
-import { readSettings } from '@accession/config';
+import { readSettings, refuseUnknownSettings } from '@accession/config';
 import type { Target } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { recordLoadTarget } from '@accession/melinda';
@@ -18,7 +18,8 @@ import { openJobStore, requireCatalogue, requireJobStore } from '@accession/stor
 import { catalogueTarget, importJobs, measureImports } from './index.ts';
 import { importerSettings, targetSettings } from './settings.ts';
 
-export const main: Program = async ({ args, layers: given, signal }) => {
+export const main: Program = async ({ args, layers: given, unknown, signal }) => {
+  refuseUnknownSettings(unknown);
   const { data } = newCommand(
     'accession importer',
     'Loads ready jobs into record-load-api or the catalogue, until stopped.',

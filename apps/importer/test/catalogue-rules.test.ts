@@ -57,7 +57,7 @@ test.each([
   const { load } = await embedded();
   await load([marc('1', 'Edda', { changed: '20200101000000.0' })]);
   expect(await load([record])).toMatchObject([{ status, reason: expect.stringContaining('--force') }]);
-  expect(statuses(await load([record], { force: true }))).toEqual(['updated']);
+  expect(statuses(await load([record], { allow: ['conflicts', 'stale', 'deletions'] }))).toEqual(['updated']);
 });
 
 test('a later RDF record replaces the properties that it states, and says how many values went', async () => {

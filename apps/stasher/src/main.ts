@@ -1,4 +1,4 @@
-import { counted, readSettings, UsageError } from '@accession/config';
+import { counted, readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import type { JobStore } from '@accession/jobs';
 import { createLogger, type Logger } from '@accession/logger';
@@ -29,7 +29,8 @@ import type { Buckets } from './stash.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
 import { inTurn } from './turn.ts';
 
-export const main: Program = async ({ args, layers, signal }) => {
+export const main: Program = async ({ args, layers, unknown, signal }) => {
+  refuseUnknownSettings(unknown);
   const { command, data, profile, ...choice } = parseCall(args);
   const range = rangeOf(choice, command.days, dayOf(new Date()));
   const fromProfile = profile === undefined ? {} : await readProfile(profile);

@@ -1,4 +1,4 @@
-import type { Format, RecordKey } from '@accession/records';
+import type { Format, MatchKeys, RecordKey } from '@accession/records';
 import type { Mark, Standing, Write } from './marks.ts';
 import type { SparqlStore } from './sparql/store.ts';
 
@@ -8,10 +8,19 @@ export interface HeldRecord extends RecordKey {
   readonly text: string;
 }
 
+export interface FoundRecord extends HeldRecord {
+  readonly keys: MatchKeys;
+}
+
+/** A record is asked for by its id, or by one of its keys. */
+export type Lookup = RecordKey | { readonly by: keyof MatchKeys; readonly key: string };
+
 /** One record's new text, or `null` to remove it. `before` is the text that it replaces, if any. */
 export interface Change extends RecordKey {
   readonly before: string | null;
   readonly after: string | null;
+  /** Those of the new text. Without them, they are taken from that text. */
+  readonly keys?: MatchKeys | undefined;
 }
 
 /** A change that the store will never take. The record's old version is intact. */
@@ -37,6 +46,10 @@ export interface Catalogue {
   readonly sparql: SparqlStore;
   /** The text of each record, or `null` where the source holds none. */
   get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]>;
+  /** The records that each lookup finds, in order of id. */
+  find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]>;
+  /** Each set of a source's records that have the same match key. */
+  namesakes(): AsyncIterable<FoundRecord[]>;
   /** It is cheap, and writes nothing. */
   standing(): Promise<Standing>;
   /**
@@ -47,7 +60,10 @@ export interface Catalogue {
   apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]>;
   /** Makes the changes whatever the marks say, and leaves those alone. Making the same changes again is harmless. */
   restore(source: string, changes: readonly Change[]): Promise<Refusal[]>;
-  /** Replaces the identity and all marks, as whole and with lease 0. Where that is not atomic, the identity comes last. */
+  /**
+   * Replaces the identity and all marks, as whole and with lease 0. Where that is not atomic, the identity comes last.
+   * A catalogue of format 1 is stamped before its first write, so by then each record must have its keys.
+   */
   stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void>;
   /** In order of source, format and id. It gives once each record that is there throughout. */
   records(filter?: Pick<RecordFilter, 'source'>): AsyncIterable<HeldRecord>;

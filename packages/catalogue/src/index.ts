@@ -1,7 +1,9 @@
 export {
   type Catalogue,
   type Change,
+  type FoundRecord,
   type HeldRecord,
+  type Lookup,
   type RecordFilter,
   type Refusal,
   UNCHANGED,

@@ -48,6 +48,34 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     }
   });
 
+  test('a record is found by its id and by the keys that it has now, within its source', async () => {
+    const catalogue = await empty();
+    const [first, second] = [marc('1', 'Edda'), marc('1', 'Edda, revised')];
+    const idsBy = async (by, key) => (await catalogue.find('s', [{ by, key }]))[0].map(({ id }) => id);
+    await applyNext(catalogue, 'other', [{ ...change('1', null, first), keys: { match: 'm', oai: 'oai:a' } }]);
+    await applyNext(catalogue, 's', [
+      { ...change('1', null, first), keys: { match: 'm', oai: 'oai:a' } },
+      { ...change('(X)1', null, first), keys: { match: 'm' } },
+    ]);
+    expect([await idsBy('match', 'm'), await idsBy('oai', 'oai:a'), await idsBy('oai', 'm')]).toEqual([
+      ['(X)1', '1'],
+      ['1'],
+      [],
+    ]);
+    const namesakes = async () => (await collect(catalogue.namesakes())).map((records) => records.map(({ id }) => id));
+    expect(await namesakes()).toEqual([['(X)1', '1']]);
+
+    const keys = { match: 'm', oai: 'oai:b' };
+    await applyNext(catalogue, 's', [{ ...change('1', first, second), keys }, change('(X)1', first, null)]);
+    expect([await idsBy('match', 'm'), await idsBy('oai', 'oai:a'), await namesakes()]).toEqual([['1'], [], []]);
+    expect(
+      await catalogue.find('s', [
+        { format: 'marc', id: '2' },
+        { format: 'marc', id: '1' },
+      ]),
+    ).toEqual([[], [{ source: 's', format: 'marc', id: '1', text: second, keys }]]);
+  });
+
   test('texts come back exactly, in the order asked, after the store is opened again', async () => {
     const settings = await newStore();
     const changes = [

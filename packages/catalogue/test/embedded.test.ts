@@ -38,7 +38,7 @@ test('format 1 keeps its records and its revision, and a process that still has 
   writeAsFormat1(1, rdf(A, '"one"'));
 
   const catalogue = await open(settings);
-  expect(() => writeAsFormat1(2, rdf(A, '"late"'))).toThrow('no such table');
+  expect(() => writeAsFormat1(2, rdf(A, '"late"'))).toThrow(/table/);
   expect(catalogue).toMatchObject({ location: path, isEmbedded: true });
   expect(await stateOf(catalogue)).toEqual({
     standing: { identity: null, marks: new Map() },

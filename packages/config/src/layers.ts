@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
+import { unknownSettings } from './unknown-settings.ts';
 import { UsageError } from './usage-error.ts';
 
 /** One place that settings come from, as text by name. */
@@ -11,7 +12,10 @@ const FILE_SETTING = 'ACCESSION_SETTINGS';
  * Takes the `-DNAME=value` flags out of a program's arguments. The layers come strongest first: those flags,
  * the environment, and the `NAME=value` file that `ACCESSION_SETTINGS` names.
  */
-export function splitSettings(argv: readonly string[], environment: Layer): { args: string[]; layers: Layer[] } {
+export function splitSettings(
+  argv: readonly string[],
+  environment: Layer,
+): { args: string[]; layers: Layer[]; unknown: string[] } {
   const flags: Record<string, string> = {};
   const args: string[] = [];
   for (const argument of argv) {
@@ -20,7 +24,8 @@ export function splitSettings(argv: readonly string[], environment: Layer): { ar
     else flags[name] = value;
   }
   const file = flags[FILE_SETTING] || environment[FILE_SETTING];
-  return { args, layers: file ? [flags, environment, readFile(file)] : [flags, environment] };
+  const layers = file ? [flags, environment, readFile(file)] : [flags, environment];
+  return { args, layers, unknown: unknownSettings(Object.keys(flags)) };
 }
 
 function readFile(path: string): Layer {

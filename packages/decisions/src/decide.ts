@@ -1,55 +1,88 @@
 import type { Incoming, JobRequest, LedgerRow } from '@accession/jobs';
 import {
-  conflictBetween,
   describe,
-  isStale,
-  type MarcRecord,
+  type MatchKeys,
   mergeRdf,
   type Note,
+  type RecordKey,
   recordFromText,
   sameMarc,
-  workOf,
+  whyRdfIsTooLarge,
 } from '@accession/records';
-import { rowFor } from './rows.ts';
+import { type GuardRules, objectionTo } from './guards.ts';
+import { ambiguity, marcIn } from './matching.ts';
+import { rowFor, skippedRow } from './rows.ts';
 
 export type IncomingRecord = Extract<Incoming, { kind: 'record' }>;
-type Rules = Pick<JobRequest, 'operation' | 'replace' | 'complete' | 'force'>;
+export type IncomingDeletion = Extract<Incoming, { kind: 'deletion' }>;
+
+export interface Rules extends GuardRules, Pick<JobRequest, 'replace' | 'complete'> {
+  readonly maxRecordBytes: number;
+}
+
+export interface Held extends RecordKey {
+  readonly text: string;
+  readonly keys: MatchKeys;
+}
 
 export const IDENTICAL = 'identical to the record held';
 export const ABSENT_ALREADY = 'nothing to delete';
-const STALE = "stale: its 005 is older than the held record's; --force loads it all the same";
 const NOTHING_TO_DELETE: Note = { kind: 'nothing-to-delete', text: 'its source holds no record with this id' };
 
-/** What a record does to the catalogue, given the text that is held under its id. */
-export function decide(rules: Rules, incoming: IncomingRecord, held: string | null): LedgerRow {
-  const { record } = incoming;
-  if (rules.operation === 'DELETE' || record.deletes) {
-    if (held === null) return withNote(rowFor(incoming, 'skipped', ABSENT_ALREADY), NOTHING_TO_DELETE);
-    return { ...rowFor(incoming, 'deleted', null), ...describe(recordFromText(record, held)), before: held };
+/** What a record does to the catalogue, given the held records that it matches. It keeps the id of the one that it finds. */
+export function decide(rules: Rules, delivered: IncomingRecord, matches: readonly Held[]): LedgerRow {
+  const [held, second] = matches;
+  if (second) return rowFor(delivered, 'rejected', `${ambiguity(matches)}; give it the 003 of the one that is meant`);
+  const { match, oaiId: oai = held?.keys.oai, deletes } = delivered.record;
+  const keys = match === undefined && oai === undefined ? undefined : { match, oai };
+  const incoming = held ? { ...delivered, record: { ...delivered.record, id: held.id } } : delivered;
+
+  if (rules.operation === 'DELETE' || deletes) {
+    if (!held) return { ...nothingToDelete(incoming), keys };
+    return objection(rules, incoming, held) ?? deletion(incoming, held);
   }
-  if (held === null) {
+  if (!held) {
     if (rules.operation === 'UPDATE') return rowFor(incoming, 'rejected', 'UPDATE found no record with this id');
-    return { ...rowFor(incoming, 'created', null), after: record.text };
+    return { ...rowFor(incoming, 'created', null), after: incoming.record.text, keys };
   }
   if (rules.operation === 'CREATE') return rowFor(incoming, 'rejected', 'CREATE found this id taken');
-  if (record.text === held) return rowFor(incoming, 'skipped', IDENTICAL);
-  return record.format === 'marc' ? updateMarc(rules, incoming, held) : updateRdf(rules, incoming, held);
+
+  const row = incoming.record.format === 'marc' ? updateMarc(rules, incoming, held) : updateRdf(rules, incoming, held);
+  const keysBefore = oai === held.keys.oai ? undefined : held.keys;
+  if (row) return row.status === 'updated' ? { ...row, keys, keysBefore } : row;
+  if (!keysBefore) return { ...skippedRow(incoming, 'identical', IDENTICAL), keys };
+  // A later deletion will name it by this identifier, so that must be kept.
+  const reason = 'only its OAI identifier is new';
+  return { ...rowFor(incoming, 'updated', reason), before: held.text, after: held.text, keys, keysBefore };
 }
 
-function updateMarc({ force }: Rules, incoming: IncomingRecord, before: string): LedgerRow {
+/** What an OAI-PMH header that says "deleted" does, given the held records that came with its identifier. */
+export function decideDeletion(incoming: IncomingDeletion, matches: readonly Held[]): LedgerRow {
+  const [held, second] = matches;
+  if (second)
+    return rowFor(
+      incoming,
+      'rejected',
+      `${ambiguity(matches)}, which all came with ${incoming.oaiId}; delete them by their ids`,
+    );
+  return held ? deletion(incoming, held) : nothingToDelete(incoming);
+}
+
+/** Gives `undefined` for a record that changes nothing. */
+function updateMarc(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
   const after = incoming.record.text;
-  const parse = (text: string): MarcRecord => recordFromText(incoming.record, text).data as MarcRecord;
-  const [held, marc] = [parse(before), parse(after)];
-  if (sameMarc(held, marc)) return rowFor(incoming, 'skipped', IDENTICAL);
-  const conflict = force ? undefined : conflictBetween(workOf(held), workOf(marc));
-  if (conflict) return rowFor(incoming, 'rejected', conflict);
-  if (!force && isStale(marc, held)) return rowFor(incoming, 'skipped', STALE);
-  return { ...rowFor(incoming, 'updated', null), before, after };
+  if (after === held.text || sameMarc(marcIn(held), marcIn(incoming.record))) return undefined;
+  return objection(rules, incoming, held) ?? { ...rowFor(incoming, 'updated', null), before: held.text, after };
 }
 
-function updateRdf({ replace, complete }: Rules, incoming: IncomingRecord, before: string): LedgerRow {
-  const { data: after, valuesRemoved } = mergeRdf(before, incoming.record.text, { replace: replace || complete });
-  if (after === before) return rowFor(incoming, 'skipped', IDENTICAL);
+function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Held): LedgerRow | undefined {
+  const { data: after, valuesRemoved } = mergeRdf(before, incoming.record.text, {
+    replace: rules.replace || rules.complete,
+  });
+  if (after === before) return undefined;
+  const tooLarge = whyRdfIsTooLarge(after, rules.maxRecordBytes);
+  if (tooLarge)
+    return rowFor(incoming, 'rejected', `merged with the held record, ${tooLarge}; --replace replaces that one whole`);
   const row = {
     ...rowFor(incoming, 'updated', null),
     ...describe(recordFromText(incoming.record, after)),
@@ -59,6 +92,30 @@ function updateRdf({ replace, complete }: Rules, incoming: IncomingRecord, befor
   if (valuesRemoved === 0) return row;
   const text = `${valuesRemoved} earlier ${valuesRemoved === 1 ? 'value' : 'values'} went`;
   return withNote(row, { kind: 'values-removed', text, count: valuesRemoved });
+}
+
+function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
+  const found = held.format === 'marc' ? objectionTo(rules, marcIn(held), marcIn(incoming.record)) : undefined;
+  if (!found) return undefined;
+  const wayOut = `--allow ${found.guard} or --force loads it all the same`;
+  return found.guard === 'stale'
+    ? skippedRow(incoming, 'stale', `stale against the held record: ${found.reason}; ${wayOut}`)
+    : rowFor(incoming, 'rejected', `conflict: ${found.reason}. Give it an id of its own; ${wayOut}`);
+}
+
+function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {
+  return {
+    ...rowFor(incoming, 'deleted', null),
+    format,
+    id,
+    ...describe(recordFromText({ format, id }, text)),
+    before: text,
+    keys,
+  };
+}
+
+function nothingToDelete(incoming: Incoming): LedgerRow {
+  return withNote(skippedRow(incoming, 'nothingToDelete', ABSENT_ALREADY), NOTHING_TO_DELETE);
 }
 
 function withNote(row: LedgerRow, note: Note): LedgerRow {

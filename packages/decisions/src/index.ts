@@ -1,8 +1,11 @@
-export { deletionOfAbsent, whyKeepAbsent } from './absent.ts';
-export { decide, type IncomingRecord } from './decide.ts';
+export { deletionOfAbsent, isBlind, presenceOf, whyKeepAbsent } from './absent.ts';
+export { decide, decideDeletion, type Held, type IncomingDeletion, type IncomingRecord, type Rules } from './decide.ts';
+export { type GuardRules, objectionTo } from './guards.ts';
+export { areAlike, identityIn, matching } from './matching.ts';
 export * from './order.ts';
-export { type RecordItem, settleRepeatedId } from './repeated-ids.ts';
-export { isLoaded } from './repeats.ts';
+export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId } from './repeated-ids.ts';
+export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';
 export { decideReversal, reversalOf } from './reversal.ts';
-export { abandoned, rowFor, rowWithoutTarget, unloaded } from './rows.ts';
-export { isUndone, undoKey, undoOf, whyNotUndoable } from './undo.ts';
+export { abandoned, rowFor, rowWithoutTarget, skippedRow, unloaded } from './rows.ts';
+export { sourceKey, sourceMeant } from './sources.ts';
+export { howUndone, undoKey, undoOf, whyNotUndoable } from './undo.ts';

@@ -33,7 +33,7 @@ export function keepsOrder(job: Job): boolean {
   return !job.dryRun && !isRequest(job);
 }
 
-/** Whether a later job can have had the last word on its records. An undo has its own rule, and new records have no id yet. */
+/** Whether a later job can have had the last word on its records. New records of an outside system have no id yet. */
 export function canBeSuperseded(job: Job): boolean {
   return keepsOrder(job) && job.origin.kind === 'delivery' && (isForCatalogue(job) || job.operation !== 'CREATE');
 }
@@ -66,5 +66,12 @@ export function mergedUnderRow(row: LedgerRow, laterJob: string): LedgerRow {
 }
 
 export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {
-  return abandoned(row, 'skipped', `superseded by job ${shortId(laterJob)}, which came later and went ahead`);
+  const reason = `superseded by job ${shortId(laterJob)}, which came later and went ahead`;
+  return { ...abandoned(row, 'skipped', reason), because: 'superseded' };
+}
+
+/** An undo leaves a record that a later delivery wanted just as it is, also if that changed nothing. */
+export function confirmedRow(row: LedgerRow, laterJob: string): LedgerRow {
+  const reason = `conflict: job ${shortId(laterJob)} has confirmed it since, so it is left alone`;
+  return isChange(row.status) ? abandoned(row, 'rejected', reason) : row;
 }

@@ -1,20 +1,37 @@
 import type { LedgerRow, Reversal } from '@accession/jobs';
-import { describe, recordFromText } from '@accession/records';
+import { describe, keysOfText, recordFromText } from '@accession/records';
+import type { Held } from './decide.ts';
 
 /** What takes a change back. It keeps the sequence number and the position of the change. */
-export function reversalOf({ sequence, position, format, id, before, after }: LedgerRow): Reversal {
+export function reversalOf(change: LedgerRow): Reversal {
+  const { sequence, position, format, id, before, after, keys, keysBefore = keys } = change;
   if (format === null || id === null) throw new TypeError('a change names its record');
-  return { kind: 'reversal', sequence, position, key: { format, id }, from: after ?? null, to: before ?? null };
+  return {
+    kind: 'reversal',
+    sequence,
+    position,
+    key: { format, id },
+    from: after ?? null,
+    to: before ?? null,
+    fromKeys: keys,
+    toKeys: keysBefore,
+  };
 }
 
-/** What taking a record from one version to another does, given the text that is held under its id. */
-export function decideReversal({ sequence, position, key, from, to }: Reversal, held: string | null): LedgerRow {
-  const text = to ?? from;
+/** What taking a record from one version to another does, given what is held under its id. */
+export function decideReversal(reversal: Reversal, found: Held | undefined): LedgerRow {
+  const { sequence, position, key, from, to, fromKeys, toKeys } = reversal;
+  const [text, held] = [to ?? from, found?.text ?? null];
   const row = { sequence, position, ...key, notes: [], ...(text !== null && describe(recordFromText(key, text))) };
   if (text === null) return { ...row, status: 'rejected', reason: 'its versions have been pruned' };
-  if (held === to) return { ...row, status: 'skipped', reason: 'it is already as it was before' };
+  // A change that gave a record only another OAI identifier has the same text on both sides.
+  const isDone = held === to && (from !== to || found?.keys.oai !== fromKeys?.oai);
+  if (isDone) return { ...row, status: 'skipped', because: 'identical', reason: 'it is already as it was before' };
   if (held !== from)
     return { ...row, status: 'rejected', reason: 'conflict: another job has changed it since, so it is left alone' };
-  const status = from === null ? 'created' : to === null ? 'deleted' : 'updated';
-  return { ...row, status, reason: null, ...(from !== null && { before: from }), ...(to !== null && { after: to }) };
+  if (to === null) return { ...row, status: 'deleted', reason: null, before: text, keys: found?.keys };
+  const keys = toKeys ?? keysOfText(key.format, to);
+  if (from === null) return { ...row, status: 'created', reason: null, after: to, keys };
+  const keysBefore = found?.keys.oai === keys.oai ? undefined : found?.keys;
+  return { ...row, status: 'updated', reason: null, before: from, after: to, keys, keysBefore };
 }

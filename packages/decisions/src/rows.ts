@@ -1,4 +1,12 @@
-import { type Incoming, isLoadable, type Job, type LedgerRow, type Status } from '@accession/jobs';
+import {
+  type Incoming,
+  isChange,
+  isLoadable,
+  type Job,
+  type LedgerRow,
+  type SkipReason,
+  type Status,
+} from '@accession/jobs';
 import { originalOf, recordFromText, unpack } from '@accession/records';
 
 /** The ledger's row for a record. */
@@ -8,37 +16,44 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
   switch (incoming.kind) {
     case 'record': {
       const { format, id, title, doi } = incoming.record;
-      const original = status === 'rejected' ? originalOf(unpack(incoming.record)) : undefined;
-      return { sequence, position, status, format, id, reason, notes: incoming.notes, title, doi, headers, original };
+      const original = status === 'rejected' ? originalOf(unpack(incoming.record), incoming.record.syntax) : undefined;
+      const syntax = isChange(status) ? incoming.record.syntax : undefined;
+      return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
     }
+    case 'deletion':
+      return { ...row, format: null, id: incoming.oaiId };
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };
     case 'reversal':
       return { ...row, ...incoming.key };
     default: {
-      const { key, original } = incoming;
-      return { ...row, format: key?.format ?? null, id: key?.id ?? null, ...(original && { original }) };
+      const { key, original, because } = incoming;
+      return { ...row, format: key?.format ?? null, id: key?.id ?? null, because, ...(original && { original }) };
     }
   }
+}
+
+export function skippedRow(incoming: Incoming, because: SkipReason, reason: string): LedgerRow {
+  return { ...rowFor(incoming, 'skipped', reason), because };
 }
 
 /** The row for a record that is not to be loaded whatever the target holds, or `undefined` if it is the target's turn. */
 export function rowWithoutTarget(job: Job, incoming: Incoming): LedgerRow | undefined {
   if (!isLoadable(incoming)) return rowFor(incoming, incoming.kind, incoming.reason);
-  if (job.state === 'ABORT') return rowFor(incoming, 'skipped', 'the job was aborted');
+  if (job.state === 'ABORT') return skippedRow(incoming, 'aborted', 'the job was aborted');
   if (job.error) return { ...rowFor(incoming, 'rejected', `the job failed: ${job.error.message}`), notAtFault: true };
   return undefined;
 }
 
 /** What a planned change becomes when it did not go as planned. The record is kept, to be delivered again. */
 export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', reason: string): LedgerRow {
-  const { format, id, after } = planned;
-  const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after));
+  const { format, id, after, syntax } = planned;
+  const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after), syntax);
   return { ...abandoned(planned, status, reason), ...(original && { original }) };
 }
 
 /** The same without the record, which is not even read. */
 export function abandoned(planned: LedgerRow, status: Status, reason: string): LedgerRow {
-  const { before, after, original, ...outcome } = planned;
+  const { before, after, original, keysBefore, syntax, because, ...outcome } = planned;
   return { ...outcome, status, reason, notes: planned.notes.filter(({ kind }) => kind !== 'values-removed') };
 }

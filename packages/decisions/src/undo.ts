@@ -26,9 +26,18 @@ export function undoKey({ id }: Job): string {
   return `undo ${id}`;
 }
 
-/** Whether one of the later jobs has taken back any of its changes, and has not been undone in turn. */
-export function isUndone(job: Job, later: readonly Job[]): boolean {
-  return later.some(
-    (undo) => undoneBy(undo) === job.id && (changeCount(undo) > 0 || !isFinished(undo)) && !isUndone(undo, later),
-  );
+/**
+ * How far the later jobs of its source have taken it back. An undo that was aborted, or that left conflicts, has done so
+ * partly, and another undo can go on from there.
+ */
+export function howUndone(job: Job, later: readonly Job[]): 'not' | 'partly' | 'wholly' {
+  const undos = later.filter((other) => undoneBy(other) === job.id);
+  const standing = undos.filter((undo) => howUndone(undo, later) !== 'wholly');
+  if (!standing.some((undo) => changeCount(undo) > 0 || !isFinished(undo))) return 'not';
+  const last = undos.findLast((undo) => undo.state === 'DONE' && undo.counts.rejected === 0);
+  const isRedone = (other: Job): boolean =>
+    other.number > (last?.number ?? 0) &&
+    undos.some(({ id }) => undoneBy(other) === id) &&
+    howUndone(other, later) !== 'wholly';
+  return last && !later.some((other) => changeCount(other) > 0 && isRedone(other)) ? 'wholly' : 'partly';
 }

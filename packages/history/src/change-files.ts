@@ -10,6 +10,7 @@ import {
   toMarcXml,
   without,
 } from '@accession/records';
+import { settleNamesakes } from './namesakes.ts';
 import { type ChangeKind, type NetChange, NetChanges } from './net-changes.ts';
 
 export interface ChangeFile {
@@ -41,6 +42,11 @@ export async function withChangeFiles<T>(
   const inOrder = [...new Map(jobs.map((job) => [job.id, job])).values()].sort((a, b) => a.number - b.number);
   const changes = await NetChanges.of(feed, inOrder, options.scratch, options.signal);
   try {
+    await settleNamesakes(
+      changes,
+      jobs.map(({ source }) => source),
+      { ...options, feed },
+    );
     const marc = changes.count('marc', KINDS) > 0 ? marcFiles(changes, options.marc) : [];
     return await work([...marc, ...(changes.count('rdf', KINDS) > 0 ? rdfFiles(changes) : [])]);
   } finally {

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
 import type { Feed, FeedChange, FeedRange, Job, Outcome } from '@accession/jobs';
-import type { Format, RecordKey } from '@accession/records';
+import type { Format, MatchKeys, RecordKey } from '@accession/records';
 
 /** What the ledger says that the catalogue holds under one key. */
 export interface CurrentVersion extends RecordKey {
@@ -10,13 +10,14 @@ export interface CurrentVersion extends RecordKey {
   readonly position: number;
   /** `undefined` where texts were not asked for, or where format 1 has pruned this one. */
   readonly text: string | undefined;
+  readonly keys: MatchKeys | undefined;
 }
 
-type Row = [source: string, format: Format, id: string, position: number, text: Buffer | null];
+type Row = [source: string, format: Format, id: string, position: number, text: Buffer | null, keys: string];
 
 const SCHEMA = `
   CREATE TABLE versions (
-    source TEXT, format TEXT, id TEXT, position INTEGER, job TEXT, text BLOB, UNIQUE (source, format, id)
+    source TEXT, format TEXT, id TEXT, position INTEGER, job TEXT, text BLOB, keys TEXT, UNIQUE (source, format, id)
   ); BEGIN`;
 const KEY = '(source, format, id) = (?, ?, ?)';
 const ROWS_A_TURN = 1000;
@@ -47,13 +48,14 @@ export class CurrentVersions {
       if (status === 'deleted') this.remove(source, change);
       else
         this.#database.run(
-          'INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)',
+          'INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)',
           source,
           format,
           id,
           position,
           job,
           text,
+          JSON.stringify(change.keys ?? null),
         );
       onChange?.(change);
     }
@@ -65,7 +67,7 @@ export class CurrentVersions {
   }
 
   get(source: string, { format, id }: RecordKey): CurrentVersion | undefined {
-    const select = `SELECT source, format, id, position, text FROM versions WHERE ${KEY}`;
+    const select = `SELECT source, format, id, position, text, keys FROM versions WHERE ${KEY}`;
     const row = this.#database.get<Row>(select, source, format, id);
     return row && versionOf(row);
   }
@@ -76,7 +78,7 @@ export class CurrentVersions {
 
   /** In order of source, format and id. */
   async *list(): AsyncIterable<CurrentVersion> {
-    const next = `SELECT source, format, id, position, text FROM versions
+    const next = `SELECT source, format, id, position, text, keys FROM versions
       WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT 1`;
     let row = this.#database.get<Row>(next, '', '', '');
     for (let turn = 1; row; row = this.#database.get<Row>(next, row[0], row[1], row[2]), turn++) {
@@ -90,6 +92,6 @@ export class CurrentVersions {
   }
 }
 
-function versionOf([source, format, id, position, text]: Row): CurrentVersion {
-  return { source, format, id, position, text: text?.toString() };
+function versionOf([source, format, id, position, text, keys]: Row): CurrentVersion {
+  return { source, format, id, position, text: text?.toString(), keys: JSON.parse(keys) ?? undefined };
 }

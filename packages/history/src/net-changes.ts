@@ -3,6 +3,8 @@ import { type Database, openScratchDatabase } from '@accession/disk';
 import type { Feed, Job } from '@accession/jobs';
 import type { Format, RecordKey } from '@accession/records';
 
+import { outsideName } from './namesakes.ts';
+
 export type ChangeKind = 'created' | 'updated' | 'deleted';
 
 export interface NetChange extends RecordKey {
@@ -11,16 +13,19 @@ export interface NetChange extends RecordKey {
   readonly after: string | null;
 }
 
+type Named = Pick<NetChange, 'source' | 'format' | 'id'>;
+
 const SCHEMA = `
   CREATE TABLE changes (
-    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB, first INTEGER, last INTEGER,
+    source TEXT, format TEXT, id TEXT, before BLOB, after BLOB, first INTEGER, last INTEGER, name TEXT,
     kind TEXT AS (CASE WHEN before IS after THEN NULL WHEN before IS NULL THEN 'created' WHEN after IS NULL THEN 'deleted' ELSE 'updated' END),
     UNIQUE (source, format, id)
-  )`;
+  );
+  CREATE INDEX changes_by_name ON changes (name)`;
 
 // A prio job can run in the middle of a bulk job, so only the positions say which change came first.
 const ADD_CHANGE = `
-  INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+  INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
     before = iif(excluded.first < first, excluded.before, before), first = min(first, excluded.first),
     after = iif(excluded.last >= last, excluded.after, after), last = max(last, excluded.last)`;
 
@@ -37,7 +42,17 @@ export class NetChanges {
       for (const job of jobs) {
         for await (const { format, id, before, after, position } of feed.ofJob(job.id)) {
           signal?.throwIfAborted();
-          database.run(ADD_CHANGE, job.source, format, id, bytes(before), bytes(after), position, position);
+          database.run(
+            ADD_CHANGE,
+            job.source,
+            format,
+            id,
+            bytes(before),
+            bytes(after),
+            position,
+            position,
+            outsideName({ format, id }),
+          );
         }
       }
       return new NetChanges(database);
@@ -54,6 +69,34 @@ export class NetChanges {
   count(format: Format, kinds: readonly ChangeKind[]): number {
     const count = 'SELECT count(*) FROM changes WHERE format = ? AND instr(?, kind)';
     return this.#database.get<[number]>(count, format, kinds.join())?.[0] ?? 0;
+  }
+
+  get lastPosition(): number {
+    return this.#database.get<[number | null]>('SELECT max(last) FROM changes')?.[0] ?? 0;
+  }
+
+  /** The first records of different sources that have one name outside. */
+  inTwoSources(): Named[] | undefined {
+    const shared =
+      'SELECT name FROM changes WHERE kind IS NOT NULL GROUP BY name HAVING min(source) <> max(source) LIMIT 1';
+    const [name] = this.#database.get<[string]>(shared) ?? [];
+    return name === undefined ? undefined : this.#named('name = ? AND kind IS NOT NULL GROUP BY source', name);
+  }
+
+  deletedAs(name: string): Named[] {
+    return this.#named("name = ? AND kind = 'deleted'", name);
+  }
+
+  drop({ source, format, id }: Named): void {
+    this.#database.run('DELETE FROM changes WHERE (source, format, id) = (?, ?, ?)', source, format, id);
+  }
+
+  #named(condition: string, name: string): Named[] {
+    const rows = this.#database.all<[string, Format, string]>(
+      `SELECT source, format, id FROM changes WHERE ${condition}`,
+      name,
+    );
+    return rows.map(([source, format, id]) => ({ source, format, id }));
   }
 
   /** In the order in which the jobs first came to them. */

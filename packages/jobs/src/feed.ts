@@ -2,7 +2,7 @@ import type { RecordKey } from '@accession/records';
 import { type ChangeStatus, isChange, type LedgerRow, type Outcome } from './model/outcome.ts';
 
 /** A created, updated, deleted or fixed record of a job that was no dry run. */
-export interface FeedChange extends RecordKey, Pick<LedgerRow, 'sequence' | 'doi' | 'before' | 'after'> {
+export interface FeedChange extends RecordKey, Pick<LedgerRow, 'sequence' | 'doi' | 'keys' | 'before' | 'after'> {
   /** The feed's changes have the positions 1, 2, 3, with no gap. */
   readonly position: number;
   readonly job: string;
@@ -48,9 +48,9 @@ export function countChanges(outcomes: readonly Outcome[], dryRun: boolean): num
 export function changesIn(chunk: FeedChunk, rows: readonly LedgerRow[]): FeedChange[] {
   const { job, source, inCatalogue, committedAt } = chunk;
   const changed = rows.filter(isFeedRow).sort((a, b) => a.sequence - b.sequence);
-  return changed.map(({ sequence, status, format, id, doi, before, after }, index) => {
+  return changed.map(({ sequence, status, format, id, doi, keys, before, after }, index) => {
     const position = chunk.position - changed.length + index + 1;
-    return { position, job, sequence, source, inCatalogue, committedAt, status, format, id, doi, before, after };
+    return { position, job, sequence, source, inCatalogue, committedAt, status, format, id, doi, keys, before, after };
   });
 }
 

@@ -1,7 +1,10 @@
-import { type Contents, type DeliveryOptions, NO_CONTENTS, type Origin } from './model/job.ts';
+import { type Contents, liftedGuards, NO_CONTENTS, type Origin } from './model/job.ts';
 
 /** What format 1 kept in place of a job's origin. */
-export interface Format1Origin extends DeliveryOptions, Partial<Pick<Contents, 'entries'>> {
+export interface Format1Origin extends Partial<Pick<Contents, 'entries'>> {
+  readonly replace: boolean;
+  readonly complete: boolean;
+  readonly force: boolean;
   readonly delivery: string | null;
   readonly undoes: string | null;
   readonly splitterReport?: readonly {
@@ -17,5 +20,13 @@ export function originFromFormat1(job: Format1Origin): Origin {
   const { recordNumber = 0, sequenceNumber = 0, readerErrors = [] } = job.splitterReport?.[0] ?? {};
   const first = readerErrors.map(({ sequenceNumber, error }) => ({ sequence: sequenceNumber, reason: error }));
   const unreadable = { count: sequenceNumber - recordNumber, first };
-  return { kind: 'delivery', name: delivery ?? '', replace, complete, force, entries, unreadable };
+  return {
+    kind: 'delivery',
+    name: delivery ?? '',
+    replace,
+    complete,
+    allow: liftedGuards({ force }),
+    entries,
+    unreadable,
+  };
 }

@@ -9,6 +9,7 @@ export * from './ledger.ts';
 export * from './model/job.ts';
 export * from './model/outcome.ts';
 export * from './model/transitions.ts';
+export { listRepeats, noteRepeat, type Repeat } from './repeats.ts';
 export { openSqliteJobStore } from './sqlite/sqlite-job-store.ts';
 export * from './store.ts';
 export * from './summary.ts';

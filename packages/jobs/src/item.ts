@@ -1,13 +1,16 @@
-import type { Note, Original, PackedRecord, RecordKey } from '@accession/records';
-import type { MessageHeaders, Position } from './model/outcome.ts';
+import type { MatchKeys, Note, Original, PackedRecord, RecordKey } from '@accession/records';
+import type { MessageHeaders, Position, SkipReason } from './model/outcome.ts';
 
 /** One record of a delivery, on its way from the extractor to the importer. */
 export type Item = { readonly sequence: number; readonly position: Position } & (
   | { readonly kind: 'record'; readonly record: PackedRecord; readonly notes: readonly Note[] }
+  /** Deletes the record that came with this OAI-PMH identifier. */
+  | { readonly kind: 'deletion'; readonly oaiId: string }
   /** The extractor knows already that it will not be loaded. It travels all the same: only the importer writes outcomes. */
   | {
       readonly kind: 'rejected' | 'skipped';
       readonly reason: string;
+      readonly because?: SkipReason;
       readonly key?: RecordKey;
       readonly original?: Original;
     }
@@ -29,11 +32,14 @@ export interface Reversal {
   readonly key: RecordKey;
   readonly from: string | null;
   readonly to: string | null;
+  /** Those of each version, where they are known. */
+  readonly fromKeys?: MatchKeys | undefined;
+  readonly toKeys?: MatchKeys | undefined;
 }
 
 /** What is asked for one record, by a message or by the job itself. */
 export type Incoming = (Item | Fix | Reversal) & { readonly headers?: MessageHeaders };
-export type Loadable = Extract<Incoming, { kind: 'record' | 'fix' | 'reversal' }>;
+export type Loadable = Extract<Incoming, { kind: 'record' | 'deletion' | 'fix' | 'reversal' }>;
 
 export function isLoadable(incoming: Incoming): incoming is Loadable {
   return incoming.kind !== 'rejected' && incoming.kind !== 'skipped';
@@ -50,6 +56,7 @@ export function encodeItem(item: Item): Uint8Array {
     const accession = { ...item, record: { ...item.record, text: undefined } };
     return Buffer.from(`${JSON.stringify({ accession })}\n${item.record.text}`);
   }
+  if (item.kind === 'deletion') return Buffer.from(JSON.stringify({ accession: item }));
   const { original } = item;
   const json = JSON.stringify({ accession: { ...item, original: original && { syntax: original.syntax } } });
   return original ? Buffer.concat([Buffer.from(`${json}\n`), original.bytes]) : Buffer.from(json);

@@ -9,6 +9,8 @@ export interface Jobs {
   get(id: string): Promise<Job | undefined>;
   /** In the order that they came. */
   list(filter?: JobFilter): Promise<Job[]>;
+  /** The source of every job of our own that was no dry run, each once. */
+  sources(): Promise<string[]>;
   /** Applies a transition to the job as it is stored, in one write. The transition may be called more than once. */
   update(id: string, transition: (job: Job) => Job): Promise<Job>;
 }

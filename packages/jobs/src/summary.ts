@@ -1,15 +1,31 @@
 import type { Note } from '@accession/records';
-import { type Contents, type Job, NO_CONTENTS, requestOf } from './model/job.ts';
-import { STATUSES } from './model/outcome.ts';
+import { type Contents, GUARDS, type Job, NO_CONTENTS, requestOf } from './model/job.ts';
+import { SKIP_REASONS, type SkipReason, STATUSES } from './model/outcome.ts';
 
 const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
   repaired: [
     'repair was made while reading; its outcome says which',
     'repairs were made while reading; the outcomes say which',
   ],
+  'encoded-twice': [
+    'record has text that looks encoded twice, and was loaded as it came',
+    'records have text that looks encoded twice, and were loaded as they came',
+  ],
+  'doubtful-encoding': [
+    'record does not show its encoding, and was read like the rest of its file; its outcome quotes a word to check',
+    'records do not show their encoding, and were read like the rest of their file; the outcomes quote words to check',
+  ],
+  'unknown-mnemonic': [
+    'record has a name in braces that stands for no known character, which was kept as typed',
+    'records have names in braces that stand for no known character, which were kept as typed',
+  ],
+  'relative-iri': [
+    'record has a relative IRI and no base, so its IRIs begin with file:///',
+    'records have relative IRIs and no base, so their IRIs begin with file:///',
+  ],
   'no-001': [
-    'record has no 001, so a correction will be a new record',
-    'records have no 001, so a correction will be a new record',
+    'record has no 001, 035, DOI or ISBN, so a correction will be a new record',
+    'records have no 001, 035, DOI or ISBN, so a correction will be a new record',
   ],
   'graph-name-dropped': [
     'record stood in a named graph, whose name was dropped',
@@ -24,6 +40,15 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'deletion named an id that this source does not hold',
     'deletions named ids that this source does not hold',
   ],
+};
+
+const SKIPS: Readonly<Record<SkipReason, string>> = {
+  identical: 'identical',
+  stale: 'stale',
+  superseded: 'superseded',
+  nothingToDelete: 'with nothing to delete',
+  aborted: 'after the abort',
+  noop: 'under noop',
 };
 
 /** Every command and page takes the beginning of a job's id in its place. */
@@ -63,14 +88,36 @@ export function entriesOf({ origin }: Job): Contents['entries'] {
 export function jobJson(job: Job): Record<string, unknown> {
   const { id, state, total, counts, notes, error, pruned, createdAt, modifiedAt } = job;
   const origin = { delivery: deliveryOf(job), undoes: undoneBy(job), entries: entriesOf(job) };
-  const progress = { state, total, counts, notes, error: error?.message ?? null, pruned };
-  return { id, ...origin, ...requestOf(job), ...progress, createdAt, modifiedAt };
+  const request = requestOf(job);
+  const force = request.allow.length === GUARDS.length;
+  const progress = {
+    state,
+    total,
+    counts,
+    skippedBecause: skipCounts(job),
+    notes,
+    error: error?.message ?? null,
+    pruned,
+  };
+  return { id, ...origin, ...request, force, ...progress, createdAt, modifiedAt };
 }
 
 /** Like "1,060 created, 3 rejected". */
 export function describeCounts({ counts }: Job): string {
   return STATUSES.filter((status) => counts[status] > 0)
     .map((status) => `${counts[status].toLocaleString('en')} ${status}`)
+    .join(', ');
+}
+
+/** For every reason, how many records were skipped for it. */
+export function skipCounts({ skippedBecause }: Job): Record<string, number> {
+  return Object.fromEntries(SKIP_REASONS.map((reason) => [reason, skippedBecause[reason] ?? 0]));
+}
+
+/** Like "1,060 identical, 3 stale". */
+export function describeSkips({ skippedBecause }: Job): string {
+  return SKIP_REASONS.filter((reason) => skippedBecause[reason])
+    .map((reason) => `${skippedBecause[reason]?.toLocaleString('en')} ${SKIPS[reason]}`)
     .join(', ');
 }
 

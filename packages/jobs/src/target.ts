@@ -6,6 +6,8 @@ import type { Failure, Job, Work } from './model/job.ts';
 /** Where records are loaded. */
 export interface Target {
   readonly name: string;
+  /** Tells one outside system from another of its kind. It holds no credentials. */
+  readonly address?: string;
   readonly chunkSize: BatchSize;
   /** Throws `TargetUnavailable` if it is unfit for this job's records. */
   check?(job: Job): Promise<void>;

@@ -8,7 +8,7 @@ export const REQUEST = {
   operation: 'UPSERT',
   replace: false,
   complete: false,
-  force: false,
+  allow: [],
   dryRun: false,
 };
 
@@ -17,8 +17,8 @@ export const CONTENTS = { ...NO_CONTENTS, entries: { read: 1, ignored: 1, ignore
 /** A delivery's job that is still being read. */
 export function aJob(given = {}, { name = 'a.zip', inboxPath = undefined, ...identity } = {}) {
   const request = { ...REQUEST, ...given };
-  const { replace, complete, force } = request;
-  const origin = { kind: 'delivery', name, inboxPath, replace, complete, force, ...NO_CONTENTS };
+  const { replace, complete, allow } = request;
+  const origin = { kind: 'delivery', name, inboxPath, replace, complete, allow, ...NO_CONTENTS };
   return newJob(request, origin, { id: randomUUID(), key: 'key', createdAt: new Date().toISOString(), ...identity });
 }
 

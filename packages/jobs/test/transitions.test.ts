@@ -81,7 +81,13 @@ test('a finished job cannot be aborted', () => {
 });
 
 test("a job's key follows its source, options and bytes, but not its priority", () => {
-  const requests = [{}, { source: 'b' }, { operation: 'DELETE' }, { replace: true }, { force: true }];
+  const requests = [
+    {},
+    { source: 'b' },
+    { operation: 'DELETE' },
+    { replace: true },
+    { allow: ['conflicts', 'stale', 'deletions'] },
+  ];
   const keys = [...requests.map((change) => jobKey({ ...REQUEST, ...change }, 'aa')), jobKey(REQUEST, 'bb')];
   expect(new Set(keys).size).toBe(6);
   expect(jobKey({ ...REQUEST, priority: 'prio' }, 'aa')).toBe(keys[0]);

@@ -1,4 +1,5 @@
-// Writes src/marc/marc8/tables.ts, by asking yaz-marcdump what each code of each MARC-8 character set stands for.
+// Writes src/marc/marc8/tables.ts, by asking yaz-marcdump what each code of each MARC-8 character set, and of
+// ISO 5426, stands for.
 // Run it as `pnpm exec tsx packages/records/scripts/marc8-tables.ts`, and then `pnpm format`.
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
@@ -12,17 +13,18 @@ const single = range(0x21, 0x7e).map((byte) => [byte]);
 const triple = single.flatMap(([a = 0]) => single.flatMap(([b = 0]) => range(0x20, 0x7e).map((c) => [a, b, c])));
 
 /** Each code is a subfield of its own, with a space after it for a diacritic to sit on. */
-function answersTo(escapeSequence: string, codes: number[][]): string[] {
+function answersTo(escapeSequence: string, codes: number[][], encoding: string): string[] {
+  const backToAscii = escapeSequence && '\x1b(B';
   const records: Uint8Array[] = [];
   for (let at = 0; at < codes.length; at += 500) {
     const subfields = codes
       .slice(at, at + 500)
-      .map((code) => ({ code: 'a', value: `${escapeSequence}${String.fromCharCode(...code)}\x1b(B ` }));
+      .map((code) => ({ code: 'a', value: `${escapeSequence}${String.fromCharCode(...code)}${backToAscii} ` }));
     const record = toIso2709({ leader: LEADER, fields: [{ tag: '500', ind1: ' ', ind2: ' ', subfields }] });
-    if (record.kind === 'written') records.push(Buffer.from(record.bytes).fill(' ', 9, 10));
+    if (record.kind === 'written') records.push(inBytes(record.bytes, encoding));
   }
   writeFileSync(scratch, Buffer.concat(records));
-  const output = execFileSync('yaz-marcdump', ['-f', 'marc8', '-t', 'utf8', '-o', 'marc', scratch], {
+  const output = execFileSync('yaz-marcdump', ['-f', encoding, '-t', 'utf8', '-o', 'marc', scratch], {
     maxBuffer: 2 ** 30,
   });
   rmSync(scratch);
@@ -31,8 +33,16 @@ function answersTo(escapeSequence: string, codes: number[][]): string[] {
   return answers;
 }
 
-function runsOf(escapeSequence: string, codes: number[][]): Record<string, string> {
-  const answers = answersTo(escapeSequence, codes);
+/** ISO 5426 has no escape sequence in yaz, so its codes are asked for in the upper half, where they stand by default. */
+function inBytes(record: Uint8Array, encoding: string): Buffer {
+  const bytes = Buffer.from(record).fill(' ', 9, 10);
+  if (encoding === 'marc8') return bytes;
+  const raised = (_: string, code: string): string => `\x1fa${String.fromCharCode(code.charCodeAt(0) + 0x80)}`;
+  return Buffer.from(bytes.toString('latin1').replace(/\x1fa(.)/g, raised), 'latin1');
+}
+
+function runsOf(escapeSequence: string, codes: number[][], encoding = 'marc8'): Record<string, string> {
+  const answers = answersTo(escapeSequence, codes, encoding);
   const runs: Record<string, string> = {};
   let [first, next] = ['', 0];
   for (const [index, bytes] of codes.entries()) {
@@ -50,6 +60,7 @@ const tables = Object.fromEntries([
   ...[...'BENQS234'].map((name) => [name, runsOf(`\x1b(${name}`, single)]),
   ...[...'gbp'].map((name) => [name, runsOf(`\x1b${name}`, single)]),
   ['1', runsOf('\x1b$1', triple)],
+  ['P', runsOf('', single, 'iso5426')],
 ]);
 
 // Marks, right-to-left letters and compatibility ideographs are escaped, as editors reorder or normalise them.

@@ -1,11 +1,12 @@
 export { type Description, describe } from './describe.ts';
 export { keyOfIri, recordIri } from './iri.ts';
 export * from './marc/index.ts';
+export { keysOfText, type MatchKeys } from './match-keys.ts';
 export type { Note } from './note.ts';
 export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
 export { mostParts, sizeLimit, tooMany } from './reading/limits.ts';
-export type { Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
+export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';

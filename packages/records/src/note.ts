@@ -1,7 +1,17 @@
 /** Something that a user should know about a record that was read or loaded all the same. */
 export interface Note {
   /** The summary counts notes by this. */
-  readonly kind: 'repaired' | 'no-001' | 'graph-name-dropped' | 'keys-dropped' | 'values-removed' | 'nothing-to-delete';
+  readonly kind:
+    | 'repaired'
+    | 'encoded-twice'
+    | 'doubtful-encoding'
+    | 'unknown-mnemonic'
+    | 'relative-iri'
+    | 'no-001'
+    | 'graph-name-dropped'
+    | 'keys-dropped'
+    | 'values-removed'
+    | 'nothing-to-delete';
   readonly text: string;
   /** How much it adds to that count, where not 1. */
   readonly count?: number;

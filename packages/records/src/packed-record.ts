@@ -1,5 +1,6 @@
 import { type Description, describe } from './describe.ts';
 import { isDeletion } from './marc/identity.ts';
+import type { MarcSyntax } from './reading/parsed.ts';
 import type { MetadataRecord, RecordKey } from './record.ts';
 import { recordFromText, recordText } from './record-text.ts';
 
@@ -8,6 +9,14 @@ export interface PackedRecord extends RecordKey, Description {
   readonly text: string;
   /** It asks for the record with its id to be deleted. */
   readonly deletes?: true;
+  /** The match key of a MARC record. */
+  readonly match?: string;
+  /** Its delivery has an earlier record with that key and another 003, so it matches only a held one with its own 003. */
+  readonly needsAgency?: true;
+  /** The one that a MARC record came in, for its rejects file. */
+  readonly syntax?: MarcSyntax;
+  /** The identifier in the OAI-PMH header that came with it, by which a later deletion finds it. */
+  readonly oaiId?: string;
 }
 
 export function pack(record: MetadataRecord): PackedRecord {

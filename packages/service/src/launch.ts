@@ -14,6 +14,8 @@ export interface Invocation {
   readonly args: readonly string[];
   /** Where its settings come from, strongest first. */
   readonly layers: readonly Layer[];
+  /** A sentence for each `-D` name that is no setting. */
+  readonly unknown?: readonly string[];
   /** Fires on SIGTERM or SIGINT: finish the step in hand and return. A later signal ends the process at once. */
   readonly signal: AbortSignal;
 }

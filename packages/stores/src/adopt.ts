@@ -36,7 +36,7 @@ export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal
       const made: Job[] = [];
       for (const [source, total] of differences.all()) {
         const holder = leases.get(source)?.holder ?? '';
-        made.push(await record(jobs, { source, total, holder }, differences.of(source)));
+        made.push(await record(stores, { source, total, holder }, differences.of(source)));
       }
       await stampAsCurrent(stores);
       return made;
@@ -72,7 +72,7 @@ async function withdrawPlans(jobs: JobStore, leases: ReadonlyMap<string, Lease>)
 }
 
 async function record(
-  jobs: JobStore,
+  { jobs, catalogue }: Stores,
   { source, total, holder }: { readonly source: string; readonly total: number; readonly holder: string },
   batches: AsyncIterable<readonly Difference[]>,
 ): Promise<Job> {
@@ -83,7 +83,11 @@ async function record(
   let { job } = await jobs.ledger.claim(id, part, holder);
   let step = (await jobs.ledger.marks(source)).get(source)?.committed?.step ?? 0;
   for await (const batch of batches) {
-    const rows = batch.map((difference, index) => rowOf(difference, job.counts.read + index + 1));
+    const found = await catalogue.find(source, batch);
+    const rows = batch.map((difference, index) => ({
+      ...rowOf(difference, job.counts.read + index + 1),
+      keys: found[index]?.[0]?.keys,
+    }));
     const plan = { ...turnOf({ job, part }, holder), source, dryRun: false, rows, step: ++step };
     await jobs.ledger.plan(plan);
     job = await jobs.ledger.commit(plan, { rows });

@@ -1,5 +1,6 @@
 import type { Catalogue } from '@accession/catalogue';
 import { counted, UsageError } from '@accession/config';
+import { areAlike } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import { isFinished, isRequest, type JobStore, NO_COUNTS, STATUSES, shortId } from '@accession/jobs';
 import { type Difference, Differences } from './differences.ts';
@@ -63,6 +64,16 @@ export async function checkCatalogue(
   } finally {
     differences.close();
   }
+}
+
+/** Two records of a source that one delivered record could mean, such as `1` and `(DLC)1`. Format 1 made such pairs. */
+export async function pairsIn(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
+  const pairs = [];
+  for await (const records of catalogue.namesakes()) {
+    const alike = records.filter((a) => records.some((b) => a !== b && areAlike(a, b)));
+    if (alike[0]) pairs.push({ source: alike[0].source, ids: alike.map(({ id }) => id) });
+  }
+  return pairs;
 }
 
 /** It leaves out a source that is being written, whose triples and texts do not change together. */

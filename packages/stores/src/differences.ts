@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
 import { CurrentVersions } from '@accession/history';
 import { isChange, type JobStore } from '@accession/jobs';
-import type { Format, RecordKey } from '@accession/records';
+import type { Format, MatchKeys, RecordKey } from '@accession/records';
 import type { Stores } from './standing.ts';
 
 /** A record that the catalogue does not hold as the ledger has it. `null` is no record. */
@@ -12,6 +12,8 @@ export interface Difference extends RecordKey {
   readonly held: string | null;
   /** `undefined` where there should be a record, and format 1 has pruned its text. */
   readonly expected: string | null | undefined;
+  /** Those of the expected version, where the ledger has them. */
+  readonly keys?: MatchKeys | undefined;
 }
 
 export interface ComparingOptions {
@@ -21,13 +23,13 @@ export interface ComparingOptions {
   readonly believes?: (source: string) => boolean;
 }
 
-type Row = [source: string, format: Format, id: string, held: Buffer | null, Buffer | number | null];
+type Row = [source: string, format: Format, id: string, held: Buffer | null, Buffer | number | null, keys: string];
 
 // `expected` is 0 where the text is pruned. `known` has a digest of each version that the ledger has ever had. A pruned
 // version could have been any text, so it stands there under a digest of its key alone.
 const SCHEMA = `
   CREATE TABLE differences (
-    source TEXT, format TEXT, id TEXT, held BLOB, expected,
+    source TEXT, format TEXT, id TEXT, held BLOB, expected, keys TEXT,
     digest TEXT, pruned_digest TEXT, loading INTEGER, UNIQUE (source, format, id)
   );
   CREATE TABLE known (digest TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN`;
@@ -72,18 +74,22 @@ export class Differences {
 
   /** Those of one source, a few hundred at a time. */
   async *of(source: string, { settledOnly = false } = {}): AsyncIterable<Difference[]> {
-    const next = `SELECT source, format, id, held, expected FROM differences
+    const next = `SELECT source, format, id, held, expected, keys FROM differences
       WHERE (source, format, id) > (?, ?, ?) AND loading <= ? ORDER BY 1, 2, 3 LIMIT 1`;
     let [batch, characters]: [Difference[], number] = [[], 0];
     let row = this.#database.get<Row>(next, source, '', '', Number(!settledOnly));
     for (; row?.[0] === source; row = this.#database.get<Row>(next, source, row[1], row[2], Number(!settledOnly))) {
-      const [, format, id, held, expected] = row;
+      const [, format, id, held, expected, keys] = row;
       const texts = {
         held: held?.toString() ?? null,
         expected: expected === 0 ? undefined : (expected?.toString() ?? null),
       };
       characters += (texts.held?.length ?? 0) + (texts.expected?.length ?? 0);
-      if (batch.push({ source, format, id, ...texts }) < BATCH.records && characters < BATCH.characters) continue;
+      if (
+        batch.push({ source, format, id, ...texts, keys: JSON.parse(keys) ?? undefined }) < BATCH.records &&
+        characters < BATCH.characters
+      )
+        continue;
       yield batch;
       [batch, characters] = [[], 0];
       await setImmediate();
@@ -119,7 +125,7 @@ export class Differences {
         const version = current.get(record.source, record);
         current.remove(record.source, record);
         if (version && (version.text === undefined ? believes(record.source) : version.text === record.text)) continue;
-        this.#add({ ...record, held: record.text, expected: version ? version.text : null });
+        this.#add({ ...record, held: record.text, expected: version ? version.text : null, keys: version?.keys });
       }
       for await (const version of current.list()) this.#add({ ...version, held: null, expected: version.text });
     } finally {
@@ -134,11 +140,12 @@ export class Differences {
     );
     const digests = [digestOf(difference, held ?? ''), digestOf(difference, undefined)];
     this.#database.run(
-      'INSERT INTO differences VALUES (?, ?, ?, ?, ?, ?, ?, 0)',
+      'INSERT INTO differences VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)',
       source,
       format,
       id,
       ...texts,
+      JSON.stringify(difference.keys ?? null),
       ...digests,
     );
   }

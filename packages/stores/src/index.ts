@@ -1,6 +1,6 @@
 export { adoptCatalogue } from './adopt.ts';
 export { forgetBuckets, requireBuckets } from './buckets.ts';
-export { checkCatalogue, checkLedger, type Findings } from './check.ts';
+export { checkCatalogue, checkLedger, type Findings, pairsIn } from './check.ts';
 export { claimDataFolder, nameJobStore, requireJobStore, requireNoJobStore } from './data-folder.ts';
 export { jobStoreSettings, openExistingJobStore, openJobStore } from './open.ts';
 export { requireCatalogue } from './pairing.ts';

@@ -22,9 +22,11 @@ import {
   unlessAbsent,
   writeWhole,
 } from '@accession/disk';
-import type { JobRequest } from '@accession/jobs';
+import type { Guard, JobRequest } from '@accession/jobs';
 
-export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority'> {
+export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority' | 'allow'> {
+  readonly force: boolean;
+  readonly allow?: readonly Guard[];
   /** The delivery's file name, with no folder. */
   readonly name: string;
   readonly again: boolean;

@@ -4,7 +4,7 @@ import { counted, UsageError } from '@accession/config';
 import { checkDumps } from '@accession/export-generator';
 import { CATALOGUE, nameOf, shortId } from '@accession/jobs';
 import { EXIT, withAdapters } from '@accession/service';
-import { checkCatalogue, checkLedger, type Findings, openJobStore, requireJobStore } from '@accession/stores';
+import { checkCatalogue, checkLedger, type Findings, openJobStore, pairsIn, requireJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
 import { noJobs } from '../ledger.ts';
 import { openingFor } from '../opening.ts';
@@ -34,10 +34,17 @@ export const check: Command = ({ flags, layers, signal }) =>
     const expected = { exist: current && isOwnFolder === true && records.count > 0, current };
     const dumps = catalogue ? await checkDumps({ ...opening, jobs, catalogue }, settings, expected, signal) : NOTHING;
     problems.push(...ledger.problems, ...records.problems, ...dumps.problems);
+    const pairs = catalogue ? await pairsIn(catalogue) : [];
 
     if (flags.json) {
       const counts = { jobs: ledger.count, records: records.count, dumps: dumps.count };
-      await printJson({ ok: problems.length === 0, ...counts, unfinished: unfinished.map(({ id }) => id), problems });
+      await printJson({
+        ok: problems.length === 0,
+        ...counts,
+        unfinished: unfinished.map(({ id }) => id),
+        problems,
+        pairs,
+      });
     } else {
       const checked = `${counted(ledger.count, 'job')}, ${counted(records.count, 'record')} and ${counted(dumps.count, 'dump')}`;
       await print([
@@ -45,6 +52,9 @@ export const check: Command = ({ flags, layers, signal }) =>
           ? `ledger, catalogue and dumps agree: ${checked}`
           : `${counted(problems.length, 'problem')} in ${checked}:`,
         ...problems.map((problem) => `  ${problem}`),
+        ...pairs.map(
+          ({ source, ids }) => `note: the source "${source}" holds ${ids.join(' and ')}, which may be one record`,
+        ),
         ...unfinished.map(
           (job) => `note: job ${shortId(job.id)} (${nameOf(job)}) is unfinished, so the dumps do not show it yet`,
         ),

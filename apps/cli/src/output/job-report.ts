@@ -1,10 +1,12 @@
 import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
+import type { Queued } from '@accession/extractor';
 import {
   deliveryOf,
   describeCounts,
   describeNotes,
   describePosition,
+  describeSkips,
   entriesOf,
   isFinished,
   isRequest,
@@ -14,16 +16,18 @@ import {
   type Outcome,
   outstanding,
   shortId,
+  skipCounts,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { writeRejectsFile } from '@accession/rejects';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { shortPath } from './print.ts';
+import { commandForRejects } from './rejects-command.ts';
 
 /** A job with what a user needs to act on it. */
-export interface JobReport {
-  readonly job: Job;
-  readonly repeat: boolean;
+export interface JobReport extends Queued {
+  /** The data folder. */
+  readonly data: string;
   readonly rejects: string | null;
   /** The first few rejected and unknown records. */
   readonly troubles: readonly Outcome[];
@@ -38,7 +42,7 @@ export async function reportOn(
   { jobs: { ledger }, log }: { readonly jobs: JobStore; readonly log: Logger },
   job: Job,
   data: string,
-  repeat = false,
+  repeated: Omit<Queued, 'job'> = { repeat: false },
 ): Promise<JobReport> {
   const troubles: Outcome[] = [];
   if (job.counts.rejected + job.counts.unknown > 0) {
@@ -52,7 +56,7 @@ export async function reportOn(
   }
   // The importer has written the file, unless it ran on another machine.
   const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects, log) : undefined;
-  return { job, repeat, rejects: rejects ?? null, troubles, preview };
+  return { job, ...repeated, data, rejects: rejects ?? null, troubles, preview };
 }
 
 export function reportJson({ job, repeat, rejects, preview }: JobReport): object {
@@ -67,21 +71,47 @@ export function reportJson({ job, repeat, rejects, preview }: JobReport): object
     rejects,
     entries: { read: entries.read, ignored: entries.ignored },
     counts,
+    skippedBecause: skipCounts(job),
     ...(job.dryRun && { dryRun: true, preview }),
   };
 }
 
-export function reportLines({ job, repeat, rejects, troubles, preview }: JobReport): string[] {
+export function reportLines(report: JobReport): string[] {
+  const { job } = report;
+  const heading = `${nameOf(job)}: ${job.state} (job ${shortId(job.id)}, source ${job.source})`;
+  const details = report.repeat ? repeatDetails(report) : jobDetails(report);
+  return [heading, ...details.filter((line) => typeof line === 'string').map((line) => `  ${line}`)];
+}
+
+function repeatDetails(report: JobReport): unknown[] {
+  const { job, sourceHasChanged } = report;
+  return [
+    `${job.state === 'DONE' ? '' : 'partly '}loaded before, so nothing was loaded now; --again loads it anew`,
+    sourceHasChanged && 'its source has changed since',
+    job.error && `error then: ${job.error.message}`,
+    ...mendingAdvice(report),
+  ];
+}
+
+function mendingAdvice({ job, rejects, data }: JobReport): string[] {
+  return rejects
+    ? [`mend and deliver again: ${shortPath(rejects)}`, `  ${commandForRejects(job, shortPath(rejects), data)}`]
+    : [];
+}
+
+function jobDetails(report: JobReport): unknown[] {
+  const { job, troubles, preview } = report;
   const { counts, error } = job;
   const entries = entriesOf(job);
   const id = shortId(job.id);
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
   const unshown = counts.rejected + counts.unknown - troubles.length;
-  const details = [
+  return [
     job.dryRun && 'a dry run: this is what loading it would do, and nothing was changed',
-    repeat && `${job.state === 'DONE' ? '' : 'partly '}loaded before, so nothing was loaded now; --again loads it anew`,
     error && `error: ${error.message}`,
     counts.read > 0 && `${counted(counts.read, 'record')} read: ${describeCounts(job)}`,
+    counts.read === 0 && job.state === 'DONE' && 'it holds no records',
+    describeSkips(job) !== '' && `skipped: ${describeSkips(job)}`,
     !isFinished(job) && outstanding(job) && `${formatCount(outstanding(job) ?? 0)} still to load`,
     !isFinished(job) &&
       !isRequest(job) &&
@@ -97,8 +127,6 @@ export function reportLines({ job, repeat, rejects, troubles, preview }: JobRepo
       `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
     ...preview.flatMap((outcome) => outcomeLines(outcome)),
     job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,
-    rejects && `mend and deliver again: ${shortPath(rejects)}`,
+    ...mendingAdvice(report),
   ];
-  const heading = `${nameOf(job)}: ${job.state} (job ${id}, source ${job.source})`;
-  return [heading, ...details.filter((line) => typeof line === 'string').map((line) => `  ${line}`)];
 }

@@ -5,7 +5,7 @@ import { describePosition, type LedgerRow, type Outcome } from '@accession/jobs'
 export type ShownOutcome = Outcome & { readonly difference?: Difference };
 
 export function shown(row: LedgerRow): ShownOutcome {
-  const { before, after, original, ...outcome } = row;
+  const { before, after, original, keys, keysBefore, syntax, ...outcome } = row;
   const difference = differenceOf(row);
   return { ...outcome, ...(difference && { difference }) };
 }

@@ -1,5 +1,5 @@
 import { whyNotUndoable } from '@accession/decisions';
-import { type Job, type JobStore, nameOf } from '@accession/jobs';
+import { type Job, type JobStore, listRepeats, nameOf, type Repeat } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
 
 export interface NamedJob extends Job {
@@ -9,6 +9,8 @@ export interface NamedJob extends Job {
 export interface JobList {
   /** Newest first. */
   readonly jobs: readonly NamedJob[];
+  /** Those from the time that this page covers, newest first. */
+  readonly repeats: readonly Repeat[];
   readonly source: string | undefined;
   readonly page: number;
   readonly hasMore: boolean;
@@ -20,7 +22,16 @@ export async function listJobs(store: JobStore, source: string | undefined, page
   const end = page * JOBS_A_PAGE;
   const latest = (await store.list({ source, last: end + 1 })).reverse();
   const jobs = await Promise.all(latest.slice(end - JOBS_A_PAGE, end).map((job) => named(store, job)));
-  return { jobs, source, page, hasMore: latest.length > end };
+  const [newer, older] = [latest[end - JOBS_A_PAGE - 1]?.createdAt, latest[end] && jobs.at(-1)?.createdAt];
+  const repeats = (await listRepeats(store)).filter(
+    (repeat) =>
+      repeat.source === (source ?? repeat.source) && (!newer || repeat.at < newer) && (!older || repeat.at >= older),
+  );
+  return { jobs, repeats, source, page, hasMore: latest.length > end };
+}
+
+export async function repeatsOf(store: JobStore, { id }: Job): Promise<Repeat[]> {
+  return (await listRepeats(store)).filter(({ job }) => job === id);
 }
 
 /** By its id, or by the short one that the command and the pages show. */

@@ -1,4 +1,4 @@
-import { isUndone, whyNotUndoable } from '@accession/decisions';
+import { howUndone, whyNotUndoable } from '@accession/decisions';
 import { differenceOf, requestUndo } from '@accession/history';
 import {
   deliveryOf,
@@ -14,7 +14,7 @@ import { abortJob, loadUpload, receiveUpload } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { dumpUrl, latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
-import { findJob, listJobs } from '../reading/jobs.ts';
+import { findJob, listJobs, repeatsOf } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload, type UploadProgress } from '../reading/uploads.ts';
 import { Refusal } from '../refusal.ts';
@@ -29,13 +29,14 @@ export function apiRoutes(dashboard: Dashboard): Routes {
   return new Hono<Env>()
     .get('/jobs', async (c) => {
       const list = await listJobs(jobs, sourceIn(c), pageIn(c));
-      return c.json({ jobs: list.jobs.map(jobJson), next: list.hasMore ? list.page + 1 : null });
+      return c.json({ jobs: list.jobs.map(jobJson), repeats: list.repeats, next: list.hasMore ? list.page + 1 : null });
     })
     .get('/jobs/:job', async (c) => {
       const job = await jobOf(c);
       return c.json({
         ...jobJson(job),
-        undone: isUndone(job, await laterJobs(jobs, job)),
+        undone: howUndone(job, await laterJobs(jobs, job)) === 'wholly',
+        repeats: await repeatsOf(jobs, job),
         whyNotUndoable: whyNotUndoable(job) ?? null,
       });
     })

@@ -1,4 +1,4 @@
-import { isUndone } from '@accession/decisions';
+import { howUndone } from '@accession/decisions';
 import { requestUndo } from '@accession/history';
 import { laterJobs } from '@accession/jobs';
 import { Hono } from 'hono';
@@ -7,7 +7,7 @@ import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { readDays, SPANS } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
-import { findJob, listJobs, type NamedJob } from '../reading/jobs.ts';
+import { findJob, listJobs, type NamedJob, repeatsOf } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload } from '../reading/uploads.ts';
 import { abortPage, undoPage } from '../views/confirm.ts';
@@ -32,7 +32,8 @@ export function pageRoutes(dashboard: Dashboard): Routes {
       const list = await listOutcomes(jobs.ledger, job, outcomeQueryIn(c));
       const previewed = job.dryRun ? await uploads.get(job.id) : undefined;
       const loaded = previewed && (await uploads.loadOf(previewed));
-      return render(c, jobPage({ job, undone: isUndone(job, await laterJobs(jobs, job)), previewed, loaded }, list));
+      const [undone, repeats] = [howUndone(job, await laterJobs(jobs, job)), await repeatsOf(jobs, job)];
+      return render(c, jobPage({ job, undone, repeats, previewed, loaded }, list));
     })
     .get('/jobs/:job/records/:sequence{[0-9]{1,9}}', async (c) => {
       const job = await jobOf(c);

@@ -1,12 +1,15 @@
 import { counted } from '@accession/config';
-import { whyNotUndoable } from '@accession/decisions';
+import { type howUndone, whyNotUndoable } from '@accession/decisions';
 import {
   describeNotes,
+  describeSkips,
   entriesOf,
+  GUARDS,
   isFinished,
   isForCatalogue,
   isQueueing,
   type Job,
+  type Repeat,
   requestOf,
   shortId,
   undoneBy,
@@ -23,7 +26,8 @@ import { moment, sentence } from './words.ts';
 
 export interface JobView {
   readonly job: NamedJob;
-  readonly undone: boolean;
+  readonly undone: ReturnType<typeof howUndone>;
+  readonly repeats: readonly Repeat[];
   /** For a preview, its upload, for as long as that is kept. */
   readonly previewed: Upload | undefined;
   /** The upload that has loaded it since. */
@@ -60,13 +64,14 @@ function total(job: Job): string {
 }
 
 function jobFacts(job: Job): Html {
-  const { complete, replace, force } = requestOf(job);
+  const { complete, replace, allow, encoding } = requestOf(job);
   const undone = undoneBy(job);
   const choices = [
     job.operation !== 'UPSERT' && job.operation.toLowerCase(),
     complete && 'complete',
     replace && 'replace',
-    force && 'force',
+    allow.length === GUARDS.length ? 'force' : allow.length > 0 && `allow ${allow.join(' and ')}`,
+    encoding,
     job.priority === 'prio' && 'prio',
   ];
   return facts({
@@ -85,7 +90,7 @@ function actions({ job, undone, previewed, loaded }: JobView): Html {
   return html`
     ${job.counts.rejected > 0 && html`<a class="button" href="/api${url}/rejects">Download rejects</a>`}
     ${hasChangeFiles(job) && changesMenu(url)}
-    ${!undone && !whyNotUndoable(job) && html`<a class="button" href="${url}/undo">Undo…</a>`}
+    ${undone !== 'wholly' && !whyNotUndoable(job) && html`<a class="button" href="${url}/undo">Undo…</a>`}
     ${
       job.state === 'DONE' &&
       previewed &&
@@ -106,7 +111,7 @@ function changesMenu(url: string): Html {
     </details>`;
 }
 
-function notices({ job, undone, loaded }: JobView): Html {
+function notices({ job, undone, repeats, loaded }: JobView): Html {
   const { ignored, ignoredNames, read } = entriesOf(job);
   const named = ignoredNames.slice(0, MOST_IGNORED_SHOWN).join(', ') + (ignored > MOST_IGNORED_SHOWN ? ', …' : '');
   const remarks = [
@@ -115,7 +120,10 @@ function notices({ job, undone, loaded }: JobView): Html {
       html`This was a preview. <a href="/uploads/${loaded.id}">The delivery has been loaded since.</a>`,
     job.dryRun && !loaded && !job.error && 'This is a preview: the catalogue stays as it is.',
     job.state === 'ABORT' && !job.dryRun && 'What was loaded before the abort stays. The other records are skipped.',
-    undone && 'This job has been undone.',
+    undone === 'wholly' && 'This job has been undone.',
+    undone === 'partly' && 'This job has been partly undone. Undoing it again takes back what can be taken back now.',
+    repeats[0] && html`It was last delivered again ${moment(repeats[0].at)}. That was a repeat, so nothing was loaded.`,
+    describeSkips(job) && `Skipped: ${describeSkips(job)}.`,
     job.pruned && 'Its versions have been pruned, so its records show no fields and it cannot be undone.',
     read > 0 && ignored > 0 && `Ignored, with no records: ${counted(ignored, 'entry', 'entries')} (${named}).`,
     ...describeNotes(job).map((note) => `${note}.`),

@@ -1,4 +1,4 @@
-import { isFinished } from '@accession/jobs';
+import { isFinished, type Repeat, shortId } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { JobList, NamedJob } from '../reading/jobs.ts';
 import { deliveryForm } from './deliver.ts';
@@ -15,11 +15,31 @@ export function jobsPage(list: JobList, mostBytes: number): Page {
       <h1>Jobs${source && html` <span class="quiet">of <bdi>${source}</bdi></span> <a href="/">Show all</a>`}</h1>
       ${deliveryForm(sources, mostBytes)}
       <section id="jobs" aria-label="Jobs" data-live>
-        ${jobs.length > 0 ? html`<ol class="card rows">${jobs.map(jobRow)}</ol>` : noJobs(list)}
+        ${jobs.length > 0 ? html`<ol class="card rows">${rows(list)}</ol>` : noJobs(list)}
         ${pager(list)}
       </section>
     </div>`;
   return { title: 'Jobs', section: 'Jobs', body, refreshMs: jobs.every(isFinished) ? 3000 : 1000 };
+}
+
+/** Each repeat stands above the newest job that came before it. */
+function rows({ jobs, repeats }: JobList): Html[] {
+  const left = [...repeats];
+  return jobs.flatMap((job) => {
+    const older = left.findIndex(({ at }) => at < job.createdAt);
+    return [...left.splice(0, older < 0 ? left.length : older).map(repeatRow), jobRow(job)];
+  });
+}
+
+function repeatRow({ name, source, job, at }: Repeat): Html {
+  return html`
+    <li class="job">
+      <div>
+        <bdi class="name">${name}</bdi>
+        <small><a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a> · ${moment(at)}</small>
+      </div>
+      <p class="quiet">A repeat of <a href="${jobUrl(job)}">job ${shortId(job)}</a>, so nothing was loaded.</p>
+    </li>`;
 }
 
 function jobRow(job: NamedJob): Html {

@@ -22,7 +22,10 @@ export type Result =
   | ({ readonly kind: 'done'; readonly path: string; readonly renamedTo: string; readonly size: number } & Handled)
   | { readonly kind: 'failed'; readonly path: string; readonly reason: string };
 
-/** Another extractor has it, or has finished it. */
+/** Thrown by a handler for a delivery that must wait. */
+export class NotYet extends Error {}
+
+/** It must wait or another extractor has it; or another has finished it. */
 export type NotTaken = { readonly kind: 'busy' } | { readonly kind: 'gone' };
 
 const NOT_ALLOWED = ['EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG'];
@@ -34,7 +37,7 @@ export async function takeDelivery(path: string, handle: Handler, leaseSeconds: 
     lease = await Lease.take(folderLeases, path, leaseSeconds);
     return lease ? await handleAndRename(path, handle, lease) : { kind: 'busy' };
   } catch (error) {
-    if (error instanceof LeaseLost) return { kind: 'busy' };
+    if (error instanceof LeaseLost || error instanceof NotYet) return { kind: 'busy' };
     if (error instanceof BadDelivery) return { kind: 'failed', path, reason: error.message };
     const { code = '', message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' && !existsSync(path)) return { kind: 'gone' };

@@ -1,86 +1,163 @@
-import type { Entry } from '@accession/archives';
-import { type Contents, MOST_NAMED } from '@accession/jobs';
-import { marcId, pack, type ReadOptions, readEntry } from '@accession/records';
+import { basename } from 'node:path';
+import { type Entry, entriesOf } from '@accession/archives';
+import { dataFolder } from '@accession/disk';
+import { type Contents, type JobRequest, MOST_NAMED, type Position } from '@accession/jobs';
+import { identityOf, notesOn, type Parsed, pack, type ReadOptions, readEntry } from '@accession/records';
 import { EntryBytes } from './entry-bytes.ts';
-import { ITEM_SCHEMA, ItemList } from './item-list.ts';
+import type { FolderRecords } from './folder-records.ts';
+import { ITEM_SCHEMA, ItemList, type UnnumberedItem } from './item-list.ts';
+import { DELETION_SCHEMA, OaiDeletions } from './oai-deletions.ts';
 import { RDF_SCHEMA, RdfGrouping } from './rdf-grouping.ts';
-import type { Scratch } from './scratch.ts';
+import { settleRepeatedIds } from './repeated-ids.ts';
+import { Scratch } from './scratch.ts';
 import type { QueueingSettings } from './settings.ts';
 
-export const SCRATCH_SCHEMA = `${ITEM_SCHEMA}; ${RDF_SCHEMA}`;
+export interface Reading {
+  /** More than one where files are taken together. */
+  readonly paths: readonly string[];
+  readonly request: JobRequest;
+  readonly settings: QueueingSettings;
+  readonly signal: AbortSignal;
+  readonly folder?: FolderRecords | undefined;
+}
+
+const RECORD_TERMINATOR = 0x1d;
 
 /** Reads a delivery's entries into items, and counts them. */
 export class DeliveryReader {
   readonly items: ItemList;
+  /** How many entries look like data and were not read, and why the first was not. */
+  readonly unread = { count: 0, reason: '' };
+  /** An entry says itself that there are no records. */
+  saysNothing = false;
+  readonly #reading: Reading;
+  readonly #scratch: Scratch;
   readonly #rdf: RdfGrouping;
-  readonly #delivery: string;
+  readonly #deletions: OaiDeletions;
   readonly #options: Omit<ReadOptions, 'baseIri'>;
   readonly #entries = { read: 0, ignored: 0, ignoredNames: [] as string[] };
+  #hasClashed = false;
 
-  constructor(delivery: string, scratch: Scratch, settings: QueueingSettings) {
+  static async open(reading: Reading): Promise<DeliveryReader> {
+    const schema = [ITEM_SCHEMA, RDF_SCHEMA, DELETION_SCHEMA].join(';');
+    const { scratch } = dataFolder(reading.settings.ACCESSION_DATA);
+    return new DeliveryReader(reading, await Scratch.open(scratch, schema, reading.signal));
+  }
+
+  private constructor(reading: Reading, scratch: Scratch) {
+    const { settings, request } = reading;
     this.items = new ItemList(scratch);
+    this.#reading = reading;
+    this.#scratch = scratch;
     this.#rdf = new RdfGrouping(scratch, settings.MAX_RECORD_BYTES);
-    this.#delivery = delivery;
+    this.#deletions = new OaiDeletions(scratch);
     this.#options = {
+      encoding: request.encoding,
       maxRecordBytes: settings.MAX_RECORD_BYTES,
       contexts: { files: settings.JSONLD_CONTEXT_FILES ?? {}, hosts: settings.JSONLD_CONTEXT_HOSTS ?? [] },
     };
   }
 
   get contents(): Contents {
-    return { entries: this.#entries, unreadable: this.items.unreadable };
+    const clashed = this.#hasClashed && { clashedInFolder: true as const };
+    return { entries: this.#entries, unreadable: this.items.unreadable, ...clashed };
   }
 
-  async read(entries: AsyncIterable<Entry>): Promise<void> {
-    for await (const entry of entries) {
-      const name = entry.path.length === 0 ? null : entry.path.join(' › ');
-      if (mayHoldRecords(entry) && (await this.#readEntry(entry, name))) this.#entries.read += 1;
-      else if (++this.#entries.ignored <= MOST_NAMED) this.#entries.ignoredNames.push(name ?? this.#delivery);
+  /** `onProgress` is told how many of the files' bytes have been read. */
+  async read(onProgress?: (bytes: number) => void): Promise<void> {
+    const { paths, request, settings, signal, folder } = this.#reading;
+    let done = 0;
+    for (const path of paths) {
+      const before = done;
+      const onBytes = (bytes: number): void => {
+        done = before + bytes;
+        onProgress?.(done);
+      };
+      for await (const entry of entriesOf(path, { settings, openNested: true, signal, onProgress: onBytes })) {
+        const names = paths.length > 1 ? [basename(path), ...entry.path] : entry.path;
+        const name = names.length === 0 ? null : names.join(' › ');
+        if (mayHoldRecords(entry) && (await this.#readEntry(entry, name, basename(path)))) this.#entries.read += 1;
+        else if (++this.#entries.ignored <= MOST_NAMED) this.#entries.ignoredNames.push(name ?? basename(path));
+      }
     }
-    for await (const item of this.#rdf.items()) this.items.add(item);
+    for await (const item of this.#rdf.items()) {
+      const clash = item.kind === 'record' ? await folder?.rejectionOf(item, this.#reading) : undefined;
+      if (clash) this.#hasClashed = true;
+      this.items.add(clash ?? item);
+    }
+    await settleRepeatedIds(this.items, { ...request, now: new Date() });
+    await this.#deletions.addTo(this.items);
+  }
+
+  close(): Promise<void> {
+    return this.#scratch.close();
   }
 
   /** Tells whether the entry held anything. */
-  async #readEntry({ path, content }: Entry, entry: string | null): Promise<boolean> {
+  async #readEntry({ path, content }: Entry, entry: string | null, file: string): Promise<boolean> {
     const bytes = new EntryBytes(content, this.#options.maxRecordBytes);
-    const baseIri = baseIriOf(path.length === 0 ? [this.#delivery] : path);
-    const start = this.items.mark;
-    let hasTriples = false;
-    for await (const parsed of readEntry(bytes, { ...this.#options, baseIri })) {
-      if (parsed.kind === 'marc') {
-        bytes.stopHashing();
-        const { id, notes } = marcId(parsed.record);
-        const record = pack({ format: 'marc', id, data: parsed.record });
-        this.items.add({
-          kind: 'record',
-          position: { entry, ...parsed.place },
-          record,
-          notes: [...parsed.notes, ...notes],
-        });
-      } else if (parsed.kind === 'triples') {
-        hasTriples = true;
-        this.#rdf.add(parsed.triples);
-      } else if (parsed.kind === 'unreadable') {
-        const { reason, place, id, original } = parsed;
-        const key = id === undefined ? undefined : ({ format: 'marc', id } as const);
-        this.items.add({ kind: 'rejected', position: { entry, ...place }, reason, key, original });
-      } else {
-        this.items.takeBackTo(start);
-        this.#rdf.takeBackEntry();
-        const whole = await bytes.whole();
-        const original = whole && { syntax: parsed.syntax, bytes: whole };
-        this.items.add({
-          kind: 'rejected',
-          position: { entry, number: 1, wholeEntry: true },
-          reason: parsed.reason,
-          original,
-        });
-        return true;
+    const names = path.length === 0 ? [file] : path;
+    const start = { items: this.items.mark, deletions: this.#deletions.count };
+    const wholeEntry = { entry, number: 1, wholeEntry: true } as const;
+    let [hasAny, hasTriples] = [false, false];
+    for await (const parsed of readEntry(bytes, { ...this.#options, name: names.at(-1), baseIri: baseIriOf(names) })) {
+      hasAny = true;
+      if (hasOaiId(parsed)) this.#deletions.noteEntry(entry);
+      switch (parsed.kind) {
+        case 'marc':
+          bytes.stopHashing();
+          this.items.add(recordItem(parsed, { entry, ...parsed.place }));
+          break;
+        case 'unreadable':
+          this.items.add(rejectedItem(parsed, { entry, ...parsed.place }));
+          break;
+        case 'triples':
+          hasTriples = true;
+          this.#rdf.add(parsed.triples);
+          break;
+        case 'deletion':
+          this.#deletions.add(parsed.oaiId, { entry, ...parsed.place });
+          break;
+        case 'nothing':
+          this.saysNothing = true;
+          break;
+        case 'unread':
+          this.unread.count += 1;
+          this.unread.reason ||= entry === null ? parsed.reason : `${entry}: ${parsed.reason}`;
+          this.items.add({ kind: 'rejected', position: wholeEntry, reason: parsed.reason });
+          break;
+        case 'broken': {
+          this.items.takeBackTo(start.items);
+          this.#deletions.takeBackTo(start.deletions);
+          this.#rdf.takeBackEntry();
+          const whole = await bytes.whole();
+          const original = whole && { syntax: parsed.syntax, bytes: whole };
+          this.items.add({ kind: 'rejected', position: wholeEntry, reason: parsed.reason, original });
+          return true;
+        }
       }
     }
     if (hasTriples) this.#rdf.keepEntry(entry, bytes.digest() ?? '');
-    return hasTriples || this.items.total > start.total;
+    return hasAny;
   }
+}
+
+function recordItem(parsed: Extract<Parsed, { kind: 'marc' }>, position: Position): UnnumberedItem {
+  const { record: data, syntax, oaiId, notes } = parsed;
+  const { id, match } = identityOf(data);
+  const record = { ...pack({ format: 'marc', id, data }), match, syntax, oaiId };
+  return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };
+}
+
+function rejectedItem(parsed: Extract<Parsed, { kind: 'unreadable' }>, position: Position): UnnumberedItem {
+  const { reason, id, original } = parsed;
+  const key = id === undefined ? undefined : ({ format: 'marc', id } as const);
+  const isCutOff = original?.syntax === 'iso2709' && original.bytes.at(-1) !== RECORD_TERMINATOR;
+  return { kind: 'rejected', position: { ...position, ...(isCutOff && { hidesMore: true }) }, reason, key, original };
+}
+
+function hasOaiId(parsed: Parsed): boolean {
+  return parsed.kind === 'triples' ? parsed.triples.some(({ oaiId }) => oaiId) : 'oaiId' in parsed && !!parsed.oaiId;
 }
 
 /** macOS puts a file of attributes beside each real one, and those can quote anything. */

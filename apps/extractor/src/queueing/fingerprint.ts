@@ -11,6 +11,19 @@ export interface Fingerprint {
   holds(): Promise<boolean>;
 }
 
+/** Of several files, their names count too, since relative IRIs depend on them. */
+export async function fingerprintOfAll(paths: readonly string[], signal: AbortSignal): Promise<Fingerprint> {
+  const each: Fingerprint[] = [];
+  for (const path of paths) each.push(await fingerprintOf(path, signal));
+  if (each[0] && each.length === 1) return each[0];
+  const named = paths.map((path, index) => [basename(path), each[index]?.sha256]);
+  return {
+    sha256: createHash('sha256').update(JSON.stringify(named)).digest('hex'),
+    size: each.reduce((sum, { size }) => sum + size, 0),
+    holds: async () => (await Promise.all(each.map((one) => one.holds()))).every(Boolean),
+  };
+}
+
 export async function fingerprintOf(path: string, signal: AbortSignal): Promise<Fingerprint> {
   const before = await stat(path);
   const hash = createHash('sha256');

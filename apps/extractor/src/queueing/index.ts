@@ -1,9 +1,5 @@
-export {
-  type Delivery,
-  type Queued,
-  type QueueingAdapters,
-  type QueueingOptions,
-  type QueueingProgress,
-  queueDelivery,
-} from './queue-delivery.ts';
+export type { Queued } from './earlier-job.ts';
+export type { QueueingAdapters, QueueingOptions, QueueingProgress } from './fill-job.ts';
+export { FolderRecords } from './folder-records.ts';
+export { type Delivery, queueDelivery } from './queue-delivery.ts';
 export { type QueueingSettings, queueingSettings } from './settings.ts';

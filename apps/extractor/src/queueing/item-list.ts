@@ -1,12 +1,15 @@
+import type { RecordItem } from '@accession/decisions';
 import { type Contents, decodeItem, encodeItem, type Item, MOST_NAMED } from '@accession/jobs';
 import type { Scratch } from './scratch.ts';
 import type { Span } from './spool.ts';
 
 export const ITEM_SCHEMA = `
-  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, marc_id TEXT) WITHOUT ROWID;
-  CREATE INDEX item_by_marc_id ON item (marc_id, sequence) WHERE marc_id IS NOT NULL`;
+  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, match TEXT, oai TEXT) WITHOUT ROWID;
+  CREATE INDEX item_by_oai ON item (oai, sequence) WHERE oai IS NOT NULL;
+  CREATE INDEX item_by_match ON item (match, sequence) WHERE match IS NOT NULL`;
 
-const INSERT = 'INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
+const INSERT =
+  'INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)';
 
 type Without<T, Key extends string> = T extends unknown ? Omit<T, Key> : never;
 export type UnnumberedItem = Without<Item, 'sequence'>;
@@ -47,19 +50,34 @@ export class ItemList {
     return { count: this.#unreadable, first: this.#readerErrors };
   }
 
-  add(item: UnnumberedItem): void {
+  /** Gives its number. */
+  add(item: UnnumberedItem): number {
     const sequence = ++this.#total;
-    const marcId = item.kind === 'record' && item.record.format === 'marc' ? item.record.id : null;
-    this.#scratch.insert(INSERT, [sequence, ...this.#scratch.spool.append(encodeItem({ ...item, sequence })), marcId]);
+    const { match = null, oaiId = null } = item.kind === 'record' ? item.record : {};
+    this.#scratch.insert(INSERT, [
+      sequence,
+      ...this.#scratch.spool.append(encodeItem({ ...item, sequence })),
+      match,
+      oaiId,
+    ]);
     if (item.kind === 'rejected' && ++this.#unreadable <= MOST_NAMED) {
       this.#readerErrors.push({ sequence, reason: item.reason.slice(0, LONGEST_READER_ERROR) });
     }
+    return sequence;
   }
 
   /** Puts it in the place of the item that has its number. */
   replace(item: Item): void {
     const span = this.#scratch.spool.append(encodeItem(item));
-    this.#scratch.database.run('UPDATE item SET offset = ?, length = ? WHERE sequence = ?', ...span, item.sequence);
+    const oaiId = (item.kind === 'record' && item.record.oaiId) || null;
+    const update = 'UPDATE item SET offset = ?, length = ?, oai = ? WHERE sequence = ?';
+    this.#scratch.database.run(update, ...span, oaiId, item.sequence);
+  }
+
+  lastWithOaiId(oaiId: string): RecordItem | undefined {
+    const select = 'SELECT offset, length FROM item WHERE oai = ? ORDER BY sequence DESC LIMIT 1';
+    const span = this.#scratch.database.get<[number, number]>(select, oaiId);
+    return span && (decodeItem(this.#scratch.spool.read(span)) as RecordItem);
   }
 
   takeBackTo({ total, unreadable }: Mark): void {
@@ -70,13 +88,13 @@ export class ItemList {
     this.#unreadable = unreadable;
   }
 
-  /** The MARC records whose id occurs more than once, by id and then in the order that they came. */
-  async *withRepeatedMarcId(): AsyncGenerator<Item> {
+  /** The MARC records whose match key occurs more than once, by that key and then in the order that they came. */
+  async *withRepeatedKey(): AsyncGenerator<Item> {
     const pages = this.#scratch.pages<[string, number, ...Span]>(
-      `SELECT marc_id, sequence, offset, length FROM item
-       WHERE marc_id IS NOT NULL AND (marc_id, sequence) > (?, ?)
-         AND EXISTS (SELECT 1 FROM item AS other WHERE other.marc_id = item.marc_id AND other.sequence <> item.sequence)
-       ORDER BY marc_id, sequence`,
+      `SELECT match, sequence, offset, length FROM item
+       WHERE match IS NOT NULL AND (match, sequence) > (?, ?)
+         AND EXISTS (SELECT 1 FROM item AS other WHERE other.match = item.match AND other.sequence <> item.sequence)
+       ORDER BY match, sequence`,
       '',
       0,
     );

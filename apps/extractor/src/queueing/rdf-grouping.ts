@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import type { Position } from '@accession/jobs';
 import {
+  hasScheme,
   isBlank,
-  mostParts,
+  limitPassedBy,
   type Note,
   originalOf,
   originalOfLines,
@@ -10,9 +11,7 @@ import {
   rdfId,
   rdfRecordOf,
   sharedLabel,
-  sizeLimit,
   type Triple,
-  tooMany,
 } from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
@@ -51,6 +50,12 @@ const LATER_RUNS = `
   SELECT json_array(offset, length) AS value FROM run WHERE record = ? AND offset > ? ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
 
 const MOST_NOTES = 20;
+
+/** What a delivery says of one record. */
+interface Said {
+  readonly triples: readonly Triple[];
+  readonly oaiId: string | undefined;
+}
 
 /** Turns a delivery's triples, from whatever entry and in whatever order, into records. */
 export class RdfGrouping {
@@ -124,33 +129,38 @@ export class RdfGrouping {
   }
 
   /** Gives up as soon as they pass a limit, and tells which. */
-  #distinctTriples(runs: Iterable<Span>): Triple[] | string {
-    const limit = this.#maxRecordBytes;
+  #distinctTriples(runs: Iterable<Span>): Said | string {
     const triples = new Map<string, Triple>();
     let bytes = 0;
+    let oaiId: string | undefined;
     for (const run of runs) {
       for (const triple of JSON.parse(this.#scratch.spool.read(run).toString()) as Triple[]) {
+        if (triple.isOverlong && triple.flaw) return triple.flaw;
+        oaiId = triple.oaiId ?? oaiId;
         const line = `${triple.subject} ${triple.predicate} ${triple.unparsed ?? triple.object} .\n`;
         const seen = triples.get(line);
         if (!seen) bytes += Buffer.byteLength(line);
         if (!seen || triple.flaw || (triple.notes && !seen.flaw)) triples.set(line, triple);
       }
-      if (bytes > limit) return `the record is larger than ${sizeLimit(limit)}`;
-      if (triples.size > mostParts(limit)) return `the record has ${tooMany('triples', limit)}`;
+      const reason = limitPassedBy({ bytes, triples: triples.size }, this.#maxRecordBytes);
+      if (reason) return reason;
     }
-    return [...triples.values()];
+    return { triples: [...triples.values()], oaiId };
   }
 
-  #itemOf(root: string, triples: readonly Triple[] | string, position: Position): UnnumberedItem {
+  #itemOf(root: string, said: Said | string, position: Position): UnnumberedItem {
     const subject = isBlank(root) ? this.#sharedLabel(root) : root;
-    const key = { format: 'rdf', id: rdfId(subject) } as const;
-    if (typeof triples === 'string') return { kind: 'rejected', position, key, reason: triples };
+    const id = rdfId(subject);
+    // A relative IRI does not tell which record was meant.
+    const key = isBlank(id) || hasScheme(id) ? ({ format: 'rdf', id } as const) : undefined;
+    if (typeof said === 'string') return { kind: 'rejected', position, key, reason: said };
+    const { triples, oaiId } = said;
     const badLine = triples.find(({ unparsed }) => unparsed !== undefined)?.flaw;
     if (badLine) return { kind: 'rejected', position, key, reason: badLine, original: originalOfLines(triples) };
-    const record = { ...key, data: this.#textOf(root, triples) };
+    const record = { format: 'rdf', id, data: this.#textOf(root, triples) } as const;
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
     if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };
-    return { kind: 'record', position, record: pack(record), notes: notesOf(triples) };
+    return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes: notesOf(triples) };
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {

@@ -1,14 +1,13 @@
-import { type RecordItem, settleRepeatedId } from '@accession/decisions';
-import type { JobRequest } from '@accession/jobs';
+import { type GuardRules, type RecordItem, settleRepeatedId } from '@accession/decisions';
 import type { ItemList } from './item-list.ts';
 
-/** Leaves one record under each MARC id. */
-export async function settleRepeatedIds(items: ItemList, request: JobRequest): Promise<void> {
-  let standing: RecordItem | undefined;
-  for await (const item of items.withRepeatedMarcId()) {
+/** Leaves one of the MARC records that stand for the same held one. */
+export async function settleRepeatedIds(items: ItemList, rules: GuardRules): Promise<void> {
+  let standing: readonly RecordItem[] = [];
+  for await (const item of items.withRepeatedKey()) {
     if (item.kind !== 'record') continue;
-    const settled = standing?.record.id === item.record.id ? settleRepeatedId(request, standing, item) : undefined;
-    if (settled) items.replace(settled.other);
-    standing = settled?.stands ?? item;
+    const settled = settleRepeatedId(rules, standing[0]?.record.match === item.record.match ? standing : [], item);
+    for (const replaced of settled.replaced) items.replace(replaced);
+    standing = settled.standing;
   }
 }

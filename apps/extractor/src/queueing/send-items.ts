@@ -20,9 +20,14 @@ export async function sendItems(queue: Queue, job: Job, items: readonly EncodedI
 
 function byName({ sequence, body }: EncodedItem, refusal: string): EncodedItem {
   const item = decodeItem(body);
-  const key = item.kind === 'record' ? { format: item.record.format, id: item.record.id } : item.key;
-  const reason =
+  const key =
     item.kind === 'record'
+      ? { format: item.record.format, id: item.record.id }
+      : item.kind === 'deletion'
+        ? undefined
+        : item.key;
+  const reason =
+    item.kind === 'record' || item.kind === 'deletion'
       ? `the queue refused it: ${refusal}`
       : `${item.reason} (its bytes were not kept: ${refusal})`;
   return { sequence, body: encodeItem({ kind: 'rejected', sequence, position: item.position, key, reason }) };

@@ -115,7 +115,7 @@ flipped[flipped.indexOf('one')] ^= 1;
 
 test.each([
   ['a flipped byte', flipped, /^delivery › b\.ttl: /],
-  ['the text 123', '123', /^delivery holds no records: expected MARC or RDF/],
+  ['the text 123', '123', /^delivery holds no records: it seems to be a list of ids/],
   ['nothing', '', /^delivery holds no records: it is empty/],
   ['no entries', {}, /^delivery holds no records: it is empty/],
   ['only other files', { 'a.pdf': '%PDF-1.4', 'b.ttl': '@prefix a: <urn:> .' }, /found none in a\.pdf, b\.ttl$/],

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { decodeItem, queueOf } from '@accession/jobs';
 import { rdfTriples, toTurtle } from '@accession/records';
 import { hasTool } from '@accession/testing';
 import fc from 'fast-check';
@@ -158,4 +159,39 @@ test('a bad line of N-Triples costs the record of its subject, which is kept to 
     { record: { id: 'urn:u' } },
   ]);
   expect(items[0].original.bytes.toString()).toBe(`${lines[0]}\n${lines[2]}\n`);
+});
+
+test('a line over the size limit costs the record of its subject, of which nothing is kept', async () => {
+  const lines = ['<urn:s> <urn:p> "a" .', `<urn:s> <urn:q> "${'a'.repeat(3 << 20)}" .`, '<urn:t> <urn:p> "b" .'];
+  const { items } = await queued(lines.join('\n'), { settings: { MAX_RECORD_BYTES: '1 MiB' } });
+  expect(items).toMatchObject([
+    { kind: 'rejected', key: { id: 'urn:s' }, reason: 'line 2 is longer than MAX_RECORD_BYTES (1 MiB)' },
+    { record: { id: 'urn:t' } },
+  ]);
+  expect(items[0].original).toBeUndefined();
+});
+
+test('a relative subject in N-Triples is a rejection whose id is not known', async () => {
+  const text = '<> <urn:p> "Ann" .\n<> <urn:p> "Bo" .\n<urn:a> <urn:p> <www.example.org/> .\n';
+  const { items } = await queued({ 'a.nt': text });
+  expect(idsOf(items)).toEqual([undefined, 'urn:a']);
+  expect(items.map(({ original }) => original.bytes.toString()).join('')).toBe(text);
+});
+
+test('the first named subject of an OAI-PMH record keeps its identifier, whatever else speaks of it', async () => {
+  const rdf = `<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:e="urn:">
+    <e:T rdf:about="urn:s"/><e:T rdf:about="urn:t"/></rdf:RDF>`;
+  const record = `<record><header><identifier>oai:x:1</identifier></header><metadata>${rdf}</metadata></record>`;
+  const { deliver, queue } = await openStores();
+  const { job } = await deliver({
+    'a.ttl': `${P}:s a :T .`,
+    'b.xml': `<OAI-PMH><ListRecords>${record}</ListRecords></OAI-PMH>`,
+  });
+  const consumer = await queue.consume(queueOf(job, job.operation), { messages: 10, bytes: 1 << 20 });
+  const records = (await consumer.take()).map(({ body }) => decodeItem(body).record);
+  await consumer.close();
+  expect(records.map(({ id, oaiId }) => [id, oaiId])).toEqual([
+    ['urn:s', 'oai:x:1'],
+    ['urn:t', undefined],
+  ]);
 });

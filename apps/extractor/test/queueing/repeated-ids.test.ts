@@ -26,12 +26,12 @@ test('another work under the same id is rejected with its bytes, and the first s
 });
 
 test.each([
-  ['--force', { force: true }, 'n'],
-  ['the operation DELETE', { operation: 'DELETE' }, 'n'],
-  ['leader/05 d', {}, 'd'],
-])('with %s there is no conflict', async (_, request, status) => {
+  ['--allow conflicts', { allow: ['conflicts'] }, 'n', ['skipped', 'record']],
+  ['the operation DELETE', { operation: 'DELETE' }, 'n', ['record', 'rejected']],
+  ['leader/05 d', {}, 'd', ['record', 'rejected']],
+])('another work under the same id, with %s', async (_, request, status, kinds) => {
   const { items } = await queued(marc(['1', 'Edda'], ['1', 'Beowulf', status]), { request });
-  expect(items.map(({ kind }) => kind)).toEqual(['skipped', 'record']);
+  expect(items.map(({ kind }) => kind)).toEqual(kinds);
 });
 
 test('thousands of records under a few ids leave one for each', async () => {

@@ -18,7 +18,7 @@ const REQUEST = {
   operation: 'UPSERT',
   replace: false,
   complete: false,
-  force: false,
+  allow: [],
   dryRun: false,
 };
 

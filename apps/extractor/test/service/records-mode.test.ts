@@ -57,7 +57,13 @@ test('flags and settings reach the job, and dir and filter choose the files', as
   const flags = ['--source', 'x', '--prio', '--operation', 'UPDATE', '--replace', '--force', '-Dfilter=*.ttl'];
   const env = { EXTRACTOR_MODE: 'records', ACCESSION_DATA: data, dir };
   expect(await runApp('extractor', flags, { env })).toMatchObject({ status: 0 });
-  const request = { source: 'x', priority: 'prio', operation: 'UPDATE', replace: true, force: true };
+  const request = {
+    source: 'x',
+    priority: 'prio',
+    operation: 'UPDATE',
+    replace: true,
+    allow: ['conflicts', 'stale', 'deletions'],
+  };
   expect(await jobsIn(data)).toMatchObject([request]);
   expect(filesIn(dir)).toEqual(['a.ttl.done', 'b.txt']);
 });

@@ -1,5 +1,5 @@
 import { type Catalogue, type Change, OutOfStep, type Refusal } from '@accession/catalogue';
-import { abandoned, decide, decideReversal, type IncomingRecord, reversalOf, unloaded } from '@accession/decisions';
+import { abandoned, reversalOf, unloaded } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import {
   CATALOGUE,
@@ -20,10 +20,9 @@ import type { BatchSize } from '@accession/queue';
 import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
 import { absentFrom } from './absent.ts';
+import { expectedRows, type ForCatalogue } from './preview.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
-// A small message can delete or change a large record, whose text the plan then holds.
-const HELD = { atOnce: 100, bytes: 2 * CHUNK.bytes };
 
 export function catalogueTarget(
   { catalogue, jobs }: { readonly catalogue: Catalogue; readonly jobs: JobStore },
@@ -54,22 +53,8 @@ export function catalogueTarget(
     chunkSize,
     check,
 
-    // The extractor has seen to it that a job holds no id twice.
     async preview({ job }, records) {
-      // Only a request asks for a fix, and requests are for other targets.
-      const incoming = records as readonly (IncomingRecord | Reversal)[];
-      const keys = incoming.map((one) => (one.kind === 'reversal' ? one.key : one.record));
-      const held: (string | null)[] = [];
-      for (let bytes = 0; held.length < keys.length && bytes < HELD.bytes; ) {
-        const texts = await catalogue.get(job.source, keys.slice(held.length, held.length + HELD.atOnce));
-        for (const text of texts) bytes += text?.length ?? 0;
-        held.push(...texts);
-      }
-      const rules = requestOf(job);
-      const rows = held.map((text, index) => {
-        const one = incoming[index] as IncomingRecord | Reversal;
-        return one.kind === 'reversal' ? decideReversal(one, text) : decide(rules, one, text);
-      });
+      const rows = await expectedRows(catalogue, job, records as readonly ForCatalogue[]);
       const marks = (await jobs.ledger.marks(job.source)).get(job.source);
       return { rows, step: (marks?.committed?.step ?? 0) + 1 };
     },
@@ -125,7 +110,7 @@ async function* inChunks(reversals: AsyncIterable<Reversal>, size: BatchSize): A
   if (chunk.length > 0) yield chunk;
 }
 
-function changeOf({ format, id, before, after }: LedgerRow): Change {
+function changeOf({ format, id, before, after, keys }: LedgerRow): Change {
   if (format === null || id === null) throw new TypeError('a planned change names its record');
-  return { format, id, before: before ?? null, after: after ?? null };
+  return { format, id, before: before ?? null, after: after ?? null, keys };
 }

@@ -4,7 +4,9 @@ import type { RecordKey } from '@accession/records';
 import {
   type Catalogue,
   type Change,
+  type FoundRecord,
   type HeldRecord,
+  type Lookup,
   type RecordFilter,
   type Refusal,
   UNCHANGED,
@@ -54,6 +56,14 @@ export class EndpointCatalogue implements Catalogue {
     return this.#texts.get(source, keys);
   }
 
+  find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
+    return this.#texts.find(source, lookups);
+  }
+
+  namesakes(): AsyncIterable<FoundRecord[]> {
+    return this.#texts.namesakes();
+  }
+
   standing(): Promise<Standing> {
     return this.#marks.standing();
   }
@@ -66,8 +76,9 @@ export class EndpointCatalogue implements Catalogue {
     return this.#change(source, changes, this.#updates.always);
   }
 
-  stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void> {
-    return this.#marks.stamp(identity, marks);
+  async stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void> {
+    await this.#texts.addMissingKeys(this.#updates.always);
+    await this.#marks.stamp(identity, marks);
   }
 
   records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {

@@ -2,28 +2,26 @@
  * The exact texts of the records, in a graph of their own. Stores rewrite literals and refuse long ones, so a
  * record is packed (deflate, then base64) and cut into pieces:
  *
- *   <held:hash of key>  :key "sortable key" ;  :text "version count piece" ;  :more "version number piece", …
+ *   <held:hash of key>  :key "sortable key" ;  :text "version count piece" ;  :more "version number piece", … ;
+ *                       :foundBy <key:hash of source and match key>, …
  *
  * A version's `:text` is written after its other pieces, and the old version is removed after that. So a reader
  * finds a whole version at every moment, also after a crash.
  */
-import { hash } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { RecordKey } from '@accession/records';
-import type { Change, HeldRecord, RecordFilter } from '../catalogue.ts';
+import { keysOfText, type RecordKey } from '@accession/records';
+import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
 import { dataOperations } from './requests.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
+import { hexOf, keyIri, keyIrisOf, MATCH_IRI, pack, sortable, subjectOf, unpack } from './stored-record.ts';
 import type { Update } from './updates.ts';
 
 const KEY = '<urn:accession:store:key>';
 const TEXT = '<urn:accession:store:text>';
 const MORE = '<urn:accession:store:more>';
-const PIECE_LENGTH = 65_536;
+const FOUND_BY = '<urn:accession:store:foundBy>';
 const RECORDS_PER_REQUEST = 200;
-/** Virtuoso cannot sort long text. Names that agree on this many bytes are in order of their hashes. */
-const SORTED_BYTES = 300;
 
 export class TextGraph {
   readonly #endpoint: SparqlEndpoint;
@@ -38,13 +36,57 @@ export class TextGraph {
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
     const texts: (string | null)[] = [];
-    for await (const held of this.#read(keys.map((key) => sortable(source, key)))) texts.push(held?.text ?? null);
+    for await (const held of this.#read(keys.map((key) => subjectOf(sortable(source, key)))))
+      texts.push(held?.text ?? null);
     return texts;
+  }
+
+  async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
+    const wanted = lookups.map((lookup) => ('by' in lookup ? keyIri(source, lookup.by, lookup.key) : undefined));
+    const subjectsByKey = await this.#subjectsOf(wanted.filter((iri) => iri !== undefined));
+    const subjects = lookups.map((lookup, index) =>
+      'by' in lookup ? (subjectsByKey.get(wanted[index] ?? '') ?? []) : [subjectOf(sortable(source, lookup))],
+    );
+    const found = this.#read(subjects.flat())[Symbol.asyncIterator]();
+    const results: FoundRecord[][] = [];
+    for (const own of subjects) {
+      const records: (FoundRecord | null)[] = [];
+      for (const _ of own) records.push((await found.next()).value);
+      results.push(records.filter((record) => record !== null).sort((a, b) => (a.id < b.id ? -1 : 1)));
+    }
+    return results;
+  }
+
+  async *namesakes(): AsyncIterable<FoundRecord[]> {
+    const pattern = `GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key } FILTER(STRSTARTS(STR(?key), "${MATCH_IRI}"))`;
+    const shared = `SELECT ?key { { SELECT ?key (COUNT(*) AS ?records) { ${pattern} } GROUP BY ?key } FILTER(?records > 1) }`;
+    const keys = (await this.#selector.all(new SelectQuery(shared))).map(({ key }) => `<${key?.value}>`);
+    for (const subjects of (await this.#subjectsOf(keys)).values()) {
+      const records: FoundRecord[] = [];
+      for await (const record of this.#read(subjects)) if (record) records.push(record);
+      yield records.sort((a, b) => (a.id < b.id ? -1 : 1));
+    }
+  }
+
+  /** Lets the MARC records that format 1 stored be found by their keys. */
+  async addMissingKeys(update: Update): Promise<void> {
+    const pattern = `${this.#keys({ format: 'marc' })} FILTER NOT EXISTS { GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key } }`;
+    for (;;) {
+      const { rows } = await this.#endpoint.query(`SELECT ?held { ${pattern} } LIMIT ${10 * RECORDS_PER_REQUEST}`);
+      const statements: string[] = [];
+      for await (const record of this.#read(rows.map(({ held }) => `<${held?.value}>`))) {
+        if (record) statements.push(...keyStatements(record));
+      }
+      if (statements.length === 0) return;
+      for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
+    }
   }
 
   async *records(source: string | undefined): AsyncIterable<HeldRecord> {
     for await (const rows of this.#selector.rowsByKey('', this.#keys({ source }))) {
-      for await (const held of this.#read(rows.map((row) => row.accessionKey?.value ?? ''))) if (held) yield held;
+      for await (const found of this.#read(rows.map((row) => subjectOf(row.accessionKey?.value ?? '')))) {
+        if (found) yield { source: found.source, format: found.format, id: found.id, text: found.text };
+      }
     }
   }
 
@@ -62,21 +104,26 @@ export class TextGraph {
       const key = sortable(source, change);
       const subject = subjectOf(key);
       if (change.after === null) {
-        kept.push(`(${subject} "nothing" "")`);
+        kept.push(`(${subject} "nothing" "" "")`);
         continue;
       }
-      const { version, parts } = pack({ source, format: change.format, id: change.id, text: change.after });
+      const { format, id, after: text, keys = keysOfText(format, text) } = change;
+      const record = { source, format, id, text, keys };
+      const { version, parts } = pack(record);
       pieces.push(...parts.slice(1).map((part, at) => `${subject} ${MORE} "${version} ${at + 1} ${part}"`));
-      heads.push(`${subject} ${TEXT} "${version} ${parts.length} ${parts[0]}" ; ${KEY} "${key}"`);
-      if (change.before !== null) kept.push(`(${subject} "${version} " "${key}")`);
+      heads.push(
+        `${subject} ${TEXT} "${version} ${parts.length} ${parts[0]}" ; ${KEY} "${key}"`,
+        ...keyStatements(record),
+      );
+      if (change.before !== null) kept.push(`(${subject} "${version} " "${key}" "${keyIrisOf(record).join('')}")`);
     }
     for (const statements of [pieces, heads]) {
       for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
     }
     for (const batch of batchesOf(kept)) {
       const held = `GRAPH <${this.#graph}> { ?held ?p ?o }`;
-      const where = `VALUES (?held ?version ?key) { ${batch.join(' ')} }
-        ${held} FILTER(!STRSTARTS(STR(?o), ?version) && STR(?o) != ?key)`;
+      const where = `VALUES (?held ?version ?key ?foundBy) { ${batch.join(' ')} }
+        ${held} FILTER(!STRSTARTS(STR(?o), ?version) && STR(?o) != ?key && !CONTAINS(?foundBy, STR(?o)))`;
       await update({ verb: 'DELETE', quads: held, where });
     }
   }
@@ -87,14 +134,25 @@ export class TextGraph {
     return `GRAPH <${this.#graph}> { ?held ${KEY} ?accessionKey } ${ofSource} ${ofFormat}`;
   }
 
-  async *#read(keys: readonly string[]): AsyncIterable<HeldRecord | null> {
-    for (const batch of batchesOf(keys.map(subjectOf))) {
-      const heads = await this.#pieces(batch, TEXT);
+  async #subjectsOf(keyIris: readonly string[]): Promise<Map<string, string[]>> {
+    const found = new Map<string, string[]>();
+    for (const batch of batchesOf([...new Set(keyIris)])) {
+      const pattern = `VALUES ?key { ${batch.join(' ')} } GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key }`;
+      for (const { key, held } of await this.#selector.all(new SelectQuery(`SELECT ?key ?held { ${pattern} }`))) {
+        found.set(`<${key?.value}>`, [...(found.get(`<${key?.value}>`) ?? []), `<${held?.value}>`]);
+      }
+    }
+    return found;
+  }
+
+  async *#read(subjects: readonly string[]): AsyncIterable<FoundRecord | null> {
+    for (const batch of batchesOf(subjects)) {
+      const heads = await this.#pieces([...new Set(batch)], TEXT);
       for (const subject of batch) yield await this.#assemble(subject, heads.get(subject));
     }
   }
 
-  async #assemble(subject: string, heads: readonly Piece[] | undefined, tries = 3): Promise<HeldRecord | null> {
+  async #assemble(subject: string, heads: readonly Piece[] | undefined, tries = 3): Promise<FoundRecord | null> {
     const head = heads?.[0];
     if (!head) return null;
     if (head.number === 1) return unpack(head.part);
@@ -124,32 +182,8 @@ interface Piece {
   readonly part: string;
 }
 
-function pack(held: HeldRecord): { version: string; parts: string[] } {
-  const packed = deflateRawSync(JSON.stringify(held)).toString('base64url');
-  const starts = Array.from({ length: Math.ceil(packed.length / PIECE_LENGTH) }, (_, at) => at * PIECE_LENGTH);
-  return { version: shortHash(packed), parts: starts.map((start) => packed.slice(start, start + PIECE_LENGTH)) };
-}
-
-function unpack(packed: string): HeldRecord {
-  return JSON.parse(inflateRawSync(Buffer.from(packed, 'base64url')).toString());
-}
-
-/** ASCII that sorts as source, format and id do, since stores disagree on the order of any other text. */
-function sortable(source: string, { format, id }: RecordKey): string {
-  return `${hexOf(source)}-${format}-${hexOf(id)}`;
-}
-
-function hexOf(name: string): string {
-  const bytes = Buffer.from(name);
-  return bytes.toString('hex', 0, SORTED_BYTES) + (bytes.length > SORTED_BYTES ? shortHash(name) : '');
-}
-
-function subjectOf(key: string): string {
-  return `<urn:accession:held:${shortHash(key)}>`;
-}
-
-function shortHash(text: string): string {
-  return hash('sha256', text).slice(0, 32);
+function keyStatements(record: FoundRecord): string[] {
+  return keyIrisOf(record).map((iri) => `${subjectOf(sortable(record.source, record))} ${FOUND_BY} ${iri}`);
 }
 
 function* batchesOf<T>(items: readonly T[]): Iterable<T[]> {

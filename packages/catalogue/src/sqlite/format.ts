@@ -1,7 +1,11 @@
-import type { StoreFormat } from '@accession/disk';
+import type { Database, StoreFormat } from '@accession/disk';
+import { keysOfText } from '@accession/records';
 import { UNCHANGED } from '../catalogue.ts';
 
-const MARKS = `CREATE TABLE marks (
+const SINCE_FORMAT_2 = `
+  CREATE INDEX records_by_match ON records (source, match) WHERE match IS NOT NULL;
+  CREATE INDEX records_by_oai ON records (source, oai) WHERE oai IS NOT NULL;
+  CREATE TABLE marks (
   source TEXT PRIMARY KEY, step INTEGER NOT NULL, chunk TEXT NOT NULL, lease INTEGER NOT NULL)`;
 
 // Every write gives a record a higher number than any before it, so a reader can ask what has changed.
@@ -10,21 +14,30 @@ export const FORMAT: StoreFormat = {
   version: 2,
   schema: `
     CREATE TABLE records (
-      number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL);
+      number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL,
+      match TEXT, oai TEXT);
     CREATE UNIQUE INDEX records_by_key ON records (source, format, id);
     CREATE TABLE removals (
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
       UNIQUE (source, format, id));
     CREATE TABLE catalogue (revision TEXT NOT NULL, number INTEGER NOT NULL, identity TEXT);
     INSERT INTO catalogue VALUES ('${UNCHANGED}', 0, NULL);
-    ${MARKS}`,
-  migrations: [
-    // A process that opened format 1 would write without marks. Each of its writes needs the table `revision`.
-    (database) =>
-      database.exec(`
-        ALTER TABLE revision RENAME TO catalogue;
-        ALTER TABLE catalogue RENAME COLUMN mark TO revision;
-        ALTER TABLE catalogue ADD COLUMN identity TEXT;
-        ${MARKS}`),
-  ],
+    ${SINCE_FORMAT_2}`,
+  migrations: [fromFormat1],
 };
+
+// A process that opened format 1 would write without marks. Each of its writes needs the table `revision`.
+function fromFormat1(database: Database): void {
+  database.exec(`
+    ALTER TABLE revision RENAME TO catalogue;
+    ALTER TABLE catalogue RENAME COLUMN mark TO revision;
+    ALTER TABLE catalogue ADD COLUMN identity TEXT;
+    ALTER TABLE records ADD COLUMN match TEXT;
+    ALTER TABLE records ADD COLUMN oai TEXT`);
+  const next = "SELECT number, text FROM records WHERE number > ? AND +format = 'marc' ORDER BY number LIMIT 1";
+  for (let row = database.get<[number, Buffer]>(next, 0); row; row = database.get<[number, Buffer]>(next, row[0])) {
+    const { match = null } = keysOfText('marc', row[1].toString());
+    database.run('UPDATE records SET match = ? WHERE number = ?', match, row[0]);
+  }
+  database.exec(SINCE_FORMAT_2);
+}

@@ -1,6 +1,6 @@
 import type { Database, SqlValue } from '@accession/disk';
-import type { Format, RecordKey } from '@accession/records';
-import type { Change, HeldRecord, RecordFilter } from '../catalogue.ts';
+import { type Format, keysOfText, type RecordKey } from '@accession/records';
+import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 
 const PAGE = 250;
 /** Longer texts are read one by one, since a page of them could be gigabytes. */
@@ -20,16 +20,35 @@ export class RecordTable {
     return this.#database.get<[Buffer]>(select, source, format, id)?.[0].toString() ?? null;
   }
 
+  find(source: string, lookup: Lookup): FoundRecord[] {
+    const [condition, ...values] =
+      'by' in lookup ? [`${lookup.by} = ?`, lookup.key] : ['(format, id) = (?, ?)', lookup.format, lookup.id];
+    const select = `SELECT format, id, text, match, oai FROM records WHERE source = ? AND ${condition} ORDER BY +id`;
+    const rows = this.#database.all<[Format, string, Buffer, string | null, string | null]>(select, source, ...values);
+    return rows.map(([format, id, text, match, oai]) => {
+      const keys = { match: match ?? undefined, oai: oai ?? undefined };
+      return { source, format, id, text: text.toString(), keys };
+    });
+  }
+
+  /** The match keys that several records of a source have. */
+  sharedKeys(): [source: string, match: string][] {
+    return this.#database.all(
+      'SELECT source, match FROM records WHERE match IS NOT NULL GROUP BY 1, 2 HAVING count(*) > 1',
+    );
+  }
+
   /** Needs a transaction. */
   write(source: string, changes: readonly Change[]): void {
     if (changes.length === 0) return;
     const database = this.#database;
     let { number } = this.revision();
     const written: SqlValue[][] = [];
-    for (const { format, id, after } of changes) {
+    for (const { format, id, after, keys } of changes) {
       const row = [++number, source, format, id];
       if (after !== null) {
-        written.push([...row, Buffer.from(after)]);
+        const { match = null, oai = null } = keys ?? keysOfText(format, after);
+        written.push([...row, Buffer.from(after), match, oai]);
         continue;
       }
       database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);

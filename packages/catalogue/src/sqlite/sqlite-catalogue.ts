@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openStore } from '@accession/disk';
 import type { RecordKey } from '@accession/records';
-import type { Catalogue, Change, HeldRecord, RecordFilter, Refusal } from '../catalogue.ts';
+import type { Catalogue, Change, FoundRecord, HeldRecord, Lookup, RecordFilter, Refusal } from '../catalogue.ts';
 import { graphOf } from '../index-triples.ts';
 import type { Mark, Standing, Write } from '../marks.ts';
 import { type IndexOptions, OxigraphIndex } from '../oxigraph/oxigraph-index.ts';
@@ -33,6 +33,14 @@ export class SqliteCatalogue implements Catalogue {
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
     return keys.map((key) => this.#table.text(source, key));
+  }
+
+  async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
+    return lookups.map((lookup) => this.#table.find(source, lookup));
+  }
+
+  async *namesakes(): AsyncIterable<FoundRecord[]> {
+    for (const [source, key] of this.#table.sharedKeys()) yield this.#table.find(source, { by: 'match', key });
   }
 
   async standing(): Promise<Standing> {

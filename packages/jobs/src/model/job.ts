@@ -1,5 +1,5 @@
 import type { Note } from '@accession/records';
-import { CHANGES, type Counts } from './outcome.ts';
+import { CHANGES, type Counts, type SkipReason } from './outcome.ts';
 
 export type Operation = 'UPSERT' | 'CREATE' | 'UPDATE' | 'DELETE' | 'FIX';
 export type Priority = 'prio' | 'bulk';
@@ -19,10 +19,16 @@ export interface Task {
   readonly dryRun: boolean;
 }
 
+export const GUARDS = ['conflicts', 'stale', 'deletions'] as const;
+export type Guard = (typeof GUARDS)[number];
+
 export interface DeliveryOptions {
   readonly replace: boolean;
   readonly complete: boolean;
-  readonly force: boolean;
+  /** The guards that are lifted, in the order of `GUARDS`. */
+  readonly allow: readonly Guard[];
+  /** That of MARC records whose own label is wrong. */
+  readonly encoding?: string | undefined;
 }
 
 /** What a user asks to be done with a delivery. */
@@ -31,6 +37,8 @@ export type JobRequest = Task & DeliveryOptions;
 /** What the extractor found in a delivery. Each list stops at `MOST_NAMED`, so that the job stays small. */
 export interface Contents {
   readonly entries: { readonly read: number; readonly ignored: number; readonly ignoredNames: readonly string[] };
+  /** Some of its records were rejected for clashing with another file of its folder. */
+  readonly clashedInFolder?: true;
   readonly unreadable: {
     readonly count: number;
     readonly first: readonly { readonly sequence: number; readonly reason: string }[];
@@ -52,6 +60,10 @@ export interface DeliveryOrigin extends DeliveryOptions, Contents {
   readonly inboxPath?: string;
   /** Tells that inbox from those of other data folders. */
   readonly inbox?: string;
+  /** The limit that it was read under, which also holds for a record after merging. */
+  readonly maxRecordBytes?: number;
+  /** Which systems its importers were pointed at, where the target is an outside one. */
+  readonly addresses?: readonly string[];
 }
 
 /** Where a job's records come from. */
@@ -98,6 +110,7 @@ export interface Job extends Task {
   /** How many records came, to which `complete` adds the absent ones. `null` until it is ready, and where a request does not say. */
   readonly total: number | null;
   readonly counts: Counts;
+  readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
   readonly error: Failure | null;
   /** The ledger no longer holds all the versions that it loaded and replaced. */
@@ -131,8 +144,13 @@ export function isRequest({ origin }: Job): boolean {
 
 /** What was asked for. A job that has no delivery has none of a delivery's options. */
 export function requestOf({ source, target, priority, operation, dryRun, origin }: Job): JobRequest {
-  const { replace = false, complete = false, force = false } = origin.kind === 'delivery' ? origin : {};
-  return { source, target, priority, operation, dryRun, replace, complete, force };
+  const { replace = false, complete = false, allow = [], encoding } = origin.kind === 'delivery' ? origin : {};
+  return { source, target, priority, operation, dryRun, replace, complete, allow, encoding };
+}
+
+/** `--force` lifts all. */
+export function liftedGuards({ force, allow = [] }: { force?: boolean; allow?: readonly Guard[] }): Guard[] {
+  return GUARDS.filter((guard) => force || allow.includes(guard));
 }
 
 export function changeCount({ counts }: Job): number {

@@ -1,4 +1,4 @@
-import type { Format, Note, Original, Place } from '@accession/records';
+import type { Format, MarcSyntax, MatchKeys, Note, Original, Place } from '@accession/records';
 
 export const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -21,11 +21,16 @@ export const NO_COUNTS: Counts = {
   unknown: 0,
 };
 
+export const SKIP_REASONS = ['identical', 'stale', 'superseded', 'nothingToDelete', 'aborted', 'noop'] as const;
+export type SkipReason = (typeof SKIP_REASONS)[number];
+
 export interface Position extends Place {
   /** The entry's name, after those of the archives inside the delivery that hold it. `null` in a bare file. */
   readonly entry: string | null;
   /** A syntax error hid the entry's records, so the outcome stands for all of it. */
   readonly wholeEntry?: true;
+  /** The entry ends in the middle of this record, so more may be missing. */
+  readonly hidesMore?: true;
   /** The record is one that a complete delivery lacks. */
   readonly absent?: true;
 }
@@ -40,6 +45,8 @@ export interface Outcome {
   readonly format: Format | null;
   readonly id: string | null;
   readonly reason: string | null;
+  /** Why it was skipped, in a word. Format 1 did not keep this. */
+  readonly because?: SkipReason;
   readonly notes: readonly Note[];
   readonly title?: string;
   readonly doi?: string;
@@ -48,6 +55,12 @@ export interface Outcome {
   /** For an unknown record, the ids that the target gave to it and its neighbours. */
   readonly candidates?: readonly string[];
   readonly headers?: MessageHeaders;
+  /** The record's keys afterwards; for a deletion, those that it had. Format 1 kept none. */
+  readonly keys?: MatchKeys;
+  /** Those that an update replaced, where they were others. */
+  readonly keysBefore?: MatchKeys;
+  /** The one that a planned MARC record came in, should its target reject it. */
+  readonly syntax?: MarcSyntax;
 }
 
 /** What the message of a request said about its record. The rest of it is for the target. */

@@ -12,7 +12,19 @@
  * Every function here is pure. A store applies it to the job as stored, in one conditional write.
  */
 import { createHash } from 'node:crypto';
-import type { Contents, Failure, Job, JobRequest, Operation, Origin, Part, PartState, Task, Work } from './job.ts';
+import {
+  type Contents,
+  type Failure,
+  GUARDS,
+  type Job,
+  type JobRequest,
+  type Operation,
+  type Origin,
+  type Part,
+  type PartState,
+  type Task,
+  type Work,
+} from './job.ts';
 import { NO_COUNTS, type Outcome } from './outcome.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
@@ -39,8 +51,10 @@ export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 
 
 /** Priority is left out: it changes when the records are loaded, not what becomes of them. */
 export function jobKey(request: JobRequest, sha256: string): string {
-  const { source, target, operation, replace, complete, force, dryRun } = request;
-  const facts = [source, target, operation, replace, complete, force, dryRun, sha256];
+  const { source, target, operation, replace, complete, allow, dryRun, encoding } = request;
+  // What format 1 could ask for keeps the key that it had there.
+  const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
+  const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256, ...(encoding ? [encoding] : [])];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }
 
@@ -62,6 +76,7 @@ export function newJob(
     parts: { [operation]: EMPTY_PART },
     total: null,
     counts: NO_COUNTS,
+    skippedBecause: {},
     notes: {},
     error: null,
     pruned: false,
@@ -103,6 +118,13 @@ export function leavePart(job: Job, part: Operation, holder: string): Job {
   return job.parts[part]?.holder === holder ? withPart(job, part, { holder: null }) : job;
 }
 
+/** Notes which outside system a delivery is being loaded into. An address that took no record may have been a mistake. */
+export function noteAddress(job: Job, address: string): Job {
+  if (job.origin.kind !== 'delivery') return job;
+  const earlier = job.counts.read > 0 ? (job.origin.addresses ?? []) : [];
+  return { ...job, origin: { ...job.origin, addresses: [...new Set([...earlier, address])] } };
+}
+
 /** From here on, the job's records are rejected with this reason. */
 export function fail(job: Job, failure: Failure): Job {
   return { ...job, error: job.error ?? failure };
@@ -129,14 +151,15 @@ export function markProcessing(job: Job, turn: ChunkTurn): Job {
 export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcome[], failure?: Failure): Job {
   checkTurn(job, turn);
   const counts = { ...job.counts, read: job.counts.read + outcomes.length };
-  const notes = { ...job.notes };
+  const [skippedBecause, notes] = [{ ...job.skippedBecause }, { ...job.notes }];
   let highest = job.parts[turn.part]?.highest ?? 0;
   for (const outcome of outcomes) {
     highest = Math.max(highest, outcome.sequence);
     counts[outcome.status] += 1;
+    if (outcome.because) skippedBecause[outcome.because] = (skippedBecause[outcome.because] ?? 0) + 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
-  const committed = { ...(failure ? fail(job, failure) : job), counts, notes };
+  const committed = { ...(failure ? fail(job, failure) : job), counts, skippedBecause, notes };
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 

@@ -61,6 +61,7 @@ export async function openMongoJobStore(
       add: (job) => jobs.add(job),
       get: (id) => jobs.get(id),
       list: (filter) => jobs.list(filter),
+      sources: () => jobs.sources(),
       update: (id, transition) => jobs.update(id, transition),
       close: () => connection.close(),
     };

@@ -75,5 +75,5 @@ function fromFormat1(database: Database): void {
 function jobFromFormat1(old: Job & Format1Origin & { readonly producer: null }): Job {
   const { delivery, undoes, replace, complete, force, entries, splitterReport, producer, ...job } = old;
   const parts = Object.entries(job.parts).map(([name, part]) => [name, { ...part, breaks: 0 }]);
-  return { ...job, origin: originFromFormat1(old), parts: Object.fromEntries(parts) };
+  return { ...job, origin: originFromFormat1(old), skippedBecause: {}, parts: Object.fromEntries(parts) };
 }

@@ -53,6 +53,12 @@ export class JobTable {
     return rows.reverse().map(jobOf);
   }
 
+  sources(): string[] {
+    return this.#database
+      .all<[string]>("SELECT DISTINCT json ->> 'source' FROM jobs WHERE NOT json ->> 'dryRun'")
+      .flat();
+  }
+
   update(id: string, transition: (job: Job) => Job): Job {
     const job = { ...transition(this.get(id)), modifiedAt: new Date().toISOString() };
     const update = 'UPDATE jobs SET finished = ?, json = ? WHERE id = ?';

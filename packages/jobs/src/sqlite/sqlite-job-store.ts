@@ -21,6 +21,7 @@ export async function openSqliteJobStore(path: string): Promise<JobStore> {
     add: async (job) => jobs.add(job),
     get: async (id) => jobs.find(id),
     list: async (filter = {}) => jobs.list(filter),
+    sources: async () => jobs.sources(),
     update: async (id, transition) => database.transaction(() => jobs.update(id, transition)),
     close: async () => database.close(),
   };

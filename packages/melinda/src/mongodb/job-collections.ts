@@ -96,6 +96,16 @@ export class JobCollections implements JobDocuments {
     return jobs.sort((a, b) => a.number - b.number).slice(-(last ?? jobs.length));
   }
 
+  async sources(): Promise<string[]> {
+    const path = 'accession.request.source';
+    const inEach = PRIORITIES.map((priority) =>
+      this.#connection.retryWhileAway(() =>
+        this.#collection(priority).distinct(path, { [path]: { $gte: '' }, 'accession.request.dryRun': { $ne: true } }),
+      ),
+    );
+    return [...new Set<string>((await Promise.all(inEach)).flat())];
+  }
+
   update(id: string, transition: (job: Job) => Job): Promise<Job> {
     return this.#update(id, transition);
   }

@@ -35,7 +35,9 @@ export interface JobDocument {
   readonly errorMessage?: string;
   readonly creationTime?: Date | string;
   readonly modificationTime?: Date | string;
-  readonly accession?: Partial<Pick<Job, 'number' | 'origin' | 'counts' | 'notes' | 'error' | 'pruned'>> & {
+  readonly accession?: Partial<
+    Pick<Job, 'number' | 'origin' | 'counts' | 'skippedBecause' | 'notes' | 'error' | 'pruned'>
+  > & {
     /** Differs after each of our writes. */
     readonly revision?: string;
     /** Only a job of our own has this, a number and an origin. */
@@ -112,6 +114,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     // Melinda's jobs begin with a size of 0, which stays where nobody counts.
     total: origin.kind === 'request' ? Number(document.blobSize) || null : (document.blobSize ?? null),
     counts: accession.counts ?? NO_COUNTS,
+    skippedBecause: accession.skippedBecause ?? {},
     notes: accession.notes ?? {},
     error:
       accession.error ?? (state === 'ERROR' ? { status: errorStatus || 500, message: String(errorMessage) } : null),
@@ -152,6 +155,7 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
     state: 'queueItemState',
     total: 'blobSize',
     counts: 'accession.counts',
+    skippedBecause: 'accession.skippedBecause',
     notes: 'accession.notes',
     error: 'accession.error',
     pruned: 'accession.pruned',

@@ -1,4 +1,4 @@
-import { abandoned, rowFor } from '@accession/decisions';
+import { abandoned, rowFor, skippedRow } from '@accession/decisions';
 import {
   type Failure,
   isChange,
@@ -33,6 +33,7 @@ export function recordLoadTarget(
   let stop: TargetUnavailable | undefined;
   return {
     name: RECORD_LOAD_API,
+    address: `${new URL(settings.RECORD_LOAD_URL).host} ${settings.RECORD_LOAD_LIBRARY.toUpperCase()}`,
     chunkSize: { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages },
 
     async check({ state }) {
@@ -81,7 +82,8 @@ function rowsOfOneCall(work: Work, records: readonly Sendable[]): LedgerRow[] {
 }
 
 function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
-  if (melindaRequestOf(job)?.noop) return rowFor(incoming, 'skipped', 'the job is a noop');
+  if (melindaRequestOf(job)?.noop) return skippedRow(incoming, 'noop', 'the job is a noop');
+  if (incoming.kind === 'deletion') return rowFor(incoming, 'rejected', 'record-load-api cannot delete a record');
   if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
     return rowFor(incoming, 'rejected', 'record-load-api takes MARC, and this record is RDF');
   }
@@ -103,7 +105,7 @@ function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
 }
 
 /** The id of the record in Aleph that is to be updated or fixed: the message's header, or else the 001. */
-function heldIdOf(incoming: Sendable): string {
+function heldIdOf(incoming: Exclude<Sendable, { kind: 'deletion' }>): string {
   if (incoming.kind === 'fix') return alephId(incoming.id);
   const { record, headers } = incoming;
   if (record.format !== 'marc' || (headers && record.id !== '')) return alephId(record.id);

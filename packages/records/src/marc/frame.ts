@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { formatBytes } from '@accession/config';
 import { mostParts, tooMany } from '../reading/limits.ts';
 import type { MarcSyntax, Parsed, Place, ReadOptions } from '../reading/parsed.ts';
-import { BadRecord, quoted, RecordBuilder } from './record-builder.ts';
+import type { MarcRecord } from './marc-record.ts';
+import { BadRecord, RecordBuilder } from './record-builder.ts';
 
 /** Bytes as a string, one character for each, so that they can be searched before their encoding is known. */
 export type Raw = string;
@@ -14,13 +14,17 @@ export interface Frame {
   readonly place: Omit<Place, 'number'>;
   /** Why it is rejected, where that is known without parsing it. */
   readonly flaw?: string;
+  /** The identifier in its OAI-PMH header. */
+  readonly oaiId?: string;
+  /** It is a deleted OAI-PMH header, and no record. */
+  readonly isDeletion?: boolean;
 }
 
 export interface Framing<F extends Frame> {
   readonly syntax: MarcSyntax;
   /** In batches, which saves an asynchronous step for each. */
   readonly frames: AsyncIterable<Iterable<F>>;
-  parse(raw: Raw, builder: RecordBuilder, frame: F): void | Promise<void>;
+  parse(raw: Raw, builder: RecordBuilder, frame: F): Promise<MarcRecord>;
   /** What a rejected frame needs to stand in a file of its own. */
   standalone?(raw: Raw, frame: F): Raw;
 }
@@ -30,9 +34,13 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
   let number = 0;
   for await (const frames of framing.frames) {
     for (const frame of frames) {
-      const { raw, flaw } = frame;
+      const { raw, flaw, oaiId } = frame;
       number += 1;
       const place = { number, ...frame.place };
+      if (frame.isDeletion && oaiId) {
+        yield { kind: 'deletion', oaiId, place };
+        continue;
+      }
       if (raw === undefined) {
         yield { kind: 'unreadable', reason: flaw ?? tooLarge, place };
         continue;
@@ -42,8 +50,8 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
       try {
         if (flaw !== undefined) throw new BadRecord(flaw);
         checkParts(raw, framing.syntax, options.maxRecordBytes);
-        await framing.parse(raw, builder, frame);
-        parsed = { kind: 'marc', record: builder.finish(), place, notes: builder.notes };
+        const record = await framing.parse(raw, builder, frame);
+        parsed = { kind: 'marc', record, syntax: framing.syntax, place, notes: builder.notes, oaiId };
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
         const bytes = Buffer.from(framing.standalone?.(raw, frame) ?? raw, 'latin1');
@@ -74,13 +82,4 @@ function checkParts(raw: Raw, syntax: MarcSyntax, maxRecordBytes: number): void 
 
 export function rawOf(bytes: Uint8Array): Raw {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
-}
-
-export function utf8Text(raw: Raw): string {
-  const bytes = Buffer.from(raw, 'latin1');
-  const text = bytes.toString();
-  if (isUtf8(bytes)) return text;
-  const at = text.indexOf('\ufffd');
-  const around = quoted(text.slice(Math.max(at - 20, 0), at + 10));
-  throw new BadRecord(`the text is not valid UTF-8 at ${around}: save the file as UTF-8`);
 }

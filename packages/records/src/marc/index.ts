@@ -1,7 +1,23 @@
-export { isDeletion, isStale, marcId, sameMarc } from './identity.ts';
+export { titleOf } from './description.ts';
+export { encodingNamed } from './encodings.ts';
+export {
+  agencyInId,
+  identityOf,
+  isDeletion,
+  type Kind,
+  kindInId,
+  kindOf,
+  type MarcIdentity,
+  notesOn,
+  sameMarc,
+} from './identity.ts';
 export { type Iso2709, toIso2709 } from './iso2709/write.ts';
 export { type CheckedMarc, checkMarc } from './json/check.ts';
+export { toMrk } from './lines/write-mrk.ts';
 export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
+export { controlValue } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
+export type { StandardNumber } from './numbers.ts';
 export { marcTriples } from './triples.ts';
-export { conflictBetween, type Work, workOf } from './work.ts';
+export { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
+export { type Work, workOf } from './work.ts';

@@ -24,9 +24,11 @@ export interface Subfield {
   readonly value: string;
 }
 
+/** danMARC has no control fields, and keeps its id in 001 $a. */
 export function controlValue(record: Pick<MarcRecord, 'fields'>, tag: string): string | undefined {
   for (const field of record.fields) if (field.tag === tag && 'value' in field) return field.value;
-  return undefined;
+  const field = tag === '001' ? record.fields.find((one) => one.tag === tag) : undefined;
+  return field && 'subfields' in field ? subfieldValues(field, 'a')[0] : undefined;
 }
 
 export function dataFields(record: MarcRecord, tag: string): DataField[] {
@@ -41,9 +43,4 @@ export function subfieldValues(field: DataField, codes: string): string[] {
     if (trimmed !== '') values.push(trimmed);
   }
   return values;
-}
-
-/** The leader with position 09 saying that the text is Unicode. */
-export function labelledUnicode(leader: string): string {
-  return `${leader.slice(0, 9)}a${leader.slice(10)}`;
 }

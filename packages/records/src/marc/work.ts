@@ -1,54 +1,37 @@
-import { bareIsbn, titleOf } from './description.ts';
-import { isDeletion } from './identity.ts';
-import { type MarcRecord, subfieldValues } from './marc-record.ts';
+import { titleOf } from './description.ts';
+import { kindOf } from './identity.ts';
+import { controlValue, type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
+import { type StandardNumber, standardNumbers, systemNumberOf } from './numbers.ts';
+import { isUnimarc } from './unimarc.ts';
 
-/** What shows whether two records under one id describe the same thing. It survives JSON. */
+/** What shows whether two records under one id describe the same thing. */
 export interface Work {
-  readonly title?: string;
-  readonly identifiers: readonly string[];
+  /** Only a bibliographic record has a title and an author. */
+  readonly isBibliographic: boolean;
+  readonly title: string | undefined;
+  readonly author: string | undefined;
+  /** Without the one that is its id, since two records under one id always share that. */
+  readonly numbers: readonly StandardNumber[];
 }
 
-const IDENTIFYING_TAGS = new Set(['020', '022', '024', '035', '856']);
+/** The subfields that name the main author, by tag. */
+const MARC_21_AUTHORS: Readonly<Record<string, string>> = { 100: 'a', 110: 'ab', 111: 'a' };
+const UNIMARC_AUTHORS: Readonly<Record<string, string>> = { 700: 'ab', 710: 'ab', 720: 'a' };
 
-/** A deletion goes by id alone, so its work is empty and conflicts with none. */
 export function workOf(record: MarcRecord): Work {
-  if (isDeletion(record)) return { identifiers: [] };
-  const identifiers: string[] = [];
-  for (const field of record.fields) {
-    if (!IDENTIFYING_TAGS.has(field.tag) || 'value' in field) continue;
-    for (const value of subfieldValues(field, field.tag === '856' ? 'u' : 'a')) {
-      identifiers.push(`${field.tag} ${comparableIdentifier(field.tag, value)}`);
-    }
-  }
-  // The title proper: a subtitle is often added or reworded.
-  const title = titleOf(record, 'anp');
-  return title === undefined ? { identifiers } : { title, identifiers };
+  const numbers = withoutId(record, standardNumbers(record));
+  if (kindOf(record) !== 'bibliographic')
+    return { isBibliographic: false, title: undefined, author: undefined, numbers };
+  const codes = isUnimarc(record) ? UNIMARC_AUTHORS : MARC_21_AUTHORS;
+  const main = record.fields.find((field): field is DataField => 'subfields' in field && field.tag in codes);
+  const author = main && subfieldValues(main, codes[main.tag] ?? '').join(' ');
+  return { isBibliographic: true, title: titleOf(record), author: author || undefined, numbers };
 }
 
-function comparableIdentifier(tag: string, value: string): string {
-  if (tag === '856') return value.replace(/^https?:\/\//i, '');
-  const isbn = tag === '020' ? bareIsbn(value) : undefined;
-  // The two lengths of one ISBN differ only in prefix and check digit.
-  if (isbn) return (isbn.length === 10 ? `978${isbn}` : isbn).slice(0, 12);
-  return value.toLowerCase().replace(/[- ]/g, '');
-}
-
-/** Why the later record is taken for another work under a reused id, if it is. */
-export function conflictBetween(earlier: Work, later: Work): string | undefined {
-  if (earlier.title === undefined || later.title === undefined || earlier.title === later.title) return undefined;
-  const [a, b] = [lettersOf(earlier.title), lettersOf(later.title)];
-  if (a.startsWith(b) || b.startsWith(a)) return undefined;
-  const known = new Set(earlier.identifiers);
-  if (later.identifiers.some((identifier) => known.has(identifier))) return undefined;
-  return (
-    `its id is in use for "${earlier.title}", but this is "${later.title}", and they share no 020, 022, 024, 035 ` +
-    'or 856: give it an id of its own, or load it over the other with --force'
-  );
-}
-
-function lettersOf(title: string): string {
-  return title
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+function withoutId(record: MarcRecord, numbers: readonly StandardNumber[]): readonly StandardNumber[] {
+  const number = controlValue(record, '001')?.trim();
+  const current = (wanted: StandardNumber['kind']): StandardNumber | undefined =>
+    numbers.find(({ kind, isFormer }) => kind === wanted && !isFormer);
+  const id = number ? systemNumberOf(number) : (current('system number') ?? current('DOI') ?? current('ISBN'));
+  return numbers.filter(({ kind, value }) => kind !== id?.kind || value !== id.value);
 }

@@ -13,3 +13,10 @@ export function quoted(text: string): string {
 export function termText(term: string): string {
   return term.startsWith('"') ? JSON.parse(term.slice(0, term.lastIndexOf('"') + 1)) : term.slice(1, -1);
 }
+
+/** Empty for any term but a literal with a language tag. */
+export function languageOf(term: string): string {
+  if (!term.startsWith('"')) return '';
+  const end = term.lastIndexOf('"');
+  return term[end + 1] === '@' ? term.slice(end + 2) : '';
+}

@@ -1,6 +1,7 @@
 import { without } from '../without.ts';
+import { languageOf } from './literal.ts';
 import type { RdfRecord } from './rdf-record.ts';
-import { readTree, valueKey, writeTree } from './tree.ts';
+import { readTree, type Value, valueKey, writeTree } from './tree.ts';
 import { RDF_TYPE } from './triple.ts';
 
 export interface Merged {
@@ -10,18 +11,38 @@ export interface Merged {
   readonly valuesRemoved: number;
 }
 
-/** A later record replaces the properties that it states, adds to the types and keeps the other properties. */
+/** A later record replaces values by property and language, adds to the types and keeps the other values. */
 export function mergeRdf(held: RdfRecord, incoming: RdfRecord, { replace }: { readonly replace: boolean }): Merged {
   if (held === incoming) return { data: held, valuesRemoved: 0 };
   const { subject, tree } = readTree(incoming);
-  // Two blank nodes that say the same are still two values.
-  const absent = without(readTree(held).tree.values, tree.values, valueKey);
+  const absent = absentFrom(tree.values, held);
   if (replace) return { data: incoming, valuesRemoved: absent.length };
 
-  const stated = new Set(tree.values.map(({ predicate }) => predicate));
-  const kept = absent.filter(({ predicate }) => predicate === RDF_TYPE || !stated.has(predicate));
+  const isReplaced = replacedBy(tree.values);
+  const kept = absent.filter((value) => !isReplaced(value));
   return {
     data: writeTree(subject, { values: [...tree.values, ...kept] }),
     valuesRemoved: absent.length - kept.length,
   };
+}
+
+/** Whether merging `later` over `earlier` would remove any of its values. */
+export function replacesValuesOf(earlier: RdfRecord, later: RdfRecord): boolean {
+  if (earlier === later) return false;
+  const { values } = readTree(later).tree;
+  return absentFrom(values, earlier).some(replacedBy(values));
+}
+
+function absentFrom(stated: readonly Value[], held: RdfRecord): Value[] {
+  // Two blank nodes that say the same are still two values.
+  return without(readTree(held).tree.values, stated, valueKey);
+}
+
+function replacedBy(stated: readonly Value[]): (held: Value) => boolean {
+  const groups = new Set(stated.map(groupOf));
+  return (held) => held.predicate !== RDF_TYPE && groups.has(groupOf(held));
+}
+
+function groupOf({ predicate, object }: Value): string {
+  return typeof object === 'string' ? predicate + languageOf(object).toLowerCase() : predicate;
 }

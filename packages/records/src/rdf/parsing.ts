@@ -1,21 +1,27 @@
 import type { Parsed, RdfSyntax } from '../reading/parsed.ts';
 import { textOf } from '../reading/text.ts';
-import type { Triple } from './triple.ts';
+import { lengthOf, type Triple } from './triple.ts';
 
 /** The entry cannot be read on from here. The message is fit to be a reason. */
 export class BrokenEntry extends Error {}
 
+export function nestedTooDeeply(parts: string, deepest: number, line: number): BrokenEntry {
+  return new BrokenEntry(`its ${parts} are nested more than ${deepest.toLocaleString('en')} deep on line ${line}`);
+}
+
 /** Each call gives the triples that the text so far has completed, or throws `BrokenEntry`. */
 export interface TripleParser {
-  /** What stands for a record, but has no triple to carry a flaw. `parse` empties it. */
-  readonly unreadable?: Parsed[];
-  write(text: string): Triple[] | Promise<Triple[]>;
-  end(): Triple[] | Promise<Triple[]>;
+  /** What stands for a record, but has no triple to carry it. `parse` empties it. */
+  readonly withoutTriples?: Parsed[];
+  /** In batches, where a little text can complete a great many. */
+  write(text: string): Triple[] | AsyncIterable<Triple[]>;
+  end(): Triple[];
 }
 
 /** Triples take many times the room of their text, so text is parsed in small pieces however it comes. */
 const PIECE_LENGTH = 65_536;
 const TRIPLES_IN_PIECE = 2000;
+const LENGTH_OF_TRIPLES_IN_PIECE = 1 << 20;
 
 export async function* parse(
   bytes: AsyncIterable<Uint8Array>,
@@ -25,11 +31,14 @@ export async function* parse(
   try {
     for await (const text of textOf(bytes)) {
       for (let start = 0; start < text.length; start += PIECE_LENGTH) {
-        yield* inPieces(await parser.write(text.slice(start, start + PIECE_LENGTH)));
-        yield* parser.unreadable?.splice(0) ?? [];
+        const written = parser.write(text.slice(start, start + PIECE_LENGTH));
+        for await (const triples of Array.isArray(written) ? [written] : written) {
+          yield* inPieces(triples);
+          yield* parser.withoutTriples?.splice(0) ?? [];
+        }
       }
     }
-    yield* inPieces(await parser.end());
+    yield* inPieces(parser.end());
   } catch (error) {
     if (!(error instanceof BrokenEntry)) throw error;
     yield { kind: 'broken', syntax, reason: shortened(error.message) };
@@ -37,9 +46,15 @@ export async function* parse(
 }
 
 export function* inPieces(triples: readonly Triple[]): Generator<Parsed> {
-  for (let start = 0; start < triples.length; start += TRIPLES_IN_PIECE) {
-    yield { kind: 'triples', triples: triples.slice(start, start + TRIPLES_IN_PIECE) };
+  let piece: Triple[] = [];
+  let length = 0;
+  for (const triple of triples) {
+    length += lengthOf(triple);
+    if (piece.push(triple) < TRIPLES_IN_PIECE && length < LENGTH_OF_TRIPLES_IN_PIECE) continue;
+    yield { kind: 'triples', triples: piece };
+    [piece, length] = [[], 0];
   }
+  if (piece.length > 0) yield { kind: 'triples', triples: piece };
 }
 
 /** A parser may quote the whole of what it did not expect, control characters and all. */

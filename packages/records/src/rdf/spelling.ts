@@ -2,6 +2,7 @@ import type { Note } from '../note.ts';
 import { quoted } from './literal.ts';
 import type { Literal, Term } from './term.ts';
 import type { Triple } from './triple.ts';
+import { RELATIVE_IRI, withoutMark } from './unstated-base.ts';
 
 interface Findings {
   notes?: Note[];
@@ -44,7 +45,9 @@ function spell(term: Term, found: Findings): string {
   }
 }
 
-function spellIri(given: string, found: Findings): string {
+function spellIri(resolved: string, found: Findings): string {
+  const given = withoutMark(resolved) ?? resolved;
+  if (given !== resolved && !found.notes?.includes(RELATIVE_IRI)) found.notes = [...(found.notes ?? []), RELATIVE_IRI];
   if (PLAIN_IRI.test(given)) return `<${given}>`;
   const escaped = given.trim().replace(UNESCAPED, encodeURIComponent);
   const forbidden = NOT_IN_IRI.exec(escaped)?.[0];

@@ -11,6 +11,10 @@ export interface Triple {
   readonly flaw?: string;
   /** Of a line with a syntax error: all after its subject, one character for each byte. The other terms are empty. */
   readonly unparsed?: string;
+  /** It stands for a line that was too long to keep, and has only its subject and its flaw. */
+  readonly isOverlong?: true;
+  /** The identifier of the OAI-PMH record whose first named subject this triple has. */
+  readonly oaiId?: string;
 }
 
 export const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';
@@ -18,4 +22,8 @@ export const RDF_TYPE = `<${RDF}type>`;
 
 export function isBlank(term: string): boolean {
   return term.startsWith('_:');
+}
+
+export function lengthOf({ subject, predicate, object }: Triple): number {
+  return subject.length + predicate.length + object.length;
 }

@@ -21,7 +21,22 @@ export interface Original {
 
 /** What a reader finds in an entry. A bad record is an expected outcome, so it is a value; only faults throw. */
 export type Parsed =
-  | { readonly kind: 'marc'; readonly record: MarcRecord; readonly place: Place; readonly notes: readonly Note[] }
+  | {
+      readonly kind: 'marc';
+      readonly record: MarcRecord;
+      /** That in which it came, and in which it is given back if it is rejected later. */
+      readonly syntax: MarcSyntax;
+      readonly place: Place;
+      readonly notes: readonly Note[];
+      /** The identifier in the OAI-PMH header that came with it. */
+      readonly oaiId?: string;
+    }
+  /** An OAI-PMH header with `status="deleted"` and no record. */
+  | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }
+  /** The entry says itself that there are no records, as OAI-PMH's `noRecordsMatch` does. */
+  | { readonly kind: 'nothing' }
+  /** The entry looks like data, but is in no format that is read. */
+  | { readonly kind: 'unread'; readonly reason: string }
   /** The next piece of an RDF entry. Triples become records only once the whole delivery is read. */
   | { readonly kind: 'triples'; readonly triples: readonly Triple[] }
   /** One record. It has no `original` where that is over the size limit. */
@@ -36,6 +51,10 @@ export type Parsed =
   | { readonly kind: 'broken'; readonly reason: string; readonly syntax: Syntax };
 
 export interface ReadOptions {
+  /** The entry's file name. It never decides the format, only whether an entry that is not read looks like data. */
+  readonly name?: string;
+  /** That of the MARC records which are not UTF-8, whatever their labels say: a name that `encodingNamed` knows. */
+  readonly encoding?: string;
   readonly maxRecordBytes: number;
   /** What relative IRIs resolve against, where the entry itself does not say. */
   readonly baseIri: string;

@@ -14,7 +14,7 @@ export const HEAD_BYTES = 65_536;
 
 export interface Reader {
   readonly syntax: Syntax;
-  /** Also true of an entry that is damaged in its first record, since one that no reader takes is ignored. */
+  /** Also true of an entry that is damaged in its first record, so that the records after that one are read. */
   recognises(head: Head): boolean;
   /** An error thrown by `bytes` passes through untouched. */
   read(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncIterable<Parsed>;

@@ -1,19 +1,35 @@
 import { toIso2709 } from '../marc/iso2709/write.ts';
+import { toMarcInJson } from '../marc/json/write.ts';
+import { toAlephLines } from '../marc/lines/write-aleph.ts';
+import { toMrk } from '../marc/lines/write-mrk.ts';
+import type { MarcRecord } from '../marc/marc-record.ts';
 import { toMarcXml } from '../marc/marcxml/write.ts';
 import { rdfTriples } from '../rdf/catalogue-triples.ts';
 import { toTurtle } from '../rdf/to-turtle.ts';
 import type { Triple } from '../rdf/triple.ts';
-import type { Original } from '../reading/parsed.ts';
+import type { MarcSyntax, Original } from '../reading/parsed.ts';
 import type { MetadataRecord } from '../record.ts';
 
-/** For a record that was read, and rejected later. */
-export function originalOf(record: MetadataRecord): Original {
+/** Each gives nothing for a record that its syntax cannot hold. */
+const WRITERS: Readonly<Record<MarcSyntax, (record: MarcRecord) => string | Uint8Array | undefined>> = {
+  iso2709(record) {
+    const written = toIso2709(record);
+    return written.kind === 'written' ? written.bytes : undefined;
+  },
+  marcxml: toMarcXml,
+  'aleph-sequential': toAlephLines,
+  'marc-json': toMarcInJson,
+  mrk: toMrk,
+};
+
+/** For a record that was read, and rejected later. MARC is written in `syntax`, or else as MARCXML, which holds all. */
+export function originalOf(record: MetadataRecord, syntax: MarcSyntax = 'iso2709'): Original {
   if (record.format === 'rdf') {
     // Rejects are joined in one file, where the blank nodes of two records must not share a label.
     return { syntax: 'turtle', bytes: Buffer.from(toTurtle(rdfTriples('', record.id, record.data))) };
   }
-  const iso2709 = toIso2709(record.data);
-  if (iso2709.kind === 'written') return { syntax: 'iso2709', bytes: iso2709.bytes };
+  const written = WRITERS[syntax](record.data);
+  if (written !== undefined) return { syntax, bytes: Buffer.from(written) };
   return { syntax: 'marcxml', bytes: Buffer.from(toMarcXml(record.data)) };
 }
 

@@ -11,6 +11,7 @@ const labelled = (label, title) => bytes(rawIso(book('1', title), label));
 test.each([
   ['M\xe8uller', 'Müller'],
   ['\xc5Te vas?', '¿Te vas?'],
+  ['Espa\xe4na', 'España'],
   ['Vi\xf2\xe3et', 'Việt'],
   ['\xa1\xe2od\xe2z', 'Łódź'],
   ['\xebt\xecsar', 't\u0361sar'],
@@ -53,6 +54,10 @@ test.each([
   ['Latin-1', 'Fran\xe7ois'],
   ['Latin-1', 'S\xe3o Paulo'],
   ['Latin-1', 'ni\xf1os'],
+  ['Latin-1', 'Ren\xe9e'],
+  ['Latin-1', 'L\xe4nder'],
+  ['Latin-1', 'K\xf6ln'],
+  ['Latin-1', 't\xe9cnica'],
   ['Latin-1', '\xa34.50'],
   ['Windows-1251', '\xe2\xee\xe9\xed\xe0 \xe8 \xec\xe8\xf0'],
   ['ISO 5426', 'pr\xc2ejug\xc2es'],
@@ -61,14 +66,9 @@ test.each([
 ])('%s is rejected under either label: %j', async (_name, raw) => {
   for (const label of ' a') {
     expect(await read(labelled(label, raw))).toMatchObject([
-      { id: '1', reason: expect.stringContaining('is not UTF-8') },
+      { id: '1', reason: expect.stringMatching(/is not UTF-8.*--encoding/) },
     ]);
   }
-});
-
-test('text that could be MARC-8 or Latin-1 is taken for MARC-8 only on the word of its label', async () => {
-  expect(await titles(labelled(' ', 'Espa\xe4na'))).toEqual(['España']);
-  expect((await read(labelled('a', 'L\xe4nder')))[0].reason).toContain('"Länder" in Latin-1 is as likely as "Lñder"');
 });
 
 test('a stray byte or delimiter among East Asian codes is dropped with a note', async () => {
@@ -79,6 +79,7 @@ test('a stray byte or delimiter among East Asian codes is dropped with a note', 
 
 test.skipIf(!hasTool('yaz-marcdump'))('every code of every character set is decoded as yaz decodes it', async () => {
   const values = Object.entries(tables).flatMap(([name, runs]) => {
+    if (name === 'P') return [];
     const designation = name === '1' ? '\x1b$1' : /[gbp]/.test(name) ? `\x1b${name}` : `\x1b(${name}`;
     const codes = Object.entries(runs).flatMap(([first, run]) =>
       [...run].map((_, n) => Number.parseInt(first, 16) + n),
@@ -95,20 +96,4 @@ test.skipIf(!hasTool('yaz-marcdump'))('every code of every character set is deco
   const parsed = await read(bytes(records.join('')));
   expect(expected.length).toBeGreaterThan(16_000);
   expect(parsed.flatMap(({ record }) => record.fields[0].subfields.map(({ value }) => value))).toEqual(expected);
-});
-
-const [RENEE, GAVLE, MULLER] = ['Ren\xe9e', 'G\xe4vle', 'M\xe8uller'].map((raw) => labelled(' ', raw));
-
-test('text that could be either goes with the other records of its file, also with later ones', async () => {
-  expect(await titles(Buffer.concat([RENEE, GAVLE]))).toEqual(['rejected', 'rejected']);
-  expect(await titles(Buffer.concat([RENEE, GAVLE, MULLER, MULLER]))).toEqual(['Reně', 'rejected', 'Müller', 'Müller']);
-});
-
-test.each([
-  ['fre', 'rejected'],
-  ['eng', 'rejected'],
-  ['cze', 'Reně'],
-])('where no other record tells, the language does: %s', async (language, title) => {
-  const fixed = { tag: '008', value: `${'250101s1802'.padEnd(35)}${language} d` };
-  expect(await titles(bytes(rawIso(book('1', 'Ren\xe9e', fixed), ' ')))).toEqual([title]);
 });

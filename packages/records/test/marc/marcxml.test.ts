@@ -1,7 +1,8 @@
+import { collect } from '@accession/testing';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
-import { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from '../../src/index.ts';
-import { book, bytes, candide, emma, faust, read, titles } from './samples.ts';
+import { MARCXML_CLOSING, MARCXML_OPENING, readEntry, toMarcXml } from '../../src/index.ts';
+import { book, bytes, candide, emma, faust, inPieces, OPTIONS, read, titles } from './samples.ts';
 
 const SLIM = 'http://www.loc.gov/MARC21/slim';
 const zola = book('1', 'Thérèse Raquin');
@@ -11,7 +12,8 @@ const collection = (...elements) => MARCXML_OPENING + elements.join('') + MARCXM
 const declared = (encoding) => `<?xml version="1.0" encoding="${encoding}"?>${element}`;
 const oai = (...records) =>
   `<OAI-PMH xmlns:m="${SLIM}"><ListRecords>${records.map((one) => `<record>${one}</record>`).join('')}</ListRecords></OAI-PMH>`;
-const header = (status = '') => `<header${status}><identifier>oai:example.org:1</identifier></header>`;
+const header = (status = '', id = 'oai:x:1') => `<header${status}><identifier>${id}</identifier></header>`;
+const DELETED = ' status="deleted"';
 const sru = (data) =>
   `<z:searchRetrieveResponse xmlns:z="http://www.loc.gov/zing/srw/"><z:records><z:record><z:recordData>${data}</z:recordData></z:record></z:records></z:searchRetrieveResponse>`;
 
@@ -44,7 +46,8 @@ test.each([
   ['Can\x1fdide', 'line 14: disallowed character'],
   ['Can&#20;dide', 'line 14: malformed character entity'],
   ['Can&nbsp;dide', 'line 14: undefined entity'],
-  ['Can & dide', 'not well-formed'],
+  ['Can & dide', 'has a bare "&"'],
+  ['Can&dide; &c.', 'has a bare "&"'],
   ['Can<i>dide', '<subfield> holds <i> in line 14'],
   ['Candide</datafield>', 'line 14'],
   ['Can<!--dide', 'not well-formed'],
@@ -77,15 +80,48 @@ test('a record element with nothing of MARC in it is rejected, not passed over',
   expect(await titles(oai(dublinCore, `<metadata>${toMarcXml(emma)}</metadata>`))).toEqual(['rejected', 'Emma']);
 });
 
-test('a deleted OAI-PMH header deletes the record that comes with it, and is rejected if none does', async () => {
-  const [deleted, metadata] = [header(' status="deleted"'), `<metadata>${element}</metadata>`];
-  const parsed = await read(oai(deleted + metadata, deleted, header() + metadata));
-  expect(parsed.map(({ record, reason }) => record?.leader[5] ?? reason)).toEqual([
-    'd',
-    expect.stringContaining('does not give its 001'),
-    'n',
+test.each([1, 7, 1e6])('each record has the identifier of its OAI-PMH header, in pieces of %i', async (size) => {
+  const about = '<about><identifier>oai:origin:9</identifier></about>';
+  const input = oai(
+    `${header(DELETED, 'oai:x:1')}<metadata>${element}</metadata>${' '.repeat(66_000)}`,
+    header(DELETED, '\n oai:x:é&amp;2\n'),
+    `${header('', '<![CDATA[oai:x:3]]>')}<metadata><collection>${element}${element}</collection></metadata>${about}`,
+    `<metadata>${element}</metadata>`,
+  );
+  const parsed = await collect(readEntry(inPieces(input, size), OPTIONS));
+  expect(parsed.map(({ kind, record, oaiId }) => [record?.leader[5] ?? kind, oaiId])).toEqual([
+    ['d', 'oai:x:1'],
+    ['deletion', 'oai:x:é&2'],
+    ['n', 'oai:x:3'],
+    ['n', 'oai:x:3'],
+    ['n', undefined],
   ]);
-  expect(await titles(oai(deleted))).toEqual(['rejected']);
+});
+
+test.each([
+  oai(header(DELETED)),
+  oai(`${header(DELETED)}<metadata/>`).replace('<List', '<request metadataPrefix="full"/><List'),
+  `<OAI-PMH><ListIdentifiers>${header(DELETED)}</ListIdentifiers></OAI-PMH>`,
+])('an answer with only a deleted header is a deletion (%#)', async (input) => {
+  expect(await read(input)).toEqual([{ kind: 'deletion', oaiId: 'oai:x:1', place: { number: 1, line: 1 } }]);
+});
+
+test('a deleted header with no identifier is rejected', async () => {
+  expect(await titles(oai(header(DELETED, '')))).toEqual(['rejected']);
+});
+
+test('an answer that there are no records is no fault, and any other error is named', async () => {
+  const error = (code) => `<OAI-PMH><request metadataPrefix="marc21"/><error code="${code}">Sorry</error></OAI-PMH>`;
+  expect(await read(error('noRecordsMatch'))).toEqual([{ kind: 'nothing' }]);
+  expect(await read('<searchRetrieveResponse><numberOfRecords>0</numberOfRecords></searchRetrieveResponse>')).toEqual([
+    { kind: 'nothing' },
+  ]);
+  const reason = expect.stringContaining('"badResumptionToken"');
+  expect(await read(error('badResumptionToken'))).toMatchObject([{ kind: 'broken', reason }]);
+  expect(await read(oai(`<metadata>${element}</metadata>`) + error('badResumptionToken'))).toMatchObject([
+    { record: zola },
+    { reason },
+  ]);
 });
 
 test('a rejected record takes along the namespace that its envelope declared', async () => {
@@ -98,8 +134,8 @@ test('a rejected record takes along the namespace that its envelope declared', a
 });
 
 test('an encoding that is not known is named', async () => {
-  expect(await read(declared('MARC-8'))).toMatchObject([
-    { kind: 'broken', reason: expect.stringContaining('"marc-8"') },
+  expect(await read(declared('Klingon'))).toMatchObject([
+    { kind: 'broken', reason: expect.stringContaining('"klingon"') },
   ]);
 });
 

@@ -1,10 +1,23 @@
 import { collect } from '@accession/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { originalOf, recordFromText, recordText, rejectsLayout } from '../../src/index.ts';
+import { originalOf, recordFromText, recordText, rejectsLayout, toMrk } from '../../src/index.ts';
 import { marcReaders } from '../../src/marc/readers.ts';
 import { FORMATS } from './formats.ts';
-import { book, candide, emma, faust, field, inPieces, LEADER, OPTIONS, read, titleIn, titles } from './samples.ts';
+import {
+  book,
+  candide,
+  emma,
+  faust,
+  field,
+  inPieces,
+  LEADER,
+  OPTIONS,
+  read,
+  titleIn,
+  titles,
+  unimarc,
+} from './samples.ts';
 
 const runs = (numRuns) => ({ seed: 2709, numRuns });
 const PIECES = [
@@ -133,17 +146,43 @@ describe.each(Object.entries(FORMATS))('%s', (_name, { syntax, write, parts, joi
   });
 });
 
-test('a record that is rejected after it was read comes back from its file of rejects', async () => {
-  const tooLong = book('1', 'x'.repeat(10_000));
-  const longCode = book('1', 'Emma', { ...field('092', '  '), subfields: [{ code: 'LIBRARY', value: 'd' }] });
-  const controlAs500 = book('1', 'Emma', { tag: '500', value: 'note' });
-  await fc.assert(
-    fc.asyncProperty(anyRecords, async ([data]) => {
-      const record = { format: 'marc', id: '1', data };
-      const original = originalOf(recordFromText(record, recordText(record)));
-      expect(fieldsIn(await read(rejectsFile([original, original])))).toEqual([data.fields, data.fields]);
-    }),
-    { ...runs(50), examples: [[[tooLong]], [[longCode]], [[controlAs500]]] },
+describe.each(marcReaders.map(({ syntax }) => syntax))(
+  'a record that is rejected after it was read from %s',
+  (syntax) => {
+    const originalIn = (data) => originalOf({ format: 'marc', id: '1', data }, syntax);
+
+    test('comes back from its file of rejects, whatever it holds', async () => {
+      const odd = [
+        book('1', 'x'.repeat(10_000)),
+        book('1', 'Emma', { ...field('092', '  '), subfields: [{ code: 'fields', value: 'd' }] }),
+        book('1', 'Emma', { tag: '500', value: 'note' }),
+        book('1', 'Emma', { tag: '008', value: 'a^b\\c $' }),
+        book('1', 'Emma', field('FMT', '/\\', '$x'), field('CAT', '  ')),
+        book('1', 'Emma', field('505', '  ', 'ax'), field('505', '  ', '9^', 'ay')),
+        book('1', `=LDR  ${LEADER}`),
+        unimarc('50', '&#x41; {acute}é'),
+      ];
+      await fc.assert(
+        fc.asyncProperty(fc.oneof(anyRecords, recordsOf(textOf(PIECES))), async ([data]) => {
+          const original = originalIn(data);
+          const parsed = await read(rejectsFile([original, original]));
+          expect(fieldsIn(parsed)).toEqual([data.fields, data.fields]);
+          expect(parsed[0].record.leader.slice(5, 12)).toBe(data.leader.slice(5, 12));
+          expect(parsed[0].syntax).toBe(original.syntax);
+        }),
+        { ...runs(300), examples: odd.map((record) => [[record]]) },
+      );
+    });
+
+    test('is written in that syntax', () => {
+      expect(originalIn(book('1', 'US$5 {é} \\ <&>')).syntax).toBe(syntax);
+    });
+  },
+);
+
+test('MarcEdit text is written as MARCMaker specifies it', () => {
+  expect(toMrk(book('a 1', 'US$5 {é}', field('650', ' 0', 'aTides')))).toBe(
+    '=LDR  00000nam\\a2200000\\i\\4500\n=001  a\\1\n=245  10$aUS{dollar}5 {lcub}é{rcub}\n=650  \\0$aTides',
   );
 });
 

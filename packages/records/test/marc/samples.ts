@@ -33,7 +33,7 @@ export async function titles(input, options) {
 
 export function titleIn(parsed) {
   if (parsed.kind !== 'marc') return parsed.kind === 'unreadable' ? 'rejected' : parsed.kind;
-  return parsed.record.fields.find(({ tag }) => tag === '245')?.subfields[0].value;
+  return parsed.record.fields.find(({ tag }) => tag === '245' || tag === '200')?.subfields[0].value;
 }
 
 /** ISO 2709 with the values taken as bytes, so that they can be in any encoding. */
@@ -48,3 +48,18 @@ export function rawIso({ fields }, label = 'a') {
   const [base, body] = [25 + directory.length, contents.join('')];
   return `${digits(base + body.length + 1, 5)}nam ${label}22${digits(base, 5)} i 4500${directory}\x1e${body}\x1d`;
 }
+
+/** A UNIMARC book whose 100 $a names these character sets. */
+export function unimarc(sets, title, ...fields) {
+  return {
+    leader: '00000nam0 2200000   450 ',
+    fields: [
+      { tag: '001', value: 'u1' },
+      field('100', '  ', `a20200101d2019    m  y0frey${sets.padEnd(8)}ba`),
+      field('200', '1 ', ...[title].flat().map((text, n) => (n === 0 ? `a${text}` : text))),
+      ...fields,
+    ],
+  };
+}
+
+export const noteKinds = ({ notes }) => notes.map(({ kind }) => kind);

@@ -44,6 +44,18 @@ test('a book is indexed in schema.org terms', () => {
   ]);
 });
 
+test.each([
+  [['a\x98Das\x9c Ufer'], 'Das Ufer'],
+  [['a\x88Das \x89Ufer'], 'Das Ufer'],
+  [['a<<Der>> Hafen'], 'Der Hafen'],
+  [['a¬Der¬ Hafen'], 'Der Hafen'],
+  [['aThe << and >> operators'], 'The << and >> operators'],
+  [['kLetters,', 'f1901-1910.'], 'Letters, 1901-1910'],
+])('the title of %j is %s', (subfields, title) => {
+  const data = { ...book('1', ''), fields: [field('245', '10', ...subfields)] };
+  expect(describe({ format: 'marc', id: '1', data }).title).toBe(title);
+});
+
 test('the DOI is from 024, or else from a link to the resource itself', () => {
   const link = (indicators) => field('856', indicators, 'uhttps://doi.org/10.1234/A%2Bb');
   expect(described(link('40'), field('024', '7 ', 'adoi:10.1234/c', '2doi'))).toEqual({

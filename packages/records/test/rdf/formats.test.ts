@@ -11,6 +11,8 @@ test.each([
   ['settings', '[export]\nformat: turtle\nbase: https://example.org/\n'],
   ['HTML', '<html><head><title>a</title></head></html>'],
   ['HTML with a DOCTYPE', '<!DOCTYPE html>\n<p>a</p>'],
+  ['XML with attributes in single quotes', "<a:list xmlns:a='urn:a'><a:item n='1' /><a:item n='2' />"],
+  ['HTML with full stops', '<p><b><i>One</i></b>.\n<p><b><i>Two</i></b>.\n'],
   ['XML with prefixes', '<a:liste><a:élément/></a:liste>'],
   [
     'an image with metadata',

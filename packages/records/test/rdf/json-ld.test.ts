@@ -90,7 +90,11 @@ test.each([
   ['a trailing comma', '[\n{"@id": "urn:s", "urn:p": 1,}]', 'begins on line 2'],
   ['junk between objects', '{"@id": "urn:s", "urn:p": 1}\noops', 'found "o" on line 2'],
   ['a wrong keyword value', withContext({ id: 5, p: 1 }), '"@id" value must'],
-  ['endless nesting', `{"@id": "urn:s", ${'"urn:p": {'.repeat(20_000)}${'}'.repeat(20_001)}`, 'nested too deeply'],
+  [
+    'endless nesting',
+    `{"@id": "urn:s", ${'"urn:p": {'.repeat(20_000)}${'}'.repeat(20_001)}`,
+    'nested more than 500 deep',
+  ],
 ])('JSON-LD with %s is broken', async (_, text, reason) => {
   expect((await read(text)).broken).toContain(reason);
 });
@@ -188,4 +192,24 @@ test('a language tag keeps its case, wherever it is stated', async () => {
 test('an object with too many values to hold in memory is refused', async () => {
   const { broken } = await read(withContext({ id: 'urn:s', p: Array(130_000).fill(1) }));
   expect(broken).toContain('more than 122,880 values, the most that MAX_RECORD_BYTES (15 MiB) allows');
+});
+
+// JSON-LD 1.1 Processing Algorithms, step 14.2.2 of expansion.
+test('the context of a nesting key applies inside it, at any depth, and nowhere else', async () => {
+  const context = {
+    '@vocab': 'urn:',
+    details: {
+      '@id': '@nest',
+      '@context': { year: 'urn:issued', more: { '@id': '@nest', '@context': { by: 'urn:maker' } } },
+    },
+  };
+  const details = [{ year: 'a', by: 'b' }, { more: { year: 'c', by: 'd' } }];
+  const { lines } = await read(JSON.stringify({ '@context': context, '@id': 'urn:s', year: 'e', details }));
+  expect(lines.sort()).toEqual([
+    '<urn:s> <urn:by> "b" .',
+    '<urn:s> <urn:issued> "a" .',
+    '<urn:s> <urn:issued> "c" .',
+    '<urn:s> <urn:maker> "d" .',
+    '<urn:s> <urn:year> "e" .',
+  ]);
 });

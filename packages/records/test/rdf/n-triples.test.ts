@@ -75,3 +75,48 @@ test('any one byte changed in a line leaves the lines around it whole', async ()
   });
   await fc.assert(property, { seed: 3, numRuns: 500 });
 });
+
+test.each([
+  ['a space in their subjects', '<http://example.org/a book> <urn:p> "x" .\n'.repeat(30), 40],
+  ['a space in their properties', '<urn:b> <http://example.org/a name> "x" .\n'.repeat(30), 40],
+  ['prose', 'Exported today, for you\n'.repeat(30), 40],
+  ['a space, and no other lines', '<http://example.org/a book> a <urn:T> .\n', 0],
+])('an entry whose first lines hold %s is not ignored', async (_, start, count) => {
+  const { lines, broken } = await read(start + `${A}\n`.repeat(count));
+  expect(broken).toBeUndefined();
+  expect(lines).not.toEqual([]);
+  expect(lines.filter((line) => line === A)).toHaveLength(count);
+});
+
+const LIMIT = { maxRecordBytes: 100_000 };
+const HUGE = 'a; (b), \\"'.repeat(40_000);
+const inPieces = (text) => text.match(/.{1,30000}/gs);
+
+test.each([
+  ['first', '', `${A}\n${C}\n`, 1],
+  ['in the middle', `${A}\n`, `${C}\n`, 2],
+  ['last', `${A}\n${C}\n`, '', 3],
+])('a line over the size limit that comes %s marks its subject alone', async (_, before, after, line) => {
+  const text = `${before}<urn:b> <urn:p> "${HUGE}" <urn:g> .\n${after}`.trimEnd();
+  const { triples, broken } = await read(inPieces(text), LIMIT);
+  expect(broken).toBeUndefined();
+  expect(triples.filter(({ flaw }) => !flaw).map(({ subject }) => subject)).toEqual(['<urn:a>', '<urn:c>']);
+  expect(triples.filter(({ flaw }) => flaw)).toMatchObject([
+    { subject: '<urn:b>', flaw: expect.stringContaining(`line ${line} is longer than MAX_RECORD_BYTES`) },
+  ]);
+});
+
+test('such a line with no subject is a rejection of its own, and a comment is none', async () => {
+  const { lines, parsed } = await read(inPieces(`${A}\n# ${HUGE}\n${HUGE}\n${C}\n`), LIMIT);
+  expect(lines).toEqual([A, C]);
+  expect(parsed.filter(({ kind }) => kind !== 'triples')).toMatchObject([{ kind: 'unreadable', place: { line: 3 } }]);
+});
+
+test('such a line with many statements is read as Turtle', async () => {
+  expect((await read(inPieces(`${A}\n${`${C} `.repeat(20_000)}\n${A}`), LIMIT)).lines).toHaveLength(20_002);
+});
+
+test('Turtle that begins with a long value is still Turtle', async () => {
+  const { triples } = await read(inPieces(`<urn:b> <urn:p> "${HUGE}" ;\n  <urn:q> "z" .\n`));
+  expect(triples.map(({ subject, flaw }) => flaw ?? subject)).toEqual(['<urn:b>', '<urn:b>']);
+});

@@ -112,16 +112,46 @@ const DELETED = '<header status="deleted"><identifier>oai:example.org:2</identif
 const harvestOf = (...records) =>
   `<OAI-PMH><request metadataPrefix="edm"/><ListRecords><record>${records.join('</record><record>')}</record></ListRecords></OAI-PMH>`;
 
-test('a record of a harvest that is deleted, or holds no RDF, is rejected', async () => {
-  const rdf = `<metadata>${about('<e:p>a</e:p>')}</metadata>`;
-  const { parsed } = await read(harvestOf(rdf, DELETED, '<metadata><dc/></metadata>'));
+test('a record of a harvest that holds no RDF is rejected', async () => {
+  const { parsed } = await read(
+    harvestOf(`<metadata>${about('<e:p>a</e:p>')}</metadata>`, '<metadata><dc/></metadata>'),
+  );
   expect(parsed).toMatchObject([
     { triples: [{ object: '"a"' }] },
-    { place: { number: 2 }, reason: expect.stringContaining('"oai:example.org:2" as deleted') },
-    { place: { number: 3 }, reason: 'this record holds no RDF' },
+    { place: { number: 2 }, reason: 'this record holds no RDF' },
   ]);
-  expect((await read(harvestOf(DELETED))).parsed).toMatchObject([{ kind: 'unreadable' }]);
-  expect((await read(harvestOf(DELETED + rdf))).triples[0].flaw).toContain('as deleted');
+});
+
+test.each([
+  ['alone', DELETED],
+  ['with its last RDF', `${DELETED}<metadata>${about('<e:p>a</e:p>')}</metadata>`],
+  ['with its identifier in pieces', DELETED.replace('oai:example.org', '\n oai:<![CDATA[example.org]]>')],
+])('a deleted header %s is a deletion', async (_, record) => {
+  expect((await read(harvestOf(record))).parsed).toEqual([
+    { kind: 'deletion', oaiId: 'oai:example.org:2', place: { number: 1, line: 1 } },
+  ]);
+});
+
+test('a deleted header with no identifier is rejected', async () => {
+  expect((await read(harvestOf('<header status="deleted"/>'))).parsed).toMatchObject([{ kind: 'unreadable' }]);
+});
+
+test('the first named subject at the top of a record carries its whole OAI identifier', async () => {
+  const record = (id, body) => `<header><identifier>${id}</identifier></header><metadata>${document(body)}</metadata>`;
+  const long = `oai:x:${'2'.repeat(300)}`;
+  const { triples } = await read(
+    harvestOf(
+      record(
+        'oai:x:1',
+        '<e:T><e:p><e:T rdf:about="urn:inner"/></e:p></e:T><e:T rdf:about="urn:a"/><e:T rdf:about="urn:b"/>',
+      ),
+      record(long, '<rdf:Description rdf:about="urn:c"><e:p><e:T rdf:about="urn:inner"/></e:p></rdf:Description>'),
+    ),
+  );
+  expect(triples.filter(({ oaiId }) => oaiId)).toMatchObject([
+    { subject: '<urn:a>', oaiId: 'oai:x:1' },
+    { subject: '<urn:c>', oaiId: long },
+  ]);
 });
 
 test.each(['x?u=http://y/../z', '?a/../b', '#a:b', '../x#y?z', ''])(

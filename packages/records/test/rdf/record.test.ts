@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeRdf, mergeRdf, originalOf, rdfRecordOf, rdfTriples } from '../../src/index.ts';
+import {
+  describeRdf,
+  mergeRdf,
+  originalOf,
+  rdfRecordOf,
+  rdfTriples,
+  replacesValuesOf,
+  whyRdfIsTooLarge,
+} from '../../src/index.ts';
 import { read } from './reading.ts';
 
 const PREFIXES =
@@ -31,10 +39,26 @@ test.each([
   ['does not add a blank type a second time', 'a [ :a 1 ], [ :a 2 ]', 'a [ :a 1 ]', 'a [ :a 1 ], [ :a 2 ]', 0],
   ['counts two equal blank nodes as two values', ':p [ :a 1 ], [ :a 1 ]', ':p [ :a 1 ]', ':p [ :a 1 ]', 1],
   ['keeps a node that another property points to', ':p _:a ; :q _:a . _:a :b 1', ':p 2', ':p 2 ; :q [ :b 1 ]', 1],
+  ['in French keeps the Dutch', ':p "stad"@nl, "cité"@fr', ':p "ville"@fr', ':p "stad"@nl, "ville"@fr', 1],
+  ['adds a language', ':p "stad"@nl, "x"', ':p "ville"@fr', ':p "stad"@nl, "x", "ville"@fr', 0],
+  ['takes a tag in any case', ':p "a"@en-GB, "b"@en', ':p "c"@EN-gb', ':p "b"@en, "c"@EN-gb', 1],
+  ['takes all with no language as one group', ':p "a", 1, :o, [], "b"@nl', ':p "c\\"@nl"', ':p "b"@nl, "c\\"@nl"', 4],
   ['tells spellings apart', ':p 1.50', ':p 1.5', ':p 1.5', 1],
 ])('a later record %s', async (_, held, incoming, expected, valuesRemoved) => {
   const merged = mergeRdf(await record(held), await record(incoming), { replace: false });
   expect(merged).toEqual({ data: await record(expected), valuesRemoved });
+  expect(replacesValuesOf(await record(held), await record(incoming))).toBe(valuesRemoved > 0);
+});
+
+test('a record is too large by its bytes in UTF-8, or by its triples', () => {
+  const line = (text) => `<urn:s> <urn:p> "${text}" .\n`;
+  // 21 bytes stand around the text, and 中 takes 3.
+  expect(whyRdfIsTooLarge(line(`a${'中'.repeat(334)}`), 1024)).toBeUndefined();
+  expect(whyRdfIsTooLarge(line(`ab${'中'.repeat(334)}`), 1024)).toBe(
+    'the record is larger than MAX_RECORD_BYTES (1 KiB)',
+  );
+  expect(whyRdfIsTooLarge(line('').repeat(122_880), 15 << 20)).toBeUndefined();
+  expect(whyRdfIsTooLarge(line('').repeat(122_881), 15 << 20)).toContain('more than 122,880 triples');
 });
 
 test('with replace, types and other properties go too', async () => {

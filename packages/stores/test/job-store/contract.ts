@@ -19,7 +19,10 @@ export function jobStoreContract(place) {
   describe('jobs', () => {
     test('a job comes back as it was added, also after the store is opened again', async () => {
       const settings = await place();
-      const job = aJob({ priority: 'prio', force: true }, { name: 'é中.zip', inboxPath: 'vendor/é中.zip' });
+      const job = aJob(
+        { priority: 'prio', allow: ['conflicts', 'stale', 'deletions'] },
+        { name: 'é中.zip', inboxPath: 'vendor/é中.zip' },
+      );
       const first = await open(settings);
       const { number } = await first.add(job);
       const store = await open(settings);

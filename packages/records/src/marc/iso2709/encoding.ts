@@ -1,37 +1,46 @@
 import { isUtf8 } from 'node:buffer';
-import type { Raw } from '../frame.ts';
+import { type Decode, type LibraryEncoding, loadDecoder, NAME_THE_ENCODING } from '../encodings.ts';
+import type { Frame, Raw } from '../frame.ts';
 import { statedId } from '../identity.ts';
 import { loadMarc8, type Marc8 } from '../marc8/decode.ts';
-import { weigh } from '../marc8/evidence.ts';
-import { BadRecord, type RecordBuilder } from '../record-builder.ts';
+import { cannotBeMarc8, doubtfulWord } from '../marc8/evidence.ts';
+import { BadRecord, quoted, type RecordBuilder } from '../record-builder.ts';
 import type { RawField } from './directory.ts';
-import type { EntryEvidence } from './entry-evidence.ts';
+import { type EntryEncoding, voteOf } from './entry-encoding.ts';
+import { undecodedRecord } from './fields.ts';
 
 export interface TextField {
   readonly tag: string;
   readonly content: string;
 }
 
-const NOT_ASCII = /[\x80-\xff]/;
-const ADVICE = 'if it is in another encoding, convert it with yaz-marcdump -f ENCODING -t UTF-8 -l 9=97 -o marc';
+interface Decoded {
+  readonly fields: TextField[];
+  /** What the bytes were in, unless they are plain ASCII. */
+  readonly encoding?: string;
+}
 
-/** Decodes a record as UTF-8 or MARC-8. Leader/09 is often wrong, so the bytes have their say too. */
+const NOT_ASCII = /[\x80-\xff]/;
+const NAMES: Readonly<Record<string, string>> = { 'marc-8': 'MARC-8', iso5426: 'ISO 5426' };
+
+/**
+ * Labels are often wrong, and no other text is valid UTF-8 by chance, so a record that is valid UTF-8 is read as that.
+ * Any other is in the encoding that the user gave, or else in that of its entry.
+ */
 export function decodedFields(
   raw: Raw,
+  frame: Frame,
   fields: RawField[],
   builder: RecordBuilder,
-  evidence: EntryEvidence,
-): TextField[] | Promise<TextField[]> {
-  const saysUnicode = raw[9] === 'a';
+  fallback: string | EntryEncoding,
+): Decoded | Promise<Decoded> {
   const hasEscapes = raw.includes('\x1b');
   if (!NOT_ASCII.test(raw)) {
-    return hasEscapes || (!saysUnicode && raw.includes('&#x'))
-      ? fromMarc8(fields, saysUnicode, builder, evidence)
-      : fields;
+    if (hasEscapes) return fromOther(raw, frame, fields, builder, fallback);
+    return raw[9] !== 'a' && raw.includes('&#x') ? fromEncoding('marc-8', fields, builder) : { fields };
   }
-  if (!isUtf8(Buffer.from(raw, 'latin1'))) return fromMarc8(fields, saysUnicode, builder, evidence);
-  if (!saysUnicode) builder.repaired('leader/09 said MARC-8, but the text is UTF-8');
-  return hasEscapes ? fromHalfConverted(fields, builder) : fields.map(fromUtf8);
+  if (!isUtf8(Buffer.from(raw, 'latin1'))) return fromOther(raw, frame, fields, builder, fallback);
+  return hasEscapes ? fromHalfConverted(fields, builder) : { fields: fields.map(fromUtf8), encoding: 'utf-8' };
 }
 
 function fromUtf8(field: RawField): TextField {
@@ -40,56 +49,81 @@ function fromUtf8(field: RawField): TextField {
 }
 
 /** Some converters to UTF-8 leave the escape sequences of MARC-8 as they are. */
-async function fromHalfConverted(fields: RawField[], builder: RecordBuilder): Promise<TextField[]> {
-  const marc8 = await loadMarc8();
-  return fields.map((field) => {
+async function fromHalfConverted(fields: RawField[], builder: RecordBuilder): Promise<Decoded> {
+  const decode = await loadDecoder('marc-8');
+  const decoded = fields.map((field) => {
     if (!field.content.includes('\x1b') || NOT_ASCII.test(field.content)) return fromUtf8(field);
     builder.repaired(`field ${field.tag} was left in MARC-8`);
-    return marc8Field(marc8, field, builder);
+    return decodedField(decode, field, builder);
   });
+  return { fields: decoded, encoding: 'utf-8' };
 }
 
-async function fromMarc8(
+async function fromOther(
+  raw: Raw,
+  frame: Frame,
   fields: RawField[],
-  saysUnicode: boolean,
   builder: RecordBuilder,
-  evidence: EntryEvidence,
-): Promise<TextField[]> {
-  const marc8 = await loadMarc8();
+  fallback: string | EntryEncoding,
+): Promise<Decoded> {
   try {
-    const decoded = fields.map((field) => marc8Field(marc8, field, builder));
-    const verdict = weigh(fields.map(({ content }) => content).join('\x1e'), marc8, !saysUnicode);
-    if (verdict.kind === 'marc8') evidence.count(verdict);
-    if (verdict.kind === 'other') throw new BadRecord(verdict.doubt);
-    if (verdict.kind === 'either') {
-      const lead = evidence.lead(marc8);
-      if (lead < 0) throw new BadRecord(`${verdict.doubt}, and other records of this file are not MARC-8`);
-      if (lead === 0 && verdict.leansToLatin1)
-        throw new BadRecord(`${verdict.doubt}, and no other record tells which is meant`);
+    if (typeof fallback === 'string') return await fromEncoding(fallback, fields, builder);
+    const marc8 = await loadMarc8();
+    const [ofEntry, own] = [await fallback.decide(frame, marc8), voteOf(raw, marc8)];
+    // Escape sequences leave no doubt, and neither does UNIMARC that shows ISO 5426 in a file of MARC-8.
+    const isCertain = own === 'marc-8' ? raw.includes('\x1b') : own === 'iso5426' && ofEntry === 'marc-8';
+    const encoding = isCertain && own !== 'named' ? own : ofEntry;
+    if (encoding === undefined || encoding === 'other') {
+      const likeliest = own === 'iso5426' || own === 'named' ? 'iso5426' : 'marc-8';
+      await fromEncoding(likeliest, fields, builder);
+      const cause = encoding ? 'the file does not show one encoding' : 'no other record tells which is meant';
+      throw new BadRecord(`the text is not UTF-8, and ${doubt(raw, likeliest, marc8)}; ${cause}`);
     }
-    if (saysUnicode) builder.repaired('leader/09 said UTF-8, but the text is MARC-8');
+    const decoded = await fromEncoding(encoding, fields, builder);
+    if (own === encoding) return decoded;
+    if (encoding === 'marc-8' ? cannotBeMarc8(raw) : own === 'marc-8') {
+      throw new BadRecord(`the text is not UTF-8, and ${doubt(raw, encoding, marc8)}`);
+    }
+    builder.note(
+      'doubtful-encoding',
+      `it was read as ${NAMES[encoding]}, like its file: ${doubt(raw, encoding, marc8)}`,
+    );
     return decoded;
   } catch (error) {
     if (!(error instanceof BadRecord)) throw error;
-    evidence.count({ kind: 'other' });
-    const id = statedId({ fields: fields.map(({ tag, content }) => ({ tag, value: content })) });
-    const reason = `the text is not UTF-8, and cannot be read as MARC-8 (${error.message}): ${ADVICE}`;
-    throw new BadRecord(reason, /[^ -~]/.test(id ?? '') ? undefined : id);
+    const id = statedId(undecodedRecord(raw, fields));
+    throw new BadRecord(`${error.message}: ${NAME_THE_ENCODING}`, /[^ -~]/.test(id ?? '') ? undefined : id);
+  }
+}
+
+function doubt(raw: Raw, encoding: LibraryEncoding, marc8: Marc8): string {
+  const word = doubtfulWord(raw, encoding);
+  const reading = marc8.decode(`${word} `, 'a word', undefined, encoding).trimEnd();
+  return `${quoted(reading)} in ${NAMES[encoding]} is ${quoted(word)} in Latin-1`;
+}
+
+async function fromEncoding(encoding: string, fields: RawField[], builder: RecordBuilder): Promise<Decoded> {
+  const decode = await loadDecoder(encoding);
+  try {
+    return { fields: fields.map((field) => decodedField(decode, field, builder)), encoding };
+  } catch (error) {
+    if (!(error instanceof BadRecord)) throw error;
+    const other = encoding === 'utf-8' ? '' : `, and cannot be read as ${NAMES[encoding] ?? encoding}`;
+    throw new BadRecord(`the text is not UTF-8${other} (${error.message})`);
   }
 }
 
 /** Each subfield starts in the default character sets, and its code is never part of its text. */
-function marc8Field(marc8: Marc8, { tag, content }: RawField, builder: RecordBuilder): TextField {
+function decodedField(decode: Decode, { tag, content }: RawField, builder: RecordBuilder): TextField {
   const [start = '', ...subfields] = content.split('\x1f');
-  const decode = (raw: Raw): string => marc8.decode(raw, tag, (what) => builder.repaired(what));
-  let decoded = decode(start);
+  const text = (raw: Raw): string => decode(raw, `field ${tag}`, (what) => builder.repaired(what));
+  let decoded = text(start);
   for (const [index, subfield] of subfields.entries()) {
     if (index > 0 && subfield.startsWith('\x1b')) {
       builder.repaired(`a subfield delimiter with no code was dropped from field ${tag}`);
-      decoded += decode(subfield);
+      decoded += text(subfield);
     } else {
-      // A byte over 7F is no code; U+FFFD has the record rejected for that.
-      decoded += `\x1f${subfield.charAt(0).replace(NOT_ASCII, '\ufffd')}${decode(subfield.slice(1))}`;
+      decoded += `\x1f${text(subfield.charAt(0))}${text(subfield.slice(1))}`;
     }
   }
   return { tag, content: decoded };

@@ -1,11 +1,13 @@
 import type { Reader } from '../../reading/reader.ts';
-import { type Raw, rawOf, readFrames } from '../frame.ts';
-import { labelledUnicode } from '../marc-record.ts';
+import { givenEncoding } from '../encodings.ts';
+import { type Frame, type Raw, rawOf, readFrames } from '../frame.ts';
+import { relabelled } from '../labels.ts';
+import type { MarcRecord } from '../marc-record.ts';
 import type { RecordBuilder } from '../record-builder.ts';
 import { rawFields } from './directory.ts';
 import { decodedFields } from './encoding.ts';
-import { EntryEvidence } from './entry-evidence.ts';
-import { addField } from './fields.ts';
+import { EntryEncoding } from './entry-encoding.ts';
+import { addField, checkIndicatorCount } from './fields.ts';
 import { DIRECTORY_END, iso2709Frames, LEADER } from './frames.ts';
 
 const BEGINS_WITH_LEADER = new RegExp(`^\\s*(?:${LEADER.source}\\s?\\d{3}|\\d{5}[a-z]{2}[a-z ][ a]{2}22)`);
@@ -18,19 +20,32 @@ export const iso2709Reader: Reader = {
     return BEGINS_WITH_LEADER.test(text) || DIRECTORY_END.test(raw) || FIELD_AND_RECORD_END.test(raw);
   },
   read(bytes, options) {
-    const evidence = new EntryEvidence();
-    const frames = iso2709Frames(evidence.sampled(bytes), options.maxRecordBytes);
+    const entry = new EntryEncoding(iso2709Frames(bytes, options.maxRecordBytes));
+    const fallback = givenEncoding(options) ?? entry;
     return readFrames(
-      { syntax: 'iso2709', frames, parse: (raw, builder) => parse(raw, builder, evidence), standalone },
+      {
+        syntax: 'iso2709',
+        frames: entry.frames(),
+        parse: (raw, builder, frame) => parse(raw, builder, frame, fallback),
+        standalone,
+      },
       options,
     );
   },
 };
 
-async function parse(raw: Raw, builder: RecordBuilder, evidence: EntryEvidence): Promise<void> {
-  const fields = rawFields(raw, builder);
-  builder.leader(labelledUnicode(raw.slice(0, 24)));
-  for (const { tag, content } of await decodedFields(raw, fields, builder, evidence)) addField(builder, tag, content);
+async function parse(
+  raw: Raw,
+  builder: RecordBuilder,
+  frame: Frame,
+  fallback: string | EntryEncoding,
+): Promise<MarcRecord> {
+  const undecoded = rawFields(raw, builder);
+  checkIndicatorCount(raw, undecoded);
+  builder.leader(raw.slice(0, 24));
+  const { fields, encoding } = await decodedFields(raw, frame, undecoded, builder, fallback);
+  for (const { tag, content } of fields) addField(builder, tag, content);
+  return relabelled(builder.finish(), encoding, builder);
 }
 
 /** Other programs would let a cut record swallow the next. */

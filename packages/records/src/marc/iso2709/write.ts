@@ -1,3 +1,4 @@
+import { labelledUnicode } from '../labels.ts';
 import type { Field, MarcRecord } from '../marc-record.ts';
 import { isControlField } from './fields.ts';
 
@@ -7,8 +8,9 @@ export type Iso2709 =
 const MAX_FIELD_BYTES = 9_999;
 const MAX_RECORD_BYTES = 99_999;
 
-/** The record in UTF-8. Of the leader, only the lengths and the encoding label change. */
-export function toIso2709({ leader, fields }: MarcRecord): Iso2709 {
+/** The record in UTF-8. Only the leader's lengths and the encoding label change. */
+export function toIso2709(record: MarcRecord): Iso2709 {
+  const { leader, fields } = labelledUnicode(record);
   let directory = '';
   let body = '';
   let offset = 0;
@@ -29,7 +31,7 @@ export function toIso2709({ leader, fields }: MarcRecord): Iso2709 {
   const base = leader.length + directory.length + 1;
   const length = base + offset + 1;
   if (length > MAX_RECORD_BYTES) return doesNotFit(`it has ${length} bytes, and may have 99,999`);
-  const start = `${digits(length, 5)}${leader.slice(5, 9)}a${leader.slice(10, 12)}${digits(base, 5)}${leader.slice(17)}`;
+  const start = `${digits(length, 5)}${leader.slice(5, 12)}${digits(base, 5)}${leader.slice(17)}`;
   return { kind: 'written', bytes: Buffer.from(`${start}${directory}\x1e${body}\x1d`) };
 }
 

@@ -1,14 +1,15 @@
 import type { Subfield } from '../marc-record.ts';
 import { BadRecord, quoted, type RecordBuilder } from '../record-builder.ts';
+import { fieldOfArray, fieldsOfMarcJson } from './other-forms.ts';
 
 type JsonObject = Readonly<Record<string, unknown>>;
 
-/** Takes both MARC-in-JSON, where tags and codes are keys, and NatLibFi's shape, where they are values. */
+/** Takes MARC-in-JSON, where tags and codes are keys, and NatLibFi's shape, where they are values. Other forms become the latter. */
 export function addJsonRecord(builder: RecordBuilder, value: unknown): void {
-  const { leader, fields } = objectIn(value, 'the record');
-  builder.leader(textIn(leader, '"leader"'));
-  for (const item of listIn(fields, '"fields"')) {
-    const field = objectIn(item, 'a field');
+  const record = objectIn(value, 'the record');
+  builder.leader(textIn(record.leader, '"leader"'));
+  for (const item of listIn(record.fields ?? fieldsOfMarcJson(record), '"fields"')) {
+    const field = objectIn(Array.isArray(item) ? fieldOfArray(item) : item, 'a field');
     const [tag, content] =
       'tag' in field
         ? [textIn(field.tag, 'a "tag"'), field.subfields ? field : field.value]

@@ -4,10 +4,13 @@ import { Window } from '../window.ts';
 const STRING = '"[^"\\\\\\n]*(?:\\\\.[^"\\\\\\n]*)*"';
 const OTHER_MEMBER = `${STRING}\\s*:\\s*(?:${STRING}|[\\w.+-]+|\\{[^{}]*\\}|\\[[^[\\]{}]*\\])\\s*,\\s*`;
 /** No string can hold this, so it is found also where a lost quote or bracket has upset everything before it. */
-const RECORD_START = new RegExp(`\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(leader|fields)"\\s*:`, 'g');
+const RECORD_START = new RegExp(
+  `\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(leader|fields|(?:control|data)_?[fF]ields?)"\\s*:`,
+  'g',
+);
 const LONGEST_START = 4096;
 const STRING_OR_BRACE = new RegExp(`${STRING}|[{}]`, 'g');
-const MARC_KEY = /leader|fields|"ind[12]"/;
+const MARC_KEY = /leader|[fF]ields|(?:control|data)field|"ind[12]"/;
 /** Lines that people put around JSON, though it has no comments. */
 export const ASIDES = /^[ \t]*(?:\/\/|\/\*|#|```)[^\n{]*$/gm;
 const PUNCTUATION = ' \t\r\n,[]\x1a\x1e';
@@ -39,7 +42,7 @@ export function jsonFrames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: num
     for (const match of window.raw.matchAll(RECORD_START)) {
       // A stray brace before a record's second key starts nothing.
       const isSecondKey =
-        firstKey === 'leader' && match[1] === 'fields' && window.frameTo(match.index)?.includes('[') === false;
+        firstKey === 'leader' && match[1] !== 'leader' && window.frameTo(match.index)?.includes('[') === false;
       if (!isSecondKey) {
         take(match.index, true);
         firstKey = match[1];
@@ -89,7 +92,7 @@ function objectEnd(stretch: Raw): number {
 function isWhole(object: Raw): boolean {
   try {
     const value = JSON.parse(object);
-    return 'leader' in value && 'fields' in value;
+    return 'leader' in value && Object.keys(value).some((key) => /fields?$/i.test(key));
   } catch {
     return false;
   }

@@ -1,8 +1,9 @@
 import type { Reader } from '../../reading/reader.ts';
 import { utf8Of } from '../../reading/text.ts';
-import { type Raw, readFrames, utf8Text } from '../frame.ts';
+import { addDataField } from '../field-start.ts';
 import type { Subfield } from '../marc-record.ts';
 import { BadRecord, quoted, type RecordBuilder } from '../record-builder.ts';
+import { readTextFrames } from '../text-frames.ts';
 import { alephBoundaries, systemNumber } from './aleph-boundaries.ts';
 import { beginsWithLines, type LineFrame, lineFrames } from './frames.ts';
 
@@ -14,15 +15,15 @@ const RUN_TOGETHER = /\d{9} (?:\w{3}.. L \$\$|(?:FMT|LDR|00\d) {3}L )/;
 const BLANK = /^[ \t\x1a]*$|^0{9} 000 {3}L 0\s*$/;
 /** `$$9^` goes on with the next subfield, and `$$9^^` with the same one, whose code is repeated. */
 const CONTINUATION = /^\$\$9(?:\^(?=\$\$)|(\^\^)\$\$.)/;
-/** Of three or more dollar signs, the last two are the delimiter. */
-const DELIMITER = /\$\$(?!\$)/;
+/** Of three or more dollar signs, the last two are the delimiter. A blank is no subfield code. */
+const DELIMITER = /\$\$(?![$ ])/;
 
 export const alephSequentialReader: Reader = {
   syntax: 'aleph-sequential',
   recognises: ({ text }) => beginsWithLines(text, ANY_LINE),
   read(bytes, options) {
     const frames = lineFrames(utf8Of(bytes), options.maxRecordBytes, alephBoundaries(), (raw) => BLANK.test(raw));
-    return readFrames({ syntax: 'aleph-sequential', frames, parse }, options);
+    return readTextFrames<LineFrame>({ syntax: 'aleph-sequential', frames, parse: addAlephRecord }, options);
   },
 };
 
@@ -33,15 +34,26 @@ interface FieldLine {
   content: string;
 }
 
-function parse(raw: Raw, builder: RecordBuilder, { lineNumbers }: LineFrame): void {
-  for (const { tag, ind1, ind2, content } of fieldLines(utf8Text(raw), lineNumbers)) {
+export function addAlephRecord(
+  text: string,
+  builder: RecordBuilder,
+  { lineNumbers }: Pick<LineFrame, 'lineNumbers'>,
+): void {
+  for (const { tag, ind1, ind2, content } of fieldLines(text, lineNumbers)) {
     // FMT is Aleph's own summary of the leader, and no part of the record.
     if (tag === 'FMT') continue;
     if (tag === 'LDR') builder.leader(content.replaceAll('^', ' '));
     else if (content.startsWith('$$')) builder.dataField(tag, ind1, ind2, subfieldsOf(content));
     else if (tag.startsWith('00') || /\D/.test(tag)) builder.controlField(tag, content.replaceAll('^', ' '));
-    else if (content === '') builder.dataField(tag, ind1, ind2, []);
-    else throw new BadRecord(`field ${tag} begins ${quoted(content)}: expected a subfield, like "$$a"`);
+    else {
+      const [before = ''] = content.split(DELIMITER, 1);
+      addDataField(
+        builder,
+        tag,
+        ind1 + ind2 + before,
+        before === content ? [] : subfieldsOf(content.slice(before.length)),
+      );
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import type { LibraryEncoding } from '../encodings.ts';
 import type { Raw } from '../frame.ts';
 import { BadRecord, quoted } from '../record-builder.ts';
 
@@ -5,7 +6,7 @@ import { BadRecord, quoted } from '../record-builder.ts';
 type Tables = Readonly<Record<string, Readonly<Record<string, string>>>>;
 type CharacterSet = ReadonlyMap<number, string>;
 
-const [BASIC_LATIN, ANSEL, EACC] = ['B', 'E', '1'];
+const [BASIC_LATIN, ANSEL, EACC, ISO_5426] = ['B', 'E', '1', 'P'];
 /** A designation to G0 or G1, or one of the short escapes for Greek symbols, subscripts, superscripts and ASCII. */
 const ESCAPE = /\x1b(?:(?:\$?([(,)-])|\$)!?([1-4BENQS])|[(,]?([gbps]))/y;
 const REFERENCE = /&#x([\dA-Fa-f]{4,6});/y;
@@ -19,8 +20,8 @@ const CONTROLS = new Map([
   [0x8d, '\u200d'],
   [0x8e, '\u200c'],
 ]);
-/** The right halves of ANSEL's ligature and double tilde. Unicode has one mark for both halves. */
-const RIGHT_HALVES = [0x6c, 0x7b];
+/** The right halves of the ligature and the double tilde. Unicode has one mark for both halves. */
+const RIGHT_HALVES: Readonly<Record<string, number[]>> = { [ANSEL]: [0x6c, 0x7b], [ISO_5426]: [0x5e, 0x5f] };
 
 let loaded: Promise<Marc8> | undefined;
 
@@ -29,12 +30,13 @@ export function loadMarc8(): Promise<Marc8> {
   return loaded;
 }
 
+/** ISO 5426 works like MARC-8, with another set in the upper half. */
 export class Marc8 {
   readonly #sets = new Map<string, CharacterSet>();
 
   constructor(tables: Tables) {
     for (const [name, runs] of Object.entries(tables)) {
-      const set = new Map(name === ANSEL ? RIGHT_HALVES.map((code) => [code, '']) : []);
+      const set = new Map(RIGHT_HALVES[name]?.map((code) => [code, '']));
       for (const [first, run] of Object.entries(runs)) {
         for (const [index, character] of [...run].entries()) set.set(Number.parseInt(first, 16) + index, character);
       }
@@ -43,16 +45,15 @@ export class Marc8 {
   }
 
   /** One subfield or control field, as NFC. */
-  decode(raw: Raw, tag: string, onRepair?: (what: string) => void): string {
+  decode(raw: Raw, where: string, onRepair?: (what: string) => void, encoding: LibraryEncoding = 'marc-8'): string {
     if (PLAIN.test(raw)) return raw;
-    let [g0, g1] = [BASIC_LATIN, ANSEL];
+    let [g0, g1] = [BASIC_LATIN, encoding === 'marc-8' ? ANSEL : ISO_5426];
     const earlier: string[] = [];
     let text = '';
     /** MARC-8 puts these before their letter, and Unicode after it. */
     let marks = '';
     let at = 0;
-    const fail = (what: string): BadRecord =>
-      new BadRecord(`field ${tag} has ${what} after ${quoted(text.slice(-20))}`);
+    const fail = (what: string): BadRecord => new BadRecord(`${where} has ${what} after ${quoted(text.slice(-20))}`);
 
     while (at < raw.length) {
       const byte = raw.charCodeAt(at);
@@ -64,13 +65,13 @@ export class Marc8 {
         at += sequence.length;
         continue;
       }
-      const reference = byte === 0x26 && g0 === BASIC_LATIN ? referenceAt(raw, at) : undefined;
+      const reference = byte === 0x26 && g0 === BASIC_LATIN && encoding === 'marc-8' ? referenceAt(raw, at) : undefined;
       const set = byte < 0x80 ? g0 : g1;
       const length = reference?.length ?? (set === EACC && (byte & 0x7f) > 0x20 ? 3 : 1);
       const character = reference?.character ?? this.#character(set, raw.slice(at, at + length));
       if (character === undefined && onRepair && g0 === EACC && set === ANSEL) {
         // Among three-byte codes it cannot be a letter of another encoding, and the codes around it stay whole.
-        onRepair(`the byte ${hex(raw.charAt(at))}, which stands for no character, was dropped from field ${tag}`);
+        onRepair(`the byte ${hex(raw.charAt(at))}, which stands for no character, was dropped from ${where}`);
       } else if (character === undefined) throw fail(`the undefined code ${hex(raw.slice(at, at + length))}`);
       else if (!reference && (character === '' || MARK.test(character))) marks += character;
       else {

@@ -1,71 +1,95 @@
+import type { LibraryEncoding } from '../encodings.ts';
 import type { Raw } from '../frame.ts';
-import { quoted } from '../record-builder.ts';
+import { BadRecord } from '../record-builder.ts';
 import type { Marc8 } from './decode.ts';
 
-// Most text in Latin-1 and its like is also valid MARC-8, with another meaning: "Gävle" would become "Gṽle".
-// So a record is weighed as a whole, by what speaks for MARC-8 and what against.
+// Most text in Latin-1 and its like is also valid MARC-8 or ISO 5426, with another meaning: "Gävle" would become
+// "Gṽle". A sign is a run of bytes that is common in the library encoding, and next to impossible in the others.
+// An oddity is valid in the library encoding, but more likely something else.
 
-/** Common in MARC-8, and next to impossible as Latin-1. */
-const SIGNS = anyOf(
-  /[\xe2\xe8][aeiouyAEIOU]/, // an acute or umlaut on a vowel
-  /\xe5[aiou]|\xe3[aiu]|\xe6[aiu]|\xeaa|\xf0c|\xf2[dhstz]/, // ā, â, ă, å, ç, ḥ and their like
-  /(?<![a-z])\xe1a/, // à
-  /(?<![A-Za-z\xc0-\xff])[\xe1-\xfa][A-Z]/, // a diacritic on a word's capital
-  /\xeb[A-Za-z][\xe0-\xfe]?\xec|\xfa[A-Za-z]\xfb/, // both halves of a double diacritic
-  /[\xb9\xc2\xc3] ?\d/, // £, ℗ or © before a number
-  /[a-z][\xa7\xae\xb0\xb1\xb2\xb5\xb8][a-z]/, // ʹ, ʼ, ʻ, ł, ø, æ or ı within a word
-);
+const SIGNS: Readonly<Record<LibraryEncoding, RegExp>> = {
+  'marc-8': anyOf(
+    /\xeb[\xe0-\xfe]?[A-Za-z][\xe0-\xfe]?\xec|\xfa[A-Za-z]\xfb|\x88[^\x88]{1,20}\x89/, // marks that come in pairs
+    /\xe2[aeiouyAEIOU]|\xe8[eAEIOU]|(?<![aeiou])\xe8[aiouy]|\xe1(?:a(?![a-z])|e(?!z)|o)/, // an acute, umlaut or grave on a vowel
+    /\xe5[aiou]|\xe3[aiu]|\xe3[eo](?=[a-rt-z])|(?<![aeiou])\xe6[aiou]|\xeaa|\xe4(?:ao|oe)/, // ā, â, ă, å, ão and their like
+    /\xf0c|(?<=[aou])\xe4n|(?<=[ei])\xe4no|\xf2[h\xe3\xe6]|(?<=a)\xf2[mnrs]/, // ç, ñ, ḥ, ệ and ṃ
+    /\xe2c(?![a-z])|(?<=[aeiouy])\xe2[nsz]|\xe7z|(?<=[b-df-hj-np-tw-z])\xf1[ae]|(?<=[aiou])\xe9z|\xe9[cs]k/, // ć, ń, ż, ę, ž and č
+    /(?<![A-Za-z\xc0-\xff])[\xe1-\xfa](?:[A-Z]|&#x)/, // a diacritic on a word's capital, or on a reference
+    /[\xb9\xc2\xc3] ?\d|\d\xc0|\xc5[A-Z](?=[a-z])|(?<=[a-z]{2})\xaa/, // £, ℗, ©, °, ¿ or ® where they belong
+    /(?<=[a-z])[\xa7\xae\xb0\xb1\xb2\xb5\xb8](?=[a-z])/, // ʹ, ʼ, ʻ, ł, ø, æ or ı within a word
+  ),
+  iso5426: anyOf(
+    /(?<=[a-z])[\xc1-\xd8][a-z]|[\xc1-\xd8][A-Z](?=[a-z])/, // in Latin-1, a capital within a word or before one
+    /[\xc1-\xc3\xc8][aeiou]|\xd0c/, // an accent on a vowel, and ç
+    /(?<=[aeiou])\xfb(?![lrt])|\xfau/, // ß and œu
+  ),
+};
 
-/** Valid MARC-8, but more likely something else. */
-const ODDITIES = anyOf(
-  /[\xc1-\xc6\xc8][a-z]|[A-Za-z][\xc4-\xc6][A-Za-z]/, // ℓ, ℗, ©, ♯, ¿, ¡ or € running into a word
-  /[\xc2-\xc8][\x80-\xbf]/, // a UTF-8 sequence
-  /\xa3 ?\d|(?<![A-Za-z])[\xa7\xa9]+ ?\d/, // £, § and © of Latin-1, before a number
-  /\xe4[euvy]|\xe9[aghijkou]|\xf1o|\xe7[ao]|\bS\xe3o /, // ä, é, ñ, ç and ã of Latin-1, which would make ṽ, ǧ, ǫ and their like
-  /[A-Za-z][\xe0\xe5-\xfa][\0-/]/, // a diacritic after the end of a word
-);
+/** ℓ, ℗, © or € within a word: in ISO 5426 and UTF-8 these bytes belong to accented letters. */
+const NEVER_MARC_8 = /[A-Za-z][\xc1-\xc3\xc8][a-z]|[\xc2\xc3][\x80-\xa0\xa7-\xab]/;
 
-const DIACRITICS_ON_LETTER = /[\xe0-\xfe]{1,4}[A-Za-z]/g;
+const ODDITIES: Readonly<Record<LibraryEncoding, RegExp>> = {
+  'marc-8': anyOf(
+    NEVER_MARC_8,
+    /[\xc1-\xc6\xc8][a-z]|[A-Za-z][\xc4-\xc6][A-Za-z]/, // ℓ, ℗, ©, ♯, ¿, ¡ or € running into a word
+    /\xa3 ?\d|(?<![A-Za-z])[\xa7\xa9]+ ?\d/, // £, § and © of Latin-1, before a number
+    /\xe4[euvy]|\xe9[aghijkou]|\xf1o|\xe7[ao]/, // ä, é, ñ and ç of Latin-1, which would make ṽ, ǧ, ǫ and their like
+    /[A-Za-z][\xe0-\xfa](?![A-Za-z\x80-\xff])/, // a diacritic after the end of a word
+    /[\x80-\xff]{5}/, // a word in another script
+  ),
+  iso5426: anyOf(
+    /[a-z][\xe1-\xec]|[\xe1-\xec] /, // Æ, Ł, Ø and other capitals within a word
+    /\xf3n|[^aeiouyfgr\x80-\xff]\xf3|\xf6|[A-Za-z]\xfc|[aeiou]\xf1[aeiou]/, // ð, ĳ, þ and æ where Latin-1 has ó, ö, ü and ñ
+    /[\xc2-\xc5][\x80-\xbf]|[\x80-\xff]{5}/, // UTF-8, or a word in another script
+  ),
+};
 
-/** Letters of Latin-1 that are also a diacritic of MARC-8, by the languages in 008/35-37 that are full of them. */
-const LATIN_1_LETTERS: readonly (readonly [languages: RegExp, letters: RegExp])[] = [
-  [/fre|spa|por|cat|ita|dut/, /[\xe9\xf1\xf3\xed][a-z]/],
-  [/^(?!cze|chi)/, /[a-z](?:\xe9es?(?![a-z])|[\xe1-\xe4][\0-/])/], // Renée and está in any other
-  [/ger|swe|fin|est/, /\xe4[a-z]/],
-];
-const LANGUAGE = /\x1e[\d |]{6}[ -~]{29}([a-z]{3})[ -~]{2}\x1e/;
+const ACCENTED_LETTER: Readonly<Record<LibraryEncoding, RegExp>> = {
+  'marc-8': /[\xe0-\xfe]{1,4}[A-Za-z]/g,
+  iso5426: /[\xc0-\xdb]{1,4}[A-Za-z]/g,
+};
+/** Romanisation has letters that Unicode has no single character for: l̲, r̥, m̐, t̤ and their like. */
+const ROMANISED = /(?<=(?:^|[ aeiou]))\xf6[dhlnrstz]|\xf6[kg](?=\xf6h)|\xf4\xe5?[lr]|\xe5\xf4[lr]|\xef[mn]|\xf7[st]/g;
 
-/** What text that decodes as MARC-8 is taken for. */
-export type Verdict =
-  | { readonly kind: 'marc8' }
-  | { readonly kind: 'other'; readonly doubt: string }
-  | { readonly kind: 'either'; readonly doubt: string; readonly leansToLatin1: boolean };
+/** Above zero where a record's bytes speak for the encoding, and below zero where they speak against it. */
+export function weigh(record: Raw, encoding: LibraryEncoding, marc8: Marc8): number {
+  if (encoding === 'marc-8' && record.includes('\x1b')) return 1;
+  const raw = wordsOf(record);
+  const decode = (text: Raw): string => marc8.decode(text, '', undefined, encoding);
+  const signs = raw.match(SIGNS[encoding])?.length ?? 0;
+  const rest = raw.replace(SIGNS[encoding], 'a');
+  try {
+    for (const text of record.split(/\x1e|\x1f./)) decode(text);
+    // Unicode has one character for nearly every accented letter that a language uses.
+    const letters = rest.replace(ROMANISED, 'n').match(ACCENTED_LETTER[encoding]) ?? [];
+    const unusual = letters.filter((letter) => decode(letter).length > 1);
+    return signs - unusual.length - (rest.match(ODDITIES[encoding])?.length ?? 0);
+  } catch (error) {
+    if (!(error instanceof BadRecord)) throw error;
+    // One damaged byte does not make a record of another encoding.
+    return signs > 0 && !/[\x80-\xff]{3}/.test(rest) ? 0 : -1;
+  }
+}
 
-/** Against its label, it takes more to convince. */
-export function weigh(fields: Raw, marc8: Marc8, saysMarc8: boolean): Verdict {
-  if (fields.includes('\x1b')) return { kind: 'marc8' };
-  // A subfield's code is no part of its first word.
-  const raw = fields.replace(/\x1f./g, ' ');
-  const signs = raw.match(SIGNS)?.length ?? 0;
-  // Unicode has one character for nearly every accented letter that a language uses.
-  const unusual = [...raw.matchAll(DIACRITICS_ON_LETTER)].filter(([found]) => marc8.decode(found, '').length > 1);
-  const oddities = [...raw.matchAll(ODDITIES), ...unusual];
-  if (signs > oddities.length || !/[\x80-\xff]/.test(raw)) return { kind: 'marc8' };
+export function cannotBeMarc8(record: Raw): boolean {
+  return NEVER_MARC_8.test(wordsOf(record));
+}
 
-  const word = wordAt(raw, oddities[0]?.index ?? raw.search(/[\x80-\xff]/));
-  const doubt = `${quoted(word)} in Latin-1 is as likely as ${quoted(marc8.decode(`${word} `, '').trimEnd())} in MARC-8`;
-  if (!saysMarc8 || (signs === 0 && oddities.length > 0)) return { kind: 'other', doubt };
-  const language = LANGUAGE.exec(`\x1e${raw}\x1e`)?.[1] ?? '';
-  const fitsLanguage = LATIN_1_LETTERS.some(([languages, letters]) => languages.test(language) && letters.test(raw));
-  return { kind: 'either', doubt, leansToLatin1: signs === 0 && fitsLanguage };
+/** The word that raises the most doubt. */
+export function doubtfulWord(record: Raw, encoding: LibraryEncoding): Raw {
+  const raw = wordsOf(record);
+  const odd = raw.search(ODDITIES[encoding]);
+  const at = odd < 0 ? raw.search(/[\x80-\xff]/) : odd;
+  const before = raw.slice(Math.max(at - 20, 0), at).split(/[\0- ]/);
+  const after = raw.slice(at, at + 20).split(/[\0- ]/);
+  return `${before.at(-1)}${after[0]}`;
+}
+
+/** A subfield's code is no part of its first word. */
+function wordsOf(record: Raw): Raw {
+  return record.replace(/\x1f./g, ' ');
 }
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
-}
-
-function wordAt(raw: Raw, at: number): Raw {
-  const before = raw.slice(Math.max(at - 20, 0), at).split(/[\0- ]/);
-  const after = raw.slice(at, at + 20).split(/[\0- ]/);
-  return `${before.at(-1)}${after[0]}`;
 }

@@ -1,5 +1,7 @@
+import { oaiError } from '../../reading/empty-answer.ts';
 import type { Frame } from '../frame.ts';
 import type { Window } from '../window.ts';
+import { identifierIn } from './oai-identifier.ts';
 
 export interface XmlFrame extends Frame {
   /** The prefixes that the envelope declares, each with its whole attribute. */
@@ -22,8 +24,7 @@ const NAMESPACE = /\sxmlns:([\w.-]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
 const FIELDS = new Set(['leader', 'controlfield', 'datafield', 'subfield']);
 const PACKED = /\s*(?:&lt;|&#0*60;|&#x0*3c;|<!\[CDATA\[)/iy;
 
-const DELETED =
-  'OAI-PMH reports it as deleted, but does not give its 001: deliver a record with that 001 and "d" in leader/05';
+const NAMELESS = 'OAI-PMH reports a record as deleted, but its header has no identifier';
 
 /**
  * Finds the records in a document without parsing it, since an XML parser cannot go on after an error.
@@ -35,6 +36,9 @@ export class XmlFrames {
   #inside: 'nothing' | Inside = 'nothing';
   #namespaces: ReadonlyMap<string, string> = new Map();
   #isDeleted = false;
+  #isInHeader = false;
+  #isListOfHeaders = false;
+  #oaiId: string | undefined;
   /** The last start tag came where an end tag was due, and may be that one without its slash. */
   #mayBeEndTag = false;
   /** The outermost element, until it is closed. */
@@ -74,6 +78,7 @@ export class XmlFrames {
     const { raw, ended, maxFrameBytes } = this.#window;
     const after = index + token.length;
     const canWait = !ended && raw.length - index <= maxFrameBytes + LONGEST_TAG;
+    if (name === 'identifier' && this.#isInHeader && canWait && !raw.includes('</', after)) return undefined;
     if (name !== undefined) return name === 'recordData' && canWait && !raw.includes('>', after) ? undefined : after;
     // One that was never closed must not swallow the records after it, up to the end of a later one.
     const bound = token === '<!--' ? /-->|<!--/g : /\]\]>|<!\[CDATA\[/g;
@@ -93,7 +98,7 @@ export class XmlFrames {
     } else if (this.#inside === 'undecided' && name === 'record') this.#abandon(start);
     else this.#mayBeEndTag = false;
     if (attributes.includes('xmlns:')) this.#declare(attributes);
-    if (name === 'header') this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
+    this.#openedInEnvelope(name, attributes, start);
 
     PACKED.lastIndex = this.#window.at;
     if (name === 'record') this.#begin('undecided', start);
@@ -101,6 +106,24 @@ export class XmlFrames {
     else if (this.#inside !== 'nothing') this.#inside = FIELDS.has(name) ? 'marc' : 'envelope';
     // Its start tag is damaged, and it is a record all the same.
     else if (FIELDS.has(name)) this.#begin('marc', start);
+  }
+
+  #openedInEnvelope(name: string, attributes: string, start: number): void {
+    if (name === 'header') {
+      [this.#isInHeader, this.#oaiId] = [true, undefined];
+      this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
+      // In the answer to ListIdentifiers, no record element is around it.
+      if (this.#isListOfHeaders) this.#begin('envelope', start);
+    } else if (name === 'identifier' && this.#isInHeader) {
+      this.#oaiId = identifierIn(this.#window.raw, this.#window.at);
+    } else if (name === 'ListIdentifiers' || name === 'ListRecords') {
+      this.#isListOfHeaders = name === 'ListIdentifiers';
+    } else if (name === 'error' && this.#inside === 'nothing' && this.#root?.name === 'OAI-PMH') {
+      // The pages of a harvest may be joined in one file, and the last may have failed.
+      const code = /code\s*=\s*["']([^"']{0,40})/.exec(attributes)?.[1] ?? '';
+      const place = { line: this.#window.lineAt(start) };
+      if (code !== 'noRecordsMatch') this.#frames.push({ raw: undefined, flaw: oaiError(code), place });
+    }
   }
 
   #declare(attributes: string): void {
@@ -112,11 +135,12 @@ export class XmlFrames {
   #closed(name: string, start: number): void {
     if (this.#root?.name === name && --this.#root.depth === 0) this.#root = undefined;
     const end = this.#window.at;
+    if (name === 'header') this.#isInHeader = false;
     if (this.#inside === 'marc') this.#emit(name === 'record' ? end : start);
     else if (this.#inside === 'packed') this.#emit(end);
-    else if (name === 'record') {
-      if (this.#inside !== 'nothing') this.#emitOther(end);
-      this.#isDeleted = false;
+    else if (name === 'record' || (name === 'header' && this.#isListOfHeaders)) {
+      if (this.#inside !== 'nothing') this.#emitOther(end, this.#isDeleted && this.#inside === 'envelope');
+      [this.#isDeleted, this.#oaiId] = [false, undefined];
     } else if (name === 'collection' && this.#inside === 'undecided') this.#abandon(start);
   }
 
@@ -141,13 +165,15 @@ export class XmlFrames {
     this.#window.open(start);
   }
 
-  #emit(end: number, flaw?: string): void {
+  #emit(end: number, flaw?: string, isDeletion = false): void {
     const { raw, place } = this.#window.close(end);
     this.#frames.push({
       raw,
       place: { line: place.line },
       flaw: raw === undefined ? undefined : flaw,
       namespaces: this.#namespaces,
+      oaiId: this.#oaiId,
+      isDeletion,
       isDeleted: this.#isDeleted,
       isPacked: this.#inside === 'packed',
     });
@@ -155,7 +181,7 @@ export class XmlFrames {
   }
 
   /** A `record` element with no MARC in it stands for a record all the same, which must not vanish. */
-  #emitOther(end: number): void {
-    this.#emit(end, this.#isDeleted ? DELETED : 'this record element holds no leader and no MARC field');
+  #emitOther(end: number, isDeletion = false): void {
+    this.#emit(end, isDeletion ? NAMELESS : 'this record element holds no leader and no MARC field', isDeletion);
   }
 }

@@ -1,4 +1,5 @@
 import { SaxesParser } from 'saxes';
+import { isStray } from '../field-start.ts';
 import type { Subfield } from '../marc-record.ts';
 import { BadRecord, quoted, type RecordBuilder } from '../record-builder.ts';
 
@@ -8,9 +9,21 @@ const CHILDREN: Readonly<Record<string, readonly string[]>> = {
   datafield: ['subfield'],
 };
 
-function parser(firstLine: number): SaxesParser<{ position: false; xmlns: false }> {
+/** CDATA and comments may hold any "&", so they are matched first. One that is never closed takes all the rest. */
+const AMPERSAND = /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)|&(?!#?\w+;)/gs;
+
+function parser(element: string, firstLine: number): SaxesParser<{ position: false; xmlns: false }> {
   const xml = new SaxesParser({ position: false, xmlns: false } as const);
   xml.on('error', ({ message }) => {
+    // The parser reads on from a bare "&" in search of a ";", and then blames what it finds there.
+    for (const { 0: found, index } of element.matchAll(AMPERSAND)) {
+      if (found !== '&') continue;
+      const line = firstLine + element.slice(0, index).split('\n').length - 1;
+      const around = quoted(element.slice(Math.max(index - 15, 0), index + 15).toWellFormed());
+      throw new BadRecord(
+        `the XML is not well-formed in line ${line}: ${around} has a bare "&", which must be written "&amp;"`,
+      );
+    }
     throw new BadRecord(
       `the XML is not well-formed in line ${firstLine + xml.line - 1}: ${message.replace(/\.$/, '')}`,
     );
@@ -20,7 +33,7 @@ function parser(firstLine: number): SaxesParser<{ position: false; xmlns: false 
 
 /** Parses one `record` element of MARCXML or MarcXchange. Only local names count, as exports get namespaces wrong. */
 export function addXmlRecord(builder: RecordBuilder, element: string, firstLine: number, isDeleted: boolean): void {
-  const xml = parser(firstLine);
+  const xml = parser(element, firstLine);
   const path: string[] = [];
   let text = '';
   let subfields: Subfield[] = [];
@@ -28,8 +41,10 @@ export function addXmlRecord(builder: RecordBuilder, element: string, firstLine:
   const onText = (piece: string): void => {
     const parent = path.at(-1) ?? '';
     if (!(parent in CHILDREN)) text += piece;
-    else if (piece.trim() !== '')
-      throw new BadRecord(`the text ${quoted(piece.trim())} is outside any field or subfield`);
+    else if (piece.trim() === '') return;
+    else if (parent === 'datafield' && isStray(piece.trim())) {
+      builder.repaired(`${quoted(piece.trim())} outside any subfield was dropped`);
+    } else throw new BadRecord(`the text ${quoted(piece.trim())} is outside any field or subfield`);
   };
   xml.on('text', onText);
   xml.on('cdata', onText);
@@ -68,7 +83,7 @@ function deleting(leader: string, builder: RecordBuilder): string {
 
 /** The `record` element that an SRU `recordData` element holds as a string. */
 export function unpacked(element: string, firstLine: number): string {
-  const xml = parser(firstLine);
+  const xml = parser(element, firstLine);
   let text = '';
   const onText = (piece: string): void => {
     text += piece;

@@ -1,6 +1,9 @@
+import { peek } from '../../reading/peek.ts';
 import type { Head, Reader } from '../../reading/reader.ts';
-import { utf8Of } from '../../reading/text.ts';
-import { type Raw, readFrames, utf8Text } from '../frame.ts';
+import { DECLARATION_BYTES, statedEncoding, unknownEncoding, utf8Of } from '../../reading/text.ts';
+import { encodingNamed } from '../encodings.ts';
+import type { Raw } from '../frame.ts';
+import { readTextFrames } from '../text-frames.ts';
 import { Window } from '../window.ts';
 import { type XmlFrame, XmlFrames } from './frames.ts';
 
@@ -10,7 +13,9 @@ const FIELD = new RegExp(
 );
 const RECORD_IN_NAMESPACE = /(?:MARC21\/slim|marcxchange-v\d)["'][^<>]*>\s*(?:$|<(?:[\w.-]+:)?(?:rec|lea|[\w.:-]*$))/;
 const DELETED_HEADER = /<(?:[\w.-]+:)?header\s[^<>]*status\s*=\s*["']deleted["']/;
-const OTHER_METADATA = /metadataPrefix\s*=\s*["'](?![^"']*marc)|<(?:[\w.-]+:)?metadata[\s>]/i;
+/** A harvest of RDF has its own reader, and one of anything else is not read. */
+const OTHER_METADATA =
+  /metadataPrefix\s*=\s*["'][^"']*(?:rdf|edm|bibframe)|<(?:[\w.-]+:)?metadata(?:\s[^<>]*)?(?<!\/)>\s*<[^/]/i;
 const ROOT = /<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s>/]/;
 /** These quote or make MARCXML, and are no records themselves. */
 const OTHER_ROOTS = new Set(['stylesheet', 'transform', 'schema', 'html', 'RDF']);
@@ -20,21 +25,23 @@ const MARKUP = /^\s*<(?![a-z]+:\/\/)|^[^\n]*(?:xml|record|collection)[^\n]*>|^(?
 export const marcXmlReader: Reader = {
   syntax: 'marcxml',
   recognises,
-  async *read(bytes, options) {
+  async *read(source, options) {
+    const { start, bytes } = await peek(source, DECLARATION_BYTES);
+    const encoding = options.encoding ?? statedEncoding(start);
+    if (!encodingNamed(encoding)) throw unknownEncoding(encoding);
     const { addXmlRecord, unpacked } = await import('./parse.ts');
     const window = new Window(options.maxRecordBytes);
     const finder = new XmlFrames(window);
-    yield* readFrames<XmlFrame>(
+    yield* readTextFrames<XmlFrame>(
       {
         syntax: 'marcxml',
         frames: window.slide(utf8Of(bytes), () => finder.scan()),
-        parse(raw, builder, { place: { line = 1 }, isPacked, isDeleted = false }) {
-          const text = utf8Text(raw);
+        parse(text, builder, { place: { line = 1 }, isPacked, isDeleted = false }) {
           addXmlRecord(builder, isPacked ? unpacked(text, line) : text, line, isDeleted);
         },
         standalone,
       },
-      options,
+      { ...options, encoding },
     );
   },
 };

@@ -1,4 +1,5 @@
-import { labelledUnicode, type MarcRecord } from '../marc-record.ts';
+import { labelledUnicode } from '../labels.ts';
+import type { MarcRecord } from '../marc-record.ts';
 
 const MARCXML_NAMESPACE = 'http://www.loc.gov/MARC21/slim';
 export const MARCXML_OPENING = `<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="${MARCXML_NAMESPACE}">\n`;
@@ -16,8 +17,9 @@ const SPECIAL = /[&<>"\r\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 const EVERY_SPECIAL = new RegExp(SPECIAL, 'g');
 
 /** One `record` element and a line end, to stand between `MARCXML_OPENING` and `MARCXML_CLOSING`. */
-export function toMarcXml({ leader, fields }: MarcRecord): string {
-  let xml = `<record>\n  <leader>${escaped(labelledUnicode(leader))}</leader>\n`;
+export function toMarcXml(record: MarcRecord): string {
+  const { leader, fields } = labelledUnicode(record);
+  let xml = `<record>\n  <leader>${escaped(leader)}</leader>\n`;
   for (const field of fields) {
     if ('value' in field) {
       xml += `  <controlfield tag="${field.tag}">${escaped(field.value)}</controlfield>\n`;

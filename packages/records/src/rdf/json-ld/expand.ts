@@ -1,7 +1,9 @@
 import jsonld from 'jsonld';
 import type { ReadOptions } from '../../reading/parsed.ts';
+import { LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
 import { loadContext } from './contexts.ts';
 import type { Node } from './expanded.ts';
+import type { Piece } from './splitter.ts';
 
 /** Expanded JSON-LD, with what the processor lost on the way. */
 export interface Expansion {
@@ -15,7 +17,7 @@ export interface Expansion {
 /** Aliases and language maps put tags in other places too, where only their shape tells them. */
 const LANGUAGE_TAG = /"@language":"([^"]+)"|"([a-z]{2,3}(?:[-_][A-Za-z\d]{2,8}){1,8})"/g;
 
-export async function expand(json: object, options: ReadOptions): Promise<Expansion> {
+export async function expand({ json, line }: Piece, options: ReadOptions): Promise<Expansion> {
   const undefinedKeys = new Set<string>();
   const spellings = new Map(spellingsIn(json));
   const nodes = await jsonld.expand(json, {
@@ -25,6 +27,10 @@ export async function expand(json: object, options: ReadOptions): Promise<Expans
       const context = await loadContext(url, options);
       for (const [tag, spelt] of spellingsIn(context.document)) if (!spellings.has(tag)) spellings.set(tag, spelt);
       return context;
+    },
+    onIri(given, expanded) {
+      if (expanded.length - given.length <= LONGEST_PREFIX) return;
+      throw prefixTooLong('a prefix, term, "@vocab" or "@base" of the object', line);
     },
     eventHandler({ event: { code, details } }) {
       if (code === 'invalid property' && details.expandedProperty !== null) undefinedKeys.add(details.property);

@@ -2,6 +2,7 @@
  * Triples from expanded JSON-LD. The processor's own `toRDF` would label blank nodes anew for each piece of an
  * entry, and silently leave out every triple whose IRI it finds wrong.
  */
+import type { Growth } from '../growth.ts';
 import { resolveIri } from '../resolve-iri.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
@@ -31,17 +32,21 @@ export class ExpandedTriples {
   readonly labels = new BlankNodeLabels();
   /** Of the language tags in the nodes that are being added. */
   spellings: ReadonlyMap<string, string> = new Map();
+  /** Where those nodes begin. */
+  line = 1;
   readonly #baseIri: string;
+  readonly #growth: Growth;
 
-  constructor(baseIri: string) {
+  constructor(baseIri: string, growth: Growth) {
     this.#baseIri = baseIri;
+    this.#growth = growth;
   }
 
   /** Adds all that a node says, and gives the node. */
   addNode(node: Node, inNamedGraph: boolean): Term {
     const subject = this.#resource(node['@id']);
     for (const type of node['@type'] ?? []) {
-      this.triples.push(tripleOf(subject, iri(`${RDF}type`), this.#resource(type), inNamedGraph));
+      this.#add(tripleOf(subject, iri(`${RDF}type`), this.#resource(type), inNamedGraph));
     }
     for (const [property, members] of Object.entries(node as Properties)) {
       if (property.startsWith('@')) continue;
@@ -49,7 +54,7 @@ export class ExpandedTriples {
     }
     for (const [property, members] of Object.entries(node['@reverse'] ?? {})) {
       for (const member of members) {
-        this.triples.push(tripleOf(this.addNode(member as Node, inNamedGraph), iri(property), subject, inNamedGraph));
+        this.#add(tripleOf(this.addNode(member as Node, inNamedGraph), iri(property), subject, inNamedGraph));
       }
     }
     for (const other of node['@included'] ?? []) this.addNode(other, inNamedGraph);
@@ -57,11 +62,16 @@ export class ExpandedTriples {
     return subject;
   }
 
+  #add(triple: Triple): void {
+    this.#growth.addTriple(triple, this.line);
+    this.triples.push(triple);
+  }
+
   #addValue(subject: Term, property: string, member: Member, inNamedGraph: boolean): void {
     const triple = tripleOf(subject, iri(property), this.#termOf(member, inNamedGraph), inNamedGraph);
     const isRounded = '@value' in member && isWhole(member['@value']) && !Number.isSafeInteger(member['@value']);
     const flaw = `a number at <${property}> has too many digits to be read exactly: write it as a string`;
-    this.triples.push(isRounded ? { ...triple, flaw } : triple);
+    this.#add(isRounded ? { ...triple, flaw } : triple);
   }
 
   #termOf(member: Member, inNamedGraph: boolean): Term {
@@ -71,7 +81,7 @@ export class ExpandedTriples {
     for (const first of member['@list'].toReversed()) {
       const cell = this.labels.node();
       this.#addValue(cell, `${RDF}first`, first, inNamedGraph);
-      this.triples.push(tripleOf(cell, iri(`${RDF}rest`), rest, inNamedGraph));
+      this.#add(tripleOf(cell, iri(`${RDF}rest`), rest, inNamedGraph));
       rest = cell;
     }
     return rest;

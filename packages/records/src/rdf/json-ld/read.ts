@@ -1,9 +1,11 @@
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
+import { Growth } from '../growth.ts';
 import { BrokenEntry, parse, shortened, type TripleParser } from '../parsing.ts';
 import type { Triple } from '../triple.ts';
+import { unstatedBase } from '../unstated-base.ts';
 import { type Expansion, expand } from './expand.ts';
 import { ExpandedTriples } from './expanded.ts';
-import { type Piece, Splitter } from './splitter.ts';
+import { BATCH_LENGTH, type Piece, Splitter } from './splitter.ts';
 
 const MOST_KEYS_NAMED = 10;
 
@@ -12,21 +14,32 @@ export function readJsonLd(bytes: AsyncIterable<Uint8Array>, options: ReadOption
 }
 
 class JsonLdParser implements TripleParser {
-  readonly unreadable: Parsed[] = [];
+  readonly withoutTriples: Parsed[] = [];
   readonly #options: ReadOptions;
   readonly #splitter: Splitter;
   readonly #expanded: ExpandedTriples;
+  readonly #growth: Growth;
   #objects = 0;
 
   constructor(options: ReadOptions) {
     this.#options = options;
     this.#splitter = new Splitter(options.maxRecordBytes);
-    this.#expanded = new ExpandedTriples(options.baseIri);
+    this.#growth = new Growth(options.maxRecordBytes);
+    this.#expanded = new ExpandedTriples(unstatedBase(options.baseIri), this.#growth);
   }
 
-  async write(text: string): Promise<Triple[]> {
-    for (const piece of this.#splitter.write(text)) await this.#add(piece);
-    return this.#expanded.triples.splice(0);
+  async *write(text: string): AsyncGenerator<Triple[]> {
+    const { triples } = this.#expanded;
+    let length = 0;
+    for (const piece of this.#splitter.write(text)) {
+      await this.#add(piece);
+      length += piece.length;
+      // A graph that waited for its context comes all at once.
+      if (length < BATCH_LENGTH) continue;
+      yield triples.splice(0);
+      length = 0;
+    }
+    yield triples.splice(0);
   }
 
   end(): Triple[] {
@@ -36,9 +49,12 @@ class JsonLdParser implements TripleParser {
 
   async #add(piece: Piece): Promise<void> {
     if (piece.startsDocument) this.#expanded.labels.startDocument();
+    this.#growth.addText(piece.length);
+    this.#expanded.line = piece.line;
     try {
       await this.#addObjects(piece);
     } catch (error) {
+      if (error instanceof BrokenEntry) throw error;
       const { message, details } = error as Error & { details?: { cause?: unknown } };
       if (details?.cause instanceof BrokenEntry) throw details.cause;
       const problem =
@@ -48,7 +64,7 @@ class JsonLdParser implements TripleParser {
   }
 
   async #addObjects(piece: Piece): Promise<void> {
-    const expansion = await expand(piece.json, this.#options);
+    const expansion = await expand(piece, this.#options);
     const members = piece.json['@graph'];
     if (expansion.undefinedKeys.length === 0 || !Array.isArray(members) || members.length < 2) {
       this.#objects += Array.isArray(members) ? members.length : 1;
@@ -75,7 +91,7 @@ class JsonLdParser implements TripleParser {
     } else if (!isOnlyEnvelope(json)) {
       const reason = `its JSON-LD context defines none of its keys (${named}): define them, or give a "@vocab"`;
       const original = { syntax: 'json-ld', bytes: Buffer.from(JSON.stringify(json, null, 2)) } as const;
-      this.unreadable.push({ kind: 'unreadable', reason, place: { number: this.#objects, line }, original });
+      this.withoutTriples.push({ kind: 'unreadable', reason, place: { number: this.#objects, line }, original });
     }
   }
 }

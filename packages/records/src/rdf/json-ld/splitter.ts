@@ -1,11 +1,13 @@
 import { mostParts, sizeLimit, tooMany } from '../../reading/limits.ts';
-import { BrokenEntry } from '../parsing.ts';
+import { BrokenEntry, nestedTooDeeply } from '../parsing.ts';
 
 type JsonObject = Record<string, unknown>;
 
 /** Some of an entry, which a JSON-LD processor can expand without the rest. */
 export interface Piece {
   readonly json: JsonObject;
+  /** Of the text that it comes from. */
+  readonly length: number;
   readonly line: number;
   /** It begins a JSON document. An entry of JSON Lines has many. */
   readonly startsDocument: boolean;
@@ -18,7 +20,9 @@ interface Source {
   readonly line: number;
 }
 
-const BATCH_LENGTH = 65_536;
+export const BATCH_LENGTH = 65_536;
+/** The processor recurses, and fills the stack at under twice this. */
+const DEEPEST = 500;
 const KEY_LENGTH = 100;
 const GRAPH_KEY = /[{,]\s*"@graph"\s*:\s*\[$/;
 
@@ -117,7 +121,7 @@ export class Splitter {
 
   #open(character: string, index: number): void {
     this.#countValue();
-    this.#depth += 1;
+    if (++this.#depth > DEEPEST) throw nestedTooDeeply('objects and arrays', DEEPEST, this.#line);
     if (this.#depth !== 2 || character !== '[' || !this.#object) return;
     if (!GRAPH_KEY.test(this.#lastBefore(index + 1))) return;
     this.#takeUpTo(index + 1);
@@ -137,7 +141,7 @@ export class Splitter {
     } else if (this.#object && this.#depth === 0) {
       this.#takeUpTo(index + 1);
       const json = parsed(this.#object);
-      this.#give(json, this.#object.line, false);
+      this.#give({ json, length: this.#object.text.length, line: this.#object.line, inNamedGraph: false });
       this.#giveMembers(json);
       this.#object = undefined;
       this.#startsDocument = !this.#inTopArray;
@@ -161,13 +165,13 @@ export class Splitter {
       length += members[next++]?.text.length ?? 0;
       if (length < BATCH_LENGTH && next < members.length) continue;
       const json = { '@context': context, '@graph': members.slice(first, next).map(parsed) };
-      this.#give(json, members[first]?.line ?? 1, Object.keys(others).length > 0);
+      this.#give({ json, length, line: members[first]?.line ?? 1, inNamedGraph: Object.keys(others).length > 0 });
       [first, length] = [next, 0];
     }
   }
 
-  #give(json: JsonObject, line: number, inNamedGraph: boolean): void {
-    this.#pieces.push({ json, line, inNamedGraph, startsDocument: this.#startsDocument });
+  #give(piece: Omit<Piece, 'startsDocument'>): void {
+    this.#pieces.push({ ...piece, startsDocument: this.#startsDocument });
     this.#startsDocument = false;
   }
 

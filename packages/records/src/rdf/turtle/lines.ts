@@ -1,15 +1,21 @@
 import { isUtf8 } from 'node:buffer';
+import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
+import { Growth } from '../growth.ts';
 import { BrokenEntry, inPieces, shortened } from '../parsing.ts';
 import { resolveIri } from '../resolve-iri.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import type { Triple } from '../triple.ts';
+import { RELATIVE_IRI, unstatedBase } from '../unstated-base.ts';
 import { LABEL_PREFIX, TurtleParser } from './read.ts';
 import { isStatement, LONGEST_MATCHED, PLAIN_STATEMENT, signOfTurtle } from './statement.ts';
 
 const LINE_FEED = 0x0a;
 const SUBJECT = /^\s*(<[^\x00-\x1f<>\\"\ufffd]*>|_:[\w-]+(?=\s))/;
+
+/** Turtle with one triple a line differs from N-Triples only in that it may have relative IRIs, and in its name. */
+const NAMED_AS_TURTLE = /\.(?:ttl|turtle|trig|n3)(?:\.(?:gz|bz2|xz|zst))?$/i;
 
 interface BadLines {
   readonly line: number;
@@ -25,6 +31,9 @@ export class Lines {
   metTurtle = false;
   readonly #options: ReadOptions;
   readonly #labels = new BlankNodeLabels();
+  readonly #growth: Growth;
+  readonly #base: string;
+  readonly #allowsRelativeIris: boolean;
   readonly #triples: Triple[] = [];
   readonly #unreadable: Parsed[] = [];
   #line = 1;
@@ -32,6 +41,9 @@ export class Lines {
 
   constructor(options: ReadOptions) {
     this.#options = options;
+    this.#growth = new Growth(options.maxRecordBytes);
+    this.#base = unstatedBase(options.baseIri);
+    this.#allowsRelativeIris = NAMED_AS_TURTLE.test(options.name ?? options.baseIri);
   }
 
   /** Tells how far it came: to the last line feed, to Turtle, or to a line that the next must decide. */
@@ -41,7 +53,7 @@ export class Lines {
       // Files that were joined have byte order marks in the middle.
       const text = bytes.toString('utf8', start, end).replace(/^\ufeff/, '');
       const plain = text.length < LONGEST_MATCHED ? PLAIN_STATEMENT.exec(text) : null;
-      const sign = plain ? undefined : signOfTurtle(text);
+      const sign = plain ? undefined : this.#signOfTurtle(text);
       const next = sign === 'open' ? nextContent(bytes, end + 1) : undefined;
       this.metTurtle = sign === 'sure' || (next !== undefined && !isStatement(next));
       if (this.metTurtle || (sign === 'open' && next === undefined && !isLast)) break;
@@ -50,6 +62,23 @@ export class Lines {
       start = end + 1;
     }
     return start;
+  }
+
+  /** Takes the start of a line that is over the size limit. Unless that is Turtle, the caller skips the rest. */
+  addOverlong(pieces: readonly Uint8Array[]): void {
+    const size = pieces.reduce((sum, { length }) => sum + length, 0);
+    const text = Buffer.concat(pieces, Math.min(size, LONGEST_MATCHED)).toString();
+    // A line feed is left only after a line that is open, and that no statement has followed.
+    this.metTurtle =
+      pieces.some((piece) => piece.includes(LINE_FEED)) || signOfTurtle(text) === 'sure' || this.#holdsSeveral(text);
+    if (this.metTurtle) return;
+    const line = this.#line++;
+    if (/^\s*#/.test(text)) return;
+    this.#endBadLines();
+    const reason = `line ${line} is longer than ${sizeLimit(this.#options.maxRecordBytes)}`;
+    const subject = this.#subjectOf(SUBJECT.exec(text)?.[1]);
+    if (subject === undefined) this.#unreadable.push({ kind: 'unreadable', reason, place: { number: line, line } });
+    else this.#triples.push({ subject, predicate: '', object: '', isOverlong: true, flaw: reason });
   }
 
   *take(): Generator<Parsed> {
@@ -64,7 +93,21 @@ export class Lines {
 
   /** One that begins at the next line, and knows the blank nodes so far. */
   parser(syntax: string): TurtleParser {
-    return new TurtleParser(this.#options, this.#labels, this.#line, syntax);
+    return new TurtleParser(this.#options, { labels: this.#labels, growth: this.#growth, line: this.#line, syntax });
+  }
+
+  /** A line is parsed in one go, so a long one with many triples is left to the parser that takes it in pieces. */
+  #signOfTurtle(text: string): ReturnType<typeof signOfTurtle> {
+    return text.length > LONGEST_MATCHED && this.#holdsSeveral(text) ? 'sure' : signOfTurtle(text);
+  }
+
+  #holdsSeveral(text: string): boolean {
+    try {
+      return new TurtleParser(this.#options).write(text.slice(0, LONGEST_MATCHED)).length > 1;
+    } catch (error) {
+      if (error instanceof BrokenEntry) return false;
+      throw error;
+    }
   }
 
   #addLine(bytes: Buffer, text: string, plain: RegExpExecArray | null): void {
@@ -72,6 +115,12 @@ export class Lines {
     try {
       if (!isText) throw new BrokenEntry(`line ${this.#line} is not valid UTF-8: save the file as UTF-8`);
       const triples = plain ? [this.#tripleOf(plain)] : this.#parsed(text);
+      if (!this.#allowsRelativeIris && triples.some(({ notes }) => notes?.includes(RELATIVE_IRI))) {
+        throw new BrokenEntry(
+          `not valid N-Triples: line ${this.#line} has a relative IRI, and N-Triples has none: ` +
+            'write it in full, like <https://example.org/a>, or begin the file with @base',
+        );
+      }
       this.#endBadLines();
       for (const triple of triples) this.#triples.push(triple);
     } catch (error) {
@@ -97,7 +146,15 @@ export class Lines {
   }
 
   #resolved(term: string): string {
-    return resolveIri(term.slice(1, -1), this.#options.baseIri);
+    return resolveIri(term.slice(1, -1), this.#base);
+  }
+
+  /** A relative one that is not allowed stays as it came, to be mended. */
+  #subjectOf(term: string | undefined): string | undefined {
+    if (term === undefined) return undefined;
+    const node = this.#node(term);
+    const { subject, notes } = tripleOf(node, node, node);
+    return !this.#allowsRelativeIris && notes?.includes(RELATIVE_IRI) ? term : subject;
   }
 
   /** One with no subject goes with a bad line before it, as the two are mostly halves of one. */
@@ -108,9 +165,8 @@ export class Lines {
       return;
     }
     this.#endBadLines();
-    const node = term === undefined ? undefined : this.#node(term);
     const raw = bytes.toString('latin1', term === undefined ? 0 : bytes.indexOf(term) + Buffer.byteLength(term));
-    this.#bad = { line: this.#line, reason, subject: node && tripleOf(node, node, node).subject, raw };
+    this.#bad = { line: this.#line, reason, subject: this.#subjectOf(term), raw };
   }
 
   #endBadLines(): void {

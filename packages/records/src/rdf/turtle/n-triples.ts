@@ -14,17 +14,28 @@ export async function* readNTriples(source: AsyncIterable<Uint8Array>, options: 
   const pieces = utf8Of(source);
   let unread: Uint8Array[] = [];
   let size = 0;
-  for (let ended = false; !ended && !lines.metTurtle && size <= options.maxRecordBytes; ) {
+  let isSkipping = false;
+  for (let ended = false; !ended && !lines.metTurtle; ) {
     const next = await pieces.next();
     ended = next.done === true;
-    const piece: Uint8Array = ended ? Buffer.of(LINE_FEED) : next.value;
+    let piece: Uint8Array = ended ? Buffer.of(LINE_FEED) : next.value;
+    const lineEnd = piece.indexOf(LINE_FEED);
+    if (isSkipping && lineEnd < 0) continue;
+    if (isSkipping) piece = piece.subarray(lineEnd + 1);
+    isSkipping = false;
     unread.push(piece);
     size += piece.length;
-    if (!piece.includes(LINE_FEED)) continue;
-    const bytes = Buffer.concat(unread);
-    const rest = bytes.subarray(lines.add(bytes, ended));
-    [unread, size] = [[rest], rest.length];
-    yield* lines.take();
+    if (lineEnd >= 0) {
+      const bytes = Buffer.concat(unread);
+      const rest = bytes.subarray(lines.add(bytes, ended));
+      [unread, size] = [[rest], rest.length];
+      yield* lines.take();
+    }
+    if (size > options.maxRecordBytes && !lines.metTurtle) {
+      lines.addOverlong(unread);
+      isSkipping = !lines.metTurtle;
+      if (isSkipping) [unread, size] = [[], 0];
+    }
   }
   yield* lines.end();
 

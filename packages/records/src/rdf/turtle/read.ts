@@ -2,21 +2,36 @@ import { EventEmitter } from 'node:events';
 import { Parser, type Token } from 'n3';
 import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
-import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
+import { Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
+import { BrokenEntry, nestedTooDeeply, parse, type TripleParser } from '../parsing.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels } from '../term.ts';
 import type { Triple } from '../triple.ts';
+import { unstatedBase } from '../unstated-base.ts';
 import { lenientLexer } from './lexer.ts';
 import { newTermFactory, type Quad } from './term-factory.ts';
 
 const N_QUADS_TOKENS = new Set(['IRI', 'blank', 'literal', 'typeIRI', 'langcode', 'dircode', '.', 'comment']);
+const OPENING_TOKENS = new Set(['(', '[', '<<', '<<(', '{|']);
+const CLOSING_TOKENS = new Set([')', ']', '>>', ')>>', '|}']);
+
+/** The parser holds a few hundred bytes for each open bracket. */
+const DEEPEST = 100_000;
+
+/** What a parser takes over from the lines of its entry that were read before it. */
+export interface Start {
+  readonly labels?: BlankNodeLabels;
+  readonly growth?: Growth;
+  readonly line?: number;
+  readonly syntax?: string;
+}
 
 /** Sets the labels that an entry gives apart from those made up for it. */
 export const LABEL_PREFIX = 'l';
 
 /** Reads Turtle and TriG, and whatever N-Triples or N-Quads they hold. */
 export function readTurtle(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncIterable<Parsed> {
-  return parse(bytes, 'turtle', new TurtleParser(options, new BlankNodeLabels()));
+  return parse(bytes, 'turtle', new TurtleParser(options));
 }
 
 export class TurtleParser implements TripleParser {
@@ -25,36 +40,53 @@ export class TurtleParser implements TripleParser {
   readonly #triples: Triple[] = [];
   readonly #linesBefore: number;
   readonly #syntax: string;
+  readonly #growth: Growth;
   #line = 1;
+  #depth = 0;
+  #expectsBase = false;
   #sinceLastToken = 0;
   #couldBeNQuads = true;
   #inStatement = false;
   #inBraces = false;
 
-  constructor({ baseIri, maxRecordBytes }: ReadOptions, labels: BlankNodeLabels, firstLine = 1, syntax = 'Turtle') {
-    this.#linesBefore = firstLine - 1;
+  constructor({ baseIri, maxRecordBytes }: ReadOptions, start: Start = {}) {
+    const { labels = new BlankNodeLabels(), growth = new Growth(maxRecordBytes), line = 1, syntax = 'Turtle' } = start;
+    this.#linesBefore = line - 1;
     this.#syntax = syntax;
+    this.#growth = growth;
     this.#maxRecordBytes = maxRecordBytes;
-    const lexer = lenientLexer();
-    const options = { baseIRI: baseIri, factory: newTermFactory(labels), blankNodePrefix: `_:${LABEL_PREFIX}`, lexer };
+    const options = {
+      baseIRI: unstatedBase(baseIri),
+      factory: newTermFactory(labels),
+      blankNodePrefix: `_:${LABEL_PREFIX}`,
+      lexer: lenientLexer(),
+    };
+    // N3.js tells the base by no other means than this private member.
+    const parser = new Parser(options) as Parser & { readonly _base: string };
     const callbacks = {
       onQuad: (error: Error | null, quad: Quad | null): void => {
         if (error) throw this.#notValid(reworded(error.message));
         if (quad) this.#onQuad(quad);
       },
-      onTokenEnd: (token: Token): void => this.#afterToken(token),
+      onPrefix: (_: string, { value }: { value: string }): void => this.#checkPrefix('the IRI of a prefix', value),
+      onTokenEnd: (token: Token): void => {
+        if (this.#expectsBase && token.type === 'IRI') this.#checkPrefix('the base', parser._base);
+        this.#afterToken(token);
+      },
     };
     // The package's types are older than these callbacks.
-    new Parser(options).parse(this.#input as never, callbacks as never);
+    parser.parse(this.#input as never, callbacks as never);
   }
 
   write(text: string): Triple[] {
     this.#sinceLastToken += text.length;
+    this.#growth.addText(text.length);
     this.#input.emit('data', text);
     // The parser looks again at an unfinished term only when that has doubled.
     if (this.#sinceLastToken > 2 * this.#maxRecordBytes) {
-      const line = this.#linesBefore + this.#line;
-      throw new BrokenEntry(`a term after line ${line} has no end within ${sizeLimit(this.#maxRecordBytes)}`);
+      throw new BrokenEntry(
+        `a term after line ${this.#lineInEntry} has no end within ${sizeLimit(this.#maxRecordBytes)}`,
+      );
     }
     return this.#triples.splice(0);
   }
@@ -64,13 +96,27 @@ export class TurtleParser implements TripleParser {
     return this.#triples.splice(0);
   }
 
+  get #lineInEntry(): number {
+    return this.#linesBefore + this.#line;
+  }
+
+  #checkPrefix(what: string, iri: string): void {
+    if (iri.length > LONGEST_PREFIX) throw prefixTooLong(what, this.#lineInEntry);
+  }
+
   #afterToken({ type, line }: Token): void {
     if (this.#inStatement && line !== this.#line) this.#couldBeNQuads = false;
     if (type !== 'comment') this.#inStatement = type !== '.';
     this.#line = line;
     this.#sinceLastToken = 0;
     if (type === '{' || type === '}') this.#inBraces = type === '{';
-    if (!N_QUADS_TOKENS.has(type)) this.#couldBeNQuads = false;
+    if (type !== 'comment') this.#expectsBase = type === '@base' || type === 'BASE';
+    if (N_QUADS_TOKENS.has(type)) return;
+    this.#couldBeNQuads = false;
+    if (CLOSING_TOKENS.has(type)) this.#depth -= 1;
+    else if (OPENING_TOKENS.has(type) && ++this.#depth > DEEPEST) {
+      throw nestedTooDeeply('brackets', DEEPEST, this.#lineInEntry);
+    }
   }
 
   #onQuad({ subject, predicate, object, graph }: Quad): void {
@@ -79,7 +125,9 @@ export class TurtleParser implements TripleParser {
     if (inNamedGraph && !this.#couldBeNQuads && !this.#inBraces) {
       throw this.#notValid(`expected punctuation after the value on line ${this.#line}`);
     }
-    this.#triples.push(tripleOf(subject, predicate, object, inNamedGraph));
+    const triple = tripleOf(subject, predicate, object, inNamedGraph);
+    this.#growth.addTriple(triple, this.#lineInEntry);
+    this.#triples.push(triple);
   }
 
   #notValid(problem: string): BrokenEntry {

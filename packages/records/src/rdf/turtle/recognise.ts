@@ -1,7 +1,8 @@
 import type { Head } from '../../reading/reader.ts';
-import { isStatement, signOfTurtle } from './statement.ts';
+import { isCutInValue, isStatement, signOfTurtle } from './statement.ts';
 
-const IRI = '<[^<>"\\s]*>';
+/** The parser takes a space in an IRI. With a scheme before it and no attribute after it, it is no tag of XML. */
+const IRI = `(?:<[^<>"\\s]*>|<(?![^<>]*=\\s*') *[a-zA-Z][a-zA-Z\\d+.-]*:(?=[^<>"\\s]* )[^<>"\\r\\n]*>)`;
 const NAME = '(?:[\\p{L}_][\\p{L}\\d_.-]*)?:[\\p{L}\\d_][^\\s/]*';
 const NODE = `(?:${IRI}|_:\\S+|\\([^()]*\\)|\\[\\s*\\]?)`;
 const TERM = `(?:${IRI}|${NAME}|a)`;
@@ -21,9 +22,8 @@ const CHARACTERS_JUDGED = 2000;
 /** Most lines are whole statements, and none belongs to a statement of Turtle that takes several. */
 export function looksLikeNTriples(head: Head): boolean {
   if (!looksLikeTurtle(head)) return false;
-  const { text, whole } = head;
-  const all = text.split('\n').slice(0, whole ? undefined : -1);
-  const lines = all.filter((line) => /^\s*[^\s#]/.test(line));
+  const lines = wholeLinesOf(head);
+  if (lines.length === 0) return isCutInValue(head.text.slice(head.text.lastIndexOf('\n') + 1));
   const others = lines.filter((line) => !isStatement(line));
   if (others.length === lines.length || others.length * 2 > lines.length) return false;
   return (
@@ -32,13 +32,20 @@ export function looksLikeNTriples(head: Head): boolean {
   );
 }
 
+/** Without those that are blank or comments. */
+function wholeLinesOf({ text, whole }: Head): string[] {
+  const all = text.split('\n').slice(0, whole ? undefined : -1);
+  return all.filter((line) => /^\s*[^\s#]/.test(line));
+}
+
 function showsTurtle(line: string, next: string | undefined): boolean {
   const sign = signOfTurtle(line);
   return sign === 'sure' || (sign === 'open' && next !== undefined && !isStatement(next));
 }
 
 /** Turtle, TriG, N-Triples or N-Quads, also where the first lines are damaged. */
-export function looksLikeTurtle({ text, whole }: Head): boolean {
+export function looksLikeTurtle(head: Head): boolean {
+  const { text, whole } = head;
   const content = text.replace(COMMENT_LINES, '').trimStart();
   if (content === '') return !whole;
   if (TURTLE_DIRECTIVE.test(content)) return true;
@@ -46,7 +53,14 @@ export function looksLikeTurtle({ text, whole }: Head): boolean {
   if (SPARQL.test(body)) return false;
   if (body !== content) return true;
   const opening = body.slice(0, CHARACTERS_JUDGED);
-  return (STATEMENT.test(opening) && !MARKUP.test(body)) || isMostlyTurtle(body);
+  return (STATEMENT.test(opening) && !MARKUP.test(body)) || isMostlyTurtle(body) || isMostlyStatements(head);
+}
+
+/** However bad its first lines are. A line of markup can have the outline of a statement, but closes a tag. */
+function isMostlyStatements(head: Head): boolean {
+  const lines = wholeLinesOf(head);
+  const statements = lines.filter((line) => isStatement(line) && !/^[^"]*<\/\w+>/.test(line));
+  return statements.length > 0 && statements.length * 2 >= lines.length && !/^```/m.test(head.text);
 }
 
 /** A manual that quotes a few lines of Turtle is still prose. */

@@ -19,6 +19,12 @@ const GOVERNS = new RegExp(`${ONLY_TERMS}(?:\\{|"""|'''|@prefix|@base)`);
 const GOES_ON = new RegExp(`${ONLY_TERMS}(?:[[(]|[;,]\\s*$)`);
 const SUBJECT_ALONE = new RegExp(`^${NODE}\\r?$`);
 const STATEMENT = /^\s*(?:<[^<>"]*>|_:\S+)\s*<[^<>"]*>\s*[<"_].*\.\s*$/;
+const CUT_IN_VALUE = /^\s*(?:<[^<>"]*>|_:\S+)\s*<[^<>"]*>\s*(?:"(?!"")(?:[^"\\]|\\.)*\\?|<[^<>"]*)$/;
+
+/** Whether it is the start of a statement, up to somewhere in its value. */
+export function isCutInValue(line: string): boolean {
+  return CUT_IN_VALUE.test(line);
+}
 
 /** By its outline alone. */
 export function isStatement(line: string): boolean {
@@ -30,5 +36,6 @@ export function signOfTurtle(line: string): 'sure' | 'open' | undefined {
   const text = line.slice(0, LONGEST_MATCHED);
   const punctuation = text.replace(IRIS_STRINGS_AND_COMMENT, '$1 ');
   if (DIRECTIVE.test(text) || GOVERNS.test(punctuation)) return 'sure';
+  if (text !== line) return /[;,[(]/.test(line.trimEnd().slice(-1)) ? 'open' : undefined;
   return SUBJECT_ALONE.test(text) || GOES_ON.test(punctuation) ? 'open' : undefined;
 }

@@ -3,46 +3,63 @@ import type { Parsed } from '../../reading/parsed.ts';
 
 /** The `record` elements of OAI-PMH and SRU. One with no RDF in it stands for a record too, which must not vanish. */
 export class EnvelopeRecords {
-  readonly unreadable: Parsed[] = [];
+  readonly withoutTriples: Parsed[] = [];
   #number = 0;
   #depth = 0;
-  #record = { line: 0, identifier: '', isDeleted: false, hasRdf: false };
+  #record = newRecord(0);
+  #inHeader = false;
   #inIdentifier = false;
 
-  /** Why the RDF at this point must not be loaded. */
-  get flaw(): string | undefined {
-    if (this.#depth === 0 || !this.#record.isDeleted) return undefined;
-    return `OAI-PMH reports ${this.#name} as deleted: to delete it here, deliver its subject with --operation DELETE`;
+  /** A header that says so outweighs any RDF that still comes with it. */
+  get isDeleted(): boolean {
+    return this.#depth > 0 && this.#record.isDeleted;
   }
 
   open({ local, attributes }: SaxesTagNS, line: number): void {
     if (local === 'record' && this.#depth++ === 0) {
       this.#number += 1;
-      this.#record = { line, identifier: '', isDeleted: false, hasRdf: false };
+      this.#record = newRecord(line);
     }
-    if (local === 'header') this.#record.isDeleted ||= attributes.status?.value === 'deleted';
-    this.#inIdentifier = local === 'identifier' && this.#record.identifier === '';
+    if (local === 'header' && this.#depth === 1) {
+      this.#inHeader = true;
+      this.#record.isDeleted ||= attributes.status?.value === 'deleted';
+    }
+    this.#inIdentifier = this.#inHeader && local === 'identifier' && this.#record.identifier === '';
   }
 
   text(text: string): void {
-    if (this.#inIdentifier) this.#record.identifier = text.trim().slice(0, 200);
+    if (this.#inIdentifier) this.#record.identifier += text;
   }
 
   foundRdf(): void {
     this.#record.hasRdf = true;
   }
 
-  close({ local }: SaxesTagNS): void {
-    this.#inIdentifier = false;
-    if (local !== 'record') return;
-    if (this.#depth === 1 && !this.#record.hasRdf) {
-      const reason = this.flaw ?? `${this.#name} holds no RDF`;
-      this.unreadable.push({ kind: 'unreadable', reason, place: { number: this.#number, line: this.#record.line } });
-    }
-    this.#depth -= 1;
+  /** Gives the identifier of the open record once, since it names one subject. */
+  takeOaiId(): string | undefined {
+    if (this.#depth === 0 || this.#record.isTaken) return undefined;
+    this.#record.isTaken = true;
+    return this.#record.identifier.trim() || undefined;
   }
 
-  get #name(): string {
-    return this.#record.identifier === '' ? 'this record' : JSON.stringify(this.#record.identifier);
+  close({ local }: SaxesTagNS): void {
+    this.#inIdentifier = false;
+    if (local === 'header') this.#inHeader = false;
+    if (local !== 'record' || --this.#depth > 0) return;
+    if (this.#record.isDeleted || !this.#record.hasRdf) this.withoutTriples.push(this.#outcome());
   }
+
+  #outcome(): Parsed {
+    const { line, identifier, isDeleted } = this.#record;
+    const place = { number: this.#number, line };
+    const oaiId = identifier.trim();
+    if (isDeleted && oaiId !== '') return { kind: 'deletion', oaiId, place };
+    const name = oaiId === '' ? 'this record' : JSON.stringify(oaiId.slice(0, 200));
+    const reason = isDeleted ? 'its OAI-PMH header says "deleted", but has no identifier' : `${name} holds no RDF`;
+    return { kind: 'unreadable', reason, place };
+  }
+}
+
+function newRecord(line: number) {
+  return { line, identifier: '', isDeleted: false, hasRdf: false, isTaken: false };
 }

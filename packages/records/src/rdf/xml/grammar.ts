@@ -4,7 +4,8 @@
  * node, the escapes in an XML literal, and the end of a file that was cut short.
  */
 import type { SaxesTagNS } from 'saxes';
-import { BrokenEntry } from '../parsing.ts';
+import { type Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
+import { BrokenEntry, nestedTooDeeply } from '../parsing.ts';
 import { resolveIri } from '../resolve-iri.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
@@ -40,10 +41,14 @@ export class RdfXmlGrammar {
   readonly #open: Open[] = [];
   readonly #labels = new BlankNodeLabels();
   readonly #baseIri: string;
+  readonly #growth: Growth;
   readonly #line: () => number;
+  /** The last subject with an IRI that stood at the top of a document. */
+  #topSubject: Term | undefined;
 
-  constructor(baseIri: string, line: () => number) {
+  constructor(baseIri: string, growth: Growth, line: () => number) {
     this.#baseIri = baseIri;
+    this.#growth = growth;
     this.#line = line;
   }
 
@@ -55,12 +60,13 @@ export class RdfXmlGrammar {
 
   openTag(tag: SaxesTagNS): void {
     if (this.#open.length + (this.xmlLiteral?.depth ?? 0) >= DEEPEST) {
-      throw new BrokenEntry(
-        `its elements are nested more than ${DEEPEST.toLocaleString('en')} deep on line ${this.#line()}`,
-      );
+      throw nestedTooDeeply('elements', DEEPEST, this.#line());
     }
     const parent = this.#open.at(-1);
     const element = elementOf(tag, parent?.element ?? { base: this.#baseIri, language: '' });
+    if (element.base.length > LONGEST_PREFIX && element.base !== this.#baseIri) {
+      throw prefixTooLong('the base', this.#line());
+    }
     if (this.xmlLiteral) this.xmlLiteral.open(tag);
     else if (!parent || parent.kind === 'envelope') this.#open.push(this.#outermost(tag, element, parent));
     else if (parent.kind === 'node') this.#open.push(this.#property(element, parent));
@@ -102,9 +108,7 @@ export class RdfXmlGrammar {
     const reference = about ?? (ID === undefined ? undefined : `#${ID}`);
     const subject = this.#resource(element, reference);
     this.envelope.foundRdf();
-    const { flaw } = this.envelope;
-    if (flaw && parent?.kind !== 'property')
-      this.triples.push({ ...tripleOf(subject, iri(`${RDF}type`), iri(element.iri)), flaw });
+    if (parent?.kind !== 'property' && reference !== undefined) this.#topSubject = subject;
     if (element.iri !== `${RDF}Description`) this.#add(subject, `${RDF}type`, iri(element.iri));
     if (resource !== undefined)
       this.#reject(subject, iri(`${RDF}resource`), resource, 'a resource is named by rdf:about, not rdf:resource');
@@ -147,7 +151,7 @@ export class RdfXmlGrammar {
     const values = [isByAttributes, NOT_SPACE.test(text), parseType !== undefined].filter(Boolean).length;
     if (values + (parseType ? 0 : nodes.length) > 1) {
       const others = nodes.slice(isByAttributes || parseType ? 0 : 1);
-      for (const node of others) this.triples.push(tripleOf(subject, predicate, node));
+      for (const node of others) this.#emit(subject, predicate, node);
       this.#reject(subject, predicate, text, 'a property holds more than one value, or both text and attributes');
     }
     if (xml) return literal(xml.text, { datatype: `${RDF}XMLLiteral` });
@@ -175,7 +179,7 @@ export class RdfXmlGrammar {
 
   /** An `rdf:ID` on a property names the statement itself. */
   #state({ element, subject, predicate }: Property, object: Term): void {
-    this.triples.push(tripleOf(subject, predicate, object));
+    this.#emit(subject, predicate, object);
     if (element.syntax.ID === undefined) return;
     const statement = this.#resource(element, `#${element.syntax.ID}`);
     const parts = { type: iri(`${RDF}Statement`), subject, predicate, object };
@@ -189,12 +193,20 @@ export class RdfXmlGrammar {
   }
 
   #add(subject: Term, predicate: string, object: Term): void {
-    this.triples.push(tripleOf(subject, iri(predicate), object));
+    this.#emit(subject, iri(predicate), object);
   }
 
   /** The XML is sound, so only this record is lost. What did not fit goes with it, to be mended. */
   #reject(subject: Term, predicate: Term, text: string, problem: string): void {
     const flaw = `not valid RDF/XML: ${problem} on line ${this.#line()}`;
-    this.triples.push({ ...tripleOf(subject, predicate, literal(text.trim())), flaw });
+    this.#emit(subject, predicate, literal(text.trim()), flaw);
+  }
+
+  #emit(subject: Term, predicate: Term, object: Term, flaw?: string): void {
+    if (this.envelope.isDeleted) return;
+    const triple = tripleOf(subject, predicate, object);
+    this.#growth.addTriple(triple, this.#line());
+    const oaiId = subject === this.#topSubject ? this.envelope.takeOaiId() : undefined;
+    this.triples.push(flaw || oaiId ? { ...triple, ...(flaw && { flaw }), ...(oaiId && { oaiId }) } : triple);
   }
 }

@@ -15,26 +15,31 @@ export const XMLNS = 'http://www.w3.org/2000/xmlns/';
 /** The content of a property with `rdf:parseType="Literal"`, in Exclusive XML Canonicalization as RDF/XML asks. */
 export class XmlLiteral {
   text = '';
-  /** For each open element, the namespaces that the text has declared so far. */
-  readonly #declared: ReadonlyMap<string, string>[] = [];
+  /** The namespaces that the text has declared at this point, by prefix. */
+  readonly #declared = new Map<string, string>();
+  /** For each open element, the declarations that its own have hidden. */
+  readonly #hidden: [prefix: string, uri: string][][] = [];
 
   get depth(): number {
-    return this.#declared.length;
+    return this.#hidden.length;
   }
 
   open(tag: SaxesTagNS): void {
     const attributes = Object.values(tag.attributes).filter(({ uri }) => uri !== XMLNS);
     attributes.sort((a, b) => (`${a.uri} ${a.local}` < `${b.uri} ${b.local}` ? -1 : 1));
     const used = [tag, ...attributes.filter(({ prefix }) => prefix !== '')].filter(({ prefix }) => prefix !== 'xml');
-    const declared = new Map(this.#declared.at(-1));
+    const hidden: [string, string][] = [];
     this.text += `<${tag.name}`;
     for (const { prefix, uri } of used.sort((a, b) => (a.prefix < b.prefix ? -1 : 1))) {
-      if ((declared.get(prefix) ?? '') !== uri) this.#addAttribute(prefix ? `xmlns:${prefix}` : 'xmlns', uri);
-      declared.set(prefix, uri);
+      const before = this.#declared.get(prefix) ?? '';
+      if (before === uri) continue;
+      this.#addAttribute(prefix ? `xmlns:${prefix}` : 'xmlns', uri);
+      this.#declared.set(prefix, uri);
+      hidden.push([prefix, before]);
     }
     for (const { name, value } of attributes) this.#addAttribute(name, value);
     this.text += '>';
-    this.#declared.push(declared);
+    this.#hidden.push(hidden);
   }
 
   addText(text: string): void {
@@ -47,7 +52,7 @@ export class XmlLiteral {
 
   close({ name }: SaxesTagNS): void {
     this.text += `</${name}>`;
-    this.#declared.pop();
+    for (const [prefix, uri] of this.#hidden.pop() ?? []) this.#declared.set(prefix, uri);
   }
 
   #addAttribute(name: string, value: string): void {

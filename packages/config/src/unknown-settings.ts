@@ -1,0 +1,23 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { SETTING_NAMES } from './setting-names.ts';
+import { UsageError } from './usage-error.ts';
+
+const KNOWN = [...SETTING_NAMES, 'ACCESSION_SETTINGS'];
+/** The extractor takes a level for any logger. */
+const LOG_LEVEL_OF_LOGGER = /^LOG\./i;
+
+/** A sentence for each of these names that no program of Accession reads. */
+export function unknownSettings(names: readonly string[]): string[] {
+  return names
+    .filter((name) => !KNOWN.includes(name) && !LOG_LEVEL_OF_LOGGER.test(name))
+    .map((name) => {
+      const usual = name.toUpperCase().replace(/[.-]/g, '_');
+      const near = closest(usual, KNOWN);
+      const isNear = distance(usual, near) <= Math.max(2, usual.length / 3);
+      return `-D${name} is no setting${isNear ? `: did you mean -D${near}?` : ''}`;
+    });
+}
+
+export function refuseUnknownSettings(sentences: readonly string[] = []): void {
+  if (sentences.length > 0) throw new UsageError(sentences.join('\n'));
+}

@@ -1,0 +1,89 @@
+/* The guards judge a record against an earlier one with the same id: the held one, or one of the same delivery. */
+import type { JobRequest } from '@accession/jobs';
+import { controlValue, isDeletion, type MarcRecord, type StandardNumber, type Work, workOf } from '@accession/records';
+import { areNamesAlike, areTitlesAlike, isSameText } from './wording.ts';
+
+export interface GuardRules extends Pick<JobRequest, 'operation' | 'allow'> {
+  readonly now: Date;
+}
+
+/** Why the later record must not take the earlier one's place. */
+export interface Objection {
+  readonly guard: 'conflicts' | 'stale';
+  readonly reason: string;
+}
+
+/** A 005 is in the local time of whoever wrote it, which may be ahead of ours. */
+const TIME_ZONES_MS = 24 * 60 * 60 * 1000;
+/** What vendors put in place of the title of a record that they withdraw. */
+const NO_TITLE = /^\W*(record )?(deleted?|withdrawn)( record)?\W*$/i;
+
+export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcRecord): Objection | undefined {
+  const deletes = (record: MarcRecord): boolean => rules.operation === 'DELETE' || isDeletion(record);
+  const workIn = (record: MarcRecord): Work => {
+    const work = workOf(record);
+    return deletes(record) && NO_TITLE.test(work.title ?? '') ? { ...work, title: undefined } : work;
+  };
+  const conflict =
+    !rules.allow.includes('conflicts') && conflictBetween(workIn(earlier), workIn(later), deletes(later));
+  if (conflict) return { guard: 'conflicts', reason: conflict };
+  // Someone who asks for a file's records to be deleted often has only the file that once loaded them.
+  if (rules.allow.includes('stale') || rules.operation === 'DELETE' || !isStale(later, earlier, rules.now))
+    return undefined;
+  return {
+    guard: 'stale',
+    reason: `its 005 (${controlValue(later, '005')}) is older (${controlValue(earlier, '005')})`,
+  };
+}
+
+/** Why the later record is taken for another work under the earlier one's id, if it is. */
+function conflictBetween(earlier: Work, later: Work, deletes: boolean): string | undefined {
+  if (earlier.title !== undefined && later.title === undefined && !deletes) {
+    return `its id is in use for "${earlier.title}", and this record has no title`;
+  }
+  if (later.numbers.some((number) => earlier.numbers.some((other) => isSame(number, other)))) return undefined;
+
+  const kinds = kindsThatDisagree(earlier.numbers, later.numbers);
+  const [a, b] = [earlier.title, later.title];
+  if (a === undefined || b === undefined) {
+    return kinds.length > 0
+      ? `its id is in use for ${a ? `"${a}"` : 'a record'}, which has another ${kinds.join(' and ')}`
+      : undefined;
+  }
+  const differs = `its id is in use for "${a}", but this is "${b}"`;
+  if (kinds.length > 1 || (kinds.length === 1 && !isSameText(a, b)))
+    return `${differs}, with another ${kinds.join(' and ')}`;
+  if (kinds.length === 1) return undefined;
+  if (!areTitlesAlike(a, b)) return differs;
+  const isOtherAuthor = earlier.author && later.author && !areNamesAlike(earlier.author, later.author);
+  return isOtherAuthor ? `${differs} by ${later.author}, not by ${earlier.author}` : undefined;
+}
+
+function isSame(a: StandardNumber, b: StandardNumber): boolean {
+  return areComparable(a, b) && a.value === b.value && !(a.isFormer && b.isFormer);
+}
+
+function areComparable(a: StandardNumber, b: StandardNumber): boolean {
+  return a.kind === b.kind && a.scheme === b.scheme;
+}
+
+/** It is known already that no number is the same. */
+function kindsThatDisagree(earlier: readonly StandardNumber[], later: readonly StandardNumber[]): string[] {
+  const current = earlier.filter(({ isFormer }) => !isFormer);
+  const disputed = later.filter((number) => !number.isFormer && current.some((other) => areComparable(number, other)));
+  return [...new Set(disputed.map(({ kind }) => kind))];
+}
+
+/** A 005 in the future is a mistake, and would otherwise block every correction until then. */
+function isStale(later: MarcRecord, earlier: MarcRecord, now: Date): boolean {
+  const [laterTime, earlierTime] = [changedAt(later), changedAt(earlier)];
+  const horizon = new Date(now.getTime() + TIME_ZONES_MS).toISOString().replace(/\D/g, '');
+  if (laterTime === undefined || earlierTime === undefined || earlierTime.slice(0, 14) > horizon) return false;
+  // Some systems give only the day or the second, which is not older than a finer time within it.
+  return laterTime < earlierTime.slice(0, laterTime.length);
+}
+
+function changedAt(record: MarcRecord): string | undefined {
+  const time = controlValue(record, '005')?.trim() ?? '';
+  return /^(19|2\d)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{6}(\.\d+)?)?$/.test(time) ? time : undefined;
+}

@@ -1,0 +1,54 @@
+import {
+  agencyInId,
+  identityOf,
+  type MarcIdentity,
+  type MarcRecord,
+  type PackedRecord,
+  recordFromText,
+} from '@accession/records';
+
+/** A held record, or an earlier one of the same delivery. */
+export interface Candidate {
+  readonly id: string;
+  readonly text: string;
+}
+
+/**
+ * Of the records with the delivered one's match key, those that it may stand for. More than one is ambiguous.
+ * 003 tells two records apart only where both have one and they differ. Of several, one with just its id wins.
+ */
+export function matching<T extends Candidate>(record: PackedRecord, candidates: readonly T[]): readonly T[] {
+  const [only, second] = candidates;
+  if (!only || (!second && only.text === record.text)) return candidates;
+  const { agency, id, formerId } = identityIn(record);
+  const possible = candidates.filter((candidate) => {
+    const other = agencyOf(candidate);
+    return agency === other || (!record.needsAgency && (agency === undefined || other === undefined));
+  });
+  const exact = possible.filter((candidate) => candidate.id === id || candidate.id === formerId);
+  return exact.length === 1 ? exact : possible;
+}
+
+/** Whether two held records with one match key could be meant by the same delivered one. */
+export function areAlike(a: Candidate, b: Candidate): boolean {
+  const [first, second] = [agencyOf(a), agencyOf(b)];
+  return first === undefined || second === undefined || first === second;
+}
+
+export function ambiguity(matches: readonly Candidate[]): string {
+  return `ambiguous: it could be any of ${matches.map(({ id }) => id).join(', ')}`;
+}
+
+export function marcIn({ text }: Pick<Candidate, 'text'>): MarcRecord {
+  return recordFromText({ format: 'marc', id: '' }, text).data as MarcRecord;
+}
+
+export function identityIn(record: Pick<Candidate, 'text'>): MarcIdentity {
+  return identityOf(marcIn(record));
+}
+
+// A vendor that sends 003 only in some months leaves texts without it, but the id remembers.
+function agencyOf(candidate: Candidate): string | undefined {
+  const record = marcIn(candidate);
+  return identityOf(record).agency ?? agencyInId(record, candidate.id);
+}

@@ -1,0 +1,97 @@
+import { bareIsbn, doiOf } from './description.ts';
+import { type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
+import { isUnimarc } from './unimarc.ts';
+
+/** A number that names a work. Two are the same only if kind, scheme and value are. */
+export interface StandardNumber {
+  readonly kind: 'LCCN' | 'ISBN' | 'ISSN' | 'DOI' | 'standard number' | 'system number';
+  /** Who gives such numbers out, where a kind has several. Those of two schemes neither agree nor disagree. */
+  readonly scheme: string;
+  /** In one spelling, whichever way the record has it. */
+  readonly value: string;
+  /** The record had it once, as before a merge at OCLC. */
+  readonly isFormer?: true;
+}
+
+type Reader = (field: DataField) => StandardNumber[];
+
+const lccn: Reader = (field) => withFormer(field, (text) => ({ kind: 'LCCN', scheme: '', value: lccnOf(text) }));
+const isbn: Reader = (field) =>
+  subfieldValues(field, 'a').map((text) => ({ kind: 'ISBN', scheme: '', value: isbn13(text) ?? '' }));
+const issn: Reader = (field) =>
+  subfieldValues(field, 'a').map((text) => ({
+    kind: 'ISSN',
+    scheme: '',
+    value: /^\d{7}[\dx]/.exec(bare(text))?.[0] ?? '',
+  }));
+const system: Reader = (field) => withFormer(field, systemNumberOf);
+const other =
+  (scheme: (field: DataField) => string): Reader =>
+  (field) =>
+    subfieldValues(field, '2')[0]?.toLowerCase() === 'doi'
+      ? []
+      : subfieldValues(field, 'a').map((text) => ({
+          kind: 'standard number',
+          scheme: scheme(field),
+          value: bare(text),
+        }));
+
+const named = (field: DataField): string =>
+  subfieldValues(field, '2')[0]?.toLowerCase() ?? `${field.tag} ${field.ind1}`;
+
+const MARC_21: Readonly<Record<string, Reader>> = {
+  '010': lccn,
+  '020': isbn,
+  '022': issn,
+  '024': other(named),
+  '035': system,
+};
+const UNIMARC: Readonly<Record<string, Reader>> = {
+  ...Object.fromEntries(['013', '016', '017', '072', '073'].map((tag) => [tag, other(named)])),
+  '010': isbn,
+  '011': issn,
+  '035': system,
+};
+
+/** In the order of the fields, with the DOI last. */
+export function standardNumbers(record: MarcRecord): StandardNumber[] {
+  const readers = isUnimarc(record) ? UNIMARC : MARC_21;
+  const numbers = record.fields.flatMap((field) => ('subfields' in field ? (readers[field.tag]?.(field) ?? []) : []));
+  const doi = doiOf(record)?.toLowerCase();
+  return [...numbers, ...(doi ? [{ kind: 'DOI', scheme: '', value: doi } as const] : [])].filter(
+    ({ value }) => value !== '',
+  );
+}
+
+/** Like "(OCoLC)ocm00012345". OCLC's prefixes and leading zeros come and go. */
+export function systemNumberOf(text: string): StandardNumber {
+  const [, agency = '', number = ''] = /^(?:\(([^)]*)\))?(.*)$/s.exec(text.trim()) ?? [];
+  return { kind: 'system number', scheme: bare(agency), value: bare(number).replace(/^(ocm|ocn|on)?0*(?=\d+$)/, '') };
+}
+
+/** The 13 digits of an ISBN of either length. */
+export function isbn13(text: string): string | undefined {
+  const stated = bareIsbn(text);
+  if (!stated) return undefined;
+  const digits = (stated.length === 10 ? `978${stated}` : stated).slice(0, 12);
+  const sum = [...digits].reduce((total, digit, index) => total + Number(digit) * (index % 2 ? 3 : 1), 0);
+  return `${digits}${(10 - (sum % 10)) % 10}`;
+}
+
+function withFormer(field: DataField, read: (text: string) => StandardNumber): StandardNumber[] {
+  const former = subfieldValues(field, 'z').map((text) => ({ ...read(text), isFormer: true as const }));
+  return [...subfieldValues(field, 'a').map(read), ...former];
+}
+
+// The Library of Congress's own rule: no blanks, nothing from a slash on, and six digits after a hyphen.
+function lccnOf(text: string): string {
+  const [year = '', serial] = text
+    .toLowerCase()
+    .replace(/\s|\/.*/gs, '')
+    .split('-');
+  return serial === undefined ? year : year + serial.padStart(6, '0');
+}
+
+function bare(text: string): string {
+  return text.toLowerCase().replace(/[-\s]/g, '');
+}

@@ -1,0 +1,22 @@
+/*
+ * Where an entry states no base, one is made up from its name, and the user should hear of each record that it shaped.
+ * It can reach an IRI by way of a prefix or another base, inside a parser. So it goes in with a mark on its scheme,
+ * which every IRI that is resolved against it inherits, and the mark comes off when that IRI is spelt.
+ */
+import type { Note } from '../note.ts';
+
+const MARK = 'x-unstated-base+';
+
+export const RELATIVE_IRI: Note = {
+  kind: 'relative-iri',
+  text: "a relative IRI was resolved against file:/// and the file's name: state a base in the file",
+};
+
+export function unstatedBase(baseIri: string): string {
+  return MARK + baseIri;
+}
+
+/** The IRI as it is to be spelt, if it was resolved against that base. */
+export function withoutMark(iri: string): string | undefined {
+  return iri.startsWith(MARK) ? iri.slice(MARK.length) : undefined;
+}
