@@ -97,10 +97,15 @@ function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Hel
 function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
   const found = held.format === 'marc' ? objectionTo(rules, marcIn(held), marcIn(incoming.record)) : undefined;
   if (!found) return undefined;
-  const wayOut = `--allow ${found.guard} or --force loads it all the same`;
+  const deletes = rules.operation === 'DELETE' || incoming.record.deletes;
+  const wayOut = `--allow ${found.guard} or --force ${deletes ? 'deletes' : 'loads'} it all the same`;
   return found.guard === 'stale'
     ? skippedRow(incoming, 'stale', `stale against the held record: ${found.reason}; ${wayOut}`)
-    : rowFor(incoming, 'rejected', `conflict: ${found.reason}. Give it an id of its own; ${wayOut}`);
+    : rowFor(
+        incoming,
+        'rejected',
+        `conflict: ${found.reason}. ${deletes ? 'Check its id' : 'Give it an id of its own'}; ${wayOut}`,
+      );
 }
 
 function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {

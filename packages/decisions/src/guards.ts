@@ -50,7 +50,7 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
       ? `its id is in use for ${a ? `"${a}"` : 'a record'}, which has another ${kinds.join(' and ')}`
       : undefined;
   }
-  const differs = `its id is in use for "${a}", but this is "${b}"`;
+  const differs = `its id is in use for "${a}", but this is ${a === b ? 'another of that title' : `"${b}"`}`;
   if (kinds.length > 1 || (kinds.length === 1 && !isSameText(a, b)))
     return `${differs}, with another ${kinds.join(' and ')}`;
   if (kinds.length === 1) return undefined;

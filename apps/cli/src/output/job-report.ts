@@ -93,10 +93,18 @@ function repeatDetails(report: JobReport): unknown[] {
   ];
 }
 
-function mendingAdvice({ job, rejects, data }: JobReport): string[] {
-  return rejects
-    ? [`mend and deliver again: ${shortPath(rejects)}`, `  ${commandForRejects(job, shortPath(rejects), data)}`]
-    : [];
+function mendingAdvice({ job, rejects, troubles, data }: JobReport): string[] {
+  if (!rejects) return [];
+  // Loaded on their own, they would replace the very values that their rejection has kept.
+  if (job.origin.kind === 'delivery' && job.origin.clashedInFolder)
+    return [`its rejected records: ${shortPath(rejects)}`];
+  const needsEncoding = troubles.some(({ reason }) => reason?.includes('--encoding'));
+  const command = commandForRejects(job, shortPath(rejects), data);
+  return [
+    `mend and deliver again: ${shortPath(rejects)}`,
+    `  ${command}`,
+    ...(needsEncoding ? ['  and add --encoding NAME where the reason asks for it'] : []),
+  ];
 }
 
 function jobDetails(report: JobReport): unknown[] {
