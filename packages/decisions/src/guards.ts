@@ -22,7 +22,9 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
   const deletes = (record: MarcRecord): boolean => rules.operation === 'DELETE' || isDeletion(record);
   const workIn = (record: MarcRecord): Work => {
     const work = workOf(record);
-    return deletes(record) && NO_TITLE.test(work.title ?? '') ? { ...work, title: undefined } : work;
+    const title = work.title ?? '';
+    const hasTitle = /[\p{L}\p{N}]/u.test(title) && !(deletes(record) && NO_TITLE.test(title));
+    return hasTitle ? work : { ...work, title: undefined };
   };
   const conflict =
     !rules.allow.includes('conflicts') && conflictBetween(workIn(earlier), workIn(later), deletes(later));
