@@ -23,14 +23,14 @@ export function areTitlesAlike(a: string, b: string): boolean {
   return isWithin(first, second) || isWithin(second, first);
 }
 
-/** The same for names, where an initial also stands for a forename. */
+/** The same for names, where an initial also stands for a forename. Initials alone prove nothing. */
 export function areNamesAlike(a: string, b: string): boolean {
-  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const [first, second] = [wordsOf(a), wordsOf(b)].map((words) => words.slice(0, MOST_WORDS)) as [string[], string[]];
   const matches = (x: string, y: string): boolean =>
     x === y || isTypo(x, y) || (Math.min(x.length, y.length) === 1 && x[0] === y[0]);
-  return (
-    isSubsequence(first, second, matches) || isSubsequence(second, first, matches) || first.join('') === second.join('')
-  );
+  if (first.join('') === second.join('')) return true;
+  const sharesWord = first.some((x) => x.length > 1 && second.some((y) => x === y || isTypo(x, y)));
+  return sharesWord && (isSubsequence(first, second, matches) || isSubsequence(second, first, matches));
 }
 
 function isWithin(short: readonly string[], long: readonly string[]): boolean {

@@ -41,6 +41,8 @@ test.each([
   ['Muller, Jorg', 'Müller, Jörg', true],
   ['Example, Ann', 'Example, Bo', false],
   ['Example, Ann', 'Sample, Ann', false],
+  ['Adams, B.', 'Young, A. Bo', false],
+  ['Smith, J.', 'Jones, S. J.', false],
   ['Harbour Board', 'Forestry Office', false],
 ])('whether "%s" and "%s" are one name: %s', (a, b, expected) => {
   expect([areNamesAlike(a, b), areNamesAlike(b, a)]).toEqual([expected, expected]);
