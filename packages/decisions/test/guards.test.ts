@@ -24,6 +24,18 @@ describe('one number in common means the same work', () => {
   });
 });
 
+test.each([
+  '010 $a00000000',
+  '010 $aN/A',
+  '020 $a0000000000',
+  '020 $a999-999-999-9',
+  '022 $a0000-0000',
+  '024 $anone$2local',
+  '035 $a(OCoLC)ocm00000000',
+])('the placeholder %s does not make two works one', (number) => {
+  expect(guardAgainst(`${number} | ${TIDES}`, `${number} | ${CHEMISTRY}`)).toBe('conflicts');
+});
+
 describe('another work', () => {
   test.each([
     ['two kinds of number disagree', `010 $a1 | ${ISBN} | ${TIDES}`, `010 $a2 | ${OTHER_ISBN} | ${TIDES}`],

@@ -17,7 +17,11 @@ type Reader = (field: DataField) => StandardNumber[];
 
 const lccn: Reader = (field) => withFormer(field, (text) => ({ kind: 'LCCN', scheme: '', value: lccnOf(text) }));
 const isbn: Reader = (field) =>
-  subfieldValues(field, 'a').map((text) => ({ kind: 'ISBN', scheme: '', value: isbn13(text) ?? '' }));
+  subfieldValues(field, 'a').map((text) => ({
+    kind: 'ISBN',
+    scheme: '',
+    value: isPlaceholder(bareIsbn(text) ?? '') ? '' : (isbn13(text) ?? ''),
+  }));
 const issn: Reader = (field) =>
   subfieldValues(field, 'a').map((text) => ({
     kind: 'ISSN',
@@ -59,7 +63,7 @@ export function standardNumbers(record: MarcRecord): StandardNumber[] {
   const numbers = record.fields.flatMap((field) => ('subfields' in field ? (readers[field.tag]?.(field) ?? []) : []));
   const doi = doiOf(record)?.toLowerCase();
   return [...numbers, ...(doi ? [{ kind: 'DOI', scheme: '', value: doi } as const] : [])].filter(
-    ({ value }) => value !== '',
+    ({ value }) => !isPlaceholder(value),
   );
 }
 
@@ -76,6 +80,11 @@ export function isbn13(text: string): string | undefined {
   const digits = (stated.length === 10 ? `978${stated}` : stated).slice(0, 12);
   const sum = [...digits].reduce((total, digit, index) => total + Number(digit) * (index % 2 ? 3 : 1), 0);
   return `${digits}${(10 - (sum % 10)) % 10}`;
+}
+
+/** What stands in a field that must be filled, like "0000-0000" or "n/a". Unrelated records share it. */
+function isPlaceholder(value: string): boolean {
+  return /^(?:0*|9{8,}|\W+|n|n\/?a|none|null|unknown)$/.test(value);
 }
 
 function withFormer(field: DataField, read: (text: string) => StandardNumber): StandardNumber[] {
