@@ -20,7 +20,8 @@ export interface Candidate {
 export function matching<T extends Candidate>(record: PackedRecord, candidates: readonly T[]): readonly T[] {
   const [only, second] = candidates;
   if (!only || (!second && only.text === record.text)) return candidates;
-  const { agency, id, formerId } = identityIn(record);
+  const { agency: stated, id, formerId } = identityIn(record);
+  const agency = stated?.toLowerCase();
   const possible = candidates.filter((candidate) => {
     const other = agencyOf(candidate);
     return agency === other || (!record.needsAgency && (agency === undefined || other === undefined));
@@ -48,7 +49,8 @@ export function identityIn(record: Pick<Candidate, 'text'>): MarcIdentity {
 }
 
 // A vendor that sends 003 only in some months leaves texts without it, but the id remembers.
+// Letter case is no part of an organisation's code.
 function agencyOf(candidate: Candidate): string | undefined {
   const record = marcIn(candidate);
-  return identityOf(record).agency ?? agencyInId(record, candidate.id);
+  return (identityOf(record).agency ?? agencyInId(record, candidate.id))?.toLowerCase();
 }

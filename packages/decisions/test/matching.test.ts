@@ -9,6 +9,8 @@ test.each([
   ['GPO', [''], ['1']],
   ['', ['GPO'], ['(GPO)1']],
   ['GPO', ['DLC'], []],
+  ['OCOLC', ['OCoLC'], ['(OCoLC)1']],
+  ['OCOLC', ['OCoLC', 'OCOLC'], ['(OCOLC)1']],
   ['GPO', ['DLC', 'GPO'], ['(GPO)1']],
   ['GPO', ['', 'GPO'], ['(GPO)1']],
   ['', ['', 'GPO'], ['1']],
