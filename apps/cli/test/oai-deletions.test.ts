@@ -61,3 +61,15 @@ test('an answer of noRecordsMatch is a job with no records, and deletes nothing 
   expect([complete.status, heldIn(complete)]).toEqual([1, ['Tides']]);
   expect((await run(write('bad.xml', envelope('<error code="badResumptionToken"/>')))).status).not.toBe(0);
 });
+
+test('a deleted header counts also where its delivery has an older version of the record before it', async () => {
+  const { run, write } = installation();
+  const from = (year) =>
+    live(
+      'tides',
+      marcXml(1, 'Tides').replace('<datafield', `<controlfield tag="005">${year}0101120000.0</controlfield>$&`),
+    );
+  await run(write('a.xml', answer(from(2022))));
+  const result = await run(write('b.xml', answer(from(2020), deleted('tides'))));
+  expect([result.status, result.counts.deleted, heldIn(result)]).toEqual([0, 1, []]);
+});

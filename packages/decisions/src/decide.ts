@@ -1,6 +1,7 @@
 import type { Incoming, JobRequest, LedgerRow } from '@accession/jobs';
 import {
   describe,
+  isDeletion,
   type MatchKeys,
   mergeRdf,
   type Note,
@@ -39,7 +40,11 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
 
   if (rules.operation === 'DELETE' || deletes) {
     if (!held) return { ...nothingToDelete(incoming), keys };
-    return objection(rules, incoming, held) ?? deletion(incoming, held);
+    // Where an OAI-PMH header deletes it, the record is an earlier version, whose 005 does not date the deletion.
+    const isByHeader = held.format === 'marc' && !isDeletion(marcIn(incoming.record));
+    return (
+      objection(isByHeader ? { ...rules, operation: 'DELETE' } : rules, incoming, held) ?? deletion(incoming, held)
+    );
   }
   if (!held) {
     if (rules.operation === 'UPDATE') return rowFor(incoming, 'rejected', 'UPDATE found no record with this id');
