@@ -73,3 +73,18 @@ test('a deleted header counts also where its delivery has an older version of th
   const result = await run(write('b.xml', answer(from(2020), deleted('tides'))));
   expect([result.status, result.counts.deleted, heldIn(result)]).toEqual([0, 1, []]);
 });
+
+test.each([
+  ['MARC', marcXml],
+  ['RDF', rdfXml],
+])('%s that comes back after its deleted header is held, in the same answer or in a later one', async (_, metadata) => {
+  const { run, write } = installation();
+  const [tides, dunes, reefs] = TITLES.map((title, index) => live(title, metadata(index + 1, title)));
+  const pages = [
+    answer(deleted('Tides'), tides, dunes, reefs, deleted('Reefs')),
+    answer(deleted('Dunes')),
+    answer(dunes),
+  ];
+  const result = await run(...pages.map((page, index) => write(`page-${index}.xml`, page)), '--together');
+  expect([result.status, heldIn(result)]).toEqual([0, ['Tides', 'Dunes']]);
+});

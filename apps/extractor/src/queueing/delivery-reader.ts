@@ -114,6 +114,7 @@ export class DeliveryReader {
         case 'triples':
           hasTriples = true;
           this.#rdf.add(parsed.triples);
+          this.#deletions.noteHeadersOf(parsed.triples, entry);
           break;
         case 'deletion':
           this.#deletions.add(parsed.oaiId, { entry, ...parsed.place });
@@ -128,7 +129,7 @@ export class DeliveryReader {
           break;
         case 'broken': {
           this.items.takeBackTo(start.items);
-          this.#deletions.takeBackTo(start.deletions);
+          this.#deletions.takeBackTo(start.deletions, entry);
           this.#rdf.takeBackEntry();
           const whole = await bytes.whole();
           const original = whole && { syntax: parsed.syntax, bytes: whole };

@@ -1,9 +1,13 @@
 import { type RecordItem, settleOaiDeletion } from '@accession/decisions';
 import type { Position } from '@accession/jobs';
+import type { Triple } from '@accession/records';
 import type { ItemList } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
 
-export const DELETION_SCHEMA = 'CREATE TABLE deletion (number INTEGER PRIMARY KEY, json TEXT)';
+export const DELETION_SCHEMA = `
+  CREATE TABLE deletion (number INTEGER PRIMARY KEY, json TEXT);
+  CREATE TABLE rdf_header (oai TEXT, entry INTEGER, number INTEGER);
+  CREATE INDEX rdf_header_by_oai ON rdf_header (oai)`;
 
 /**
  * A delivery's OAI-PMH headers that say "deleted". They go after its records, so that a record which has come under a
@@ -23,11 +27,20 @@ export class OaiDeletions {
     if (!this.#entries.has(entry)) this.#entries.set(entry, this.#entries.size);
   }
 
+  /** An RDF record is gathered from anywhere in the delivery, so its position does not say where its headers stood. */
+  noteHeadersOf(triples: readonly Triple[], entry: string | null): void {
+    for (const { oaiId, oaiNumber = 0 } of triples) {
+      if (oaiId)
+        this.#scratch.database.run('INSERT INTO rdf_header VALUES (?, ?, ?)', oaiId, this.#numberOf(entry), oaiNumber);
+    }
+  }
+
   add(oaiId: string, position: Position): void {
     this.#scratch.database.run('INSERT INTO deletion VALUES (?, ?)', ++this.count, JSON.stringify({ oaiId, position }));
   }
 
-  takeBackTo(count: number): void {
+  takeBackTo(count: number, entry: string | null): void {
+    this.#scratch.database.run('DELETE FROM rdf_header WHERE entry = ?', this.#numberOf(entry));
     this.#scratch.database.run('DELETE FROM deletion WHERE number > ?', count);
     this.count = count;
   }
@@ -46,9 +59,15 @@ export class OaiDeletions {
     }
   }
 
-  // RDF records are not numbered by their headers, so within one entry their deletion counts as the later.
   #isAfter(deletion: Position, { position, record }: RecordItem): boolean {
-    if (deletion.entry === position.entry) return record.format === 'rdf' || deletion.number > position.number;
-    return (this.#entries.get(deletion.entry) ?? 0) > (this.#entries.get(position.entry) ?? 0);
+    const last = 'SELECT entry, number FROM rdf_header WHERE oai = ? ORDER BY rowid DESC LIMIT 1';
+    const header =
+      record.format === 'rdf' ? this.#scratch.database.get<[number, number]>(last, record.oaiId ?? '') : undefined;
+    const [entry, number] = header ?? [this.#numberOf(position.entry), position.number];
+    return (this.#numberOf(deletion.entry) - entry || deletion.number - number) > 0;
+  }
+
+  #numberOf(entry: string | null): number {
+    return this.#entries.get(entry) ?? -1;
   }
 }

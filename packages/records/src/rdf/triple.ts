@@ -15,6 +15,8 @@ export interface Triple {
   readonly isOverlong?: true;
   /** The identifier of the OAI-PMH record whose first named subject this triple has. */
   readonly oaiId?: string;
+  /** Which of its entry's OAI-PMH records that is, counted from 1. */
+  readonly oaiNumber?: number;
 }
 
 export const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';

@@ -15,6 +15,10 @@ export class EnvelopeRecords {
     return this.#depth > 0 && this.#record.isDeleted;
   }
 
+  get number(): number {
+    return this.#number;
+  }
+
   open({ local, attributes }: SaxesTagNS, line: number): void {
     if (local === 'record' && this.#depth++ === 0) {
       this.#number += 1;

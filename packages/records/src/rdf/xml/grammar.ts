@@ -207,6 +207,7 @@ export class RdfXmlGrammar {
     const triple = tripleOf(subject, predicate, object);
     this.#growth.addTriple(triple, this.#line());
     const oaiId = subject === this.#topSubject ? this.envelope.takeOaiId() : undefined;
-    this.triples.push(flaw || oaiId ? { ...triple, ...(flaw && { flaw }), ...(oaiId && { oaiId }) } : triple);
+    const header = oaiId && { oaiId, oaiNumber: this.envelope.number };
+    this.triples.push(flaw || header ? { ...triple, ...(flaw && { flaw }), ...header } : triple);
   }
 }
