@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 
-export type StoreName = 'embedded' | 'servers' | 'melinda';
+export type StoreName = 'embedded' | 'servers' | 'melinda' | 'ids';
 
 function pathOf(store: StoreName, name: string) {
   return fileURLToPath(new URL(`${store}/${name}.br`, import.meta.url));

@@ -13,7 +13,7 @@ export interface Triple {
   readonly unparsed?: string;
   /** It stands for a line that was too long to keep, and has only its subject and its flaw. */
   readonly isOverlong?: true;
-  /** The identifier of the OAI-PMH record whose first named subject this triple has. */
+  /** The identifier of the OAI-PMH record whose main subject this triple has. */
   readonly oaiId?: string;
   /** Which of its entry's OAI-PMH records that is, counted from 1. */
   readonly oaiNumber?: number;

@@ -154,6 +154,20 @@ test('the first named subject at the top of a record carries its whole OAI ident
   ]);
 });
 
+test.each([
+  ['', '<urn:book>'],
+  ['<e:p rdf:resource="urn:book"/>', '<urn:first>'],
+])('where a later subject links to the first, which has %j, the identifier goes to %s', async (link, subject) => {
+  const body = `<e:T rdf:about="urn:first">${link}</e:T><e:T rdf:about="urn:book"><e:p rdf:resource="urn:first"/></e:T>`;
+  const { triples } = await read(
+    harvestOf(`<header><identifier>oai:x:1</identifier></header><metadata>${document(body)}</metadata>`),
+  );
+  expect([triples.length, triples.filter(({ oaiId }) => oaiId).map((triple) => triple.subject)]).toEqual([
+    link ? 4 : 3,
+    [subject],
+  ]);
+});
+
 test.each(['x?u=http://y/../z', '?a/../b', '#a:b', '../x#y?z', ''])(
   'the reference %j resolves as in a browser',
   async (to) => {

@@ -1,5 +1,7 @@
 import type { SaxesTagNS } from 'saxes';
 import type { Parsed } from '../../reading/parsed.ts';
+import type { Triple } from '../triple.ts';
+import { MainSubject } from './main-subject.ts';
 
 /** The `record` elements of OAI-PMH and SRU. One with no RDF in it stands for a record too, which must not vanish. */
 export class EnvelopeRecords {
@@ -13,10 +15,6 @@ export class EnvelopeRecords {
   /** A header that says so outweighs any RDF that still comes with it. */
   get isDeleted(): boolean {
     return this.#depth > 0 && this.#record.isDeleted;
-  }
-
-  get number(): number {
-    return this.#number;
   }
 
   open({ local, attributes }: SaxesTagNS, line: number): void {
@@ -39,18 +37,19 @@ export class EnvelopeRecords {
     this.#record.hasRdf = true;
   }
 
-  /** Gives the identifier of the open record once, since it names one subject. */
-  takeOaiId(): string | undefined {
-    if (this.#depth === 0 || this.#record.isTaken) return undefined;
-    this.#record.isTaken = true;
-    return this.#record.identifier.trim() || undefined;
+  /** For a triple of a named subject at the top. Gives the triple that can go on now, if any. */
+  pass(triple: Triple): Triple | undefined {
+    return this.#depth > 0 ? this.#record.mainSubject.pass(triple) : triple;
   }
 
-  close({ local }: SaxesTagNS): void {
+  /** At a record's end, gives the triple that was held back, with the record's identifier. */
+  close({ local }: SaxesTagNS): Triple | undefined {
     this.#inIdentifier = false;
     if (local === 'header') this.#inHeader = false;
-    if (local !== 'record' || --this.#depth > 0) return;
+    if (local !== 'record' || --this.#depth > 0) return undefined;
     if (this.#record.isDeleted || !this.#record.hasRdf) this.withoutTriples.push(this.#outcome());
+    const [{ carrier }, oaiId] = [this.#record.mainSubject, this.#record.identifier.trim()];
+    return carrier && oaiId ? { ...carrier, oaiId, oaiNumber: this.#number } : carrier;
   }
 
   #outcome(): Parsed {
@@ -65,5 +64,5 @@ export class EnvelopeRecords {
 }
 
 function newRecord(line: number) {
-  return { line, identifier: '', isDeleted: false, hasRdf: false, isTaken: false };
+  return { line, identifier: '', isDeleted: false, hasRdf: false, mainSubject: new MainSubject() };
 }

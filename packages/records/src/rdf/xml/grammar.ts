@@ -88,7 +88,7 @@ export class RdfXmlGrammar {
     const open = this.xmlLiteral?.depth ? undefined : this.#open.pop();
     if (!open) this.xmlLiteral?.close(tag);
     else if (open.kind === 'property') this.#state(open, this.#valueOf(open));
-    else if (open.kind === 'envelope') this.envelope.close(tag);
+    else if (open.kind === 'envelope') this.#push(this.envelope.close(tag));
   }
 
   #outermost(tag: SaxesTagNS, element: Element, envelope: Open | undefined): Open {
@@ -206,8 +206,11 @@ export class RdfXmlGrammar {
     if (this.envelope.isDeleted) return;
     const triple = tripleOf(subject, predicate, object);
     this.#growth.addTriple(triple, this.#line());
-    const oaiId = subject === this.#topSubject ? this.envelope.takeOaiId() : undefined;
-    const header = oaiId && { oaiId, oaiNumber: this.envelope.number };
-    this.triples.push(flaw || header ? { ...triple, ...(flaw && { flaw }), ...header } : triple);
+    const judged = flaw ? { ...triple, flaw } : triple;
+    this.#push(subject === this.#topSubject ? this.envelope.pass(judged) : judged);
+  }
+
+  #push(triple: Triple | undefined): void {
+    if (triple) this.triples.push(triple);
   }
 }
