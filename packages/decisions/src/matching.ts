@@ -19,14 +19,16 @@ export interface Candidate {
  */
 export function matching<T extends Candidate>(record: PackedRecord, candidates: readonly T[]): readonly T[] {
   const [only, second] = candidates;
-  if (!only || (!second && only.text === record.text)) return candidates;
-  const { agency: stated, id, formerId } = identityIn(record);
-  const agency = stated?.toLowerCase();
+  if (!only || (!second && only.id === record.id && only.text === record.text)) return candidates;
+  const stated = identityIn(record);
+  // One that has superseded another of its delivery is known by that one's 003, just as if it had been held.
+  const agency = stated.agency?.toLowerCase() ?? agencyOf(record);
+  const ids = agency && !stated.agency ? [record.id] : [stated.id, stated.formerId];
   const possible = candidates.filter((candidate) => {
     const other = agencyOf(candidate);
     return agency === other || (!record.needsAgency && (agency === undefined || other === undefined));
   });
-  const exact = possible.filter((candidate) => candidate.id === id || candidate.id === formerId);
+  const exact = possible.filter((candidate) => ids.includes(candidate.id));
   return exact.length === 1 ? exact : possible;
 }
 
