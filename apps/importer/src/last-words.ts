@@ -1,4 +1,5 @@
 import {
+  agencyOf,
   canBeSuperseded,
   confirmedRow,
   hadLastWord,
@@ -10,11 +11,13 @@ import {
   supersededRow,
 } from '@accession/decisions';
 import { type Job, type JobStore, type LedgerRow, laterJobs, type Outcome } from '@accession/jobs';
+import { agencyInIdOfKey } from '@accession/records';
 import { RecordKeys } from './record-keys.ts';
 
 /** Stands before the id of a job that has only merged into the record, like all before it. */
 const MERGED = '+';
 
+type Key = Pick<Outcome, 'format' | 'id'>;
 type Overrule = (row: LedgerRow, laterJob: string) => LedgerRow;
 
 /**
@@ -47,7 +50,7 @@ export class LastWords {
           keys.set(outcome, (isMerged ? MERGED : '') + other.id);
           // A record that is not held may be made under another id than the later job knew it by.
           if (undone || outcome.status === 'deleted' || outcome.because === 'nothingToDelete')
-            keys.set(byMatchKey(outcome), other.id);
+            for (const key of matchKeysOf(outcome)) keys.set(key, other.id);
         }
       }
       return new LastWords(keys, deliveries.findLast(hadLastWordOnAll)?.id, undone ? confirmedRow : supersededRow);
@@ -65,10 +68,17 @@ export class LastWords {
 
   /** The row, or what takes its place if a later delivery has spoken of its record. */
   heed(row: LedgerRow): LedgerRow {
-    const later =
-      this.#onAll ?? this.#keys.get(row) ?? (row.status === 'created' ? this.#keys.get(byMatchKey(row)) : undefined);
+    const later = this.#onAll ?? this.#keys.get(row) ?? (row.status === 'created' ? this.#onSameAs(row) : undefined);
     if (later === undefined) return row;
     return later.startsWith(MERGED) ? mergedUnderRow(row, later.slice(MERGED.length)) : this.#overrule(row, later);
+  }
+
+  /** The job that has spoken of a new record under another id. */
+  #onSameAs({ id, after, keys }: LedgerRow): string | undefined {
+    if (keys?.match === undefined || id === null || after === undefined) return undefined;
+    const agency = agencyOf({ id, text: after });
+    if (agency === undefined) return this.#keys.get(keyOf(keys.match));
+    return this.#keys.get(keyOf(keys.match, agency)) ?? this.#keys.get(keyOf(keys.match, null));
   }
 
   close(): void {
@@ -76,6 +86,12 @@ export class LastWords {
   }
 }
 
-function byMatchKey({ keys }: Outcome): Pick<Outcome, 'format' | 'id'> {
-  return { format: null, id: keys?.match ?? null };
+/** One for records with no 003, and one for those with a 003, which tells them apart only where both have one. */
+function matchKeysOf({ id, keys }: Outcome): Key[] {
+  if (keys?.match === undefined || id === null) return [];
+  return [keyOf(keys.match), keyOf(keys.match, agencyInIdOfKey(keys.match, id)?.toLowerCase() ?? null)];
+}
+
+function keyOf(...parts: readonly (string | number | null)[]): Key {
+  return { format: null, id: JSON.stringify(parts) };
 }

@@ -1,7 +1,7 @@
 export { deletionOfAbsent, isBlind, presenceOf, whyKeepAbsent } from './absent.ts';
 export { decide, decideDeletion, type Held, type IncomingDeletion, type IncomingRecord, type Rules } from './decide.ts';
 export { type GuardRules, objectionTo } from './guards.ts';
-export { areAlike, identityIn, matching } from './matching.ts';
+export { agencyOf, areAlike, identityIn, matching } from './matching.ts';
 export * from './order.ts';
 export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId } from './repeated-ids.ts';
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';

@@ -52,7 +52,7 @@ export function identityIn(record: Pick<Candidate, 'text'>): MarcIdentity {
 
 // A vendor that sends 003 only in some months leaves texts without it, but the id remembers.
 // Letter case is no part of an organisation's code.
-function agencyOf(candidate: Candidate): string | undefined {
+export function agencyOf(candidate: Candidate): string | undefined {
   const record = marcIn(candidate);
   return (identityOf(record).agency ?? agencyInId(record, candidate.id))?.toLowerCase();
 }

@@ -51,9 +51,19 @@ export function notesOn({ match }: Pick<MarcIdentity, 'match'>): Note[] {
 
 /** The 003 that a held record had when it got its id. */
 export function agencyInId(record: MarcRecord, id: string): string | undefined {
-  const ending = `)${trimmed(record, '001')}`;
+  return agencyBefore(trimmed(record, '001'), kindOf(record), id);
+}
+
+/** The same where only the record's match key is at hand. */
+export function agencyInIdOfKey(match: string, id: string): string | undefined {
+  const kind = KINDS.find((name) => match.startsWith(`${name.slice(0, 2)} `));
+  return kind && agencyBefore(match.slice(3), kind, id);
+}
+
+function agencyBefore(number: string | undefined, kind: Kind, id: string): string | undefined {
+  const ending = `)${number}`;
   if (!id.startsWith('(') || !id.endsWith(ending)) return undefined;
-  return id.slice(1, -ending.length).replace(new RegExp(`^${kindOf(record)}( |$)`), '') || undefined;
+  return id.slice(1, -ending.length).replace(new RegExp(`^${kind}( |$)`), '') || undefined;
 }
 
 /** The kind that an id names. One that names none is taken for a bibliographic record's. */

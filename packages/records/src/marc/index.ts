@@ -2,6 +2,7 @@ export { titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
 export {
   agencyInId,
+  agencyInIdOfKey,
   identityOf,
   isDeletion,
   type Kind,
