@@ -87,5 +87,8 @@ async function giveFreeIds(
 /** Two records of a chunk that share one of these cannot be planned together. */
 function namesOf(incoming: ForCatalogue, { format, id, keys }: LedgerRow): string[] {
   const isTold = incoming.kind !== 'record' || incoming.record.needsAgency || keys?.match === undefined;
-  return isTold ? [`${format} ${id}`] : [`${format} ${id}`, keys.match];
+  // A record that got a spare id would have had its own, had an earlier deletion freed that.
+  const ids = incoming.kind === 'record' ? [id, incoming.record.id] : [id];
+  const names = ids.map((one) => `${format} ${one}`);
+  return isTold ? names : [...names, keys.match];
 }
