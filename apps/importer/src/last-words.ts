@@ -10,7 +10,7 @@ import {
   mergedUnderRow,
   supersededRow,
 } from '@accession/decisions';
-import { type Job, type JobStore, type LedgerRow, laterJobs, type Outcome } from '@accession/jobs';
+import { isChange, type Job, type JobStore, type LedgerRow, laterJobs, type Outcome, undoneBy } from '@accession/jobs';
 import { agencyInIdOfKey } from '@accession/records';
 import { RecordKeys } from './record-keys.ts';
 
@@ -40,12 +40,14 @@ export class LastWords {
         other.counts.read > 0 &&
         howUndone(other, later) !== 'wholly',
     );
+    const undos = later.filter((other) => other.origin.kind === 'undo' && undoneBy(other) !== undone?.id);
     if (deliveries.length === 0) return undefined;
     const keys = await RecordKeys.open(scratch);
     try {
+      await noteTakenBack(keys, jobs, undos);
       for (const other of deliveries) {
         for await (const outcome of jobs.ledger.outcomes(other.id)) {
-          if (!hadLastWord(outcome)) continue;
+          if (!hadLastWord(outcome) || keys.get(takenBack(other.id, outcome))) continue;
           const isMerged = !undone && hasMerged(other, outcome) && (keys.get(outcome) ?? MERGED).startsWith(MERGED);
           keys.set(outcome, (isMerged ? MERGED : '') + other.id);
           // A record that is not held may be made under another id than the later job knew it by.
@@ -53,7 +55,8 @@ export class LastWords {
             for (const key of matchKeysOf(outcome)) keys.set(key, other.id);
         }
       }
-      return new LastWords(keys, deliveries.findLast(hadLastWordOnAll)?.id, undone ? confirmedRow : supersededRow);
+      const onAll = deliveries.findLast((other) => hadLastWordOnAll(other) && !keys.get(takenBack(other.id)));
+      return new LastWords(keys, onAll?.id, undone ? confirmedRow : supersededRow);
     } catch (error) {
       keys.close();
       throw error;
@@ -84,6 +87,23 @@ export class LastWords {
   close(): void {
     this.#keys.close();
   }
+}
+
+/** Notes each change that an undo has reversed, unless the reversal was undone in turn. Hence the latest goes first. */
+async function noteTakenBack(keys: RecordKeys, { ledger }: JobStore, undos: readonly Job[]): Promise<void> {
+  for (const undo of undos.toReversed()) {
+    const undone = undoneBy(undo) ?? '';
+    for await (const outcome of ledger.outcomes(undo.id)) {
+      if (!isChange(outcome.status) || keys.get(takenBack(undo.id, outcome))) continue;
+      keys.set(takenBack(undone, outcome), undo.id);
+      keys.set(takenBack(undone), undo.id);
+    }
+  }
+}
+
+/** The key for one change of a job, whose sequence number its reversal shares, or for any of them. */
+function takenBack(job: string, change?: Outcome): Key {
+  return keyOf('taken back', job, change?.sequence ?? null);
 }
 
 /** One for records with no 003, and one for those with a 003, which tells them apart only where both have one. */
