@@ -22,14 +22,15 @@ type Overrule = (row: LedgerRow, laterJob: string) => LedgerRow;
 
 /**
  * The records on which later deliveries have had the last word: those that went ahead of a job, or that came after the
- * job which an undo takes back. It holds while the source's lease does.
+ * job which an undo takes back. An undo also heeds the records that other undos have brought back since, so that none is
+ * held under two ids. It holds while the source's lease does.
  */
 export class LastWords {
   readonly #keys: RecordKeys;
   readonly #onAll: string | undefined;
   readonly #overrule: Overrule;
 
-  /** Gives `undefined` if there is no such delivery. */
+  /** Gives `undefined` if there is no such job. */
   static async against(job: Job, jobs: JobStore, scratch: string): Promise<LastWords | undefined> {
     const undone = job.origin.kind === 'undo' ? await jobs.get(job.origin.job) : undefined;
     const later = undone || canBeSuperseded(job) ? await laterJobs(jobs, undone ?? job) : [];
@@ -41,10 +42,11 @@ export class LastWords {
         howUndone(other, later) !== 'wholly',
     );
     const undos = later.filter((other) => other.origin.kind === 'undo' && undoneBy(other) !== undone?.id);
-    if (deliveries.length === 0) return undefined;
+    if (deliveries.length === 0 && !(undone && undos.length > 0)) return undefined;
     const keys = await RecordKeys.open(scratch);
     try {
       await noteTakenBack(keys, jobs, undos);
+      if (undone) await noteBroughtBack(keys, jobs, undos);
       for (const other of deliveries) {
         for await (const outcome of jobs.ledger.outcomes(other.id)) {
           if (!hadLastWord(outcome) || keys.get(takenBack(other.id, outcome))) continue;
@@ -97,6 +99,18 @@ async function noteTakenBack(keys: RecordKeys, { ledger }: JobStore, undos: read
       if (!isChange(outcome.status) || keys.get(takenBack(undo.id, outcome))) continue;
       keys.set(takenBack(undone, outcome), undo.id);
       keys.set(takenBack(undone), undo.id);
+    }
+  }
+}
+
+/** Notes the records that undos have made, and that no later undo has deleted. */
+async function noteBroughtBack(keys: RecordKeys, { ledger }: JobStore, undos: readonly Job[]): Promise<void> {
+  for (const undo of undos.toReversed()) {
+    for await (const outcome of ledger.outcomes(undo.id)) {
+      const gone = keyOf('gone', outcome.format, outcome.id);
+      if (outcome.status === 'deleted') keys.set(gone, undo.id);
+      if (outcome.status === 'created' && !keys.get(gone))
+        for (const key of matchKeysOf(outcome)) keys.set(key, undo.id);
     }
   }
 }
