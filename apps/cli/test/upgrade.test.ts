@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { withDatabase } from './format-1/mongodb.ts';
 import { dumpChecksumsOf, eventsOf, ledgerOf, tracesOf, triplesOf } from './format-1/printed.ts';
 import { restore } from './format-1/restore.ts';
+import { restoreVirtuoso } from './format-1/virtuoso.ts';
 
 const RESUME = ['run', 'half-done.mrk', '--source', 'vendor'];
 
@@ -123,6 +124,23 @@ test.skipIf(!['mongodb', 'rabbitmq', 'virtuoso'].every((name) => hasServer(name)
     });
     expect(await accession.json('check')).toMatchObject({ status: 0, problems: [] });
     expect(await triplesOf(accession)).toEqual(accession.printed.triples);
+  },
+);
+
+test.skipIf(!['mongodb', 'rabbitmq', 'virtuoso'].every((name) => hasServer(name)))(
+  'a SPARQL store of format 1 loses the triples that only the released mapping made',
+  async () => {
+    const accession = await restore('servers');
+    const { MU_SPARQL_ENDPOINT: url, CATALOGUE_GRAPH: graph } = accession.env;
+    // 113 is in the chunk in doubt.
+    const quads = ['1', '113'].map(
+      (id) => `<urn:accession:record:vendor:${id}> <http://schema.org/publisher> "One : Another" <${graph}/vendor> .`,
+    );
+    await restoreVirtuoso({ url, graph }, quads.join('\n'));
+    const fused = async () => (await triplesOf(accession)).filter((triple) => triple.includes('One : Another'));
+    expect(await fused()).toHaveLength(2);
+    expect(await accession.start(...RESUME)).toMatchObject({ status: 0 });
+    expect(await fused()).toEqual([]);
   },
 );
 

@@ -68,12 +68,19 @@ export interface Catalogue {
   /** In order of source, format and id. It gives once each record that is there throughout. */
   records(filter?: Pick<RecordFilter, 'source'>): AsyncIterable<HeldRecord>;
   count(filter?: RecordFilter): Promise<number>;
-  /** It differs after any change to the records. */
+  /** It differs after any change to the records, and under another mapping of MARC. */
   revision(): Promise<string>;
   /** Every source that holds a record or has a mark, sorted. */
   sources(): Promise<string[]>;
   /** Whether the source's graph has fewer subjects than the source has records, as when someone has emptied it. */
   lacksTriples(source: string): Promise<boolean>;
+  /** The sources whose stored triples were made by another mapping of MARC. Each needs `reindex` before it is written to. */
+  outdatedSources(): Promise<string[]>;
+  /**
+   * Nothing else may write to the source meanwhile. `inDoubt` are the records of a write that may be half done. The
+   * source stays outdated until all is done, so after a crash the next call does the rest.
+   */
+  reindex(source: string, inDoubt: readonly RecordKey[], signal: AbortSignal): Promise<void>;
   /** The IRIs of its sources' graphs. */
   graphs(): Promise<string[]>;
   close(): Promise<void>;

@@ -19,7 +19,7 @@ test('a catalogue in a newer format is refused by name', async () => {
   await expect(open(settings)).rejects.toThrow(/the catalogue in .* has format version 99/);
 });
 
-test('format 1 keeps its records and its revision, and a process that still has it open cannot write', async () => {
+test('format 1 keeps its records, gets another revision, and a process that still has it open cannot write', async () => {
   const settings = { ACCESSION_DATA: temporaryFolder() };
   const path = join(settings.ACCESSION_DATA, 'state', 'catalogue.sqlite');
   mkdirSync(join(settings.ACCESSION_DATA, 'state'));
@@ -42,7 +42,7 @@ test('format 1 keeps its records and its revision, and a process that still has 
   expect(catalogue).toMatchObject({ location: path, isEmbedded: true });
   expect(await stateOf(catalogue)).toEqual({
     standing: { identity: null, marks: new Map() },
-    revision: 'revision 1',
+    revision: expect.stringMatching(/^revision 1-\d+$/),
     records: [{ source: 's', format: 'rdf', id: A, text: rdf(A, '"one"') }],
     triples: [[A, 'one']],
   });

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { collect } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { type Catalogue, OutOfStep, type SparqlEndpoint } from '../src/index.ts';
-import { change, rdf } from './contract.ts';
-import { answer, open, stateOf, write } from './opening.ts';
+import { change, marc, rdf } from './contract.ts';
+import { answer, applyNext, open, stateOf, write } from './opening.ts';
 
 const id = (n: number) => `http://example.org/${n}`;
 const says = (n: number, word: string) => rdf(id(n), `"${word}"`);
@@ -191,5 +191,36 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
     expect([await catalogue.sources(), await versions()]).toEqual([['s'], [['1']]]);
     await work(catalogue);
     expect(await versions()).toEqual([['2']]);
+  });
+
+  test('triples of an earlier mapping are replaced, also if that is stopped once, and no others are touched', async () => {
+    const settings = await newStore();
+    const catalogue = await open(settings);
+    const iri = (id: string) => `urn:accession:record:s:${id}`;
+    const ids = Array.from({ length: 101 }, (_, n) => String(100 + n));
+    const title = 'Ed\\da "é" 𠀋';
+    await applyNext(catalogue, 's', [
+      ...ids.map((id) => change(id, null, marc(id, title))),
+      { format: 'rdf', id: iri('100'), before: null, after: `<${iri('100')}> <http://schema.org/isbn> "of RDF" .\n` },
+    ]);
+    expect(await catalogue.outdatedSources()).toEqual([]);
+
+    const [graph, name] = [`GRAPH <${settings.CATALOGUE_GRAPH}/s>`, '<http://schema.org/name>'];
+    const earlier = ['100', '200', 'planned'].map((id) => `<${iri(id)}> ${name} "<<Thé>> \\"Edda\\"" .`).join(' ');
+    await (catalogue.sparql as SparqlEndpoint).update(`
+      DELETE WHERE { GRAPH ${ownGraph(settings)} { ?s <urn:accession:store:mapping> ?o } } ;
+      DELETE WHERE { ${graph} { <${iri('200')}> ${name} ?o } } ;
+      INSERT DATA { ${graph} { ${earlier} <${iri('100')}> <http://example.org/shelf> "of another program" } }`);
+    const inDoubt = [{ format: 'marc', id: 'planned' } as const];
+    let batches = 0;
+    const stopping = { throwIfAborted: () => expect(++batches, 'stopped').toBe(1) } as AbortSignal;
+    await expect(catalogue.reindex('s', inDoubt, stopping)).rejects.toThrow('stopped');
+    expect(await catalogue.outdatedSources()).toEqual(['s']);
+
+    await catalogue.reindex('s', inDoubt, new AbortController().signal);
+    expect(await catalogue.outdatedSources()).toEqual([]);
+    expect((await answer(catalogue, 'SELECT ?s ?o { ?s ?p ?o FILTER(isLiteral(?o)) }')).sort()).toEqual(
+      [...ids.map((id) => [iri(id), title]), [iri('100'), 'of RDF'], [iri('100'), 'of another program']].sort(),
+    );
   });
 }

@@ -1,17 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { type Settings, UsageError } from '@accession/config';
 import { dataFolder, type dataSettings } from '@accession/disk';
-import { Lease, type leaseSettings, type Mark, PAIRING_LEASE } from '@accession/jobs';
+import { CATALOGUE, Lease, type leaseSettings, type Mark, PAIRING_LEASE, sourceLease } from '@accession/jobs';
 import { Differences } from './differences.ts';
+import { reindexSource } from './reindex.ts';
 import { aheadMessage, gapsBetween, knownCatalogue, rememberCatalogue, type Stores, whyOutOfStep } from './standing.ts';
 
 export type PairingSettings = Settings<typeof dataSettings & typeof leaseSettings>;
 
-/** Throws a `UsageError` unless the catalogue is the job store's own, and has got as far. */
+/** Throws a `UsageError` unless the catalogue is the job store's own, and has got as far. It brings outdated triples up to date. */
 export async function requireCatalogue(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
   if (!(await isPaired(stores))) await whilePairing(stores, settings, signal, () => pair(stores, settings, signal));
   const reason = await whyOutOfStep(stores);
   if (reason) throw new UsageError(reason);
+  if ((await stores.catalogue.outdatedSources()).length === 0) return;
+  await whilePairing(stores, settings, signal, () => reindexOutdated(stores, settings, signal));
+}
+
+async function reindexOutdated(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
+  for (const source of await stores.catalogue.outdatedSources()) {
+    const name = sourceLease({ source, target: CATALOGUE });
+    const lease = await Lease.waitFor(stores.jobs.leases, name, settings.LEASE_SECONDS, signal);
+    await reindexSource(stores, source, signal).finally(() => lease.release());
+  }
 }
 
 export async function whilePairing<T>(

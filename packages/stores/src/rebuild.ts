@@ -4,6 +4,7 @@ import { dataFolder } from '@accession/disk';
 import { CATALOGUE, Lease, sourceLease } from '@accession/jobs';
 import { type ComparingOptions, type Difference, Differences } from './differences.ts';
 import { type PairingSettings, pair, stampAsCurrent, whilePairing } from './pairing.ts';
+import { reindexSource } from './reindex.ts';
 import { aheadMessage, gapsBetween, type Stores } from './standing.ts';
 
 const RECORDS_AT_ONCE = 200;
@@ -31,6 +32,7 @@ export function rebuild(stores: Stores, settings: PairingSettings, options: Rebu
       if (unmarkedAhead.length > 0) throw new UsageError(aheadMessage(stores, unmarkedAhead));
       if (differences.countPruned() > 0) await requirePrunedTexts(stores, differences, options.embedded, comparing);
 
+      for (const source of await stores.catalogue.outdatedSources()) await reindexSource(stores, source, signal);
       let changed = 0;
       for (const source of differences.all().keys()) {
         for await (const batch of differences.of(source)) {

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { checkFormatVersion } from '@accession/disk';
-import type { RecordKey } from '@accession/records';
+import { MAPPING_VERSION, type RecordKey } from '@accession/records';
 import {
   type Catalogue,
   type Change,
@@ -16,12 +16,15 @@ import type { Mark, Standing, Write } from '../marks.ts';
 import { Selector } from '../sparql/selector.ts';
 import { IndexGraph } from './index-graph.ts';
 import { FORMAT_VERSION, OwnGraph, VERSION } from './own-graph.ts';
+import { reindex } from './reindex.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
 import { StoredMarks } from './stored-marks.ts';
 import { TextGraph } from './text-graph.ts';
-import { type Update, Updates } from './updates.ts';
+import { absent, type Update, Updates } from './updates.ts';
 
 const REVISION = '<urn:accession:store:revision>';
+/** The version of the mapping that made a source's triples. Format 1 kept none. */
+const MAPPING = '<urn:accession:store:mapping>';
 
 /** A catalogue in a SPARQL store that others may use too. Opening and reading it write nothing there. */
 export class EndpointCatalogue implements Catalogue {
@@ -91,7 +94,7 @@ export class EndpointCatalogue implements Catalogue {
 
   async revision(): Promise<string> {
     const revisions = (await this.#own.statements(REVISION)).map(({ value }) => value);
-    return revisions.length === 0 ? UNCHANGED : hash('sha256', revisions.sort().join());
+    return revisions.length === 0 ? UNCHANGED : hash('sha256', [MAPPING_VERSION, ...revisions.sort()].join());
   }
 
   async sources(): Promise<string[]> {
@@ -109,6 +112,25 @@ export class EndpointCatalogue implements Catalogue {
     return (await new Selector(this.sparql).count(subjects)) < (await this.count({ source }));
   }
 
+  async outdatedSources(): Promise<string[]> {
+    // In this order, since a new source gets its mapping before its revision.
+    const graphs = await this.graphs();
+    const current = (await this.#own.statements(MAPPING)).filter(({ value }) => value === String(MAPPING_VERSION));
+    const outdated = graphs.filter((graph) => !current.some(({ subject }) => subject === graph));
+    return outdated.map((graph) => sourceOf(this.#graph, graph)).sort();
+  }
+
+  async reindex(source: string, inDoubt: readonly RecordKey[], signal: AbortSignal): Promise<void> {
+    const graph = graphOf(this.#graph, source);
+    // Whoever wakes from a freeze after another has finished the work changes nothing.
+    const update = await this.#updates.onlyWhile(absent(this.#mappingOf(graph)));
+    const earlier = this.#own.quads(`<${graph}> ${MAPPING} ?earlier`);
+    await update({ verb: 'DELETE', quads: earlier, where: earlier });
+    await reindex({ endpoint: this.sparql, texts: this.#texts, source, graph, update, signal }, inDoubt);
+    await this.#revise(graph, update);
+    await update({ verb: 'INSERT', quads: this.#mappingOf(graph) });
+  }
+
   async graphs(): Promise<string[]> {
     return [...new Set((await this.#own.statements(REVISION)).map(({ subject }) => subject))];
   }
@@ -119,6 +141,8 @@ export class EndpointCatalogue implements Catalogue {
     if (changes.length === 0) return [];
     const graph = graphOf(this.#graph, source);
     const revise = (): Promise<void> => this.#revise(graph, update);
+    const isNew = (await this.#own.highest(graph, REVISION)) === undefined;
+    if (isNew) await update({ verb: 'INSERT', quads: this.#mappingOf(graph) });
     // The first revision covers a crash in the middle; the last, a reader that began in the middle.
     await revise();
     const refusals = await new IndexGraph(update, graph, revise).apply(source, changes);
@@ -127,6 +151,10 @@ export class EndpointCatalogue implements Catalogue {
     await this.#texts.apply(source, taken, update);
     await revise();
     return refusals;
+  }
+
+  #mappingOf(graph: string): string {
+    return this.#own.quads(`<${graph}> ${MAPPING} "${MAPPING_VERSION}"`);
   }
 
   /** Each source has a revision of its own, because only a source has a single writer. */

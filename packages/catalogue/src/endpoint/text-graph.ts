@@ -8,7 +8,7 @@
  * A version's `:text` is written after its other pieces, and the old version is removed after that. So a reader
  * finds a whole version at every moment, also after a crash.
  */
-import { keysOfText, type RecordKey } from '@accession/records';
+import { type Format, keysOfText, type RecordKey } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
@@ -82,8 +82,8 @@ export class TextGraph {
     }
   }
 
-  async *records(source: string | undefined): AsyncIterable<HeldRecord> {
-    for await (const rows of this.#selector.rowsByKey('', this.#keys({ source }))) {
+  async *records(source: string | undefined, format?: Format): AsyncIterable<HeldRecord> {
+    for await (const rows of this.#selector.rowsByKey('', this.#keys({ source, format }))) {
       for await (const found of this.#read(rows.map((row) => subjectOf(row.accessionKey?.value ?? '')))) {
         if (found) yield { source: found.source, format: found.format, id: found.id, text: found.text };
       }

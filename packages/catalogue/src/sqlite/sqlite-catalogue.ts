@@ -1,7 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openStore } from '@accession/disk';
-import type { RecordKey } from '@accession/records';
-import type { Catalogue, Change, FoundRecord, HeldRecord, Lookup, RecordFilter, Refusal } from '../catalogue.ts';
+import { MAPPING_VERSION, type RecordKey } from '@accession/records';
+import {
+  type Catalogue,
+  type Change,
+  type FoundRecord,
+  type HeldRecord,
+  type Lookup,
+  type RecordFilter,
+  type Refusal,
+  UNCHANGED,
+} from '../catalogue.ts';
 import { graphOf } from '../index-triples.ts';
 import type { Mark, Standing, Write } from '../marks.ts';
 import { type IndexOptions, OxigraphIndex } from '../oxigraph/oxigraph-index.ts';
@@ -81,7 +90,8 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async revision(): Promise<string> {
-    return this.#table.revision().revision;
+    const { revision } = this.#table.revision();
+    return revision === UNCHANGED ? revision : `${revision}-${MAPPING_VERSION}`;
   }
 
   async sources(): Promise<string[]> {
@@ -92,6 +102,12 @@ export class SqliteCatalogue implements Catalogue {
   async lacksTriples(): Promise<boolean> {
     return false;
   }
+
+  async outdatedSources(): Promise<string[]> {
+    return [];
+  }
+
+  async reindex(): Promise<void> {}
 
   async graphs(): Promise<string[]> {
     return this.#table.sources().map((source) => graphOf(this.#graph, source));

@@ -4,8 +4,19 @@ import { MARC_21, UNIMARC } from './index-fields.ts';
 import type { MarcRecord } from './marc-record.ts';
 import { isUnimarc } from './unimarc.ts';
 
+/** Raise it when a record's triples or its row of CSV change. Stored triples and dumps are then made anew. */
+export const MAPPING_VERSION = 2;
+
 const RDF_TYPE = '<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>';
 const term = (name: string): string => `<http://schema.org/${name}>`;
+
+const PROPERTIES = 'name datePublished inLanguage identifier sameAs isbn issn creator contributor publisher about url';
+const MAPPED = new Set([RDF_TYPE, ...PROPERTIES.split(' ').map(term)]);
+
+/** Whether this mapping, or an earlier one, makes triples with this predicate. */
+export function isMappedProperty(predicate: string): boolean {
+  return MAPPED.has(predicate);
+}
 
 /** A record's index for SPARQL, in schema.org terms. It has no blank nodes, and no triple twice. */
 export function marcTriples(iri: string, record: MarcRecord): Triple[] {
