@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { eventually } from '@accession/testing';
 import { expect } from 'vitest';
@@ -36,6 +36,8 @@ export async function serving({
       const path = join(accession.data, 'inbox', name);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, content);
+      // A bare file in complete/ is not taken until it is a minute old.
+      utimesSync(path, new Date(), new Date(Date.now() - 120_000));
     },
   };
 }
