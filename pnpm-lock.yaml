@@ -490,6 +490,12 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      yaml:
+        specifier: ^2.8.1
+        version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -605,6 +611,28 @@ importers:
       '@natlibfi/marc-record-serializers':
         specifier: ^10.1.6
         version: 10.1.6
+
+  packages/publishing:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/queue:
     dependencies:

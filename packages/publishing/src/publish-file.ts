@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+const text = z.string('expected some text').trim().min(1, 'expected some text');
+const webAddress = z.url({ protocol: /^https?$/, error: 'expected an address that begins with https://' });
+const tag = z.string('expected a tag').regex(/^[\dA-Za-z]{3}$/, 'expected tags of three characters, with X for any');
+
+const base = webAddress
+  .refine((url) => !/[?#@]/.test(url), 'expected an address with no query, fragment or password')
+  .transform((url) => new URL(url.endsWith('/') ? url : `${url}/`).href);
+
+const about = <Type extends z.ZodType>(type: Type, description: string, example: unknown): Type =>
+  type.meta({ description, examples: [example] });
+
+export const PUBLISH_FILE = z.strictObject({
+  sources: about(
+    z.union(
+      [z.literal('all'), text.regex(/^[^,]*$/).transform((name) => [name]), z.array(text)],
+      'expected "all", or a list of sources in brackets',
+    ),
+    'The sources that anyone may read, or all.',
+    ['gpo', 'local'],
+  ),
+  hide: about(
+    z
+      .union(
+        [tag.transform((one) => [one]), z.array(tag)],
+        'expected a list of tags in brackets, each of three characters',
+      )
+      .optional(),
+    'The MARC fields to leave out. X stands for any character.',
+    ['9XX', 'CAT'],
+  ),
+  base: about(base.optional(), 'The address at which the public reaches Accession.', 'https://data.example.org/'),
+  title: about(text.optional(), 'What the published records are called.', 'Federal publications'),
+  description: about(text.optional(), 'What they are.', 'Records of the online publications that we hold.'),
+  publisher: about(text.optional(), 'Who publishes them.', 'Example Library'),
+  license: about(
+    webAddress.optional(),
+    'The address of their licence.',
+    'https://creativecommons.org/publicdomain/zero/1.0/',
+  ),
+  contact: about(z.email('expected an e-mail address').optional(), 'Where to write about them.', 'data@example.org'),
+});
+
+export type PublishFile = z.output<typeof PUBLISH_FILE>;
