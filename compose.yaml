@@ -1,31 +1,37 @@
 # The whole pipeline on its servers. docs/stack.md explains it.
 
-x-mongodb: &mongodb
-  MONGO_URI: mongodb://mongodb:27017
+# The servers' addresses and passwords are in the file that the service `passwords` writes.
+x-stores: &stores
+  ACCESSION_SETTINGS: /passwords/settings.env
   MONGO_DATABASE: accession
-
-x-rabbitmq: &rabbitmq
-  AMQP_URL: amqp://accession:${RABBITMQ_PASSWORD:-stack-only}@rabbitmq:5672/
-
-x-virtuoso: &virtuoso
-  MU_SPARQL_ENDPOINT: http://virtuoso:8890/sparql
 
 x-s3: &s3
   S3_ENDPOINT: http://s3:9000
   S3_ACCESS_KEY_ID: accession
-  S3_SECRET_ACCESS_KEY: ${S3_PASSWORD:-stack-only}
   QUERY_S3_BUCKET: query
+
+x-passwords: &passwords passwords:/passwords:ro
+x-config: &config ./config:/var/lib/accession/config:ro
+x-inbox: &inbox ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
+
+x-after-setup: &after-setup
+  setup: { condition: service_completed_successfully }
+  rabbitmq: { condition: service_started }
+  virtuoso: { condition: service_started }
 
 x-app: &app
   restart: unless-stopped
   stop_grace_period: 1m
   networks: [default, stores]
+  depends_on: *after-setup
 
 # Only the stack's own containers are on this network.
 x-server: &server
   restart: unless-stopped
   stop_grace_period: 1m
   networks: [stores]
+  depends_on:
+    passwords: { condition: service_completed_successfully }
 
 x-check: &check
   interval: 15s
@@ -40,45 +46,50 @@ services:
     entrypoint: [/app/start-as-inbox-owner]
     command: [--watch]
     environment:
-      <<: [*mongodb, *rabbitmq]
+      <<: *stores
       EXTRACTOR_MODE: records
     volumes:
-      - ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
-    depends_on: [mongodb, rabbitmq]
+      - *passwords
+      - *config
+      - *inbox
 
   importer:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: importer }
     environment:
-      <<: [*mongodb, *rabbitmq, *virtuoso]
+      <<: *stores
       TARGET: catalogue
     volumes:
+      - *passwords
+      - *config
       - rejects:/var/lib/accession/rejects
-    depends_on: [mongodb, rabbitmq, virtuoso]
 
   export-generator:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: export-generator }
     environment:
-      <<: [*mongodb, *virtuoso]
+      <<: *stores
+      # The image's own would outrank the file's.
+      MU_SPARQL_ENDPOINT: ""
       EXPORT_FILE_BASE: catalogue
       EXPORT_AFTER_JOBS: "true"
       EXPORT_CRON_PATTERN: "0 3 * * *"
       EXPORT_KEEP: "10"
     volumes:
+      - *passwords
+      - *config
       - exports:/share/exports
-    depends_on: [mongodb, virtuoso]
 
   stasher:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: stasher }
     environment:
-      <<: [*mongodb, *s3]
+      <<: [*stores, *s3]
       ARCHIVE_S3_BUCKET: archive
       STASH_AFTER_JOBS: "true"
-    depends_on:
-      mongodb: { condition: service_started }
-      setup: { condition: service_completed_successfully }
+    volumes:
+      - *passwords
+      - *config
 
   dashboard:
     <<: *app
@@ -86,19 +97,18 @@ services:
     user: root
     entrypoint: [/app/start-as-inbox-owner]
     environment:
-      <<: [*mongodb, *s3]
+      <<: [*stores, *s3]
       ACCESSION_TOKEN_FILE: /token/token
       ACCESSION_HOSTS: dashboard,${ACCESSION_HOSTS:-}
       FILE_OUTPUT_DIR: /share/exports
     ports:
       - 127.0.0.1:${ACCESSION_PORT:-8080}:8080
     volumes:
-      - ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
+      - *passwords
+      - *config
+      - *inbox
       - exports:/share/exports:ro
       - token:/token:ro
-    depends_on:
-      mongodb: { condition: service_started }
-      setup: { condition: service_completed_successfully }
 
   # The command, with the stack's settings: docker compose run --rm accession check
   accession:
@@ -106,30 +116,47 @@ services:
     build: { context: ., dockerfile: docker/Dockerfile, target: cli }
     networks: [default, stores]
     environment:
-      <<: [*mongodb, *rabbitmq, *virtuoso, *s3]
+      <<: [*stores, *s3]
       ARCHIVE_S3_BUCKET: archive
       FILE_OUTPUT_DIR: /share/exports
     volumes:
-      - ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
+      - *passwords
+      - *config
+      - *inbox
       - exports:/share/exports
       - rejects:/var/lib/accession/rejects
-    depends_on: [mongodb, rabbitmq, virtuoso, s3]
+    depends_on: *after-setup
+
+  passwords:
+    build: { context: ., dockerfile: docker/Dockerfile, target: setup }
+    command: [passwords]
+    network_mode: none
+    environment:
+      PASSWORDS_DIR: /passwords
+      RABBITMQ_PASSWORD: ${RABBITMQ_PASSWORD:-}
+      S3_PASSWORD: ${S3_PASSWORD:-}
+      VIRTUOSO_PASSWORD: ${VIRTUOSO_PASSWORD:-}
+    volumes:
+      - passwords:/passwords
 
   setup:
     build: { context: ., dockerfile: docker/Dockerfile, target: setup }
-    networks: [stores]
+    # MongoDB lets only its own machine make its first user.
+    network_mode: service:mongodb
     environment:
       <<: *s3
+      ACCESSION_SETTINGS: /passwords/settings.env
       ARCHIVE_S3_BUCKET: archive
       ACCESSION_TOKEN_FILE: /token/token
     volumes:
+      - *passwords
       - token:/token
-    depends_on: [s3]
+    depends_on: [mongodb, s3]
 
   mongodb:
     <<: *server
     image: docker.io/library/mongo:7.0.28
-    command: [mongod, --quiet]
+    command: [mongod, --quiet, --auth]
     volumes:
       - mongodb:/data/db
     healthcheck:
@@ -142,9 +169,9 @@ services:
     # It files its queues under its host name.
     hostname: rabbitmq
     environment:
-      RABBITMQ_DEFAULT_USER: accession
-      RABBITMQ_DEFAULT_PASS: ${RABBITMQ_PASSWORD:-stack-only}
+      RABBITMQ_CONFIG_FILE: /passwords/rabbitmq.conf
     volumes:
+      - *passwords
       - rabbitmq:/var/lib/rabbitmq
     healthcheck:
       <<: *check
@@ -154,8 +181,7 @@ services:
     <<: *server
     image: docker.io/redpencil/virtuoso:1.4.0
     environment:
-      SPARQL_UPDATE: "true"
-      DBA_PASSWORD: ${VIRTUOSO_PASSWORD:-stack-only}
+      VIRT_Parameters_DirsAllowed: ., /passwords
       # Otherwise it confirms updates that are not yet on disk.
       VIRT_Flags_dbf_log_fsync: "1"
       # Virtuoso's own figures for 2 GB of free memory. The image has 80 MB of buffers.
@@ -164,6 +190,7 @@ services:
       # The scheduler builds the full-text index, even with no rule for one, and a stop waits for it.
       VIRT_Parameters_SchedulerInterval: "0"
     volumes:
+      - *passwords
       - virtuoso:/data
       - ./docker/virtuoso-autoexec.isql:/data/autoexec.isql:ro
     healthcheck:
@@ -177,10 +204,11 @@ services:
     command: [server, /data]
     environment:
       MINIO_ROOT_USER: accession
-      MINIO_ROOT_PASSWORD: ${S3_PASSWORD:-stack-only}
+      MINIO_ROOT_PASSWORD_FILE: /passwords/s3
       MINIO_BROWSER: "off"
       MINIO_UPDATE: "off"
     volumes:
+      - *passwords
       - s3:/data
     healthcheck:
       <<: *check
@@ -193,6 +221,7 @@ networks:
 volumes:
   exports:
   mongodb:
+  passwords:
   rabbitmq:
   rejects:
   s3:

@@ -412,6 +412,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../packages/config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../packages/disk
       '@accession/logger':
         specifier: workspace:*
         version: link:../packages/logger
@@ -421,10 +424,16 @@ importers:
       aws4fetch:
         specifier: ^1.0.20
         version: 1.0.20
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
         version: link:../packages/testing
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
       yaml:
         specifier: ^2.8.1
         version: 2.9.1

@@ -1,37 +1,38 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
 import { readSettings, UsageError } from '@accession/config';
 import { createLogger } from '@accession/logger';
 import { EXIT, messageOf, PATIENCE_MS, type Program, retry } from '@accession/service';
 import { AwsClient } from 'aws4fetch';
-import { type SetupSettings, setupSettings } from './settings.ts';
+import { makeMongoUser } from './mongodb-user.ts';
+import { keepSecret, writePasswords } from './passwords.ts';
+import { passwordSettings, type SetupSettings, setupSettings } from './settings.ts';
 
 const REQUEST_MS = 10_000;
 
-/** Makes the dashboard's token and the two buckets, unless they are there. */
-export const main: Program = async ({ layers, signal }) => {
+/**
+ * With the argument `passwords`, makes those before the servers start. Otherwise it makes the dashboard's token, MongoDB's
+ * user and the two buckets. What is there already stays.
+ */
+export const main: Program = async ({ args, layers, signal }) => {
+  if (args[0] === 'passwords') {
+    await writePasswords(readSettings(passwordSettings, layers));
+    return EXIT.ok;
+  }
   const settings = readSettings(setupSettings, layers);
   const log = createLogger('setup', { level: 'info' });
-  await makeToken(settings.ACCESSION_TOKEN_FILE);
-  for (const bucket of [settings.ARCHIVE_S3_BUCKET, settings.QUERY_S3_BUCKET]) {
-    await retry(() => makeBucket(bucket, settings), {
+  const patiently = (server: string, work: () => Promise<void>): Promise<void> =>
+    retry(work, {
       forMs: PATIENCE_MS.service,
       when: (error) => !(error instanceof UsageError),
-      onRetry: (error) => log.info(`waiting for S3: ${messageOf(error)}`),
+      onRetry: (error) => log.info(`waiting for ${server}: ${messageOf(error)}`),
       signal,
     });
-  }
+  const { MONGO_URI, ARCHIVE_S3_BUCKET, QUERY_S3_BUCKET } = settings;
+  await keepSecret(settings.ACCESSION_TOKEN_FILE);
+  if (MONGO_URI) await patiently('MongoDB', () => makeMongoUser(MONGO_URI));
+  for (const bucket of [ARCHIVE_S3_BUCKET, QUERY_S3_BUCKET]) await patiently('S3', () => makeBucket(bucket, settings));
   log.info('for the token, run: docker compose exec dashboard cat /token/token');
   return EXIT.ok;
 };
-
-async function makeToken(path: string): Promise<void> {
-  if (existsSync(path)) return;
-  // The dashboard's user is not known here. Only its container and this one have the volume.
-  await writeFile(`${path}.part`, `${randomBytes(24).toString('hex')}\n`, { mode: 0o644, flush: true });
-  await rename(`${path}.part`, path);
-}
 
 async function makeBucket(bucket: string, settings: SetupSettings): Promise<void> {
   const keys = { accessKeyId: settings.S3_ACCESS_KEY_ID, secretAccessKey: settings.S3_SECRET_ACCESS_KEY };

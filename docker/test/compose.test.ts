@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
 import { readSettings } from '@accession/config';
-import { hasServer, hasTool, startServer } from '@accession/testing';
+import { hasServer, hasTool, startServer, temporaryFolder } from '@accession/testing';
+import { connect } from 'amqplib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { pipelineSettings } from '../../apps/cli/src/settings.ts';
 import { SCHEMAS } from '../../scripts/settings-page.ts';
 import { setupSettings } from '../src/settings.ts';
-import { APPS, imageSettings, readCompose } from './stack-files.ts';
+import { APPS, imageSettings, makePasswords, readCompose, virtuosoOptions } from './stack-files.ts';
 
 const SERVERS = ['mongodb', 'rabbitmq', 'virtuoso', 's3'];
 
@@ -17,34 +18,55 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     ({ services, networks } = readCompose());
   });
 
-  test('holds the five apps, their four servers, the setup and the command', () => {
-    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'setup', 'accession'].sort());
+  test('holds the five apps, their four servers, two steps of setup and the command', () => {
+    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'passwords', 'setup', 'accession'].sort());
   });
 
   test('the command has the stores of every service, and is started only when asked for', () => {
     const { environment, profiles } = services.accession;
     const stores = Object.keys(pipelineSettings).filter((name) => /MONGO|AMQP|SPARQL_ENDPOINT|S3/.test(name));
     for (const app of APPS) {
-      const given = Object.entries(services[app].environment).filter(([name]) => stores.includes(name));
+      const given = Object.entries(services[app].environment).filter(([name, value]) => value && stores.includes(name));
       expect(environment, app).toMatchObject(Object.fromEntries(given));
     }
     expect(profiles).toEqual(['commands']);
   });
 
-  test.each([...APPS, 'setup'])("every setting of %s, and of its image, is in the app's schema and right", (name) => {
-    const schema = { ...SCHEMAS, setup: setupSettings }[name];
-    const { environment, build } = services[name];
-    const layers = [environment, name === 'setup' ? {} : imageSettings(name)];
-    expect(build.target).toBe(name);
-    expect(layers.flatMap(Object.keys).filter((setting) => !(setting in schema))).toEqual([]);
-    expect(() => readSettings(schema, layers)).not.toThrow();
+  test.each([...APPS, 'setup'])(
+    "every setting of %s, and of its image, is in the app's schema and right",
+    async (name) => {
+      const schema = { ...SCHEMAS, setup: setupSettings }[name];
+      const { build, volumes } = services[name];
+      const { ACCESSION_SETTINGS, ...environment } = services[name].environment;
+      expect([ACCESSION_SETTINGS, volumes]).toEqual([
+        '/passwords/settings.env',
+        expect.arrayContaining(['passwords:/passwords:ro']),
+      ]);
+      const file = parseEnv((await makePasswords(temporaryFolder()))('settings.env'));
+      const layers = [environment, name === 'setup' ? {} : imageSettings(name)];
+      expect(build.target).toBe(name);
+      expect(layers.flatMap(Object.keys).filter((setting) => !(setting in schema))).toEqual([]);
+      expect(() => readSettings(schema, [...layers, file])).not.toThrow();
+    },
+  );
+
+  test('all apps have the same config folder', () => {
+    for (const name of [...APPS, 'accession']) {
+      expect(services[name].volumes, name).toContainEqual(
+        expect.stringMatching(/\/config:\/var\/lib\/accession\/config:ro$/),
+      );
+    }
   });
 
-  test('the apps have the passwords that the servers are given', () => {
-    const { username, password } = new URL(services.importer.environment.AMQP_URL);
-    expect(services.rabbitmq.environment).toEqual({ RABBITMQ_DEFAULT_USER: username, RABBITMQ_DEFAULT_PASS: password });
-    const { S3_ACCESS_KEY_ID: user, S3_SECRET_ACCESS_KEY: secret } = services.stasher.environment;
-    expect(services.s3.environment).toMatchObject({ MINIO_ROOT_USER: user, MINIO_ROOT_PASSWORD: secret });
+  test('each stack makes passwords of its own, keeps them, and takes one that is given', async () => {
+    const root = temporaryFolder();
+    const names = ['mongodb', 'rabbitmq', 'virtuoso', 'virtuoso-dba', 's3'];
+    const [first, other] = [names.map(await makePasswords(root)), names.map(await makePasswords(temporaryFolder()))];
+    expect(new Set([...first, ...other]).size).toBe(10);
+    expect(names.map(await makePasswords(root, { S3_PASSWORD: 'chosen123' }))).toEqual([
+      ...first.slice(0, 4),
+      'chosen123',
+    ]);
   });
 
   test('only the dashboard is published, on loopback', () => {
@@ -60,31 +82,56 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     expect(Object.keys(joined).map((network) => networks[network].internal)).toEqual([true]);
   });
 
-  test.skipIf(!hasServer('virtuoso'))('Virtuoso flushes its log, has its buffers, and indexes no words', async () => {
-    const { environment, volumes } = services.virtuoso;
-    const ini = {};
-    for (const [name, value] of Object.entries(environment)) {
-      const [, section, key] = /^VIRT_([^_]+)_(.+)$/.exec(name) ?? [];
-      if (section) ini[section] = { ...ini[section], [key]: value };
-    }
-    const [script] = volumes.find((volume) => volume.endsWith(':/data/autoexec.isql:ro')).split(':');
-    const server = await startServer('virtuoso', { ini, autoexec: readFileSync(script, 'utf8') });
+  test.skipIf(!hasServer('virtuoso'))(
+    'Virtuoso flushes its log, has its buffers, indexes no words, and wants a password',
+    async () => {
+      const root = temporaryFolder();
+      const password = await makePasswords(root);
+      const server = await startServer('virtuoso', virtuosoOptions(services.virtuoso, root));
+      onTestFinished(server.stop);
+
+      const sql = (text: string) =>
+        execFileSync('isql-vt', [`127.0.0.1:${server.sqlPort}`, 'dba', password('virtuoso-dba'), `exec=${text}`], {
+          encoding: 'utf8',
+        });
+      const number = (select: string) => Number(/^\d+\s*$/m.exec(sql(`SELECT ${select}`))?.[0]);
+      const fullTextRules = () => number('COUNT(*) FROM DB.DBA.RDF_OBJ_FT_RULES');
+      expect(number("sys_stat('dbf_log_fsync')")).toBe(1);
+      expect(sql("status('')")).toMatch(/\b170000 buffers/);
+      expect(number("virtuoso_ini_item_value('Parameters', 'SchedulerInterval')")).toBe(0);
+      expect(fullTextRules()).toBe(0);
+
+      // As in a volume that was made without the script.
+      sql("DB.DBA.RDF_OBJ_FT_RULE_ADD('', '', 'ALL'); SPARQL INSERT DATA { GRAPH <urn:g> { <urn:s> <urn:p> 1 } }");
+      sql(`GRANT SPARQL_UPDATE TO "SPARQL"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7)`);
+      expect(fullTextRules()).toBe(1);
+      await server.restart();
+      const anonymous = async (path) => (await fetch(new URL(path, server.url))).text();
+      for (const path of ['/sparql', '/sparql/', '/sparql-auth', '/SPARQL']) {
+        expect(
+          await anonymous(`${path}?query=${encodeURIComponent('SELECT * { GRAPH <urn:g> { ?s ?p ?o } }')}`),
+          path,
+        ).not.toContain('urn:s');
+      }
+      expect(await anonymous('/sparql-graph-crud?graph=urn:g')).not.toContain('urn:s');
+      expect(fullTextRules()).toBe(0);
+      expect(number('COUNT(*) FROM (SPARQL SELECT ?o FROM <urn:g> { ?s ?p ?o }) AS held')).toBe(1);
+    },
+  );
+
+  test.skipIf(!hasServer('rabbitmq'))('RabbitMQ takes a new password on a volume that has an old one', async () => {
+    const root = temporaryFolder();
+    const old = await makePasswords(root, { RABBITMQ_PASSWORD: 'stack-only' });
+    const server = await startServer('rabbitmq', { config: Object.fromEntries([old('rabbitmq.conf').split(' = ')]) });
     onTestFinished(server.stop);
-
-    const sql = (text: string) =>
-      execFileSync('isql-vt', [`127.0.0.1:${server.sqlPort}`, 'dba', 'dba', `exec=${text}`], { encoding: 'utf8' });
-    const number = (select: string) => Number(/^\d+\s*$/m.exec(sql(`SELECT ${select}`))?.[0]);
-    const fullTextRules = () => number('COUNT(*) FROM DB.DBA.RDF_OBJ_FT_RULES');
-    expect(number("sys_stat('dbf_log_fsync')")).toBe(1);
-    expect(sql("status('')")).toMatch(/\b170000 buffers/);
-    expect(number("virtuoso_ini_item_value('Parameters', 'SchedulerInterval')")).toBe(0);
-    expect(fullTextRules()).toBe(0);
-
-    // As in a volume that was made without the script.
-    sql("DB.DBA.RDF_OBJ_FT_RULE_ADD('', '', 'ALL'); SPARQL INSERT DATA { GRAPH <urn:g> { <urn:s> <urn:p> 1 } }");
-    expect(fullTextRules()).toBe(1);
+    const takes = (password) =>
+      connect(server.url.replace('guest:guest', `accession:${password}`)).then(
+        (connection) => connection.close().then(() => true),
+        () => false,
+      );
+    expect(await takes('stack-only')).toBe(true);
+    await makePasswords(root, { RABBITMQ_PASSWORD: 'changed123' });
     await server.restart();
-    expect(fullTextRules()).toBe(0);
-    expect(number('COUNT(*) FROM (SPARQL SELECT ?o FROM <urn:g> { ?s ?p ?o }) AS held')).toBe(1);
+    expect([await takes('stack-only'), await takes('changed123')]).toEqual([false, true]);
   });
 });

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
+import { writePasswords } from '../src/passwords.ts';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const APPS = ['extractor', 'importer', 'export-generator', 'stasher', 'dashboard'];
@@ -24,4 +26,24 @@ export function imageSettings(target: string): Record<string, string> {
     .flatMap((stage) => stage.match(/(?<=^ENV ).*/gm) ?? []);
   const pairs = lines.flatMap((line) => line.split(/ +/)).map((pair) => pair.split('='));
   return Object.fromEntries(pairs.filter(([name]) => name !== 'NODE_ENV'));
+}
+
+/** What the service `passwords` writes, below `root`. Gives a function that reads one of its files. */
+export async function makePasswords(root: string, given = {}) {
+  const PASSWORDS_DIR = join(root, 'passwords');
+  mkdirSync(PASSWORDS_DIR, { recursive: true });
+  await writePasswords({ PASSWORDS_DIR, ...given });
+  return (name: string) => readFileSync(join(PASSWORDS_DIR, name), 'utf8').trim();
+}
+
+/** The options for a Virtuoso with the compose file's settings and script, whose passwords are below `root`. */
+export function virtuosoOptions({ environment, volumes }, root: string) {
+  const local = (text: string) => text.replaceAll('/passwords', join(root, 'passwords'));
+  const ini = {};
+  for (const [name, value] of Object.entries(environment)) {
+    const [, section, key] = /^VIRT_([^_]+)_(.+)$/.exec(name) ?? [];
+    if (section) ini[section] = { ...ini[section], [key]: local(value) };
+  }
+  const [script] = volumes.find((volume) => volume.endsWith(':/data/autoexec.isql:ro')).split(':');
+  return { ini, autoexec: local(readFileSync(script, 'utf8')), isOpen: false };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   eventually,
@@ -12,8 +12,9 @@ import {
   temporaryFolder,
 } from '@accession/testing';
 import { AwsClient } from 'aws4fetch';
+import { MongoClient } from 'mongodb';
 import { expect, onTestFailed, onTestFinished, test } from 'vitest';
-import { APPS, CHECKOUT, imageSettings, readCompose } from './stack-files.ts';
+import { APPS, CHECKOUT, imageSettings, makePasswords, readCompose, virtuosoOptions } from './stack-files.ts';
 
 const HOSTS = { mongodb: 'mongodb', rabbitmq: 'rabbitmq', virtuoso: 'virtuoso', s3: 'minio' } as const;
 // examples/README.md counts them.
@@ -26,6 +27,9 @@ async function newStack() {
   const ports = {};
   for (const host of Object.keys(HOSTS)) ports[host] = await freePort();
   for (const folder of ['token', 'config']) mkdirSync(join(root, folder));
+  const password = await makePasswords(root);
+  const local = (text) => text.replace(/(?<=\/\/|@)(\w+):\d+(?=\/|$)/gm, (_, host) => `127.0.0.1:${ports[host]}`);
+  writeFileSync(join(root, 'passwords/settings.env'), local(password('settings.env')));
 
   const start = async (name, more = {}) => {
     const port = await freePort();
@@ -33,7 +37,7 @@ async function newStack() {
       if (/^(MONITOR_)?HOST$/.test(setting)) return [setting, '127.0.0.1'];
       if (/^(MONITOR_)?PORT$/.test(setting)) return [setting, String(port)];
       if (value.startsWith('/')) return [setting, join(root, value)];
-      return [setting, value.replace(/(?<=\/\/|@)(\w+):\d+/, (_, host) => `127.0.0.1:${ports[host]}`)];
+      return [setting, local(value)];
     };
     const given = { ...imageSettings(name), ...services[name].environment };
     const env = { ...Object.fromEntries(Object.entries(given).map(localise)), SHARE_DIR: join(root, 'share'), ...more };
@@ -46,9 +50,13 @@ async function newStack() {
   };
 
   const startServers = async () => {
-    const { RABBITMQ_DEFAULT_USER: default_user, RABBITMQ_DEFAULT_PASS: default_pass } = services.rabbitmq.environment;
-    const { MINIO_ROOT_USER: accessKeyId, MINIO_ROOT_PASSWORD: secretAccessKey } = services.s3.environment;
-    const options = { rabbitmq: { config: { default_user, default_pass } }, s3: { accessKeyId, secretAccessKey } };
+    const { MINIO_ROOT_USER: accessKeyId, MINIO_ROOT_PASSWORD_FILE: secretFile } = services.s3.environment;
+    const options = {
+      mongodb: { args: services.mongodb.command.filter((word) => word === '--auth') },
+      rabbitmq: { config: Object.fromEntries([password('rabbitmq.conf').split(' = ')]) },
+      virtuoso: virtuosoOptions(services.virtuoso, root),
+      s3: { accessKeyId, secretAccessKey: password('s3'), secretFile: join(root, secretFile) },
+    };
     const started = Object.entries(HOSTS).map(async ([host, kind]) => {
       const server = await startServer(kind, options[host]);
       const proxy = await startProxy(server.url, ports[host]);
@@ -57,7 +65,7 @@ async function newStack() {
     });
     return Object.fromEntries(await Promise.all(started));
   };
-  return { root, start, startServers };
+  return { root, start, startServers, password };
 }
 
 const canRun = [...Object.values(HOSTS).map(hasServer), hasTool('docker-compose'), hasTool('zip')].every(Boolean);
@@ -76,20 +84,25 @@ test.skipIf(!canRun)('each service says which server it waits for, and exits 0 w
 });
 
 test.skipIf(!canRun)('a delivery in the inbox reaches Virtuoso, the dumps and S3', { timeout: 300_000 }, async () => {
-  const { root, start, startServers } = await newStack();
+  const { root, start, startServers, password } = await newStack();
   const setup = await start('setup');
-  const first = ['extractor', 'export-generator', 'importer', 'importer', 'importer'];
-  const [extractor, exporter, ...importers] = await Promise.all(first.map((name) => start(name)));
-  for (const { health } of [extractor, exporter, ...importers]) {
-    await eventually(async () => expect(await health()).toMatch(/^503 waiting for/));
-  }
-
-  const { virtuoso, rabbitmq, s3 } = await startServers();
+  const { mongodb, virtuoso, rabbitmq, s3 } = await startServers();
   expect(await setup.app).toMatchObject({ status: 0 });
   const token = readFileSync(join(root, 'token/token'), 'utf8').trim();
   expect(await (await start('setup')).app).toMatchObject({ status: 0 });
-  const [stasher, dashboard] = [await start('stasher'), await start('dashboard')];
-  const all = [extractor, exporter, ...importers, stasher, dashboard];
+  const stranger = new MongoClient(mongodb.url);
+  await expect(
+    stranger
+      .db()
+      .collections()
+      .finally(() => stranger.close()),
+  ).rejects.toThrow('requires authentication');
+
+  mkdirSync(join(root, 'var/lib/accession/config'), { recursive: true });
+  writeFileSync(join(root, 'var/lib/accession/config/publish.yaml'), 'sources: all');
+  const names = ['extractor', 'dashboard', 'export-generator', 'importer', 'importer', 'importer', 'stasher'];
+  const all = await Promise.all(names.map((name) => start(name)));
+  const [extractor, dashboard] = all;
   for (const { health } of all) await eventually(async () => expect(await health()).toBe('200 ok'));
 
   const inbox = join(root, 'var/lib/accession/inbox/vendor-a');
@@ -98,9 +111,12 @@ test.skipIf(!canRun)('a delivery in the inbox reaches Virtuoso, the dumps and S3
 
   const query = 'SELECT ?book FROM <urn:accession:catalogue/vendor-a> { ?book a <http://schema.org/Book> }';
   await eventually(async () => {
-    const headers = { accept: 'application/sparql-results+json' };
-    const answer = await fetch(`${virtuoso.url}?${new URLSearchParams({ query })}`, { headers });
-    expect((await answer.json()).results.bindings).toHaveLength(BOOKS);
+    const user = ['--digest', '--user', `accession:${password('virtuoso')}`];
+    const asked = [...user, '-H', 'accept: application/sparql-results+json', '--data-urlencode', `query=${query}`];
+    const answer = execFileSync('curl', ['-s', '--noproxy', '*', ...asked, `${virtuoso.url}-auth`], {
+      encoding: 'utf8',
+    });
+    expect(JSON.parse(answer).results.bindings).toHaveLength(BOOKS);
   });
   await eventually(async () => {
     const dump = await (await dashboard.ask('/exports/catalogue-latest.xml')).text();

@@ -14,12 +14,15 @@ export interface MinioAddress {
   readonly bucket: string;
 }
 
-export type MinioOptions = Partial<Pick<MinioAddress, 'accessKeyId' | 'secretAccessKey'>>;
+export type MinioOptions = Partial<Pick<MinioAddress, 'accessKeyId' | 'secretAccessKey'>> & {
+  /** A file that holds `secretAccessKey`, from which the server reads it. */
+  readonly secretFile?: string;
+};
 
 export const minio: Recipe<MinioAddress, MinioOptions, { readonly bucket: string }> = {
   find: () => findCondaProgram('minio'),
 
-  async prepare(program, folder, options) {
+  async prepare(program, folder, { secretFile, ...options }) {
     const host = `127.0.0.1:${await freePort()}`;
     const keys = { accessKeyId: 'accession', secretAccessKey: 'accession-test-secret', ...options };
     const address = { url: `http://${host}`, region: 'us-east-1', ...keys, bucket: 'accession' };
@@ -28,7 +31,7 @@ export const minio: Recipe<MinioAddress, MinioOptions, { readonly bucket: string
       command: [...program, 'server', join(folder, 'data'), '--address', host],
       env: {
         MINIO_ROOT_USER: keys.accessKeyId,
-        MINIO_ROOT_PASSWORD: keys.secretAccessKey,
+        ...(secretFile ? { MINIO_ROOT_PASSWORD_FILE: secretFile } : { MINIO_ROOT_PASSWORD: keys.secretAccessKey }),
         MINIO_UPDATE: 'off',
         MINIO_BROWSER: 'off',
       },

@@ -20,6 +20,8 @@ export interface VirtuosoOptions {
   readonly ini?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** SQL that it runs at each start. */
   readonly autoexec?: string;
+  /** Whether anyone may update it, which needs dba's first password. By default they may. */
+  readonly isOpen?: boolean;
 }
 
 const GRANT_UPDATES = `GRANT SPARQL_UPDATE TO "SPARQL"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7);`;
@@ -30,7 +32,7 @@ export const virtuoso: Recipe<VirtuosoAddress, VirtuosoOptions, { readonly graph
     return program !== undefined && findOnPath('isql-vt') !== undefined ? [program] : undefined;
   },
 
-  async prepare(program, folder, { resultSetMaxRows = 10_000, ini = {}, autoexec }) {
+  async prepare(program, folder, { resultSetMaxRows = 10_000, ini = {}, autoexec, isOpen = true }) {
     const [sqlPort, httpPort] = [await freePort(), await freePort()];
     const usual: Record<string, object> = {
       Database: { DatabaseFile: 'virtuoso.db', TransactionFile: 'virtuoso.trx', ErrorLogFile: 'virtuoso.log' },
@@ -55,7 +57,8 @@ export const virtuoso: Recipe<VirtuosoAddress, VirtuosoOptions, { readonly graph
       command: ['/bin/sh', '-c', 'rm -f *.lck; exec "$@"', 'sh', ...program, '+foreground'],
       async isReady(output) {
         if (!output.includes('Server online at')) return false;
-        await promisify(execFile)('isql-vt', [`127.0.0.1:${sqlPort}`, 'dba', 'dba', `exec=${GRANT_UPDATES}`]);
+        if (isOpen)
+          await promisify(execFile)('isql-vt', [`127.0.0.1:${sqlPort}`, 'dba', 'dba', `exec=${GRANT_UPDATES}`]);
         return true;
       },
     };
