@@ -1,5 +1,7 @@
+import type { Catalogue } from '@accession/catalogue';
 import type { JobStore } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import type { Publishing } from '@accession/publishing';
 import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
 import type { Uploads } from '@accession/uploads';
@@ -10,6 +12,8 @@ import type { DashboardSettings } from './settings.ts';
 export interface DashboardAdapters {
   readonly jobs: JobStore;
   readonly query: Storage;
+  /** Only to be read. There is none beside Aleph, or before an importer has made it. */
+  readonly catalogue?: () => Promise<Catalogue | undefined>;
   readonly log: Logger;
   readonly monitor: Pick<Monitor, 'health' | 'metrics'>;
 }
@@ -20,6 +24,8 @@ export interface Dashboard extends DashboardAdapters {
   /** The folder of the dumps. */
   readonly exports: string;
   readonly settings: DashboardSettings;
+  /** What publish.yaml says now. It throws a `UsageError`, which the public must not see, if the file is wrong. */
+  publishing(): Promise<Publishing>;
 }
 
 export interface Env {

@@ -8,6 +8,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Access } from './access/access.ts';
 import { createApp } from './app.ts';
 import type { DashboardAdapters } from './dashboard.ts';
+import { followPublishing } from './reading/publishing.ts';
 import type { DashboardSettings } from './settings.ts';
 
 export interface RunningDashboard {
@@ -20,13 +21,14 @@ const HEADERS_MS = 60_000;
 const SILENCE_MS = 10 * 60_000;
 
 export async function startDashboard(
-  { jobs, query, log, monitor }: DashboardAdapters,
+  { jobs, query, catalogue, log, monitor }: DashboardAdapters,
   settings: DashboardSettings,
   access: Access,
 ): Promise<RunningDashboard> {
   const { HOST, PORT, ACCESSION_DATA: data } = settings;
   const exports = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(data).exports);
-  const app = createApp({ jobs, query, log, monitor, exports, uploads: new Uploads(data), settings }, access);
+  const [uploads, publishing] = [new Uploads(data), followPublishing(settings)];
+  const app = createApp({ jobs, query, catalogue, log, monitor, exports, uploads, settings, publishing }, access);
   // The other services of this process need the real `Request` and `Response`.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
 

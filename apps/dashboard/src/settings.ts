@@ -1,6 +1,7 @@
+import { catalogueSettings } from '@accession/catalogue';
 import { byteSize, integer, list, parsed, type Settings, setting, text } from '@accession/config';
-import { dataSettings } from '@accession/disk';
 import { logSettings } from '@accession/logger';
+import { publishingSettings } from '@accession/publishing';
 import { bucketName, s3Settings } from '@accession/storage';
 import { jobStoreSettings } from '@accession/stores';
 
@@ -15,7 +16,7 @@ const hostNames = parsed('host names with commas between, without http:// or a p
 
 /** What the dashboard needs, whatever the stores. */
 export const dashboardSettings = {
-  ...dataSettings,
+  ...publishingSettings,
   HOST: setting(text, { about: 'The address that the dashboard listens on; also `--host`.', default: '127.0.0.1' }),
   PORT: setting(integer(0, 65_535), {
     about: 'The port that the dashboard listens on; also `--port`.',
@@ -48,6 +49,7 @@ export const serviceSettings = {
   ...logSettings,
   ...dashboardSettings,
   ...jobStoreSettings,
+  ...catalogueSettings,
   ...s3Settings,
   QUERY_S3_BUCKET: setting(bucketName, {
     about: "The bucket for the query API, in place of the data folder's `query/`.",

@@ -6,12 +6,10 @@ import { dataFolder } from '@accession/disk';
 import { claimPart, makeReady } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { Monitor } from '@accession/service';
-import { openStorage } from '@accession/storage';
-import { openJobStore } from '@accession/stores';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
 import { aJob } from '../../../packages/jobs/test/fixtures.ts';
-import { readAccess, serviceSettings, startDashboard } from '../src/index.ts';
+import { openDashboardStores, readAccess, serviceSettings, startDashboard } from '../src/index.ts';
 
 /** A dashboard on empty embedded stores, with no service beside it. */
 export async function newDashboard(env = {}) {
@@ -20,10 +18,15 @@ export async function newDashboard(env = {}) {
   const logged = [];
   const log = createLogger('test', { level: 'trace', output: { write: (line) => logged.push(line) } });
   const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
-  const jobs = await openJobStore(settings, opening);
-  const query = await openStorage({ folder: folders.query }, settings, opening);
-  const dashboard = await startDashboard({ jobs, query, log, monitor: new Monitor() }, settings, readAccess(settings));
-  onTestFinished(() => dashboard.close().then(() => jobs.close()));
+  const keep = async (opened) => {
+    const adapter = await opened;
+    onTestFinished(() => adapter.close());
+    return adapter;
+  };
+  const stores = await openDashboardStores(settings, opening, keep);
+  const { jobs, query } = stores;
+  const adapters = { ...stores, log, monitor: new Monitor() };
+  const dashboard = await keep(startDashboard(adapters, settings, readAccess(settings)));
 
   // Unlike `fetch`, this sends any `Host` and leaves a path as it is.
   const begin = (path, options) => request(dashboard.url, { path, agent: false, ...options });
@@ -32,7 +35,7 @@ export async function newDashboard(env = {}) {
     const answer = await text(response);
     return { status: response.statusCode, headers: response.headers, text: answer, json: () => JSON.parse(answer) };
   };
-  return { ask, begin, jobs, query, folders, logged, origin: dashboard.url.slice(0, -1) };
+  return { ask, begin, jobs, query, folders, logged, settings, opening, origin: dashboard.url.slice(0, -1) };
 }
 
 /** Adds a job that is being loaded, with one committed record for each status given. */

@@ -10,7 +10,14 @@ export {
 } from './catalogue.ts';
 export type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
 export { type Mark, OutOfStep, type Standing, type Write } from './marks.ts';
-export { catalogueSettings, iri, openCatalogue, openEmbeddedIfThere, openEndpoint } from './open.ts';
+export {
+  catalogueSettings,
+  iri,
+  openCatalogue,
+  openCatalogueToRead,
+  openEmbeddedIfThere,
+  openEndpoint,
+} from './open.ts';
 export { select } from './select.ts';
 export { SelectQuery } from './sparql/select-query.ts';
 export { Selector } from './sparql/selector.ts';

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { integer, parsed, type Settings, setting, url, type Value } from '@accession/config';
-import { dataFolder, dataSettings } from '@accession/disk';
+import { Database, dataFolder, dataSettings } from '@accession/disk';
 import { type Opening, watched } from '@accession/service';
 import type { Catalogue } from './catalogue.ts';
 import type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
+import { FORMAT } from './sqlite/format.ts';
 import { SqliteCatalogue } from './sqlite/sqlite-catalogue.ts';
 
 export const iri: Value<string> = parsed('an absolute IRI', (text) =>
@@ -46,6 +47,22 @@ export async function openCatalogue(settings: CatalogueSettings, opening: Openin
 /** The embedded catalogue whatever is configured, unless the data folder has none. */
 export async function openEmbeddedIfThere(settings: CatalogueSettings): Promise<Catalogue | undefined> {
   return existsSync(embeddedPath(settings)) ? openEmbedded(settings) : undefined;
+}
+
+/** Makes and migrates nothing, so there is no embedded catalogue until a writer has opened it. */
+export async function openCatalogueToRead(
+  settings: CatalogueSettings,
+  opening: Opening,
+): Promise<Catalogue | undefined> {
+  if (settings.MU_SPARQL_ENDPOINT !== undefined) return openCatalogue(settings, opening);
+  if (!existsSync(embeddedPath(settings))) return undefined;
+  const database = new Database(embeddedPath(settings));
+  try {
+    if ((database.get<[number]>('PRAGMA user_version')?.[0] ?? 0) < FORMAT.version) return undefined;
+  } finally {
+    database.close();
+  }
+  return openEmbedded(settings);
 }
 
 /** For those who write graphs of their own beside the catalogue. There is none while it is embedded. */

@@ -37,7 +37,8 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
       ...(await whileStarting(monitor, dashboard, () => openPipeline(settings, opening, keep))),
       monitor,
     };
-    const { url } = await keep(startDashboardThread(dashboard, monitor, signal));
+    const work = { settings: dashboard, hasCatalogue: pipeline.catalogue !== undefined };
+    const { url } = await keep(startDashboardThread(work, monitor, signal));
     await (flags.json ? printJson({ url }) : print([`The dashboard is at ${url}`]));
     await runServices(pipeline, settings, { request: { target: pipeline.target.name, operation }, signal });
   }).catch(unlessStopped(signal));

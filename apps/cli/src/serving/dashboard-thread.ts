@@ -10,16 +10,22 @@ export interface MonitorQuestion {
   readonly replyTo: MessagePort;
 }
 
+export interface DashboardWork {
+  readonly settings: ServiceSettings;
+  /** Beside Aleph there is none, whatever the data folder holds. */
+  readonly hasCatalogue: boolean;
+}
+
 /**
  * The dashboard gets a thread, and connections to the stores, of its own. A chunk keeps the importer's thread busy
  * for a good part of a second, and an upload or a download would move only a few kilobytes between two chunks.
  */
 export async function startDashboardThread(
-  settings: ServiceSettings,
+  work: DashboardWork,
   monitor: Monitor,
   signal: AbortSignal,
 ): Promise<RunningDashboard> {
-  const worker = new Worker(new URL('./dashboard-worker.js', import.meta.url), { workerData: settings });
+  const worker = new Worker(new URL('./dashboard-worker.js', import.meta.url), { workerData: work });
   const ended = new Promise((resolve) => worker.once('exit', resolve));
   worker.on('message', async (message: string | MonitorQuestion) => {
     if (typeof message !== 'string') message.replyTo.postMessage(await monitor[message.topic]());

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { MessageChannel, type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { openDashboardStores, readAccess, type ServiceSettings, startDashboard } from '@accession/dashboard';
+import { openDashboardStores, readAccess, startDashboard } from '@accession/dashboard';
 import { createLogger } from '@accession/logger';
 import { type MonitorReply, PATIENCE_MS, unlessStopped, withAdapters } from '@accession/service';
-import type { MonitorQuestion } from './dashboard-thread.ts';
+import type { DashboardWork, MonitorQuestion } from './dashboard-thread.ts';
 
 const parent = parentPort as MessagePort;
-const settings: ServiceSettings = workerData;
+const { settings, hasCatalogue }: DashboardWork = workerData;
 const stop = new AbortController();
 const stopped = once(parent, 'message').then(() => stop.abort());
 
@@ -22,7 +22,8 @@ await withAdapters(async (keep) => {
   const log = createLogger('dashboard', { level: settings.LOG_LEVEL });
   const opening = { log, signal: stop.signal, patienceMs: PATIENCE_MS.service };
   const monitor = { health: () => askMonitor('health'), metrics: () => askMonitor('metrics') };
-  const adapters = { ...(await openDashboardStores(settings, opening, keep)), log, monitor };
+  const { catalogue, ...stores } = await openDashboardStores(settings, opening, keep);
+  const adapters = { ...stores, catalogue: hasCatalogue ? catalogue : undefined, log, monitor };
   parent.postMessage((await keep(startDashboard(adapters, settings, readAccess(settings)))).url);
   await stopped;
 }).catch(unlessStopped(stop.signal));

@@ -1,0 +1,16 @@
+import { readFile } from 'node:fs/promises';
+import { type Publishing, type PublishingSettings, publishFilePath, readPublishing } from '@accession/publishing';
+
+/** Reads the file at each call, so that a change counts at once, and parses it only when its text is new. */
+export function followPublishing(settings: PublishingSettings): () => Promise<Publishing> {
+  const path = publishFilePath(settings.ACCESSION_DATA);
+  const readText = (): Promise<string | undefined> => readFile(path, 'latin1').catch(() => undefined);
+  let known: { readonly text: string; readonly publishing: Publishing } | undefined;
+  return async () => {
+    const text = await readText();
+    if (known && known.text === text) return known.publishing;
+    const publishing = await readPublishing(settings);
+    if (text !== undefined && text === (await readText())) known = { text, publishing };
+    return publishing;
+  };
+}
