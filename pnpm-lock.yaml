@@ -189,15 +189,9 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
-      '@types/fresh':
-        specifier: ^0.5.3
-        version: 0.5.3
       '@types/negotiator':
         specifier: ^0.6.5
         version: 0.6.5
-      '@types/range-parser':
-        specifier: ^1.2.7
-        version: 1.2.7
 
   apps/export-generator:
     dependencies:
@@ -1359,9 +1353,6 @@ packages:
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
 
-  '@types/fresh@0.5.3':
-    resolution: {integrity: sha512-eZBbataAbl5t/G/klkfp/dyjOD8LlEC5L1zBrSerj500xJZS2SRxG2dsdlaWMADTm4pT7e0CxAU+8S3PfMuZpw==}
-
   '@types/n3@1.26.6':
     resolution: {integrity: sha512-BLXT2zu5wcbIotEVJsCI/eUjV5QWbwNBPNwnDrEf3qFv844UiCGe8Pg/PKSBR572V2BtBFlu46pDLtvhsOeWqg==}
 
@@ -1376,9 +1367,6 @@ packages:
 
   '@types/picomatch@4.0.3':
     resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
-
-  '@types/range-parser@1.2.7':
-    resolution: {integrity: sha512-hKormJbkJqzQGhziax5PItDUTMAM9uE2XXQmM37dyd4hVM+5aVl7oVxMVUiVQn2oCQFN/LKCZdvSM0pFRqbSmQ==}
 
   '@types/webidl-conversions@7.0.3':
     resolution: {integrity: sha512-CiJJvcRtIgzadHCYXw7dqEnMNRjhGZlYK05Mj9OyktqV8uVT8fD2BFOB7S1uwBE3Kj2Z+4UyPmFw/Ixgw/LAlA==}
@@ -2677,8 +2665,6 @@ snapshots:
 
   '@types/estree@1.0.11': {}
 
-  '@types/fresh@0.5.3': {}
-
   '@types/n3@1.26.6':
     dependencies:
       '@rdfjs/types': 2.0.1
@@ -2696,8 +2682,6 @@ snapshots:
     optional: true
 
   '@types/picomatch@4.0.3': {}
-
-  '@types/range-parser@1.2.7': {}
 
   '@types/webidl-conversions@7.0.3': {}
 

@@ -1,18 +1,23 @@
+import { StoreAway } from '@accession/catalogue';
 import { UsageError } from '@accession/config';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import type { Access } from './access/access.ts';
-import { refuseForeignRequests, securityHeaders } from './access/guards.ts';
-import { requireToken, signInRoutes } from './access/sign-in.ts';
+import { Credentials } from './access/credentials.ts';
+import { findWhatIsPublic, findWhoAsks, isStaff, published, staffOnly } from './access/gate.ts';
+import { refuseOtherNames, refuseOtherSites, securityHeaders } from './access/guards.ts';
+import { signInRoutes } from './access/sign-in.ts';
 import { assetRoutes } from './assets.ts';
 import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
 import { Refusal } from './refusal.ts';
 import { requireStore } from './require-store.ts';
 import { apiRoutes } from './routes/api.ts';
 import { downloadRoutes } from './routes/downloads.ts';
+import { frontPageRoutes } from './routes/front-page.ts';
 import { healthRoutes, metricsRoutes } from './routes/health.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
+import { recordRoutes } from './routes/records.ts';
 import { render } from './views/layout.ts';
 import { problemPage } from './views/problem.ts';
 
@@ -25,11 +30,17 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   // Orchestrators ask under names of their own, and learn nothing else.
   app.route('/', healthRoutes(dashboard));
 
-  app.use(refuseForeignRequests(access));
+  const credentials = new Credentials(access, dashboard);
+  app.use(findWhatIsPublic(dashboard), refuseOtherNames(access), findWhoAsks(credentials));
   app.route('/', assetRoutes());
-  app.route('/', publishedRoutes(dashboard));
+  app.route('/', frontPageRoutes(dashboard));
+  app.route('/', published(publishedRoutes(dashboard)));
+  app.route('/', published(recordRoutes(dashboard)));
 
-  if (access.token !== undefined) app.route('/', signInRoutes(access.token)).use(requireToken(access.token));
+  app.use(refuseOtherSites);
+  app.route('/', signInRoutes(credentials));
+
+  app.use(staffOnly);
   app.route('/', metricsRoutes(dashboard));
   app.use(requireStore(dashboard.jobs));
   app.route('/api', apiRoutes(dashboard));
@@ -39,11 +50,12 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
   app.onError((error, c) => {
     if (error instanceof Refusal) return explain(c, error.status, error.message);
-    if (error instanceof UsageError) return explain(c, 409, error.message);
+    if (error instanceof UsageError && isStaff(c)) return explain(c, 409, error.message);
     const isCutByClient =
       CUT_BY_CLIENT.includes((error as NodeJS.ErrnoException).code ?? '') && c.env.outgoing.destroyed;
     if (!isCutByClient) dashboard.log.error({ err: error }, `${c.req.method} ${c.req.path} failed`);
     if (c.env.outgoing.headersSent) return RESPONSE_ALREADY_SENT;
+    if (error instanceof StoreAway) return explain(c, 503, 'the catalogue does not answer');
     return explain(c, 500, "the dashboard could not answer; the server's log says why");
   });
   return app;
@@ -52,5 +64,5 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
 function explain(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
   c.status(status);
   const isBrowser = c.req.header('accept')?.includes('text/html');
-  return isBrowser ? render(c, problemPage(status, reason)) : c.json({ error: reason });
+  return isBrowser ? render(c, problemPage(status, reason, isStaff(c))) : c.json({ error: reason });
 }

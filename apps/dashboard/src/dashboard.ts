@@ -1,7 +1,7 @@
 import type { Catalogue } from '@accession/catalogue';
 import type { JobStore } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import type { Publishing } from '@accession/publishing';
+import type { PublishFile, Publishing, Scope } from '@accession/publishing';
 import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
 import type { Uploads } from '@accession/uploads';
@@ -30,7 +30,14 @@ export interface Dashboard extends DashboardAdapters {
 
 export interface Env {
   Bindings: HttpBindings;
-  Variables: { hasSession?: true };
+  Variables: {
+    /** Of whoever asks. An ordinary member of the public has none. */
+    standing?: 'staff' | 'signed in' | 'too many tries' | 'no token set';
+    /** What is open to anyone. It is not set while publish.yaml is missing or wrong. */
+    public?: { readonly file: PublishFile; readonly scope: Scope };
+    /** Why publish.yaml is wrong. Only staff may read it. */
+    publishFault?: string;
+  };
 }
 
 export type Routes = Hono<Env>;

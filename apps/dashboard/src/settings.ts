@@ -23,16 +23,18 @@ export const dashboardSettings = {
     default: '8080',
   }),
   ACCESSION_TOKEN: setting(token, {
-    about: 'What users sign in with; the dashboard needs one on any address that other machines can reach.',
+    about:
+      'What users sign in with; the dashboard needs one on any address that other machines can reach, and behind a proxy.',
     example: '$(openssl rand -hex 24)',
     secret: true,
   }),
   ACCESSION_TOKEN_FILE: setting(text, {
-    about: 'A file that holds the token, in place of `ACCESSION_TOKEN`.',
+    about: 'A file that holds the token, in place of `ACCESSION_TOKEN`; a change counts at once.',
     example: '/run/secrets/accession-token',
   }),
   ACCESSION_HOSTS: setting(hostNames, {
-    about: 'The host names that the dashboard answers to, beside `localhost` and IP addresses.',
+    about:
+      'The host names that the dashboard answers to, beside `localhost`, IP addresses and the name in `base`; it needs a token then.',
     example: 'accession.example.org',
   }),
   MAX_UPLOAD_BYTES: setting(byteSize, { about: 'The largest delivery that the dashboard takes.', default: '4 GiB' }),

@@ -5,11 +5,15 @@ import { eventually, runApp, temporaryFolder } from '@accession/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { dashboardSettings, readAccess } from '../src/index.ts';
 import { addJob, newDashboard } from './dashboard.ts';
+import { publish } from './published-files.ts';
 
 const TOKEN = 'a-token-for-this-test';
 const accessWith = (env) => readAccess(readSettings(dashboardSettings, [env]));
+const bearer = (token) => ({ authorization: `Bearer ${token}` });
 const signIn = (ask, form, headers) =>
   ask('/sign-in', { method: 'POST', headers, body: `${new URLSearchParams(form)}` });
+const cookieFor = async (ask, token) => (await signIn(ask, { token })).headers['set-cookie'][0].split(';')[0];
+const statusWith = async (ask, headers) => (await ask('/api/jobs', { headers })).status;
 
 test.each(['0.0.0.0', '::', '192.0.2.1', 'example.org', '127.example.org'])('HOST %s needs a token', (HOST) => {
   expect(() => accessWith({ HOST })).toThrow('set ACCESSION_TOKEN');
@@ -39,8 +43,9 @@ test('the built dashboard listens on 127.0.0.1, has its assets, and ends on SIGT
 });
 
 test('it answers to localhost, addresses and listed names, on any port, and to no other name', async () => {
-  const { ask } = await newDashboard({ ACCESSION_HOSTS: 'Desk.example.org' });
-  const statusFor = async (host, path = '/api/jobs') => (await ask(path, { headers: { host } })).status;
+  const { ask } = await newDashboard({ ACCESSION_HOSTS: 'Desk.example.org', ACCESSION_TOKEN: TOKEN });
+  const statusFor = async (host, path = '/api/jobs') =>
+    (await ask(path, { headers: { host, ...bearer(TOKEN) } })).status;
   for (const host of ['localhost:9000', '[::1]:9000', '192.0.2.1', 'desk.example.org']) {
     expect(await statusFor(host), host).toBe(200);
   }
@@ -59,23 +64,10 @@ test("another site's page cannot act", async () => {
   expect([await abortFrom(origin), (await jobs.get('a')).state]).toEqual([303, 'ABORT']);
 });
 
-test('with a token, only the dumps, the query API and health are open', async () => {
-  const { ask, jobs, query, logged } = await newDashboard({ ACCESSION_TOKEN: TOKEN });
-  await addJob(jobs, 'a', ['rejected']);
-  await query.write('index.json', '{"days":[]}');
-  const statusOf = async (line, headers) => {
-    const [method, path] = line.split(' ');
-    return (await ask(path, { method, headers })).status;
-  };
-  const closed = ['GET /', 'GET /published', 'GET /api/jobs/a', 'GET /api/jobs/a/rejects', 'POST /api/uploads?name=a'];
-  for (const line of [...closed, 'POST /jobs/a/undo', `GET /?token=${TOKEN}`]) {
-    expect([await statusOf(line), await statusOf(line, { authorization: `Bearer ${TOKEN}x` })], line).toEqual([
-      401, 401,
-    ]);
-  }
-  expect(await statusOf('GET /api/jobs/a', { authorization: `Bearer ${TOKEN}` })).toBe(200);
-  const open = ['GET /health', 'GET /index.json', 'GET /exports/catalogue-latest.ttl'];
-  expect(await Promise.all(open.map((line) => statusOf(line)))).toEqual([200, 200, 404]);
+test('the token counts only in the header, and is never logged', async () => {
+  const { ask, logged } = await newDashboard({ ACCESSION_TOKEN: TOKEN });
+  expect((await ask(`/api/jobs?token=${TOKEN}`)).status).toBe(401);
+  expect([await statusWith(ask, bearer(`${TOKEN}x`)), await statusWith(ask, bearer(TOKEN))]).toEqual([401, 200]);
   expect(logged.join()).not.toContain(TOKEN);
 });
 
@@ -90,12 +82,12 @@ test('signing in gives a cookie that does not hold the token, cannot be prolonge
   const [cookie, ...attributes] = headers['set-cookie'][0].split('; ');
   expect([headers.location, cookie.includes(TOKEN)]).toEqual(['/history?record=1', false]);
   expect(attributes).toEqual(expect.arrayContaining(['HttpOnly', 'SameSite=Strict']));
-  const statusWith = async (cookie) => (await ask('/api/jobs', { headers: { cookie } })).status;
-  expect([await statusWith(cookie), await statusWith(cookie.replace('=', '=9'))]).toEqual([200, 401]);
+  expect(await statusWith(ask, { cookie })).toBe(200);
+  expect(await statusWith(ask, { cookie: cookie.replace('=', '=9') })).toBe(401);
 
   vi.setSystemTime(Date.now() + 13 * 60 * 60 * 1000);
   onTestFinished(() => vi.useRealTimers());
-  expect(await statusWith(cookie)).toBe(401);
+  expect(await statusWith(ask, { cookie })).toBe(401);
 });
 
 test('signing in leads to no other site, and over HTTPS its cookie is secure', async () => {
@@ -105,4 +97,85 @@ test('signing in leads to no other site, and over HTTPS its cookie is secure', a
   }
   const { headers } = await signIn(ask, { token: TOKEN }, { host: 'localhost', origin: 'https://localhost' });
   expect(headers['set-cookie'][0]).toContain('Secure');
+});
+
+test('signing out ends that session and no other, also after a restart', async () => {
+  const env = { ACCESSION_TOKEN: TOKEN, ACCESSION_DATA: temporaryFolder() };
+  const first = await newDashboard(env);
+  const [ended, other] = [await cookieFor(first.ask, TOKEN), await cookieFor(first.ask, TOKEN)];
+  await first.ask('/sign-out', { method: 'POST', headers: { cookie: ended } });
+  for (const { ask } of [first, await newDashboard(env)]) {
+    expect([await statusWith(ask, { cookie: ended }), await statusWith(ask, { cookie: other })]).toEqual([401, 200]);
+  }
+  const { ask } = await newDashboard({ ...env, ACCESSION_TOKEN: `another-${TOKEN}` });
+  expect(await statusWith(ask, { cookie: other })).toBe(401);
+});
+
+test('a changed token file counts at once and ends the sessions, and an empty one lets nobody in', async () => {
+  const [file, next] = [join(temporaryFolder(), 'token'), `next-${TOKEN}`];
+  writeFileSync(file, TOKEN);
+  const { ask, logged } = await newDashboard({ ACCESSION_TOKEN_FILE: file });
+  const cookie = await cookieFor(ask, TOKEN);
+  const statusesAfter = (text) => {
+    writeFileSync(file, text);
+    return Promise.all([{}, { cookie }, bearer(TOKEN), bearer(next)].map((headers) => statusWith(ask, headers)));
+  };
+  expect(await statusesAfter('')).toEqual([401, 401, 401, 401]);
+  expect((await signIn(ask, { token: '' })).status).toBe(401);
+  expect(logged).toEqual([expect.stringContaining('holds no token')]);
+  expect(await statusesAfter(TOKEN)).toEqual([401, 200, 200, 401]);
+  expect(await statusesAfter(next)).toEqual([401, 401, 401, 200]);
+  expect(await statusesAfter(TOKEN)).toEqual([401, 401, 200, 401]);
+});
+
+test('after ten wrong tokens a client waits a minute, while sessions and other clients go on', async () => {
+  const { ask } = await newDashboard({ ACCESSION_TOKEN: TOKEN });
+  const cookie = await cookieFor(ask, TOKEN);
+  for (let pair = 0; pair < 5; pair++) {
+    expect([(await signIn(ask, { token: 'wrong' })).status, await statusWith(ask, bearer('wrong'))]).toEqual([
+      401, 401,
+    ]);
+  }
+  const refused = { status: 429, headers: { 'retry-after': '60' } };
+  expect(await signIn(ask, { token: TOKEN })).toMatchObject(refused);
+  expect(await ask('/api/jobs', { headers: bearer(TOKEN) })).toMatchObject(refused);
+  expect(await statusWith(ask, { cookie })).toBe(200);
+  expect(await statusWith(ask, { ...bearer(TOKEN), 'x-forwarded-for': '192.0.2.1' })).toBe(200);
+
+  vi.setSystemTime(Date.now() + 61_000);
+  onTestFinished(() => vi.useRealTimers());
+  expect(await statusWith(ask, bearer(TOKEN))).toBe(200);
+});
+
+test('naming ever new clients gives a hundred tries, and does not lock out a client that is known', async () => {
+  const { ask } = await newDashboard({ ACCESSION_TOKEN: TOKEN });
+  const from = (number, token) => statusWith(ask, { ...bearer(token), 'x-forwarded-for': `192.0.2.${number}` });
+  await from(200, TOKEN);
+  for (let number = 0; number < 100; number++) expect(await from(number, 'wrong')).toBe(401);
+  expect([await from(100, TOKEN), await from(200, TOKEN)]).toEqual([429, 200]);
+});
+
+test('ACCESSION_HOSTS needs a token', () => {
+  expect(() => accessWith({ ACCESSION_HOSTS: 'desk.example.org' })).toThrow('set ACCESSION_TOKEN');
+});
+
+test('with no token, a forwarded request gets only what is public', async () => {
+  const { ask, query, folders } = await newDashboard();
+  await query.write('index.json', '{"days":[]}');
+  publish(folders, 'sources: all\nbase: https://data.example.org/');
+  for (const headers of [
+    { forwarded: 'for=192.0.2.1' },
+    { 'x-forwarded-for': '192.0.2.1' },
+    { 'x-forwarded-proto': 'https' },
+    { 'x-real-ip': '192.0.2.1' },
+    { via: '1.1 proxy' },
+    { host: 'data.example.org' },
+    { host: '192.0.2.1' },
+  ]) {
+    for (const path of ['/api/jobs', '/metrics', '/sign-in']) {
+      expect(await ask(path, { headers })).toMatchObject({ status: 401, text: expect.stringContaining('none is set') });
+    }
+    expect((await ask('/index.json', { headers })).status).toBe(200);
+  }
+  expect(await statusWith(ask, {})).toBe(200);
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { readSettings } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { claimPart, makeReady } from '@accession/jobs';
@@ -13,7 +13,7 @@ import { openDashboardStores, readAccess, serviceSettings, startDashboard } from
 
 /** A dashboard on empty embedded stores, with no service beside it. */
 export async function newDashboard(env = {}) {
-  const folders = dataFolder(temporaryFolder());
+  const folders = dataFolder(env.ACCESSION_DATA ?? temporaryFolder());
   const settings = readSettings(serviceSettings, [{ ACCESSION_DATA: folders.root, PORT: '0', ...env }]);
   const logged = [];
   const log = createLogger('test', { level: 'trace', output: { write: (line) => logged.push(line) } });
@@ -32,15 +32,16 @@ export async function newDashboard(env = {}) {
   const begin = (path, options) => request(dashboard.url, { path, agent: false, ...options });
   const ask = async (path, { body, ...options } = {}) => {
     const [response] = await once(begin(path, options).end(body), 'response');
-    const answer = await text(response);
-    return { status: response.statusCode, headers: response.headers, text: answer, json: () => JSON.parse(answer) };
+    const bytes = await buffer(response);
+    const text = bytes.toString();
+    return { status: response.statusCode, headers: response.headers, bytes, text, json: () => JSON.parse(text) };
   };
-  return { ask, begin, jobs, query, folders, logged, settings, opening, origin: dashboard.url.slice(0, -1) };
+  return { ask, begin, jobs, query, folders, logged, settings, opening, adapters, origin: dashboard.url.slice(0, -1) };
 }
 
 /** Adds a job that is being loaded, with one committed record for each status given. */
-export async function addJob(jobs, id, statuses, total = statuses.length) {
-  const job = aJob({}, { id, key: id, name: `${id}.mrc` });
+export async function addJob(jobs, id, statuses, total = statuses.length, source = undefined) {
+  const job = aJob({}, { id, key: id, name: `${id}.mrc`, ...(source && { source }) });
   await jobs.add(claimPart(makeReady(job, total, {}), 'UPSERT', 'test'));
   const rows = statuses.map((status, index) => {
     const position = { entry: null, number: index + 1 };

@@ -70,10 +70,12 @@ test('a latest name is served through its links, and is absent while they lead n
 
 test('a file that fails on the way does not look whole', async () => {
   const { ask, query, logged } = await withFiles();
-  query.read = async function* () {
+  async function* read() {
     yield Buffer.from('{"events":[');
     throw new Error('the disk has gone');
-  };
+  }
+  const { open } = query;
+  query.open = (key) => open(key).then((file) => file && { ...file, bytes: 100, read });
   await expect(ask(`/${DAY}/events.json`)).rejects.toMatchObject({ code: 'ECONNRESET' });
   await expect.poll(() => logged.join()).toContain('the disk has gone');
 });

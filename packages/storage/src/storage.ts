@@ -5,6 +5,17 @@ export interface StoredFile {
   readonly content: Content;
 }
 
+/** One version of a file. Reading gives that version or fails, also when the file is replaced meanwhile. */
+export interface OpenFile {
+  readonly bytes: number;
+  readonly modified: Date;
+  /** It differs when the content does, and is fit for an ETag. */
+  readonly version: string;
+  /** From `start` up to, but without, `end`. */
+  read(start: number, end: number): AsyncIterable<Uint8Array>;
+  close(): Promise<void>;
+}
+
 /**
  * JSON files under keys like `a/b/c.json`. A file appears whole or not at all, and a change whose promise
  * has resolved survives a loss of power. A prefix ends in a slash.
@@ -19,6 +30,8 @@ export interface Storage {
   read(key: string): AsyncIterable<Uint8Array>;
   /** Up to that many of its first bytes, or `undefined` if there is no such file. */
   readStart(key: string, bytes: number): Promise<Buffer | undefined>;
+  /** Gives `undefined` if there is no such file. */
+  open(key: string): Promise<OpenFile | undefined>;
   /** Every key below the prefix, in any order. */
   list(prefix: string): AsyncIterable<string>;
   /** The names of the folders directly below the prefix, in any order. */

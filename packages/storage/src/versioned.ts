@@ -26,6 +26,7 @@ export async function versioned(storage: Storage): Promise<Storage> {
     writeAll: (files) => stateVersion().then(() => storage.writeAll(files)),
     read: (key) => storage.read(key),
     readStart: (key, bytes) => storage.readStart(key, bytes),
+    open: (key) => storage.open(key),
     list: (prefix) => storage.list(prefix),
     folders: (prefix) => storage.folders(prefix),
     remove: (keys) => storage.remove(keys),

@@ -5,8 +5,9 @@ import { type DashboardSettings, token as tokenValue } from '../settings.ts';
 
 /** Who may use the dashboard. */
 export interface Access {
-  /** Without one, whoever can reach it. */
+  /** As it was at the start. Without one, whoever asks directly from this machine. */
   readonly token: string | undefined;
+  readonly tokenFile: string | undefined;
   /** The names that it answers to, beside IP addresses. */
   readonly hosts: readonly string[];
 }
@@ -24,10 +25,15 @@ export function readAccess(settings: DashboardSettings): Access {
       `HOST is "${HOST}", which other machines can reach: set ACCESSION_TOKEN or ACCESSION_TOKEN_FILE, or listen on 127.0.0.1`,
     );
   }
-  return { token, hosts: ['localhost', HOST.toLowerCase(), ...names] };
+  if (token === undefined && names.length > 0) {
+    throw new UsageError(
+      'ACCESSION_HOSTS is set, so other machines can reach the dashboard: set ACCESSION_TOKEN or ACCESSION_TOKEN_FILE',
+    );
+  }
+  return { token, tokenFile: settings.ACCESSION_TOKEN_FILE, hosts: ['localhost', HOST.toLowerCase(), ...names] };
 }
 
-function isLoopback(host: string): boolean {
+export function isLoopback(host: string): boolean {
   const version = isIP(host);
   return version === 0 ? host.toLowerCase() === 'localhost' : LOOPBACK.check(host, version === 4 ? 'ipv4' : 'ipv6');
 }
@@ -35,6 +41,10 @@ function isLoopback(host: string): boolean {
 function tokenOf({ ACCESSION_TOKEN: given, ACCESSION_TOKEN_FILE: file }: DashboardSettings): string | undefined {
   if (file === undefined) return given;
   if (given !== undefined) throw new UsageError('ACCESSION_TOKEN and ACCESSION_TOKEN_FILE are both set: expected one');
+  return readTokenFile(file);
+}
+
+export function readTokenFile(file: string): string {
   let text: string;
   try {
     text = readFileSync(file, 'utf8');

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
-import type { Env } from '../dashboard.ts';
+import type { Env, Exchange } from '../dashboard.ts';
 import { Refusal } from '../refusal.ts';
-import type { Access } from './access.ts';
+import { type Access, isLoopback } from './access.ts';
 
 const HEADERS = {
   'content-security-policy':
@@ -15,6 +15,8 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.+|x-original-.+|x-real-ip|(x|true)-client-ip|cf-connecting-ip)$/;
+
 /** They are set on Node's own response, so that files, which are piped straight to it, have them too. */
 export const securityHeaders: MiddlewareHandler<Env> = (c, next) => {
   for (const [name, value] of Object.entries(HEADERS)) c.env.outgoing.setHeader(name, value);
@@ -22,21 +24,41 @@ export const securityHeaders: MiddlewareHandler<Env> = (c, next) => {
 };
 
 /**
- * Keeps out the pages of other sites. Such a page can send us a form, which has its `Origin`, or point its own name
- * at our address, which shows in `Host`. It cannot do that with a bare IP address, and the port tells nothing, since a
- * container's may be published under any other.
+ * A page of another site can point its own name at our address, which shows in `Host`. It cannot do that with a bare IP
+ * address, and the port tells nothing, since a container's may be published under any other.
  */
-export function refuseForeignRequests({ hosts }: Access): MiddlewareHandler<Env> {
+export function refuseOtherNames({ hosts }: Access): MiddlewareHandler<Env> {
+  let nameInBase: string | undefined;
   return (c, next) => {
-    const host = c.req.header('host')?.toLowerCase() ?? '';
-    const name = host.replace(/:\d+$/, '');
-    if (!hosts.includes(name) && !isIP(name.replace(/^\[(.*)\]$/, '$1'))) {
+    const base = c.get('public')?.file.base;
+    // While the file is wrong, staff must still get in under that name, to read why.
+    if (!c.get('publishFault')) nameInBase = base && new URL(base).hostname;
+    const name = hostNameOf(c);
+    if (!hosts.includes(name) && name !== nameInBase && !isIP(name)) {
       throw new Refusal(403, `the dashboard does not answer to the name "${name}": add it to ACCESSION_HOSTS`);
-    }
-    const origin = c.req.header('origin');
-    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
-      throw new Refusal(403, `the request came from a page of ${origin}, and the dashboard is at ${host}`);
     }
     return next();
   };
+}
+
+/** A page of another site can send us a form, which has its `Origin`. */
+export const refuseOtherSites: MiddlewareHandler<Env> = (c, next) => {
+  if (!isFromOtherSite(c)) return next();
+  const { origin, host } = c.req.header();
+  throw new Refusal(403, `the request came from a page of ${origin}, and the dashboard is at ${host}`);
+};
+
+export function isFromOtherSite(c: Exchange): boolean {
+  const [origin, host] = [c.req.header('origin'), c.req.header('host')?.toLowerCase()];
+  return origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
+}
+
+/** Of a dashboard that listens on this machine only. A proxy shows in a header that it adds, or in `Host`. */
+export function isForwarded(c: Exchange): boolean {
+  return !isLoopback(hostNameOf(c)) || Object.keys(c.env.incoming.headers).some((name) => PROXY_HEADER.test(name));
+}
+
+function hostNameOf(c: Exchange): string {
+  const host = c.req.header('host')?.toLowerCase() ?? '';
+  return host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
 }

@@ -50,6 +50,11 @@ async function refresh() {
   }
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), 'text/html');
+  // The session has ended, and this address now shows what the public sees.
+  if (page.getElementById('front-page')) {
+    location.reload();
+    return 0;
+  }
   const focused = document.activeElement.getAttribute('href');
   for (const fresh of page.querySelectorAll('[data-live]')) renew(fresh);
   if (focused && document.activeElement === document.body) {

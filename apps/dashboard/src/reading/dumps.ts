@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unlessAbsent } from '@accession/disk';
+import type { Scope } from '@accession/publishing';
 import { isFileName } from '@accession/uploads';
+import { storedScope } from './stored-scope.ts';
 
 export const MEDIA_TYPES = {
   ttl: 'text/turtle; charset=utf-8',
@@ -23,9 +26,10 @@ export interface Export {
   readonly base: string;
   readonly created: string;
   readonly dumps: readonly Dump[];
+  readonly scope: Scope;
 }
 
-const PUBLISHED = /^[^.].*-(\d{17}\.(ttl|csv|xml)|latest\.(ttl|csv|xml|json)|dcat\.ttl)$/;
+const PUBLISHED = /^[^.].*-((\d{17}|latest)\.(ttl|csv|xml|json)|dcat\.ttl)$/;
 const MANIFEST = '-latest.json';
 
 /** Nothing else in the folder is served, since it may be shared with other programs. */
@@ -35,16 +39,15 @@ export function isPublished(name: string): boolean {
 
 export async function latestExports(folder: string): Promise<Export[]> {
   const names = existsSync(folder) ? await readdir(folder) : [];
-  // The name is a link, which leads nowhere until the first export is published.
-  const isManifest = (name: string): boolean =>
-    isPublished(name) && name.endsWith(MANIFEST) && existsSync(join(folder, name));
-  const manifests = names.filter(isManifest).sort();
-  return Promise.all(
-    manifests.map(async (name) => {
-      const { created, dumps }: Export = JSON.parse(await readFile(join(folder, name), 'utf8'));
-      return { base: name.slice(0, -MANIFEST.length), created, dumps };
-    }),
-  );
+  const exports: Export[] = [];
+  for (const name of names.filter((name) => isPublished(name) && name.endsWith(MANIFEST)).sort()) {
+    // The name is a link, which leads nowhere while no export is published.
+    const text = await readFile(join(folder, name), 'utf8').catch(unlessAbsent);
+    if (text === undefined) continue;
+    const { created, dumps, scope }: Export = JSON.parse(text);
+    exports.push({ base: name.slice(0, -MANIFEST.length), created, dumps, scope: storedScope(scope) });
+  }
+  return exports;
 }
 
 export function dumpUrl(name: string): string {

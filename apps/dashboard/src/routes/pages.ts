@@ -58,6 +58,6 @@ export function pageRoutes(dashboard: Dashboard): Routes {
     })
     .get('/published', async (c) => {
       const [exports, days] = await Promise.all([latestExports(dashboard.exports), readDays(dashboard.query)]);
-      return render(c, publishedPage(exports, days, choiceIn(c, 'span', SPANS) ?? 'month'));
+      return render(c, publishedPage(exports, days, choiceIn(c, 'span', SPANS) ?? 'month', c.get('public')?.scope));
     });
 }

@@ -1,34 +1,41 @@
-import { open } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import { unlessAbsent } from '@accession/disk';
-import { isKey } from '@accession/storage';
+import { extname } from 'node:path';
 import { Hono } from 'hono';
+import { admitTo, isStaff } from '../access/gate.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { INDEX_KEY } from '../reading/days.ts';
-import { isPublished, MEDIA_TYPES } from '../reading/dumps.ts';
+import { MEDIA_TYPES } from '../reading/dumps.ts';
+import { openExportFile, publicManifest } from '../reading/export-files.ts';
+import { QueryFiles } from '../reading/query-files.ts';
 import { Refusal } from '../refusal.ts';
-import { sendFile, sendOpenFile } from './send-file.ts';
+import { inMemory, sendPublished } from './send-published.ts';
 
-/** The dumps and the query API, which anyone may read. The API is at the root, where its own links lead. */
+// The archive may share the bucket, and its `deposits.json` holds the sources that the API leaves out.
+const API_FILE = /^index\.json$|\/events\.json$/;
+
+/** The dumps and the query API. The API is at the root, where its own links lead. A closed file looks like none. */
 export function publishedRoutes({ exports, query }: Dashboard): Routes {
+  const queryFiles = new QueryFiles(query);
   const sendKey = async (c: Exchange, key: string): Promise<Response> => {
-    if (!isKey(key) || !(await query.readStart(key, 1))) throw new Refusal(404, 'the query API has no such file');
-    return sendFile(c, { type: MEDIA_TYPES.json, content: query.read(key) });
+    const file = API_FILE.test(key) && (await queryFiles.open(key, (scope) => admitTo(c, scope)));
+    if (!file) throw new Refusal(404, 'the query API has no such file');
+    return sendPublished(c, file, MEDIA_TYPES.json).finally(() => file.close());
   };
 
   return new Hono<Env>()
     .get(`/${INDEX_KEY}`, (c) => sendKey(c, INDEX_KEY))
-    .get('/collected/:key{.*}', (c) => {
-      const key = `collected/${c.req.param('key')}`;
-      // The archive may share the bucket, and its `deposits.json` holds the sources that the API leaves out.
-      if (!key.endsWith('/events.json')) throw new Refusal(404, 'the query API has no such file');
-      return sendKey(c, key);
-    })
+    .get('/collected/:key{.*}', (c) => sendKey(c, `collected/${c.req.param('key')}`))
     .get('/exports/:name', async (c) => {
       const name = c.req.param('name');
-      const file = isPublished(name) ? await open(join(exports, name)).catch(unlessAbsent) : undefined;
-      if (!file) throw new Refusal(404, 'there is no such dump');
       const type = MEDIA_TYPES[extname(name).slice(1) as keyof typeof MEDIA_TYPES];
-      return sendOpenFile(c, file, type, type === MEDIA_TYPES.json ? undefined : name).finally(() => file.close());
+      const isManifest = type === MEDIA_TYPES.json;
+      const found = await openExportFile(exports, name);
+      try {
+        if (found && isManifest && isStaff(c)) return await sendPublished(c, found.file, type);
+        if (!found || !admitTo(c, found.scope)) throw new Refusal(404, 'there is no such dump');
+        if (!isManifest) return await sendPublished(c, found.file, type, name);
+        return await sendPublished(c, inMemory(await publicManifest(found.file), found.file.modified), type);
+      } finally {
+        await found?.file.close();
+      }
     });
 }

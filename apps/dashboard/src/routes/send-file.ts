@@ -30,7 +30,7 @@ export async function sendOpenFile(c: Exchange, file: FileHandle, type: string, 
 }
 
 /** As RFC 6266 has it, with a plain name for programs that do not read the other. */
-function attachment(name: string): string {
+export function attachment(name: string): string {
   const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
   return `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"; filename*=UTF-8''${encoded}`;
 }

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { isStaff } from '../access/gate.ts';
 import type { Exchange } from '../dashboard.ts';
 
 /** Markup in which every value that was put in has been escaped. */
@@ -16,6 +17,7 @@ export interface Page {
 }
 
 export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Page): Response | Promise<Response> {
+  const fault = isStaff(c) && c.get('publishFault');
   return c.html(html`<!doctype html>
 <html lang="en">
   <head>
@@ -32,11 +34,14 @@ export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Pag
     <header class="masthead">
       <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="26" height="26">Accession</a>
       ${section && menu(section)}
-      ${c.get('hasSession') && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
+      ${c.get('standing') === 'signed in' && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
     </header>
     <p id="offline" class="notice bad" role="alert" hidden>The server does not answer, so this page may be out of date.</p>
     <p id="announcer" class="unseen" role="status"></p>
-    <main id="main" tabindex="-1" data-refresh="${refreshMs}">${body}</main>
+    <main id="main" tabindex="-1" data-refresh="${refreshMs}">
+      ${fault && html`<p class="notice bad" role="alert">Nothing is public until this is mended: ${fault}</p>`}
+      ${body}
+    </main>
   </body>
 </html>`);
 }

@@ -1,4 +1,5 @@
 import { counted, formatBytes, formatCount } from '@accession/config';
+import { covers, type Scope } from '@accession/publishing';
 import { html } from 'hono/html';
 import { type DayEntry, INDEX_KEY, periodsOf, SPANS, type Span } from '../reading/days.ts';
 import { type Dump, dumpUrl, type Export } from '../reading/dumps.ts';
@@ -11,9 +12,15 @@ const FORMATS: Readonly<Record<Dump['extension'], string>> = { ttl: 'Turtle', cs
 const MOST_DAYS_LISTED = 7;
 const MOST_SOURCES_NAMED = 3;
 
-export function publishedPage(exports: readonly Export[], days: readonly DayEntry[], span: Span): Page {
+export function publishedPage(
+  exports: readonly Export[],
+  days: readonly DayEntry[],
+  span: Span,
+  open: Scope | undefined,
+): Page {
   const body = html`
     <h1>Published</h1>
+    <p id="audience" data-live>${audience(open, exports)}</p>
     <section id="changes" data-live>${changes(days, span)}</section>
     <div class="columns">
       <section id="dumps" data-live>
@@ -26,6 +33,16 @@ export function publishedPage(exports: readonly Export[], days: readonly DayEntr
       </section>
     </div>`;
   return { title: 'Published', section: 'Published', body, refreshMs: 5000 };
+}
+
+function audience(open: Scope | undefined, exports: readonly Export[]): Html {
+  if (!open) return html`These files are private. <code>config/publish.yaml</code> can open them to anyone.`;
+  const { sources, except, hide } = open;
+  const which = sources === 'all' ? 'all sources' : sources.join(', ') || 'no source';
+  const leftOut = [...except, ...hide.map((tag) => `field ${tag}`)].join(', ');
+  const isBehind = exports.some(({ scope }) => !covers(open, scope));
+  return html`Anyone may read the records of ${which}${leftOut && `, without ${leftOut}`}.
+    ${isBehind && 'Dumps that may hold more than that are private until they have been written again.'}`;
 }
 
 function changes(days: readonly DayEntry[], current: Span): Html {
@@ -45,7 +62,7 @@ function changes(days: readonly DayEntry[], current: Span): Html {
     ${chart(periods)}`;
 }
 
-function dumpList({ base, created, dumps }: Export): Html {
+export function dumpList({ base, created, dumps }: Export): Html {
   const row = ({ name, extension, bytes, entities }: Dump): Html => html`
     <li>
       <div><a class="name" href="${dumpUrl(name)}">${FORMATS[extension]}</a><small><bdi>${name}</bdi></small></div>

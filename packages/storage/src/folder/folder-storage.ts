@@ -4,8 +4,9 @@ import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { partPathFor, removeDeadPartFiles, unlessAbsent } from '@accession/disk';
 import { checkedKey } from '../key.ts';
-import type { Content, Storage, StoredFile } from '../storage.ts';
+import type { Content, OpenFile, Storage, StoredFile } from '../storage.ts';
 import { flushFiles, flushFolders } from './flush.ts';
+import { openFile } from './open-file.ts';
 
 const FILES_PER_FLUSH = 5000;
 const FILES_PER_TURN = 100;
@@ -64,6 +65,10 @@ export class FolderStorage implements Storage {
     if (!handle) return undefined;
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(bytes), 0, bytes, 0).finally(() => handle.close());
     return buffer.subarray(0, bytesRead);
+  }
+
+  async open(key: string): Promise<OpenFile | undefined> {
+    return openFile(this.#pathOf(key));
   }
 
   async *list(prefix: string): AsyncIterable<string> {

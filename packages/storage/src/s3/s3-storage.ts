@@ -6,18 +6,20 @@ import {
   type ListObjectsV2Output,
 } from '@aws-sdk/client-s3';
 import { checkedKey } from '../key.ts';
-import type { Content, Storage, StoredFile } from '../storage.ts';
+import type { Content, OpenFile, Storage, StoredFile } from '../storage.ts';
 import { Connection } from './connection.ts';
 import { RequestPool } from './request-pool.ts';
 import type { S3Settings } from './settings.ts';
 import { upload } from './upload.ts';
 
 const RANGE_BYTES = 2 * 1024 * 1024;
+const OPENING_BYTES = 64 * 1024;
 
 interface Range {
   readonly bytes: Buffer;
   readonly fileBytes: number;
   readonly etag: string | undefined;
+  readonly modified?: Date;
 }
 
 export class S3Storage implements Storage {
@@ -57,6 +59,30 @@ export class S3Storage implements Storage {
     return (await this.#readRange(key, 0, bytes))?.bytes.subarray(0, bytes);
   }
 
+  async open(key: string): Promise<OpenFile | undefined> {
+    const first = await this.#readRange(key, 0, OPENING_BYTES);
+    if (!first) return undefined;
+    const readFrom = async (start: number, end: number): Promise<Buffer> => {
+      if (start < first.bytes.length) return first.bytes.subarray(start, end);
+      const range = await this.#readRange(key, start, Math.min(RANGE_BYTES, end - start));
+      if (range?.bytes.length && range.etag === first.etag) return range.bytes;
+      throw new Error(`${this.location}/${key} was replaced while it was read`);
+    };
+    return {
+      bytes: first.fileBytes,
+      modified: first.modified ?? new Date(0),
+      version: first.etag?.replace(/^W\/|"/g, '') ?? 'empty',
+      async *read(start: number, end: number): AsyncIterable<Uint8Array> {
+        for (let position = start; position < end; ) {
+          const piece = await readFrom(position, end);
+          yield piece;
+          position += piece.length;
+        }
+      },
+      close: async () => {},
+    };
+  }
+
   async *list(prefix: string): AsyncIterable<string> {
     for await (const { Contents = [] } of this.#pages(prefix)) yield* Contents.flatMap(({ Key }) => Key ?? []);
   }
@@ -89,9 +115,14 @@ export class S3Storage implements Storage {
     const input = { Bucket: this.#s3.bucket, Key: checkedKey(key), Range: `bytes=${start}-${start + length - 1}` };
     return this.#s3.request('read', key, async (client, options) => {
       try {
-        const { Body, ContentRange, ETag } = await client.send(new GetObjectCommand(input), options);
+        const { Body, ContentRange, ETag, LastModified } = await client.send(new GetObjectCommand(input), options);
         const bytes = Buffer.from((await Body?.transformToByteArray()) ?? []);
-        return { bytes, fileBytes: Number(ContentRange?.split('/')[1] ?? bytes.length), etag: ETag };
+        return {
+          bytes,
+          fileBytes: Number(ContentRange?.split('/')[1] ?? bytes.length),
+          etag: ETag,
+          modified: LastModified,
+        };
       } catch (error) {
         const { name } = error as Error;
         if (name === 'NoSuchKey') return undefined;

@@ -1,0 +1,70 @@
+import type { Scope } from '@accession/publishing';
+import { isKey, type OpenFile, type Storage } from '@accession/storage';
+import { Refusal } from '../refusal.ts';
+import { textOf } from './export-files.ts';
+import { objectIn, storedScope } from './stored-scope.ts';
+
+const SCOPES_KEY = 'scopes.json';
+const DAY_OF_KEY = /^[^/]+\/(\d{4}-\d\d-\d\d)\//;
+const VIEW_OF_WORK = /^(collected\/[^/]+\/works\/)(.+?)((?:\/sources\/[^/]+)?\/[^/]+)$/s;
+const MOST_TRIES = 5;
+
+/** The query API's files, and the scopes that the stasher has recorded for them. */
+export class QueryFiles {
+  readonly #storage: Storage;
+  #known: { readonly version: string; readonly scopes: Record<string, unknown> } | undefined;
+
+  constructor(storage: Storage) {
+    this.#storage = storage;
+  }
+
+  async scopeOf(key: string): Promise<Scope> {
+    const { days, index } = await this.#scopes();
+    const day = DAY_OF_KEY.exec(key)?.[1];
+    return storedScope(day ? (days as Record<string, unknown> | undefined)?.[day] : index);
+  }
+
+  /** Gives `undefined` alike for a file that is not there, and for one whose scope `admits` refuses. */
+  async open(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
+    const lowered = withDoiInLowerCase(key);
+    return (await this.#open(key, admits)) ?? (lowered === key ? undefined : this.#open(lowered, admits));
+  }
+
+  /**
+   * The recorded scope covers what is stored at the same moment, and no earlier or later version. So the file must be
+   * the same before and after its scope is read.
+   */
+  async #open(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
+    if (!isKey(key)) return undefined;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const before = await this.#storage.open(key);
+      const scope = await this.scopeOf(key).finally(() => before?.close());
+      if (!before) return undefined;
+      const file = await this.#storage.open(key);
+      const isSame = file?.version === before.version;
+      if (isSame && admits(scope)) return file;
+      await file?.close();
+      if (isSame) return undefined;
+    }
+    throw new Refusal(503, 'the file is being replaced: ask again');
+  }
+
+  async #scopes(): Promise<Record<string, unknown>> {
+    const file = await this.#storage.open(SCOPES_KEY);
+    if (!file) return {};
+    try {
+      if (this.#known?.version === file.version) return this.#known.scopes;
+      const scopes = objectIn(await textOf(file));
+      this.#known = { version: file.version, scopes };
+      return scopes;
+    } finally {
+      await file.close();
+    }
+  }
+}
+
+/** As in the keys, only ASCII letters change. */
+function withDoiInLowerCase(key: string): string {
+  const [, start, doi, end] = VIEW_OF_WORK.exec(key) ?? [];
+  return doi ? `${start}${doi.replace(/[A-Z]/g, (letter) => letter.toLowerCase())}${end}` : key;
+}
