@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually, findOnPath, hasTool } from '@accession/testing';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -102,6 +103,29 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
     await link('Book 60').click();
     await page.getByText('245 00').waitFor();
     await fits();
+    expect(faults).toEqual([]);
+  });
+
+  test('a visitor sees what is published, follows it to a record, and signs in', async () => {
+    const token = 'a-token-for-this-test';
+    const { url, data, putInInbox } = await serving({ env: { ACCESSION_TOKEN: token } });
+    mkdirSync(join(data, 'config'), { recursive: true });
+    const about = `title: "${HTML_TITLE}"\ndescription: Records of what we hold.\npublisher: Example Library`;
+    const links = 'base: https://data.example.org/\nlicense: https://example.org/licence\ncontact: data@example.org';
+    writeFileSync(join(data, 'config', 'publish.yaml'), `sources: all\n${about}\n${links}`);
+    putInInbox('gpo/books.mrc', books(3));
+    await eventually(async () => /\b3 records.*Query API/s.test(await (await fetch(url)).text()));
+    expect(await (await fetch(`${url}/records/gpo/2`)).text()).toContain('"Book 2"');
+
+    const { page, faults, link } = await open(url);
+    expect(await page.locator('h1').textContent()).toBe(HTML_TITLE);
+    for (const name of ['MARCXML', 'Description in DCAT', 'Query API', 'OAI-PMH']) await link(name).waitFor();
+    await link('Sign in').click();
+    await page.getByLabel('Token').fill(token);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+    await link('books.mrc').waitFor();
+    await page.context().clearCookies();
+    await link('Sign in').waitFor();
     expect(faults).toEqual([]);
   });
 

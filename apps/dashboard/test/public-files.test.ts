@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { Database } from '@accession/disk';
 import { hasServer, sharedServer } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
 import { newDashboard } from './dashboard.ts';
@@ -138,6 +139,14 @@ describe.for([{ kind: 'embedded' }, { kind: 'on Virtuoso', env: onVirtuoso }])('
     for (const odd of ['%00/1', 'a/%00', 'a/%ff', 'a/%3E%0A'])
       expect((await ask(`/records/${odd}`)).status, odd).toBe(404);
   });
+});
+
+test('a catalogue of an earlier format is left for the importer to migrate', async () => {
+  const { ask, folders } = await publicDashboard();
+  const database = new Database(join(folders.state, 'catalogue.sqlite'));
+  database.exec('PRAGMA user_version = 1');
+  expect([(await ask('/records/gpo/1')).status, database.get('PRAGMA user_version')]).toEqual([404, [1]]);
+  database.close();
 });
 
 test('the front page offers only what can be had', async () => {

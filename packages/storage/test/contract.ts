@@ -28,6 +28,23 @@ export function storageContract(newPlace: () => Promise<() => Promise<Storage>>)
     expect(await other.readStart('a/b.json', 100)).toEqual(Buffer.from('"é中"'));
   });
 
+  test('an open file gives any part of its own version, and never a later one', async () => {
+    const storage = await newStorage();
+    const bytes = randomBytes(100_000);
+    await storage.write('a/b.json', inPieces(bytes));
+    const file = await storage.open('a/b.json');
+    expect(file.bytes).toBe(100_000);
+    expect(sha256(await buffer(file.read(5, 99_000)))).toBe(sha256(bytes.subarray(5, 99_000)));
+
+    await storage.write('a/b.json', inPieces(randomBytes(100_000)));
+    const later = await storage.open('a/b.json');
+    expect(later.version).not.toBe(file.version);
+    const outcome = await buffer(file.read(0, 100_000)).then(sha256, (error) => error.message);
+    expect(outcome).toMatch(new RegExp(`${sha256(bytes)}|was replaced`));
+    await Promise.all([file.close(), later.close()]);
+    expect([await storage.open('a'), await storage.open('a/c.json')]).toEqual([undefined, undefined]);
+  });
+
   test('an empty file differs from a missing one', async () => {
     const storage = await newStorage();
     await storage.write('empty.json', '');
