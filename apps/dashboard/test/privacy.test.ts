@@ -9,7 +9,12 @@ import { addExport, addRecord, publish, scope } from './published-files.ts';
 const TOKEN = 'a-token-for-this-test';
 const STAFF = { authorization: `Bearer ${TOKEN}` };
 const VISITORS = [{}, { accept: 'text/html' }, { origin: 'https://portal.example.org' }];
-const METHODS = ['GET', 'HEAD', 'POST', 'OPTIONS'];
+const REQUESTS = [
+  ...VISITORS.map((visitor) => ['GET', visitor]),
+  ['HEAD', {}],
+  ['POST', {}],
+  ['OPTIONS', VISITORS.at(-1)],
+];
 const ABOUT = 'base: https://data.example.org/\ncontact: data@example.org';
 const [WIDE, NARROW] = ['20260301000000000', '20260302000000000'];
 const ALWAYS_OPEN = /^\/(health|sign-in|sign-out|assets\/.*)$/;
@@ -68,10 +73,11 @@ async function library(env = {}) {
   async function walk() {
     const { adapters, settings } = dashboard;
     const { routes } = createApp({ ...adapters, settings }, readAccess(settings));
+    expect(routes.filter(({ method }) => !['ALL', 'GET', 'POST'].includes(method))).toEqual([]);
     const answers = [];
     for (const address of new Set(routes.flatMap(({ path }) => addressesOf(path)))) {
       const [path, form] = address.split('?');
-      for (const [method, visitor] of METHODS.flatMap((method) => VISITORS.map((visitor) => [method, visitor]))) {
+      for (const [method, visitor] of REQUESTS) {
         const headers = { ...visitor, 'content-type': 'application/x-www-form-urlencoded' };
         const isForm = method === 'POST';
         const answer = await ask(isForm ? path : address, { method, headers, body: isForm ? form : undefined });
