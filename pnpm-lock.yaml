@@ -88,6 +88,9 @@ importers:
       '@accession/melinda':
         specifier: workspace:*
         version: link:../../packages/melinda
+      '@accession/oai':
+        specifier: workspace:*
+        version: link:../../packages/oai
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
@@ -146,6 +149,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/oai':
+        specifier: workspace:*
+        version: link:../../packages/oai
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
@@ -641,6 +647,40 @@ importers:
       '@natlibfi/marc-record-serializers':
         specifier: ^10.1.6
         version: 10.1.6
+
+  packages/oai:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/publishing':
+        specifier: workspace:*
+        version: link:../publishing
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../stores
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/publishing:
     dependencies:

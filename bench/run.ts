@@ -10,6 +10,7 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   importer: ['mongodb', 'rabbitmq'],
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
+  oai: [],
   'extractor-memory': [],
 };
 

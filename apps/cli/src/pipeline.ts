@@ -4,6 +4,7 @@ import { catalogueTarget } from '@accession/importer';
 import type { JobStore, Target } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { recordLoadSettings, recordLoadTarget } from '@accession/melinda';
+import { notePublishing } from '@accession/oai/editions';
 import { openQueue, type Queue } from '@accession/queue';
 import type { Keep, Opening } from '@accession/service';
 import { type Buckets, openBuckets } from '@accession/stasher';
@@ -50,5 +51,6 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   await claimDataFolder(jobs, settings.ACCESSION_DATA);
   if (catalogue) await requireCatalogue({ jobs, catalogue }, settings, opening.signal);
   await requireBuckets(jobs, settings);
+  if (catalogue) await notePublishing(jobs, settings, opening.signal);
   return pipeline;
 }

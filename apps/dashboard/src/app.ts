@@ -15,6 +15,7 @@ import { apiRoutes } from './routes/api.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { frontPageRoutes } from './routes/front-page.ts';
 import { healthRoutes, metricsRoutes } from './routes/health.ts';
+import { oaiRoutes } from './routes/oai.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
@@ -36,6 +37,7 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/', frontPageRoutes(dashboard));
   app.route('/', published(publishedRoutes(dashboard)));
   app.route('/', published(recordRoutes(dashboard)));
+  app.route('/', published(oaiRoutes(dashboard)));
 
   app.use(refuseOtherSites);
   app.route('/', signInRoutes(credentials));

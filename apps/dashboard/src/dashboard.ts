@@ -1,6 +1,7 @@
 import type { Catalogue } from '@accession/catalogue';
 import type { JobStore } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import type { OaiProvider } from '@accession/oai';
 import type { PublishFile, Publishing, Scope } from '@accession/publishing';
 import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
@@ -21,6 +22,8 @@ export interface DashboardAdapters {
 /** Everything that the routes work on. */
 export interface Dashboard extends DashboardAdapters {
   readonly uploads: Uploads;
+  /** There is none beside Aleph. */
+  readonly oai: OaiProvider | undefined;
   /** The folder of the dumps. */
   readonly exports: string;
   readonly settings: DashboardSettings;

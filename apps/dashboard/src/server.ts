@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
 import { dataFolder } from '@accession/disk';
+import { OaiProvider } from '@accession/oai';
 import { listenOn } from '@accession/service';
 import { Uploads } from '@accession/uploads';
 import { getRequestListener } from '@hono/node-server';
@@ -28,14 +29,16 @@ export async function startDashboard(
   const { HOST, PORT, ACCESSION_DATA: data } = settings;
   const exports = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(data).exports);
   const [uploads, publishing] = [new Uploads(data), followPublishing(settings)];
-  const app = createApp({ jobs, query, catalogue, log, monitor, exports, uploads, settings, publishing }, access);
+  const oai = catalogue && new OaiProvider({ jobs, catalogue, log }, settings);
+  const app = createApp({ jobs, query, catalogue, log, monitor, exports, uploads, settings, publishing, oai }, access);
   // The other services of this process need the real `Request` and `Response`.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
 
   // A large upload takes as long as it takes, so only silence ends a request.
   const server = createServer({ requestTimeout: 0, headersTimeout: HEADERS_MS }, listener).setTimeout(SILENCE_MS);
   const listening = await listenOn(server, HOST, PORT);
+  oai?.watchPublishing();
   const { address, port } = listening.address;
   const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : isIPv6(address) ? `[${address}]` : address;
-  return { url: `http://${host}:${port}/`, close: listening.close };
+  return { url: `http://${host}:${port}/`, close: () => listening.close().finally(() => oai?.close()) };
 }

@@ -1,6 +1,7 @@
 import { catalogueSettings } from '@accession/catalogue';
 import { byteSize, integer, list, parsed, type Settings, setting, text } from '@accession/config';
 import { logSettings } from '@accession/logger';
+import { oaiSettings } from '@accession/oai';
 import { publishingSettings } from '@accession/publishing';
 import { bucketName, s3Settings } from '@accession/storage';
 import { jobStoreSettings } from '@accession/stores';
@@ -17,6 +18,7 @@ const hostNames = parsed('host names with commas between, without http:// or a p
 /** What the dashboard needs, whatever the stores. */
 export const dashboardSettings = {
   ...publishingSettings,
+  ...oaiSettings,
   HOST: setting(text, { about: 'The address that the dashboard listens on; also `--host`.', default: '127.0.0.1' }),
   PORT: setting(integer(0, 65_535), {
     about: 'The port that the dashboard listens on; also `--port`.',

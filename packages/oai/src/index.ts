@@ -1,0 +1,2 @@
+export { type Answer, OaiProvider } from './provider.ts';
+export { oaiSettings } from './settings.ts';
