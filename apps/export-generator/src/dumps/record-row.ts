@@ -31,6 +31,8 @@ export function recordRow(source: string, record: MetadataRecord, triples: reado
   for (const { subject, predicate, object } of triples) {
     const column = COLUMN_OF.get(predicate);
     if (column === undefined || subject !== triples[0]?.subject || isBlank(object)) continue;
+    // MARC has its names in schema.org terms, and their URIs in Dublin Core.
+    if (record.format === 'marc' && predicate.startsWith('<http://purl.org/dc/')) continue;
     cells[column] = cells[column] ? `${cells[column]} | ${termText(object)}` : termText(object);
   }
   const { title = '', doi = '' } = describe(record);

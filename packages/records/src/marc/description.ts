@@ -24,16 +24,20 @@ export function phrase(field: DataField, codes: string, separator = ' '): string
 
 /** The title as it is shown. `codes` are those of 245, and stand for their counterparts in UNIMARC. */
 export function titleOf(record: MarcRecord, codes = 'abnp'): string | undefined {
-  if (isUnimarc(record)) return isUnimarcAuthority(record) ? undefined : unimarcTitle(record, codes);
+  if (isUnimarc(record)) {
+    const [field] = isUnimarcAuthority(record) ? [] : dataFields(record, '200');
+    return field && unimarcTitleIn(field, codes);
+  }
   const [field] = dataFields(record, '245');
-  if (!field) return undefined;
+  return field && titleIn(field, codes);
+}
+
+export function titleIn(field: DataField, codes = 'abnp'): string | undefined {
   // Archival material may have no title of its own, but a form and dates.
   return phrase(field, subfieldValues(field, 'a').length > 0 ? codes : `${codes}fgks`) || undefined;
 }
 
-function unimarcTitle(record: MarcRecord, codes: string): string | undefined {
-  const [field] = dataFields(record, '200');
-  if (!field) return undefined;
+export function unimarcTitleIn(field: DataField, codes = 'abnp'): string | undefined {
   let [title, previous] = ['', ''];
   for (const subfield of field.subfields) {
     // What follows a parallel title, or a work by another author, belongs to that.

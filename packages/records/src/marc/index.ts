@@ -19,6 +19,7 @@ export type { ControlField, DataField, Field, MarcRecord, Subfield } from './mar
 export { controlValue } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
 export type { StandardNumber } from './numbers.ts';
-export { isMappedProperty, MAPPING_VERSION, marcTriples } from './triples.ts';
+export { isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
 export { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
+export { isMappedProperty } from './vocabulary.ts';
 export { type Work, workOf } from './work.ts';

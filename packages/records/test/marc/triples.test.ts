@@ -29,12 +29,14 @@ test('a book is indexed in schema.org terms', () => {
     'type <http://schema.org/Book>',
     'name "Emma"',
     'datePublished "1816"',
-    'inLanguage "eng"',
+    'inLanguage "en"',
+    'language <http://id.loc.gov/vocabulary/languages/eng>',
     'identifier "10.1234/a#b"',
     'sameAs <https://doi.org/10.1234/a%23b>',
     'isbn "0306406152"',
     'issn "1234-5679"',
-    'inLanguage "fre"',
+    'inLanguage "fr"',
+    'language <http://id.loc.gov/vocabulary/languages/fre>',
     'creator "Austen, Jane"',
     'publisher "John Murray"',
     'about "Young women -- Fiction"',
@@ -73,7 +75,13 @@ test.skipIf(!hasTool('rapper'))('rapper reads every triple, whatever the fields 
     .flatMap((text, n) =>
       marcTriples(
         `urn:x:${n}`,
-        book('1', text, field('856', '40', `u${text}`), field('024', '7 ', `a${text}`, '2doi')),
+        book(
+          '1',
+          text,
+          field('856', '40', `u${text}`),
+          field('024', '7 ', `a${text}`, '2doi'),
+          field('650', ' 0', `0${text}`),
+        ),
       ),
     )
     .map(({ subject, predicate, object }) => `${subject} ${predicate} ${object} .\n`);
