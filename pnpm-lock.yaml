@@ -320,6 +320,9 @@ importers:
       '@accession/melinda':
         specifier: workspace:*
         version: link:../../packages/melinda
+      '@accession/publishing':
+        specifier: workspace:*
+        version: link:../../packages/publishing
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue

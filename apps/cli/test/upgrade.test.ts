@@ -5,8 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, hasServer, sharedServer, startRecordLoadApi } from '@accession/testing';
 import { titleOf } from '@accession/testing/melinda';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { dumpChecksumsOf, triplesOf } from './format-1/as-released.ts';
 import { withDatabase } from './format-1/mongodb.ts';
-import { dumpChecksumsOf, eventsOf, ledgerOf, tracesOf, triplesOf } from './format-1/printed.ts';
+import { eventsOf, ledgerOf, tracesOf } from './format-1/printed.ts';
 import { restore } from './format-1/restore.ts';
 import { restoreVirtuoso } from './format-1/virtuoso.ts';
 
@@ -141,6 +142,8 @@ test.skipIf(!['mongodb', 'rabbitmq', 'virtuoso'].every((name) => hasServer(name)
     expect(await fused()).toHaveLength(2);
     expect(await accession.start(...RESUME)).toMatchObject({ status: 0 });
     expect(await fused()).toEqual([]);
+    const { results } = await accession.json('query', 'SELECT ?tag { ?s <http://schema.org/inLanguage> ?tag }');
+    expect(new Set(results.bindings.map(({ tag }) => tag.value.length))).toEqual(new Set([2]));
   },
 );
 

@@ -1,4 +1,4 @@
-import type { Format, MatchKeys, RecordKey } from '@accession/records';
+import type { Format, KeyedRecord, MatchKeys, RecordKey } from '@accession/records';
 import type { Mark, Standing, Write } from './marks.ts';
 import type { SparqlStore } from './sparql/store.ts';
 
@@ -6,21 +6,24 @@ import type { SparqlStore } from './sparql/store.ts';
 export interface HeldRecord extends RecordKey {
   readonly source: string;
   readonly text: string;
-}
-
-export interface FoundRecord extends HeldRecord {
   readonly keys: MatchKeys;
 }
 
+export type FoundRecord = HeldRecord;
+
+export type LookupKey = 'match' | 'oai';
+
 /** A record is asked for by its id, or by one of its keys. */
-export type Lookup = RecordKey | { readonly by: keyof MatchKeys; readonly key: string };
+export type Lookup = RecordKey | { readonly by: LookupKey; readonly key: string };
 
 /** One record's new text, or `null` to remove it. `before` is the text that it replaces, if any. */
 export interface Change extends RecordKey {
   readonly before: string | null;
   readonly after: string | null;
-  /** Those of the new text. Without them, they are taken from that text. */
+  /** Those of the new text, or of the removed one. Without them, they are taken from the text. */
   readonly keys?: MatchKeys | undefined;
+  /** Those of the text that it replaces, where they may have another base than `keys`. */
+  readonly keysBefore?: MatchKeys | undefined;
 }
 
 /** A change that the store will never take. The record's old version is intact. */
@@ -80,7 +83,7 @@ export interface Catalogue {
    * Nothing else may write to the source meanwhile. `inDoubt` are the records of a write that may be half done. The
    * source stays outdated until all is done, so after a crash the next call does the rest.
    */
-  reindex(source: string, inDoubt: readonly RecordKey[], signal: AbortSignal): Promise<void>;
+  reindex(source: string, inDoubt: readonly KeyedRecord[], signal: AbortSignal): Promise<void>;
   /** The IRIs of its sources' graphs. */
   graphs(): Promise<string[]>;
   close(): Promise<void>;

@@ -1,4 +1,4 @@
-import { isBlank, recordFromText, type Triple, triplesOf } from '@accession/records';
+import { isBlank, type KeyedRecord, recordFromText, type Triple, triplesOf } from '@accession/records';
 import type { HeldRecord } from './catalogue.ts';
 
 export function graphOf(catalogueGraph: string, source: string): string {
@@ -10,8 +10,9 @@ export function sourceOf(catalogueGraph: string, graph: string): string {
 }
 
 /** A record's triples for the SPARQL index. There a blank node gets an IRI, since it could not be removed again without one. */
-export function indexTriples(held: HeldRecord): Triple[] {
-  return triplesOf(held.source, recordFromText(held, held.text)).map(({ subject, predicate, object }) => ({
+export function indexTriples(held: KeyedRecord & Pick<HeldRecord, 'source' | 'text'>): Triple[] {
+  const record = { ...recordFromText(held, held.text), keys: held.keys };
+  return triplesOf(held.source, record).map(({ subject, predicate, object }) => ({
     subject: skolemised(subject),
     predicate,
     object: skolemised(object),

@@ -100,7 +100,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
 
     expect(await catalogue.get('one/two é', [{ format: 'rdf', id: A }])).toEqual([rdf(A, '"two"')]);
     expect(await collect(catalogue.records({ source: 'one' }))).toEqual([
-      { source: 'one', format: 'marc', id: A, text: marc(A, 'M') },
+      { source: 'one', format: 'marc', id: A, text: marc(A, 'M'), keys: { match: expect.any(String) } },
     ]);
     const filters = [{}, { source: 'one' }, { format: 'rdf' }, { source: 'one', format: 'rdf' }] as const;
     expect(await Promise.all(filters.map((filter) => catalogue.count(filter)))).toEqual([2, 1, 1, 0]);

@@ -43,7 +43,7 @@ test('format 1 keeps its records, gets another revision, and a process that stil
   expect(await stateOf(catalogue)).toEqual({
     standing: { identity: null, marks: new Map() },
     revision: expect.stringMatching(/^revision 1-\d+$/),
-    records: [{ source: 's', format: 'rdf', id: A, text: rdf(A, '"one"') }],
+    records: [{ source: 's', format: 'rdf', id: A, text: rdf(A, '"one"'), keys: {} }],
     triples: [[A, 'one']],
   });
   await catalogue.apply('s', [change(A, rdf(A, '"one"'), rdf(A, '"two"'))], write(1));

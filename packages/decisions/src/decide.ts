@@ -19,6 +19,8 @@ export type IncomingDeletion = Extract<Incoming, { kind: 'deletion' }>;
 
 export interface Rules extends GuardRules, Pick<JobRequest, 'replace' | 'complete'> {
   readonly maxRecordBytes: number;
+  /** The address under which a new MARC record gets its IRI. */
+  readonly base?: string | undefined;
 }
 
 export interface Held extends RecordKey {
@@ -35,7 +37,9 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
   const [held, second] = matches;
   if (second) return rowFor(delivered, 'rejected', `${ambiguity(matches)}; give it the 003 of the one that is meant`);
   const { match, oaiId: oai = held?.keys.oai, deletes } = delivered.record;
-  const keys = match === undefined && oai === undefined ? undefined : { match, oai };
+  const baseOfNew = held || delivered.record.format !== 'marc' ? undefined : rules.base;
+  const keys =
+    match === undefined && oai === undefined ? undefined : { match, oai, base: held?.keys.base ?? baseOfNew };
   const incoming = held ? { ...delivered, record: { ...delivered.record, id: held.id } } : delivered;
 
   if (rules.operation === 'DELETE' || deletes) {

@@ -33,5 +33,7 @@ export function decideReversal(reversal: Reversal, found: Held | undefined): Led
   const keys = toKeys ?? keysOfText(key.format, to);
   if (from === null) return { ...row, status: 'created', reason: null, after: to, keys };
   const keysBefore = found?.keys.oai === keys.oai ? undefined : found?.keys;
-  return { ...row, status: 'updated', reason: null, before: from, after: to, keys, keysBefore };
+  // The record may have been deleted and created again since, under another base.
+  const kept = { ...keys, base: found?.keys.base };
+  return { ...row, status: 'updated', reason: null, before: from, after: to, keys: kept, keysBefore };
 }

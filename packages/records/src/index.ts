@@ -1,5 +1,5 @@
 export { type Description, describe } from './describe.ts';
-export { keyOfIri, recordIri } from './iri.ts';
+export { type KeyedRecord, keyOfIri, recordIri } from './iri.ts';
 export * from './marc/index.ts';
 export { keysOfText, type MatchKeys } from './match-keys.ts';
 export type { Note } from './note.ts';

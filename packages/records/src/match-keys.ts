@@ -8,6 +8,8 @@ export interface MatchKeys {
   readonly match?: string;
   /** The identifier in the OAI-PMH header that it last came with. */
   readonly oai?: string;
+  /** The address that a MARC record's IRI is under, if one was set when it was created. No record is looked up by it. */
+  readonly base?: string;
 }
 
 /** The keys of a record that was stored without any, as all were in format 1. */

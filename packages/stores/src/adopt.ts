@@ -86,7 +86,7 @@ async function record(
     const found = await catalogue.find(source, batch);
     const rows = batch.map((difference, index) => ({
       ...rowOf(difference, job.counts.read + index + 1),
-      keys: found[index]?.[0]?.keys,
+      keys: found[index]?.[0]?.keys ?? difference.keys,
     }));
     const plan = { ...turnOf({ job, part }, holder), source, dryRun: false, rows, step: ++step };
     await jobs.ledger.plan(plan);

@@ -124,7 +124,8 @@ export class Differences {
         this.records += 1;
         const version = current.get(record.source, record);
         current.remove(record.source, record);
-        if (version && (version.text === undefined ? believes(record.source) : version.text === record.text)) continue;
+        const hasItsText = version?.text === undefined ? believes(record.source) : version.text === record.text;
+        if (version && hasItsText && version.keys?.base === record.keys.base) continue;
         this.#add({ ...record, held: record.text, expected: version ? version.text : null, keys: version?.keys });
       }
       for await (const version of current.list()) this.#add({ ...version, held: null, expected: version.text });

@@ -96,21 +96,14 @@ async function requirePrunedTexts(
 
 /** Writes each of a source's records as if it were new, which puts back its triples. Gives their number. */
 async function writeAgain(catalogue: Catalogue, source: string): Promise<number> {
-  const write = async (records: readonly Difference[]): Promise<void> => {
-    const found = await catalogue.find(source, records);
-    await restore(
-      catalogue,
-      source,
-      records.map((record, index) => ({ ...record, keys: found[index]?.[0]?.keys })),
-    );
-  };
   let count = 0;
   const batch: Difference[] = [];
   for await (const { text, ...key } of catalogue.records({ source })) {
     count += 1;
-    if (batch.push({ ...key, held: null, expected: text }) === RECORDS_AT_ONCE) await write(batch.splice(0));
+    if (batch.push({ ...key, held: null, expected: text }) === RECORDS_AT_ONCE)
+      await restore(catalogue, source, batch.splice(0));
   }
-  await write(batch);
+  await restore(catalogue, source, batch);
   return count;
 }
 
@@ -121,9 +114,10 @@ async function restore(
   embedded?: Catalogue,
 ): Promise<void> {
   const changes = [];
-  for (const { format, id, held, expected, keys } of batch) {
+  const found = await catalogue.find(source, batch);
+  for (const [index, { format, id, held, expected, keys }] of batch.entries()) {
     const after = expected === undefined ? (await embedded?.get(source, [{ format, id }]))?.[0] : expected;
-    changes.push({ format, id, before: held, after: after ?? null, keys });
+    changes.push({ format, id, before: held, after: after ?? null, keys, keysBefore: found[index]?.[0]?.keys });
   }
   const [refusal] = await catalogue.restore(source, changes);
   if (!refusal) return;

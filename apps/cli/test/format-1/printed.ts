@@ -25,8 +25,11 @@ export async function triplesOf({ json }) {
   return results.bindings.map(({ s, p, o }) => JSON.stringify([s.value, p.value, o.value, o['xml:lang']])).sort();
 }
 
-export function dumpChecksumsOf({ data }) {
-  const checksum = (extension) => hash('sha256', readFileSync(join(data, 'exports', `catalogue-latest.${extension}`)));
+export function dumpChecksumsOf({ data }, rewrites = {}) {
+  const checksum = (extension) => {
+    const text = readFileSync(join(data, 'exports', `catalogue-latest.${extension}`), 'utf8');
+    return hash('sha256', rewrites[extension]?.(text) ?? text);
+  };
   return { ttl: checksum('ttl'), csv: checksum('csv'), xml: checksum('xml') };
 }
 

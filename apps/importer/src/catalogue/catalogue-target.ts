@@ -20,6 +20,7 @@ import type { BatchSize } from '@accession/queue';
 import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
 import { absentFrom } from './absent.ts';
+import { baseFor } from './base.ts';
 import { expectedRows, type ForCatalogue } from './preview.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
@@ -30,8 +31,10 @@ export function catalogueTarget(
 ): Target {
   const chunkSize = { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages };
   const { scratch } = dataFolder(settings.ACCESSION_DATA);
+  /** That of the job in hand. The importer checks a job each time that it turns to it. */
+  let base: string | undefined;
 
-  async function check({ source }: Job): Promise<void> {
+  async function requireInStep({ source }: Job): Promise<void> {
     const reason = await whyOutOfStep({ jobs, catalogue }, source);
     if (reason) throw new TargetUnavailable(reason, { untouched: false, retryAfterMs: null });
   }
@@ -43,7 +46,7 @@ export function catalogueTarget(
       return await catalogue.apply(job.source, changes, { step: plan.step, chunk: chunkId(plan), lease: lease.number });
     } catch (error) {
       // Either another importer has the source by now, or the catalogue is not the one that it was.
-      if (error instanceof OutOfStep) await lease.renew().then(() => check(job));
+      if (error instanceof OutOfStep) await lease.renew().then(() => requireInStep(job));
       throw error;
     }
   }
@@ -51,10 +54,14 @@ export function catalogueTarget(
   return {
     name: CATALOGUE,
     chunkSize,
-    check,
+
+    async check(job) {
+      await requireInStep(job);
+      base = await baseFor(job, settings.ACCESSION_DATA);
+    },
 
     async preview({ job }, records) {
-      const rows = await expectedRows(catalogue, job, records as readonly ForCatalogue[]);
+      const rows = await expectedRows(catalogue, job, records as readonly ForCatalogue[], base);
       const marks = (await jobs.ledger.marks(job.source)).get(job.source);
       return { rows, step: (marks?.committed?.step ?? 0) + 1 };
     },

@@ -19,9 +19,14 @@ const HELD = { atOnce: 100, bytes: 8 * 1024 * 1024 };
 const DEFAULT_RECORD_BYTES = 15 * 1024 * 1024;
 
 /** What each record would do, up to where the chunk is full, or a record depends on what an earlier one does. */
-export async function expectedRows(catalogue: Catalogue, job: Job, all: readonly ForCatalogue[]): Promise<LedgerRow[]> {
+export async function expectedRows(
+  catalogue: Catalogue,
+  job: Job,
+  all: readonly ForCatalogue[],
+  base: string | undefined,
+): Promise<LedgerRow[]> {
   const maxRecordBytes = (job.origin.kind === 'delivery' && job.origin.maxRecordBytes) || DEFAULT_RECORD_BYTES;
-  const rules = { ...requestOf(job), now: new Date(), maxRecordBytes };
+  const rules = { ...requestOf(job), now: new Date(), maxRecordBytes, base };
   const rows: LedgerRow[] = [];
   const changed = new Set<string>();
   for (let bytes = 0; rows.length < all.length && bytes < HELD.bytes; ) {

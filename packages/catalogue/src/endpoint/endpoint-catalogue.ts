@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { checkFormatVersion } from '@accession/disk';
-import { MAPPING_VERSION, type RecordKey } from '@accession/records';
+import { type KeyedRecord, MAPPING_VERSION, type RecordKey } from '@accession/records';
 import {
   type Catalogue,
   type Change,
@@ -120,7 +120,7 @@ export class EndpointCatalogue implements Catalogue {
     return outdated.map((graph) => sourceOf(this.#graph, graph)).sort();
   }
 
-  async reindex(source: string, inDoubt: readonly RecordKey[], signal: AbortSignal): Promise<void> {
+  async reindex(source: string, inDoubt: readonly KeyedRecord[], signal: AbortSignal): Promise<void> {
     const graph = graphOf(this.#graph, source);
     // Whoever wakes from a freeze after another has finished the work changes nothing.
     const update = await this.#updates.onlyWhile(absent(this.#mappingOf(graph)));

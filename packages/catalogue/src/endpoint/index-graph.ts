@@ -1,4 +1,4 @@
-import type { Triple } from '@accession/records';
+import type { MatchKeys, Triple } from '@accession/records';
 import type { Change, Refusal } from '../catalogue.ts';
 import { indexTriples, lineOf } from '../index-triples.ts';
 import { RequestRefused } from '../sparql/store.ts';
@@ -81,10 +81,11 @@ export class IndexGraph {
   }
 }
 
-function editOf(source: string, { format, id, before, after }: Change, index: number): Edit {
-  const triplesIn = (text: string | null): Triple[] =>
-    text === null ? [] : indexTriples({ source, format, id, text }).map(withStorableDuration);
-  const [old, next] = [triplesIn(before), triplesIn(after)];
+function editOf(source: string, change: Change, index: number): Edit {
+  const { format, id, before, after, keys, keysBefore = keys } = change;
+  const triplesIn = (text: string | null, keys: MatchKeys | undefined): Triple[] =>
+    text === null ? [] : indexTriples({ source, format, id, text, keys }).map(withStorableDuration);
+  const [old, next] = [triplesIn(before, keysBefore), triplesIn(after, keys)];
   const [added, removed] = [without(next, old), without(old, next)];
   const propertyOf = ({ subject, predicate }: Triple): string => subject + predicate;
   const touched = new Set([...added, ...removed].map(propertyOf));

@@ -5,7 +5,7 @@
  * What the store has is compared with what it should have, and only the difference is written. So a query never misses
  * a triple that both mappings make, and the work can be killed, and done again, at any point.
  */
-import { isMappedProperty, type RecordKey, recordIri } from '@accession/records';
+import { isMappedProperty, type KeyedRecord, recordIri } from '@accession/records';
 import { indexTriples, lineOf } from '../index-triples.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
@@ -27,7 +27,7 @@ interface Reindexing {
 }
 
 /** A record that is `inDoubt` may have triples and no text yet. */
-export async function reindex(work: Reindexing, inDoubt: readonly RecordKey[]): Promise<void> {
+export async function reindex(work: Reindexing, inDoubt: readonly KeyedRecord[]): Promise<void> {
   const { texts, source } = work;
   const hasRdf = (await texts.count({ source, format: 'rdf' })) > 0;
   const batch: Indexed[] = [];
@@ -42,7 +42,7 @@ interface Indexed {
   readonly lines: readonly string[];
 }
 
-async function* marcRecords({ texts, source }: Reindexing, inDoubt: readonly RecordKey[]): AsyncIterable<Indexed> {
+async function* marcRecords({ texts, source }: Reindexing, inDoubt: readonly KeyedRecord[]): AsyncIterable<Indexed> {
   const planned = inDoubt.filter(({ format }) => format === 'marc');
   const found = await texts.get(source, planned);
   for (const key of planned.filter((_, index) => found[index] === null))

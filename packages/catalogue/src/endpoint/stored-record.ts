@@ -1,8 +1,8 @@
 /* How a record is packed and named in the graph of texts. */
 import { hash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { keysOfText, type MatchKeys, type RecordKey } from '@accession/records';
-import type { FoundRecord } from '../catalogue.ts';
+import { keysOfText, type RecordKey } from '@accession/records';
+import type { FoundRecord, LookupKey } from '../catalogue.ts';
 
 export const MATCH_IRI = 'urn:accession:match:';
 
@@ -35,7 +35,7 @@ export function subjectOf(key: string): string {
   return `<urn:accession:held:${shortHash(key)}>`;
 }
 
-export function keyIri(source: string, by: keyof MatchKeys, key: string): string {
+export function keyIri(source: string, by: LookupKey, key: string): string {
   return `<${by === 'match' ? MATCH_IRI : 'urn:accession:oai:'}${shortHash(JSON.stringify([source, key]))}>`;
 }
 

@@ -85,7 +85,7 @@ export class TextGraph {
   async *records(source: string | undefined, format?: Format): AsyncIterable<HeldRecord> {
     for await (const rows of this.#selector.rowsByKey('', this.#keys({ source, format }))) {
       for await (const found of this.#read(rows.map((row) => subjectOf(row.accessionKey?.value ?? '')))) {
-        if (found) yield { source: found.source, format: found.format, id: found.id, text: found.text };
+        if (found) yield found;
       }
     }
   }

@@ -72,6 +72,8 @@ class Copy {
   readonly #began: number;
   /** For the few records whose triples have other subjects than the record's own IRI. */
   readonly #subjects = new Map<string, readonly string[]>();
+  /** Those of the records that were loaded. A record that has gone no longer says which one it had. */
+  readonly #bases = new Set<string | undefined>([undefined]);
   #reached = 0;
   #mostTriples = 0;
 
@@ -93,12 +95,12 @@ class Copy {
       let characters = 0;
       for (const { number, ...key } of changes) {
         const graph = `<${graphOf(this.#options.graph, key.source)}>`;
-        const own = `<${recordIri(key.source, key)}>`;
-        for (const subject of number > this.#began ? (this.#subjects.get(graph + own) ?? [own]) : []) {
+        const name = `${graph} ${key.format} ${key.id}`;
+        for (const subject of number > this.#began ? (this.#subjects.get(name) ?? this.#possibleIris(key)) : []) {
           removals.add(`DELETE WHERE { GRAPH ${graph} { ${subject} ?p ?o } }`);
         }
-        const text = this.#quadsOf(key, graph, own);
-        quads.set(graph + own, text);
+        const text = this.#quadsOf(key, graph, name);
+        quads.set(name, text);
         this.#reached = number;
         characters += text.length;
         if (characters > CHARACTERS_PER_LOAD) break;
@@ -110,12 +112,19 @@ class Copy {
     return this;
   }
 
-  #quadsOf(key: HeldKey, graph: string, own: string): string {
-    const text = this.#table.text(key.source, key);
-    const triples = text === null ? [] : indexTriples({ ...key, text });
+  #possibleIris(key: HeldKey): string[] {
+    const bases = key.format === 'marc' ? [...this.#bases] : [undefined];
+    return bases.map((base) => `<${recordIri(key.source, { ...key, keys: { base } })}>`);
+  }
+
+  #quadsOf(key: HeldKey, graph: string, name: string): string {
+    const [held] = this.#table.find(key.source, key);
+    const own = `<${recordIri(key.source, held ?? key)}>`;
+    const triples = held ? indexTriples(held) : [];
+    this.#bases.add(held?.keys.base);
     const subjects = [...new Set(triples.map(({ subject }) => subject))];
-    if (subjects.every((subject) => subject === own)) this.#subjects.delete(graph + own);
-    else this.#subjects.set(graph + own, subjects);
+    if (subjects.every((subject) => subject === own)) this.#subjects.delete(name);
+    else this.#subjects.set(name, subjects);
     this.#mostTriples += triples.length;
     return triples.map((triple) => `${lineOf(triple)} ${graph} .\n`).join('');
   }

@@ -11,11 +11,11 @@ const SINCE_FORMAT_2 = `
 // Every write gives a record a higher number than any before it, so a reader can ask what has changed.
 export const FORMAT: StoreFormat = {
   name: 'the catalogue',
-  version: 2,
+  version: 3,
   schema: `
     CREATE TABLE records (
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL,
-      match TEXT, oai TEXT);
+      match TEXT, oai TEXT, base TEXT);
     CREATE UNIQUE INDEX records_by_key ON records (source, format, id);
     CREATE TABLE removals (
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
@@ -23,7 +23,7 @@ export const FORMAT: StoreFormat = {
     CREATE TABLE catalogue (revision TEXT NOT NULL, number INTEGER NOT NULL, identity TEXT);
     INSERT INTO catalogue VALUES ('${UNCHANGED}', 0, NULL);
     ${SINCE_FORMAT_2}`,
-  migrations: [fromFormat1],
+  migrations: [fromFormat1, (database) => database.exec('ALTER TABLE records ADD COLUMN base TEXT')],
 };
 
 // A process that opened format 1 would write without marks. Each of its writes needs the table `revision`.

@@ -1,12 +1,14 @@
 import type { Database, SqlValue } from '@accession/disk';
-import { type Format, keysOfText, type RecordKey } from '@accession/records';
+import { type Format, keysOfText, type MatchKeys, type RecordKey } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 
 const PAGE = 250;
 /** Longer texts are read one by one, since a page of them could be gigabytes. */
 const LONGEST_IN_PAGE = 65_536;
 
-export type HeldKey = Omit<HeldRecord, 'text'>;
+export type HeldKey = Omit<HeldRecord, 'text' | 'keys'>;
+
+type KeyColumns = [match: string | null, oai: string | null, base: string | null];
 
 export class RecordTable {
   readonly #database: Database;
@@ -23,12 +25,15 @@ export class RecordTable {
   find(source: string, lookup: Lookup): FoundRecord[] {
     const [condition, ...values] =
       'by' in lookup ? [`${lookup.by} = ?`, lookup.key] : ['(format, id) = (?, ?)', lookup.format, lookup.id];
-    const select = `SELECT format, id, text, match, oai FROM records WHERE source = ? AND ${condition} ORDER BY +id`;
-    const rows = this.#database.all<[Format, string, Buffer, string | null, string | null]>(select, source, ...values);
-    return rows.map(([format, id, text, match, oai]) => {
-      const keys = { match: match ?? undefined, oai: oai ?? undefined };
-      return { source, format, id, text: text.toString(), keys };
-    });
+    const select = `SELECT format, id, text, match, oai, base FROM records WHERE source = ? AND ${condition} ORDER BY +id`;
+    const rows = this.#database.all<[Format, string, Buffer, ...KeyColumns]>(select, source, ...values);
+    return rows.map(([format, id, text, ...keys]) => ({
+      source,
+      format,
+      id,
+      text: text.toString(),
+      keys: keysIn(keys),
+    }));
   }
 
   /** The match keys that several records of a source have. */
@@ -47,8 +52,8 @@ export class RecordTable {
     for (const { format, id, after, keys } of changes) {
       const row = [++number, source, format, id];
       if (after !== null) {
-        const { match = null, oai = null } = keys ?? keysOfText(format, after);
-        written.push([...row, Buffer.from(after), match, oai]);
+        const { match = null, oai = null, base = null } = keys ?? keysOfText(format, after);
+        written.push([...row, Buffer.from(after), match, oai, base]);
         continue;
       }
       database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
@@ -59,13 +64,20 @@ export class RecordTable {
   }
 
   /** The next page in order of source, format and id. A text that is unfit for a page is `null`. */
-  recordsAfter(last: Readonly<Record<keyof HeldKey, string>>): (HeldKey & { readonly text: string | null })[] {
+  recordsAfter(
+    last: Readonly<Record<keyof HeldKey, string>>,
+  ): (Omit<HeldRecord, 'text'> & { readonly text: string | null })[] {
     // The driver gives text faster than bytes, but would cut it at a NUL.
     const isUnfit = `length(text) > ${LONGEST_IN_PAGE} OR instr(text, x'00')`;
-    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT))
+    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT)), match, oai, base
       FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE}`;
-    const rows = this.#database.all<[string, Format, string, string | null]>(select, last.source, last.format, last.id);
-    return rows.map(([source, format, id, text]) => ({ source, format, id, text }));
+    const rows = this.#database.all<[string, Format, string, string | null, ...KeyColumns]>(
+      select,
+      last.source,
+      last.format,
+      last.id,
+    );
+    return rows.map(([source, format, id, text, ...keys]) => ({ source, format, id, text, keys: keysIn(keys) }));
   }
 
   /** The next page of the records that were written or removed, in the order that they were. */
@@ -91,4 +103,8 @@ export class RecordTable {
       this.#database.get<[string, number]>('SELECT revision, number FROM catalogue') ?? [];
     return { revision, number };
   }
+}
+
+function keysIn([match, oai, base]: KeyColumns): MatchKeys {
+  return { match: match ?? undefined, oai: oai ?? undefined, base: base ?? undefined };
 }

@@ -78,8 +78,8 @@ export class SqliteCatalogue implements Catalogue {
     for (let last = page.at(-1); last; page = this.#table.recordsAfter(last), last = page.at(-1)) {
       for (const key of page) {
         if (key.source !== (source ?? key.source)) return;
-        const text = key.text ?? this.#table.text(key.source, key);
-        if (text !== null) yield { source: key.source, format: key.format, id: key.id, text };
+        if (key.text === null) yield* this.#table.find(key.source, key);
+        else yield { ...key, text: key.text };
       }
       await setImmediate();
     }
