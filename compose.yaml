@@ -109,6 +109,8 @@ services:
       - *inbox
       - exports:/share/exports:ro
       - token:/token:ro
+      # Sessions, and the index for OAI-PMH. Both can be made again.
+      - dashboard:/var/lib/accession/state
 
   # The command, with the stack's settings: docker compose run --rm accession check
   accession:
@@ -219,6 +221,7 @@ networks:
     internal: true
 
 volumes:
+  dashboard:
   exports:
   mongodb:
   passwords:

@@ -134,8 +134,10 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
 
     const services = [await start('stasher', options), await start('dashboard', options)];
     const ask = (path, headers) => fetch(services[1].url + path, { headers });
-    await eventually(async () => expect(await (await ask('/index.json')).text()).toContain('"total-events":11'));
     const authorization = `Bearer ${readFileSync(join(folder, 'token/token'), 'utf8').trim()}`;
+    await eventually(async () =>
+      expect(await (await ask('/index.json', { authorization })).text()).toContain('"total-events":11'),
+    );
     expect((await ask('/')).status).toBe(401);
     expect(await (await ask('/', { authorization })).text()).toContain('march.zip');
     for (const service of services) expect([service.user, (await service.stop()).status]).toEqual([NODE, 0]);

@@ -5,7 +5,7 @@ const webAddress = z.url({ protocol: /^https?$/, error: 'expected an address tha
 const tag = z.string('expected a tag').regex(/^[\dA-Za-z]{3}$/, 'expected tags of three characters, with X for any');
 
 const base = webAddress
-  .refine((url) => !/[?#@]/.test(url), 'expected an address with no query, fragment or password')
+  .refine((url) => !/[?#@|^]/.test(url), 'expected an address with none of ? # @ | ^')
   .transform((url) => new URL(url.endsWith('/') ? url : `${url}/`).href);
 
 const about = <Type extends z.ZodType>(type: Type, description: string, example: unknown): Type =>

@@ -11,7 +11,7 @@ const SINCE_FORMAT_2 = `
 // Every write gives a record a higher number than any before it, so a reader can ask what has changed.
 export const FORMAT: StoreFormat = {
   name: 'the catalogue',
-  version: 3,
+  version: 2,
   schema: `
     CREATE TABLE records (
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL,
@@ -23,7 +23,7 @@ export const FORMAT: StoreFormat = {
     CREATE TABLE catalogue (revision TEXT NOT NULL, number INTEGER NOT NULL, identity TEXT);
     INSERT INTO catalogue VALUES ('${UNCHANGED}', 0, NULL);
     ${SINCE_FORMAT_2}`,
-  migrations: [fromFormat1, (database) => database.exec('ALTER TABLE records ADD COLUMN base TEXT')],
+  migrations: [fromFormat1],
 };
 
 // A process that opened format 1 would write without marks. Each of its writes needs the table `revision`.
@@ -33,7 +33,8 @@ function fromFormat1(database: Database): void {
     ALTER TABLE catalogue RENAME COLUMN mark TO revision;
     ALTER TABLE catalogue ADD COLUMN identity TEXT;
     ALTER TABLE records ADD COLUMN match TEXT;
-    ALTER TABLE records ADD COLUMN oai TEXT`);
+    ALTER TABLE records ADD COLUMN oai TEXT;
+    ALTER TABLE records ADD COLUMN base TEXT`);
   const next = "SELECT number, text FROM records WHERE number > ? AND +format = 'marc' ORDER BY number LIMIT 1";
   for (let row = database.get<[number, Buffer]>(next, 0); row; row = database.get<[number, Buffer]>(next, row[0])) {
     const { match = null } = keysOfText('marc', row[1].toString());
