@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { isKeySegment } from '@accession/storage';
 import type { Day } from './days.ts';
 
+export const INDEX_KEY = 'index.json';
 export const DAYS_PREFIX = 'collected/';
 const VIEW_FILE = 'events.json';
 
@@ -42,6 +43,10 @@ export function workView(doi: string): View {
   const looksLikeSourceView = segments.length > 3 && segments.at(-2) === 'sources';
   const fits = segments.every(isFolderName) && !looksLikeSourceView && Buffer.byteLength(doi) <= MOST_DOI_BYTES;
   return `works/${fits ? doi : escaped(doi)}/`;
+}
+
+export function isWorkView(view: View): boolean {
+  return view.startsWith('works/');
 }
 
 export function linkTo(base: string, key: string): string {

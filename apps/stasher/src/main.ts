@@ -45,7 +45,8 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     const jobs = await keep(openExistingJobStore(settings, opening));
     const openSource = command.archive ? chooseSource(settings, jobs) : undefined;
     const adapters = { ...(await keep(openBuckets(settings, opening))), jobs, log };
-    if (jobs && !settings.LAGOTTO_INSTANCE_URL) {
+    const fromLedger = jobs !== undefined && !settings.LAGOTTO_INSTANCE_URL;
+    if (fromLedger) {
       await requireJobStore(jobs, settings.ACCESSION_DATA);
       await requireBuckets(jobs, settings, command.publish ? undefined : ['ARCHIVE_S3_BUCKET']);
     }
@@ -59,7 +60,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       return EXIT.ok;
     }
     if (stays && openSource) {
-      await stashOnSchedule(adapters, settings, { openSource, choice, signal, onReport });
+      await stashOnSchedule(adapters, settings, { openSource, fromLedger, choice, signal, onReport });
       return EXIT.ok;
     }
     const report = await inTurn(adapters, settings, { signal }, async (stash) =>
@@ -67,9 +68,11 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
         ...range,
         source: await openSource?.(stash),
         publish: command.publish,
+        fromLedger,
       }),
     );
     onReport(report);
+    if (report.hasWrongPublishFile) return EXIT.wrongCall;
     return report.failures.length > 0 ? EXIT.failed : EXIT.ok;
   });
   return stays ? work.catch(unlessStopped(signal)) : work;

@@ -7,19 +7,21 @@ import type { StasherSettings } from './settings.ts';
 import type { OpenSource } from './sources/deposit-source.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
 import { inTurn, type StashAdapters } from './turn.ts';
+import { watchPublishFile } from './watch-publish-file.ts';
 
 export interface Schedule {
   readonly openSource: OpenSource;
+  readonly fromLedger: boolean;
   readonly choice: DayChoice;
   readonly signal: AbortSignal;
   readonly onReport: (report: TaskReport) => void;
 }
 
-/** Stashes now and at each tick, until the signal fires. What one run fails to do, the next takes up. */
+/** Stashes now, at each tick and when `publish.yaml` changes, until the signal fires. What one run fails to do, the next takes up. */
 export async function stashOnSchedule(
   adapters: StashAdapters,
   settings: StasherSettings,
-  { openSource, choice, signal, onReport }: Schedule,
+  { openSource, fromLedger, choice, signal, onReport }: Schedule,
 ): Promise<void> {
   const firstDue = addDays(dayOf(new Date()), -1);
   const stashDueDays = (): Promise<TaskReport> =>
@@ -28,7 +30,8 @@ export async function stashOnSchedule(
       await index.discover();
       const range = rangeOf(choice, 1, dayOf(stash.now));
       const source = await openSource(stash);
-      if (choice.days || choice.from) return stashDays(stash, settings, index, { ...range, source, publish: true });
+      if (choice.days || choice.from)
+        return stashDays(stash, settings, index, { ...range, source, publish: true, fromLedger });
       const unlisted = source.days?.filter((day) => day <= range.until && !index.get(day)) ?? [];
       const missed = missedDays(range.until, [...index.days, firstDue]);
       const task = {
@@ -36,16 +39,27 @@ export async function stashOnSchedule(
         until: range.until,
         days: [...new Set([...unlisted, ...missed])].sort(),
       };
-      return stashDays(stash, settings, index, { ...task, source, publish: true });
+      return stashDays(stash, settings, index, { ...task, source, publish: true, fromLedger });
     });
-  const run = (): Promise<void> =>
+  const stashAndReport = (): Promise<void> =>
     stashDueDays().then(onReport, (error) => {
       if (error instanceof UsageError) throw error;
       if (!signal.aborted) adapters.log.error(`${messageOf(error)}; the next run tries again`);
     });
+  // With Lagotto there is no lease to keep two runs apart.
+  let lastRun = Promise.resolve();
+  const run = (): Promise<void> => {
+    lastRun = lastRun.then(stashAndReport);
+    return lastRun;
+  };
 
   adapters.log.info(`stashing now, and at "${settings.STASH_CRON_PATTERN.text}" (UTC)`);
-  await runOnSchedule(settings.STASH_CRON_PATTERN, run, { zone: 'UTC', signal, atOnce: true });
+  const failure = new AbortController();
+  const ended = AbortSignal.any([signal, failure.signal]);
+  await Promise.all([
+    watchPublishFile(settings.ACCESSION_DATA, ended, run),
+    runOnSchedule(settings.STASH_CRON_PATTERN, run, { zone: 'UTC', signal: ended }),
+  ]).finally(() => failure.abort());
 }
 
 /** Goes back to the first known day. Past the recent days, it goes only as far as the last known one. */

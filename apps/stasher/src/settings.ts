@@ -1,7 +1,8 @@
-import { integer, list, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
+import { integer, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
+import { publishingSettings } from '@accession/publishing';
 import { cronPattern, monitorSettings } from '@accession/service';
 import { bucketName, s3Settings } from '@accession/storage';
 import { jobStoreSettings } from '@accession/stores';
@@ -11,11 +12,12 @@ const urlBase = parsed('a URL or a path that begins with a slash, without a user
 );
 
 const querySettings = {
-  EXCLUDE_SOURCES: setting(list, {
-    about: 'Sources that are archived, but left out of the query API.',
-    example: 'trial,newsfeed',
+  ...publishingSettings,
+  URL_BASE: setting(urlBase, {
+    about:
+      'Where the query API is served, which goes before its links. With `/`, that is the path of `base` in publish.yaml.',
+    default: '/',
   }),
-  URL_BASE: setting(urlBase, { about: 'Where the query API is served, which goes before its links.', default: '/' }),
 };
 export type QuerySettings = Settings<typeof querySettings>;
 

@@ -4,6 +4,7 @@ import { addDays, type Day, daysBetween } from './days.ts';
 import { type DayHeads, readHeads } from './heads.ts';
 import type { DayIndex } from './query/day-index.ts';
 import { type PublishedDay, publishDays } from './query/publish-days.ts';
+import { type Recipe, readRecipe, WrongPublishFile } from './query/recipe.ts';
 import type { QuerySettings } from './settings.ts';
 import type { DepositSource } from './sources/deposit-source.ts';
 import type { Stash } from './stash.ts';
@@ -15,6 +16,7 @@ export interface Task extends DayRange {
   /** Without one, nothing is archived. */
   readonly source: DepositSource | undefined;
   readonly publish: boolean;
+  readonly fromLedger: boolean;
   /** The days, where they are not simply all of the range. */
   readonly days?: readonly Day[];
 }
@@ -23,6 +25,8 @@ export interface TaskReport {
   readonly archived: readonly ArchivedDay[];
   readonly published: readonly PublishedDay[];
   readonly failures: readonly string[];
+  /** Nothing was published, and one of the failures says why. */
+  readonly hasWrongPublishFile?: true;
 }
 
 /** Archives or publishes the days of a range, after completing earlier partial ones. */
@@ -39,13 +43,32 @@ export async function stashDays(
   ];
   const reopened = await reopenedDays(stash, source, asked);
   const days = [...new Map([...asked, ...reopened].map((heads) => [heads.day, heads])).values()];
+  let recipe: Recipe;
+  try {
+    recipe = await readRecipe(stash.query, settings, task.fromLedger);
+  } catch (error) {
+    if (!(error instanceof WrongPublishFile)) throw error;
+    return archiveUnpublished(stash, source, days, error);
+  }
   const { heads, archived, failures } = source
     ? await archiveDays(stash, source, days)
     : { heads: days, archived: [], failures: lackOfArchive(stash, task, days) };
-  const published = task.publish ? await publishDays(stash, settings, index, heads) : [];
-  if (!task.publish) await leaveAsPartial(index, heads, settings);
+  const published = task.publish ? await publishDays(stash, recipe, index, heads) : [];
+  if (!task.publish) await leaveAsPartial(index, heads, recipe);
   await source?.finish?.();
   return { archived, published, failures };
+}
+
+/** Lagotto deletes old deposits, so archiving goes on. It leaves out the published days, whose markers it would remove. */
+async function archiveUnpublished(
+  stash: Stash,
+  source: Task['source'],
+  days: readonly DayHeads[],
+  { message }: WrongPublishFile,
+): Promise<TaskReport> {
+  const unpublished = days.filter(({ published }) => !published);
+  const { archived = [], failures = [] } = source ? await archiveDays(stash, source, unpublished) : {};
+  return { archived, published: [], failures: [...failures, message], hasWrongPublishFile: true };
 }
 
 /** The final days outside the range that have gained deposits. */
@@ -55,12 +78,12 @@ async function reopenedDays(stash: Stash, source: Task['source'], asked: readonl
 }
 
 /** A final day that was archived again has lost its API's marker. The index then tells a later run to publish it. */
-async function leaveAsPartial(index: DayIndex, heads: readonly DayHeads[], { URL_BASE }: QuerySettings): Promise<void> {
+async function leaveAsPartial(index: DayIndex, heads: readonly DayHeads[], { urlBase }: Recipe): Promise<void> {
   for (const { day, archived, published } of heads) {
     const counts = index.get(day);
     if (!archived || published || counts?.partial !== false) continue;
     index.set(day, { ...counts, partial: true });
-    await index.save(URL_BASE);
+    await index.save(urlBase);
   }
 }
 

@@ -4,6 +4,7 @@ import { addDays, type Day, dayOf, RECENT_DAYS, withDaysBetween } from './days.t
 import { readHeads } from './heads.ts';
 import { DayIndex } from './query/day-index.ts';
 import { type PublishedDay, publishDays } from './query/publish-days.ts';
+import { readRecipe } from './query/recipe.ts';
 import type { StashSettings } from './settings.ts';
 import type { DepositSource } from './sources/deposit-source.ts';
 import { ledgerSource } from './sources/ledger.ts';
@@ -17,7 +18,7 @@ export interface Stashed {
   readonly days: readonly PublishedDay[];
 }
 
-/** Brings the archive and the query API up to date with the feed. */
+/** Brings the archive and the query API up to date with the feed and `publish.yaml`. If that is wrong, it only throws. */
 export function stashLedger(
   adapters: StashAdapters & { readonly jobs: JobStore },
   settings: StashSettings,
@@ -25,13 +26,12 @@ export function stashLedger(
 ): Promise<Stashed> {
   return inTurn(adapters, settings, options, async (stash) => {
     const where = { archive: stash.archive.location, query: stash.query.location };
+    const recipe = await readRecipe(stash.query, settings, true);
     const source = await ledgerSource(adapters.jobs, stash);
-    if (!source.days?.length) return { ...where, days: [] };
-
     const index = await DayIndex.read(stash.query);
-    const due = dueDays(source, index, dayOf(stash.now));
+    const due = source.days?.length ? dueDays(source, index, dayOf(stash.now)) : [];
     const { heads } = await archiveDays(stash, source, await readHeads(stash, due));
-    const days = await publishDays(stash, settings, index, heads);
+    const days = await publishDays(stash, recipe, index, heads);
     await source.finish?.();
     return { ...where, days };
   });

@@ -10,6 +10,7 @@ export interface ListHead {
   readonly total: number | undefined;
   readonly partial: boolean;
   readonly digest: string | undefined;
+  readonly namesRecords?: boolean;
 }
 
 const HEAD_BYTES = 512;
@@ -24,6 +25,7 @@ export async function readHead(storage: Storage, key: string): Promise<ListHead 
     total: total === undefined ? undefined : Number(total),
     partial: /"partial":\s*true/.test(head),
     digest: /"digest":\s*"(\w+)"/.exec(head)?.[1],
+    namesRecords: /"names-records":\s*true/.test(head),
   };
 }
 

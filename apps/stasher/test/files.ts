@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 function mapFiles(folder, read) {
@@ -11,6 +11,11 @@ function mapFiles(folder, read) {
 export const textsIn = (folder) => mapFiles(folder, (path) => readFileSync(path, 'utf8'));
 
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+export function publish(data, yaml) {
+  mkdirSync(join(data, 'config'), { recursive: true });
+  writeFileSync(join(data, 'config/publish.yaml'), yaml);
+}
 
 /** The files of the data folder's archive and API that the work wrote. */
 export async function writtenBy(data, work) {

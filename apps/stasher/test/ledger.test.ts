@@ -1,58 +1,11 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readSettings } from '@accession/config';
-import { claimPart, makeReady } from '@accession/jobs';
-import { silentLogger as log } from '@accession/logger';
-import { openJobStore } from '@accession/stores';
 import { runApp, temporaryFolder } from '@accession/testing';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { aJob } from '../../../packages/jobs/test/fixtures.ts';
-import { openBuckets, stasherSettings, stashLedger } from '../src/index.ts';
-import { readJson, textsIn, viewsOf, writtenBy } from './files.ts';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { readJson, viewsOf, writtenBy } from './files.ts';
+import { at, DAY, dyingAt, newLedger } from './ledger.ts';
 
 afterEach(() => vi.useRealTimers());
-
-async function newLedger() {
-  const data = temporaryFolder();
-  const settingsWith = (layer) => readSettings(stasherSettings, [{ ACCESSION_DATA: data, ...layer }]);
-  const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
-  const jobs = await openJobStore(settingsWith({}), opening);
-  onTestFinished(() => jobs.close());
-
-  /** Commits one job at that moment, and gives the ids that its deposits should have. */
-  async function commit(moment, outcomes, request = {}) {
-    vi.setSystemTime(moment);
-    const job = aJob(request);
-    await jobs.add(claimPart(makeReady(job, outcomes.length, {}), 'UPSERT', 'holder'));
-    const usual = { position: { entry: null, number: 1 }, status: 'created', format: 'marc', reason: null, notes: [] };
-    const rows = outcomes.map((outcome, index) => ({ ...usual, sequence: index + 1, id: `r${index}`, ...outcome }));
-    const plan = {
-      job: job.id,
-      part: 'UPSERT',
-      chunk: 0,
-      holder: 'holder',
-      source: job.source,
-      dryRun: job.dryRun,
-      rows,
-    };
-    await jobs.ledger.plan(plan);
-    await jobs.ledger.commit(plan, { rows });
-    return rows.map(({ sequence }) => `${job.id}-${sequence}`);
-  }
-
-  async function stash(moment, layer = {}, wrap = (storage) => storage) {
-    vi.setSystemTime(moment);
-    const { archive, query } = await openBuckets(settingsWith(layer), opening);
-    return stashLedger({ jobs, log, archive: wrap(archive), query: wrap(query) }, settingsWith(layer), opening);
-  }
-
-  const stashed = () => [textsIn(join(data, 'archive')), textsIn(join(data, 'query'))];
-  const forget = () => ['archive', 'query'].map((name) => rmSync(join(data, name), { recursive: true }));
-  return { data, commit, stash, stashed, forget };
-}
-
-const DAY = '2026-03-01';
-const at = (time, day = DAY) => `${day}T${time}:00.000Z`;
 
 test('each change gives one event, and other outcomes and dry runs give none', async () => {
   const { data, commit, stash } = await newLedger();
@@ -69,7 +22,7 @@ test('each change gives one event, and other outcomes and dry runs give none', a
     days: [{ day: DAY, events: 4, files: 4, partial: true }],
   });
   const { events, ...list } = readJson(data, `query/collected/${DAY}/events.json`);
-  expect(list).toMatchObject({ 'total-events': 4, partial: true, previous: '/collected/2026-02-28/events.json' });
+  expect(list).toMatchObject({ 'total-events': 4, partial: true, previous: null });
   expect(events.map((event) => event.relation_type_id)).toEqual(['creates', 'updates', 'deletes', 'fixes']);
   expect(events[1].obj_id).toBe('urn:accession:record:vendor:r1');
   expect(events[0]).toEqual({
@@ -82,6 +35,15 @@ test('each change gives one event, and other outcomes and dry runs give none', a
     source_id: 'vendor',
     timestamp: at('10:00'),
     total: 1,
+    record: {
+      source: 'vendor',
+      format: 'marc',
+      id: 'r0',
+      iri: 'urn:accession:record:vendor:r0',
+      url: '/records/vendor/r0',
+    },
+    work_url: `/collected/${DAY}/works/10.1234/a%252b/events.json`,
+    work_source_url: `/collected/${DAY}/works/10.1234/a%252b/sources/vendor/events.json`,
   });
   expect(readJson(data, `archive/collected/${DAY}/deposits.json`).meta).toMatchObject({ total: 4, partial: true });
 });
@@ -103,6 +65,7 @@ test('a later run writes only the views that gained events, and nothing if none 
     `archive/collected/${DAY}/deposits.json`,
     ...views.map((view) => `query/collected/${DAY}/${view}events.json`),
     'query/index.json',
+    'query/scopes.json',
   ]);
   expect(viewsOf(data, DAY)).toMatchObject({ '': [a, b, c], 'works/10.1/a/': [a], 'works/10.1/b/': [b, c] });
 });
@@ -203,15 +166,7 @@ test('whichever write a run dies at, the next leaves what an unbroken run does',
   for (let died = true; died; dieAt++) {
     forget();
     await stash(at('11:00'));
-    let writes = 0;
-    const mortal = (storage) =>
-      new Proxy(storage, {
-        get: (_, name) => {
-          if (/write|remove/.test(name) && writes++ === dieAt) throw new Error('died');
-          return storage[name].bind?.(storage) ?? storage[name];
-        },
-      });
-    died = await stash(end, {}, mortal).then(
+    died = await stash(end, {}, dyingAt(dieAt)).then(
       () => false,
       (error) => expect(error.message).toBe('died') ?? true,
     );

@@ -36,13 +36,15 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
       const { total } = spool;
       const partial = !isSettled(day, stash.now);
       const mayBeIncomplete = source.mayHaveLost(day, stash.now);
-      if ((partial || wasFinal) && archived?.total === total) continue;
-      if (wasFinal)
+      const namesRecords = source.namesRecords === true && total > 0;
+      const isSame = archived?.total === total && (!namesRecords || archived.namesRecords === true);
+      if ((partial || wasFinal) && isSame) continue;
+      if (wasFinal && archived.total !== total)
         stash.log.warn(`${day} was final, and is made again since it has gained changes: a clock was wrong`);
       if (mayBeIncomplete && total === 0 && !archived) continue;
 
-      const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete }) };
-      const gainedNothing = source.isAppendOnly && total > 0 && archived?.total === total && published?.total === total;
+      const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete, namesRecords }) };
+      const gainedNothing = source.isAppendOnly && total > 0 && isSame && published?.total === total;
       if (total === 0 && !published) emptyDays.push(file);
       else await replaceDay(stash, file, published && !gainedNothing ? dayViewKey(day) : undefined);
       const marker = gainedNothing ? { published, gainedNothing } : { published: undefined, withdrawn: published };
@@ -72,7 +74,7 @@ async function replaceDay(stash: Stash, { key, content }: StoredFile, marker: st
 
 async function* depositList(
   spool: Spool,
-  { partial, mayBeIncomplete }: { partial: boolean; mayBeIncomplete: boolean },
+  { partial, mayBeIncomplete, namesRecords }: Record<'partial' | 'mayBeIncomplete' | 'namesRecords', boolean>,
 ): AsyncIterable<string | Uint8Array> {
   const meta = {
     status: 'ok',
@@ -83,6 +85,7 @@ async function* depositList(
     page: 1,
     ...(partial && { partial }),
     ...(mayBeIncomplete && { 'may-be-incomplete': true }),
+    ...(namesRecords && { 'names-records': true }),
   };
   yield `{"meta":${JSON.stringify(meta)},"deposits":[\n`;
   if (spool.total > 0) yield* spool.text();

@@ -1,11 +1,9 @@
 import { text } from 'node:stream/consumers';
 import type { Storage } from '@accession/storage';
 import { type Day, isDay } from '../days.ts';
-import { DAYS_PREFIX, dayViewKey, linkTo, sourceView, viewKey } from '../keys.ts';
+import { DAYS_PREFIX, dayViewKey, INDEX_KEY, linkTo, sourceView, viewKey } from '../keys.ts';
 import { type ListHead, readHead, readList } from '../stored-list.ts';
 import { sourceOf } from './event.ts';
-
-const INDEX_KEY = 'index.json';
 
 export interface DayCounts {
   readonly total: number;

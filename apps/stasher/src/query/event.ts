@@ -1,4 +1,8 @@
+import type { Day } from '../days.ts';
 import { doiOf } from '../doi.ts';
+import { linkTo, sourceView, type View, viewKey, workView } from '../keys.ts';
+import { isFromLedger, type NamedRecord } from '../sources/ledger.ts';
+import type { Recipe } from './recipe.ts';
 
 export interface Event {
   /** As JSON. */
@@ -8,14 +12,20 @@ export interface Event {
   readonly work: string | undefined;
 }
 
-export function eventOf(deposit: Record<string, unknown>): Event {
+export function eventOf(deposit: Record<string, unknown>, day: Day, recipe: Recipe): Event {
+  const source = sourceOf(deposit);
   const subject = doiOf(deposit.subj_id);
-  const work = doiOf(deposit.obj_id);
+  const record = isFromLedger(deposit) ? (deposit.record as NamedRecord | undefined) : undefined;
+  const mayBeHidden = recipe.hidesMarcDois && isFromLedger(deposit) && record?.format !== 'rdf';
+  const object = mayBeHidden && doiOf(deposit.obj_id) ? record?.iri : deposit.obj_id;
+  const work = doiOf(object);
+  const link = (view: View): string => linkTo(recipe.urlBase, viewKey(day, view));
+  const ofWork = recipe.isWalkable && work !== undefined ? workView(work) : undefined;
   const text = JSON.stringify({
     id: deposit.id,
     message_action: deposit.message_action ?? 'add',
     subj_id: subject === undefined ? deposit.subj_id : `https://doi.org/${subject}`,
-    obj_id: work === undefined ? deposit.obj_id : `https://doi.org/${work}`,
+    obj_id: work === undefined ? object : `https://doi.org/${work}`,
     occurred_at: deposit.occurred_at,
     relation_type_id: deposit.relation_type_id,
     source_id: deposit.source_id,
@@ -23,8 +33,15 @@ export function eventOf(deposit: Record<string, unknown>): Event {
     total: deposit.total ?? 1,
     subj: subject === undefined ? deposit.subj : undefined,
     obj: work === undefined ? deposit.obj : undefined,
+    record: record && { ...record, url: recordLink(recipe, record) },
+    work_url: ofWork && link(ofWork),
+    work_source_url: ofWork && source !== undefined ? link(ofWork + sourceView(source)) : undefined,
   });
-  return { text, source: sourceOf(deposit), work };
+  return { text, source, work };
+}
+
+function recordLink({ recordBase }: Recipe, { source, id }: NamedRecord): string {
+  return `${recordBase}records/${[source, id].map((name) => encodeURIComponent(name.toWellFormed())).join('/')}`;
 }
 
 /** Of a deposit or an event. */

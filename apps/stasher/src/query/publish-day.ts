@@ -3,20 +3,18 @@ import type { StoredFile } from '@accession/storage';
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
 import { DAY_VIEW, dayPrefix, depositsKey, type View, viewAt } from '../keys.ts';
-import type { QuerySettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
 import { type ListHead, readList } from '../stored-list.ts';
 import { countSource, type DayCounts } from './day-index.ts';
-import { eventOf } from './event.ts';
-import { digestStart } from './settle-day.ts';
-import { viewFilesOf } from './view-file.ts';
+import { eventOf, sourceOf } from './event.ts';
+import { type LinkedRecipe, viewFilesOf } from './view-file.ts';
 import { ViewSorter } from './view-sorter.ts';
 
 const REMOVED_AT_ONCE = 1000;
 
 interface Sorted {
   readonly sources: ReadonlyMap<string, number>;
-  /** Stands for these events under these settings. */
+  /** Stands for these events under this recipe. */
   readonly digest: string;
   /** How many of the first events the bucket's views already hold. `undefined` if that is not known. */
   readonly alreadyHeld: number | undefined;
@@ -25,11 +23,11 @@ interface Sorted {
 /** Builds a day's views from its archive. The day's own view comes last, since it marks the day as done. */
 export async function publishDay(
   stash: Stash,
-  settings: QuerySettings,
+  recipe: LinkedRecipe,
   { day, archived, withdrawn }: DayHeads,
 ): Promise<DayCounts & { files: number }> {
   const partial = archived?.partial === true;
-  const viewFile = viewFilesOf(day, settings.URL_BASE);
+  const viewFile = viewFilesOf(day, recipe);
   const sorter = await ViewSorter.open(stash.scratch);
   let files = 1;
 
@@ -42,7 +40,7 @@ export async function publishDay(
   }
 
   try {
-    const { sources, digest, alreadyHeld } = await sortEvents(stash, settings, day, sorter, withdrawn);
+    const { sources, digest, alreadyHeld } = await sortEvents(stash, recipe, day, sorter, withdrawn);
     if (alreadyHeld === undefined) await removeViews(stash, day, (view) => !sorter.has(view));
     await stash.query.writeAll(viewsPast(alreadyHeld ?? 0));
 
@@ -60,18 +58,18 @@ export async function publishDay(
 // If the events begin with just those of the withdrawn marker, the views that gained none can stay as they are.
 async function sortEvents(
   stash: Stash,
-  settings: QuerySettings,
+  recipe: LinkedRecipe,
   day: Day,
   sorter: ViewSorter,
   withdrawn: ListHead | undefined,
 ): Promise<Sorted> {
   const sources = new Map<string, number>();
   const hash = createHash('sha256');
-  const digest = (): string => digestStart(settings) + hash.copy().digest('hex');
+  const digest = (): string => recipe.digest + hash.copy().digest('hex');
   let alreadyHeld: number | undefined;
   await readList(stash.archive, depositsKey(day), 'deposits', (deposit) => {
-    const event = eventOf(deposit);
-    if (event.source !== undefined && settings.EXCLUDE_SOURCES?.includes(event.source)) return;
+    if (!recipe.shows(sourceOf(deposit))) return;
+    const event = eventOf(deposit, day, recipe);
     sorter.add(event);
     countSource(sources, event.source);
     hash.update(event.text);

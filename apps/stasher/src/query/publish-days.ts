@@ -1,12 +1,16 @@
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
 import { DAY_VIEW } from '../keys.ts';
-import type { QuerySettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
+import type { DayScopes } from './day-scopes.ts';
+import { linkDays } from './link-days.ts';
+import { neighboursIn } from './neighbours.ts';
+import { findOutdatedDays } from './outdated-days.ts';
 import { publishDay, removeViews } from './publish-day.ts';
+import type { Recipe } from './recipe.ts';
 import { settleDay } from './settle-day.ts';
-import { viewFilesOf } from './view-file.ts';
+import { type LinkedRecipe, viewFilesOf } from './view-file.ts';
 
 export interface PublishedDay {
   readonly day: Day;
@@ -17,42 +21,95 @@ export interface PublishedDay {
   readonly partial: boolean;
 }
 
-/** Builds the API of each archived day that lacks it, and brings the index up to date. */
+/** Builds the API of each archived day that lacks it or has it by another recipe, and brings the index up to date. */
 export async function publishDays(
   stash: Stash,
-  settings: QuerySettings,
+  recipe: Recipe,
   index: DayIndex,
   days: readonly DayHeads[],
 ): Promise<PublishedDay[]> {
+  await index.discover();
+  for (const { day, published } of days) if (published) await index.mend(day, published);
   // Changing a day's deposits removes its marker, so a marker that is there stands for the deposits that are there.
   const due = days.filter(
     ({ archived, published }) => archived && (!published || published.partial > archived.partial),
   );
-  await correctIndex(index, days, settings.URL_BASE);
+  const withdrawn = days.filter(({ published }) => !published).map(({ day }) => day);
+  const { scopes } = recipe;
+  return scopes
+    ? writeWithinScope(stash, recipe, { index, scopes }, { due, withdrawn })
+    : writeDays(stash, recipe, index, { due, withdrawn });
+}
 
-  const done = await publishEmptyDays(stash, settings, index, due.filter(isEmpty));
+interface Work {
+  readonly due: readonly DayHeads[];
+  /** The days whose marker is gone. */
+  readonly withdrawn: readonly Day[];
+}
+
+async function writeWithinScope(
+  stash: Stash,
+  recipe: Recipe,
+  { index, scopes }: { index: DayIndex; scopes: DayScopes },
+  work: Work,
+): Promise<PublishedDay[]> {
+  const { held, outdated } = await findOutdatedDays(stash, recipe, { index, scopes });
+  const due = new Map<Day, DayHeads>();
+  for (const heads of [...outdated, ...work.due]) {
+    const { day, archived } = heads;
+    // The marker of a day by another recipe says nothing about which views can stay.
+    due.set(day, scopes.recipeOf(day) === recipe.digest ? heads : { day, archived, published: undefined });
+  }
+  if (held.size + due.size === 0) return [];
+
+  for (const day of due.keys()) scopes.beginDay(day, recipe, held.has(day));
+  scopes.beginIndex([recipe.scope, ...index.days.map((day) => scopes.scopeOf(day))]);
+  await stash.checkTurn();
+  await scopes.save();
+
+  const done = await writeDays(stash, recipe, index, { ...work, due: [...due.values()] });
+  const current = index.days.filter((day) => due.has(day) || scopes.recipeOf(day) === recipe.digest);
+  // A change of `hide` that leaves the DOIs alone changes no file, so the days that were not due get the scope too.
+  for (const day of current) scopes.endDay(day, recipe);
+  scopes.endIndex(recipe.scope);
+  if (recipe.isWalkable) await linkDays(stash, recipe, { index, scopes }, current);
+  await stash.checkTurn();
+  await scopes.save();
+  return done;
+}
+
+async function writeDays(
+  stash: Stash,
+  plain: Recipe,
+  index: DayIndex,
+  { due, withdrawn }: Work,
+): Promise<PublishedDay[]> {
+  const recipe = {
+    ...plain,
+    neighbours: neighboursIn(
+      index,
+      due.map(({ day }) => day),
+    ),
+  };
+  // An entry that calls a day final must not outlive a crash in the middle of making that day again.
+  const untrue = withdrawn.filter((day) => index.get(day)?.partial === false);
+  for (const day of untrue) index.delete(day);
+  if (untrue.length > 0) await index.save(recipe.urlBase);
+
+  const done = await publishEmptyDays(stash, recipe, index, due.filter(isEmpty));
   for (const heads of due.filter((heads) => !isEmpty(heads))) {
     stash.signal.throwIfAborted();
     const known = index.get(heads.day);
     const { files, ...counts } =
-      known && (await settleDay(stash, settings, heads))
+      known && (await settleDay(stash, recipe, heads))
         ? { ...known, partial: false, files: 1 }
-        : await publishDay(stash, settings, heads);
+        : await publishDay(stash, recipe, heads);
     index.set(heads.day, counts);
     done.push({ day: heads.day, events: counts.total, files, partial: counts.partial });
   }
   await stash.checkTurn();
-  await index.save(settings.URL_BASE);
+  await index.save(recipe.urlBase);
   return done.sort((a, b) => a.day.localeCompare(b.day));
-}
-
-async function correctIndex(index: DayIndex, days: readonly DayHeads[], urlBase: string): Promise<void> {
-  await index.discover();
-  for (const { day, published } of days) if (published) await index.mend(day, published);
-  // An entry that calls a day final must not outlive a crash in the middle of making that day again.
-  const withdrawn = days.filter(({ day, published }) => !published && index.get(day)?.partial === false);
-  for (const { day } of withdrawn) index.delete(day);
-  if (withdrawn.length > 0) await index.save(urlBase);
 }
 
 function isEmpty({ archived }: DayHeads): boolean {
@@ -62,16 +119,14 @@ function isEmpty({ archived }: DayHeads): boolean {
 // After a long pause there are hundreds of these, so they are written together.
 async function publishEmptyDays(
   stash: Stash,
-  { URL_BASE }: QuerySettings,
+  recipe: LinkedRecipe,
   index: DayIndex,
   days: readonly DayHeads[],
 ): Promise<PublishedDay[]> {
   if (days.length === 0) return [];
   for (const { day } of days) await removeViews(stash, day, () => true);
   await stash.checkTurn();
-  await stash.query.writeAll(
-    days.map(({ day }) => viewFilesOf(day, URL_BASE)({ view: DAY_VIEW, total: 0, events: [] })),
-  );
+  await stash.query.writeAll(days.map(({ day }) => viewFilesOf(day, recipe)({ view: DAY_VIEW, total: 0, events: [] })));
   for (const { day } of days) index.set(day, { total: 0, partial: false, sources: new Map() });
   return days.map(({ day }) => ({ day, events: 0, files: 1, partial: false }));
 }

@@ -1,22 +1,16 @@
-import { hash } from 'node:crypto';
 import type { DayHeads } from '../heads.ts';
 import { dayViewKey } from '../keys.ts';
-import type { QuerySettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
+import type { Recipe } from './recipe.ts';
 import { partialMark } from './view-file.ts';
-
-/** What the digest of a day that was published under these settings begins with. */
-export function digestStart({ URL_BASE, EXCLUDE_SOURCES = [] }: QuerySettings): string {
-  return hash('sha256', JSON.stringify([URL_BASE, EXCLUDE_SOURCES])).slice(0, 16);
-}
 
 /**
  * Makes final a day that has gained nothing since it was published, by taking the mark out of its own view.
  * That is far quicker than sorting its events again. Tells whether the day was such a one.
  */
-export async function settleDay(stash: Stash, settings: QuerySettings, heads: DayHeads): Promise<boolean> {
+export async function settleDay(stash: Stash, recipe: Recipe, heads: DayHeads): Promise<boolean> {
   const digest = heads.published?.digest;
-  if (!heads.gainedNothing || !digest?.startsWith(digestStart(settings))) return false;
+  if (!heads.gainedNothing || !digest?.startsWith(recipe.digest)) return false;
 
   const key = dayViewKey(heads.day);
   await stash.checkTurn();

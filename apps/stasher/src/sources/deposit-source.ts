@@ -7,6 +7,8 @@ import { readHead, readList } from '../stored-list.ts';
 export interface DepositSource {
   /** Its deposits keep their text and their order, so a day with no more of them than before is the same. */
   readonly isAppendOnly: boolean;
+  /** Its deposits have a `record`. A day that was archived without gains them when it is next fetched. */
+  readonly namesRecords?: boolean;
   /** Whether it may already have deleted some of that day's deposits. */
   mayHaveLost(day: Day, now: Date): boolean;
   /**

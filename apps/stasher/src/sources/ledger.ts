@@ -8,6 +8,13 @@ import { type DepositSource, readArchived } from './deposit-source.ts';
 /** The first and the last position in the feed of each day's changes. Other days' lie between them only if a clock was wrong. */
 type DaySpans = Record<Day, readonly [first: number, last: number]>;
 
+/** The record that a deposit is about. */
+export interface NamedRecord extends Pick<FeedChange, 'source' | 'format' | 'id'> {
+  readonly iri: string;
+}
+
+const JOB_IRI_START = jobIri('');
+
 const RELATIONS = { created: 'creates', updated: 'updates', deleted: 'deletes', fixed: 'fixes' } as const;
 
 /**
@@ -29,6 +36,7 @@ export async function ledgerSource(jobs: JobStore, { archive, signal }: Stash): 
 
   return {
     isAppendOnly: true,
+    namesRecords: true,
     mayHaveLost: () => false,
     days: Object.keys(spans),
     gained,
@@ -54,19 +62,25 @@ export async function ledgerSource(jobs: JobStore, { archive, signal }: Stash): 
   };
 }
 
+export function isFromLedger({ subj_id: subject }: Record<string, unknown>): boolean {
+  return typeof subject === 'string' && subject.startsWith(JOB_IRI_START);
+}
+
 function dayOfChange({ committedAt }: FeedChange): Day {
   return committedAt.slice(0, 10);
 }
 
-function depositOf(change: FeedChange): Record<string, string> {
-  const { job, sequence, source, status, doi, committedAt } = change;
+function depositOf(change: FeedChange): Record<string, unknown> {
+  const { job, sequence, source, format, id, status, doi, committedAt } = change;
+  const record: NamedRecord = { source, format, id, iri: recordIri(source, change) };
   return {
     id: `${job}-${sequence}`,
     subj_id: jobIri(job),
-    obj_id: doi ? doiLink(doi) : recordIri(source, change),
+    obj_id: doi ? doiLink(doi) : record.iri,
     relation_type_id: RELATIONS[status],
     source_id: source,
     occurred_at: committedAt,
     timestamp: committedAt,
+    record,
   };
 }

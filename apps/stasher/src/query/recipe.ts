@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { UsageError } from '@accession/config';
+import { hasSource, hidesTag, readPublishing, type Scope } from '@accession/publishing';
+import type { Storage } from '@accession/storage';
+import type { QuerySettings } from '../settings.ts';
+import { DayScopes } from './day-scopes.ts';
+
+/** The fields that a MARC record's DOI may come from. The ledger does not say which one it was. */
+const DOI_TAGS = ['017', '024', '856'];
+
+/** How one run makes its days. */
+export interface Recipe {
+  /** Goes before a link to a file of the API. */
+  readonly urlBase: string;
+  /** Goes before `records/`. */
+  readonly recordBase: string;
+  /** The ledger's days link only to files that exist, and to all of those. Lagotto's keep Crossref's links. */
+  readonly isWalkable: boolean;
+  readonly hidesMarcDois: boolean;
+  readonly scope: Scope;
+  /** Lagotto's API has none, unless it was ever made under a `publish.yaml`. */
+  readonly scopes: DayScopes | undefined;
+  /** The same for two recipes that make the same files. */
+  readonly digest: string;
+  shows(source: string | undefined): boolean;
+}
+
+export class WrongPublishFile extends UsageError {}
+
+export async function readRecipe(query: Storage, settings: QuerySettings, fromLedger: boolean): Promise<Recipe> {
+  const { URL_BASE, EXCLUDE_SOURCES = [] } = settings;
+  const { file, scope } = await readPublishing(settings).catch((error) => {
+    throw error instanceof UsageError ? new WrongPublishFile(error.message) : error;
+  });
+  const scopes = await DayScopes.read(query);
+  const form = {
+    urlBase: URL_BASE || (file?.base ? new URL(file.base).pathname.slice(0, -1) : ''),
+    recordBase: file?.base ?? '/',
+    isWalkable: fromLedger,
+    hidesMarcDois: DOI_TAGS.some((tag) => hidesTag(scope, tag)),
+  };
+  if (!fromLedger && !file && !scopes.isStored) {
+    const shows = (source: string | undefined): boolean => source === undefined || !EXCLUDE_SOURCES.includes(source);
+    return { ...form, scope, scopes: undefined, digest: digestOf([URL_BASE, EXCLUDE_SOURCES]), shows };
+  }
+  const shows = (source: string | undefined): boolean =>
+    source === undefined ? scope.sources === 'all' : hasSource(scope, source);
+  return { ...form, scope, scopes, digest: digestOf([form, scope.sources, scope.except]), shows };
+}
+
+export function digestOf(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 16);
+}
