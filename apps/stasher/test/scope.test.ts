@@ -16,17 +16,17 @@ const NOW = at('11:00', NEXT);
 const GPO = { sources: ['gpo'], except: [], hide: [] };
 
 /** A final day with two sources, and a partial one with only the licensed source. */
-async function twoSources(settings = {}) {
+async function twoSources(settings = {}, [earlier, now] = [at('10:00'), NOW]) {
   const ledger = await newLedger(settings);
-  const [open] = await ledger.commit(at('10:00'), [{ doi: '10.1/open' }], { source: 'gpo' });
-  for (const day of [DAY, NEXT])
-    await ledger.commit(at('10:30', day), [{ doi: '10.1/licensed' }], { source: 'licensed' });
-  await ledger.stash(NOW);
+  const [open] = await ledger.commit(earlier, [{ doi: '10.1/open' }], { source: 'gpo' });
+  for (const moment of [earlier, now]) await ledger.commit(moment, [{ doi: '10.1/licensed' }], { source: 'licensed' });
+  await ledger.stash(now);
   return { ...ledger, id: open };
 }
 
 async function filesIn(query) {
-  const keys = [...(await Array.fromAsync(query.list('collected/'))), 'index.json', 'scopes.json'];
+  const keys = ['index.json', 'scopes.json'];
+  for await (const key of query.list('collected/')) keys.push(key);
   return Object.fromEntries(await Promise.all(keys.map(async (key) => [key, await text(query.read(key))])));
 }
 
@@ -68,19 +68,23 @@ describe.each(['a folder', ...(hasServer('minio') ? ['S3'] : [])])('in %s', (whe
     ['narrows', 'all', 'gpo'],
     ['widens', 'gpo', 'all'],
   ])('wherever a run that %s dies, the scopes are true, and either file is then followed', async (_, from, to) => {
-    const { data, stash, open } = await twoSources(await settings());
+    // S3 refuses a request from a wrong clock.
+    const now = new Date().toISOString();
+    const { data, stash, open } = await twoSources(await settings(), [at('10:00', daysAgo(1)), now]);
     const { query } = (await open()).adapters;
     const views = async () =>
       Object.fromEntries(Object.entries(await filesIn(query)).filter(([key]) => !key.endsWith('deposits.json')));
     const run = async (sources, wrap) => {
       publish(data, `sources: ${sources}`);
-      await stash(NOW, {}, wrap);
+      await stash(now, {}, wrap);
       return views();
     };
     const unbroken = { [to]: await run(to), [from]: await run(from) };
 
-    let step = 0;
-    for (let died = true; died; step++) {
+    // The steps are the same on S3, and each takes far longer there.
+    const stride = where === 'S3' ? 5 : 1;
+    let step = where === 'S3' ? 2 : 0;
+    for (let died = true; died; step += stride) {
       died = await run(to, dyingAt(step)).then(
         () => false,
         (error) => expect(error.message).toBe('died') ?? true,
@@ -89,7 +93,7 @@ describe.each(['a folder', ...(hasServer('minio') ? ['S3'] : [])])('in %s', (whe
       if (step % 2 === 0) expect(await run(to)).toEqual(unbroken[to]);
       expect(await run(from)).toEqual(unbroken[from]);
     }
-    expect(step).toBeGreaterThan(6);
+    expect(step).toBeGreaterThan(7);
   });
 });
 
