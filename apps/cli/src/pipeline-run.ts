@@ -3,6 +3,7 @@ import { isDiskFault } from '@accession/disk';
 import { type Queued, takeOverJob } from '@accession/extractor';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
+import { readPublishing } from '@accession/publishing';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder } from '@accession/stores';
 import type { Call } from './command.ts';
@@ -29,6 +30,8 @@ export function runPipeline(
 ): Promise<ExitStatus> {
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
+    // A wrong publish.yaml is refused before any work begins.
+    await readPublishing(settings);
     const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
     const result: RunResult = { reports: [] };
     let wayOut = '';

@@ -1,6 +1,7 @@
 import { openEmbeddedIfThere } from '@accession/catalogue';
 import { counted } from '@accession/config';
 import { describeCounts, shortId } from '@accession/jobs';
+import { readPublishing } from '@accession/publishing';
 import { EXIT, withAdapters } from '@accession/service';
 import { adoptCatalogue, rebuild as fill, forgetBuckets, nameJobStore, requireJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
@@ -12,6 +13,7 @@ import { type Published, publish, publishedLines } from '../publish.ts';
 export const rebuild: Command<{ readonly keepCatalogue?: true }> = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
     const settings = readPipelineSettings(layers);
+    await readPublishing(settings);
     const pipeline = await openStores(settings, openingFor(settings, signal), keep);
     const { jobs, catalogue } = pipeline;
     const lines: string[] = [];

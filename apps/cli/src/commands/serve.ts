@@ -1,6 +1,7 @@
 import { readSettings, UsageError } from '@accession/config';
 import { serviceSettings as dashboardSettings, readAccess } from '@accession/dashboard';
 import { createLogger } from '@accession/logger';
+import { readPublishing } from '@accession/publishing';
 import { EXIT, Monitor, PATIENCE_MS, unlessStopped, whileStarting, withAdapters } from '@accession/service';
 import type { Command } from '../command.ts';
 import { print, printJson } from '../output/print.ts';
@@ -21,6 +22,7 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
   const dashboard = readSettings(dashboardSettings, [{ HOST, PORT }, ...layers]);
   // The dashboard checks this too, but by then the port has been opened and the stores have been made.
   readAccess(dashboard);
+  await readPublishing(settings);
   if (settings.recordLoad && !operation) {
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }
