@@ -216,6 +216,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/publishing':
+        specifier: workspace:*
+        version: link:../../packages/publishing
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records

@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { unlessAbsent } from '@accession/disk';
+import { readPublishing } from '@accession/publishing';
+import { messageOf } from '@accession/service';
 import type { Findings } from '@accession/stores';
 import { FOLDER_ONLY } from './export-if-changed.ts';
 import { type ExportAdapters, Exporter } from './exporter.ts';
+import { isMadeUnder } from './publishing/manifest.ts';
 import type { ExportSettings } from './settings.ts';
 
 export interface DumpExpectations {
@@ -16,7 +19,10 @@ export interface DumpExpectations {
 
 const ADVICE = '"accession run" writes new ones';
 
-/** Whether the latest dumps are the files that their manifest describes, and were made from the catalogue as it is. */
+/**
+ * Whether the latest dumps are the files that their manifest describes, and were made from the catalogue and under the
+ * `publish.yaml` of today, and whether any dumps are left that should have been removed.
+ */
 export function checkDumps(
   adapters: ExportAdapters,
   settings: ExportSettings,
@@ -27,8 +33,15 @@ export function checkDumps(
   const { path } = exporter.folder;
   return exporter.inTurn(async () => {
     const latest = await exporter.folder.latest();
-    if (!latest) return { count: 0, problems: expected.exist ? [`${path} holds no dumps; ${ADVICE}`] : [] };
-    const problems: string[] = [];
+    const publishing = await readPublishing(settings).catch(messageOf);
+    if (typeof publishing === 'string') return { count: latest?.dumps.length ?? 0, problems: [publishing] };
+    const problems = (await exporter.uncoveredBy(publishing.scope)).map(
+      ({ created }) => `the dumps of ${created} may hold more than is now published; "accession run" removes them`,
+    );
+    if (!latest) {
+      if (expected.exist) problems.push(`${path} holds no dumps; ${ADVICE}`);
+      return { count: 0, problems };
+    }
     for (const { name, extension, sha256 } of latest.dumps) {
       for (const file of [name, `${settings.EXPORT_FILE_BASE}-latest.${extension}`]) {
         const found = await sha256Of(join(path, file), signal).catch(unlessAbsent);
@@ -37,9 +50,11 @@ export function checkDumps(
         problems.push(`the dump ${file} ${fault}; remove ${name}, and ${ADVICE}`);
       }
     }
-    const revision = await (await exporter.dumper()).revision();
+    const revision = await (await exporter.dumper(publishing)).revision();
     if (expected.current && revision !== latest.revision)
       problems.push(`the dumps are older than the catalogue; ${ADVICE}`);
+    if (expected.current && !isMadeUnder(publishing, latest))
+      problems.push(`publish.yaml or EXCLUDE_SOURCES has changed since the dumps were made; ${ADVICE}`);
     return { count: latest.dumps.length, problems };
   });
 }

@@ -1,5 +1,6 @@
+import { EVERYTHING } from '@accession/publishing';
 import { type ExportAdapters, Exporter, type Registry } from './exporter.ts';
-import type { Manifest } from './publishing/manifest.ts';
+import { isMadeUnder, type Manifest } from './publishing/manifest.ts';
 import type { ExportSettings } from './settings.ts';
 import { JobUnfinished } from './whole-jobs.ts';
 
@@ -13,11 +14,12 @@ export const FOLDER_ONLY: Registry = {
   isRegistered: async () => true,
   register: async () => {},
   forget: async () => {},
+  withdraw: async ({ tasks }) => tasks.length === 0,
 };
 
 /**
  * Publishes new dumps, unless the latest ones are still there and new ones would be the same, or a job is partly
- * loaded. It makes no task.
+ * loaded. Either way, it removes the dumps that the scope does not cover. It makes no task.
  */
 export function exportIfChanged(
   adapters: ExportAdapters,
@@ -27,17 +29,18 @@ export function exportIfChanged(
   const exporter = new Exporter(adapters, FOLDER_ONLY, settings, signal);
   return exporter.inTurn(async (turn) => {
     await exporter.requireCatalogue();
-    await exporter.settle();
-    const dumper = await exporter.dumper();
-    const latest = await exporter.folder.latest();
-    const current = latest && exporter.folder.holds(latest) ? latest : undefined;
-    if (current?.revision && current.revision === (await dumper.revision())) {
-      return { files: exporter.pathsOf(current), written: false };
+    const publishing = await exporter.settle();
+    const revision = await (await exporter.dumper(publishing)).revision();
+    const before = await latestIfThere(exporter);
+    if (before?.revision && before.revision === revision && isMadeUnder(publishing, before)) {
+      return { files: exporter.pathsOf(before), written: false };
     }
-    const manifest = await exporter.write(dumper).catch((error) => {
+    const manifest = await exporter.write(publishing).catch((error) => {
       if (!(error instanceof JobUnfinished)) throw error;
       adapters.log.warn(error.message);
     });
+    // The scope may have narrowed meanwhile.
+    const current = await latestIfThere(exporter);
     if (!manifest) return { files: current ? exporter.pathsOf(current) : [], written: false };
     if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
       await exporter.settle();
@@ -48,6 +51,11 @@ export function exportIfChanged(
   });
 }
 
-function contentsOf({ dumps }: Manifest): string {
-  return dumps.map(({ extension, sha256 }) => extension + sha256).join();
+async function latestIfThere({ folder }: Exporter): Promise<Manifest | undefined> {
+  const latest = await folder.latest();
+  return latest && folder.holds(latest) ? latest : undefined;
+}
+
+function contentsOf({ dumps, scope = EVERYTHING, askedScope, about }: Manifest): string {
+  return JSON.stringify([dumps.map(({ extension, sha256 }) => extension + sha256), scope, askedScope, about]);
 }

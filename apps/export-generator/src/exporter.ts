@@ -1,16 +1,21 @@
 import { join, resolve } from 'node:path';
 import type { Catalogue } from '@accession/catalogue';
+import { counted } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import { covers, EVERYTHING, type Publishing, readPublishing, type Scope } from '@accession/publishing';
 import { messageOf } from '@accession/service';
 import { requireCatalogue } from '@accession/stores';
 import { readConfiguration } from './configuration/configuration.ts';
+import { holdsCatalogue } from './dumps/configured-view.ts';
 import type { Dumper } from './dumps/dumper.ts';
 import { wholeCatalogue } from './dumps/whole-catalogue.ts';
-import { ExportFolder } from './publishing/export-folder.ts';
-import type { Manifest } from './publishing/manifest.ts';
+import { ExportFolder, type Withdrawn } from './publishing/export-folder.ts';
+import { askedScopeOf, isMadeUnder, type Manifest, termsOf } from './publishing/manifest.ts';
+import type { OwnExport } from './publishing/own-exports.ts';
 import type { ExportSettings } from './settings.ts';
+import { unlessPublishingChanges } from './watch-publishing.ts';
 import { betweenJobs } from './whole-jobs.ts';
 
 export interface ExportAdapters {
@@ -26,6 +31,8 @@ export interface Registry {
   register(manifest: Manifest): Promise<void>;
   /** Forgets these dumps, and the tasks that ended before that moment. */
   forget(names: readonly string[], moment: string): Promise<void>;
+  /** Forgets these dumps and their tasks. Gives `false` if that is left to the service. */
+  withdraw(withdrawn: Withdrawn): Promise<boolean>;
 }
 
 /** The sole right to write in the folder. */
@@ -69,17 +76,38 @@ export class Exporter {
     return work(turn).finally(() => turn.release());
   }
 
-  /** Finishes or removes what an interrupted export left. */
-  settle(): Promise<void> {
-    return this.folder.settle((manifest) => this.#registry.isRegistered(manifest));
+  /**
+   * Finishes or removes what an interrupted export left, and removes what today's scope does not cover. Gives what is
+   * to be published. If `publish.yaml` is wrong, it throws a `UsageError` before it touches anything.
+   */
+  async settle(): Promise<Publishing> {
+    const publishing = await readPublishing(this.#settings);
+    await this.#settleFolder();
+    await this.#withdrawUncovered(publishing.scope);
+    return publishing;
   }
 
-  async dumper(): Promise<Dumper> {
-    const { catalogue, log } = this.#adapters;
+  /**
+   * It goes by the scope that each export was asked for. A configured export that may hold more than that is private
+   * already, and would be the same if it were made again.
+   */
+  async uncoveredBy(scope: Scope): Promise<OwnExport[]> {
+    if (covers(scope, EVERYTHING)) return [];
+    const wider = (await this.folder.ownExports()).filter(({ manifest }) => !covers(scope, askedScopeOf(manifest)));
+    const ofCatalogue = wider.filter(({ manifest }) => manifest?.revision);
+    // Dumps of a store with no catalogue have no sources to leave out.
+    return ofCatalogue.length === wider.length || (await holdsCatalogue(this.#adapters.catalogue))
+      ? wider
+      : ofCatalogue;
+  }
+
+  async dumper({ scope }: Publishing, signal: AbortSignal = this.#signal): Promise<Dumper> {
     const configuration = await readConfiguration(this.#settings);
-    if (!configuration.csv && !configuration.types) return wholeCatalogue(catalogue, this.#settings, this.#signal);
+    if (!configuration.csv && !configuration.types) {
+      return wholeCatalogue(this.#adapters.catalogue, scope, this.#settings, signal);
+    }
     const { configured } = await import('./dumps/configured.ts');
-    return configured(configuration, { store: catalogue.sparql, log }, this.#settings, this.#signal);
+    return configured(configuration, this.#adapters, scope, this.#settings, signal);
   }
 
   /** Throws a `UsageError` if the catalogue is missing, older than the ledger, or another's. */
@@ -88,18 +116,21 @@ export class Exporter {
     if (jobs) await requireCatalogue({ jobs, catalogue }, this.#settings, this.#signal);
   }
 
-  /** Writes whole dumps of whole jobs under hidden names. It throws `JobUnfinished` if it cannot wait for a job. */
-  async write(dumper: Dumper): Promise<Manifest> {
-    const { jobs, catalogue, log } = this.#adapters;
-    await dumper.check();
-    if (!jobs) {
-      if ((await catalogue.standing()).marks.size > 0) log.warn(NO_JOB_STORE);
-      return (await this.#draft(dumper, async () => true)) as Manifest;
+  /**
+   * Writes whole dumps of whole jobs under hidden names, and begins again if `publish.yaml` changes meanwhile. It throws
+   * `JobUnfinished` if it cannot wait for a job.
+   */
+  async write(first: Publishing): Promise<Manifest> {
+    for (let publishing = first; ; publishing = await this.settle()) {
+      const manifest = await unlessPublishingChanges(publishing, this.#settings, this.#signal, (signal) =>
+        this.#writeUnder(publishing, signal),
+      );
+      const now = await readPublishing(this.#settings).catch(async (error: unknown) => {
+        await this.#settleFolder();
+        throw error;
+      });
+      if (manifest && isMadeUnder(now, manifest)) return manifest;
     }
-    return betweenJobs({ jobs, catalogue, log }, this.#settings, this.#signal, async (isStill) => {
-      await this.requireCatalogue();
-      return this.#draft(dumper, isStill);
-    });
   }
 
   async publish(turn: Turn, manifest: Manifest): Promise<void> {
@@ -110,7 +141,7 @@ export class Exporter {
       // Where this fails too, the next export settles it.
       await turn
         .renew()
-        .then(() => this.settle())
+        .then(() => this.#settleFolder())
         .catch(() => {});
       throw error;
     }
@@ -123,15 +154,40 @@ export class Exporter {
     return dumps.map(({ name }) => join(this.folder.path, name));
   }
 
-  async #draft(dumper: Dumper, isStill: () => Promise<boolean>): Promise<Manifest | undefined> {
+  async #withdrawUncovered(scope: Scope): Promise<void> {
+    const { log } = this.#adapters;
+    const uncovered = await this.uncoveredBy(scope);
+    await this.folder.withdraw(uncovered, (withdrawn) => this.#registry.withdraw(withdrawn));
+    if (uncovered.length === 0) return;
+    log.info(`removed ${counted(uncovered.length, 'export')} that may hold more than is now published`);
+    const others = await this.folder.othersDumps();
+    if (others.length === 0) return;
+    log.warn(`left ${counted(others.length, 'dump')} that another program may have written, such as ${others[0]}`);
+  }
+
+  async #writeUnder(publishing: Publishing, signal: AbortSignal): Promise<Manifest> {
+    const { jobs, catalogue, log } = this.#adapters;
+    const dumper = await this.dumper(publishing, signal);
+    await dumper.check();
+    if (!jobs) {
+      if ((await catalogue.standing()).marks.size > 0) log.warn(NO_JOB_STORE);
+      return (await this.#draft(dumper, publishing, async () => true)) as Manifest;
+    }
+    return betweenJobs({ jobs, catalogue, log }, this.#settings, signal, async (isStill) => {
+      await this.requireCatalogue();
+      return this.#draft(dumper, publishing, isStill);
+    });
+  }
+
+  async #draft(dumper: Dumper, publishing: Publishing, isStill: () => Promise<boolean>): Promise<Manifest | undefined> {
     const revision = await dumper.revision();
     const draft = await this.folder.draft();
     try {
-      await dumper.write(draft);
+      const scope = await dumper.write(draft);
       if (!(await isStill())) return await draft.discard().then(() => undefined);
       const dumps = await Promise.all(draft.writers.map((writer) => writer.finish()));
       if (!this.#settings.EXPORT_ALLOW_EMPTY) await this.#refuseEmptied(dumps, dumper);
-      return { created: draft.created, revision, dumps };
+      return { created: draft.created, revision, ...termsOf(publishing, scope), dumps };
     } catch (error) {
       await draft.discard();
       throw error;
@@ -148,11 +204,18 @@ export class Exporter {
     }
   }
 
+  #settleFolder(): Promise<void> {
+    return this.folder.settle((manifest) => this.#registry.isRegistered(manifest));
+  }
+
   async #removeOld(latest: Manifest): Promise<void> {
     if (this.#settings.EXPORT_KEEP === undefined) return;
     const { names, keptSince } = await this.folder.surplus(latest, this.#settings.EXPORT_KEEP);
     if (names.length === 0) return;
-    await this.#registry.forget(names, keptSince);
+    await this.#registry.forget(
+      names.filter((name) => !name.endsWith('.json')),
+      keptSince,
+    );
     await this.folder.remove(names);
   }
 }

@@ -6,3 +6,4 @@ export type { ExportAdapters } from './exporter.ts';
 export { measureExports } from './metrics.ts';
 export type { Dump, Manifest } from './publishing/manifest.ts';
 export { type ExportSettings, exportSettings, serviceSettings } from './settings.ts';
+export { hasWrongPublishFile, watchPublishing } from './watch-publishing.ts';

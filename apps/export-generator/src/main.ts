@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { createLogger } from '@accession/logger';
+import { readPublishing } from '@accession/publishing';
 import {
   EXIT,
   type Keep,
@@ -65,6 +66,7 @@ async function runExports(name: 'serve' | 'once', settings: ServiceSettings, ope
   setFlagsFromString('--heap-growing-percent=50');
   refuseOldLayout(settings);
   // What is wrong in a file is reported without waiting for the store.
+  await readPublishing(settings);
   const { csv, types } = await readConfiguration(settings);
   if (!csv && !types) opening.log.info('there is no export configuration, so the whole catalogue is dumped');
   await withAdapters(async (keep) => {

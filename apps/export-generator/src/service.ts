@@ -3,12 +3,13 @@ import { type JobStore, watchFinishedJobs } from '@accession/jobs';
 import { type CronPattern, OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { type Api, listen } from './http-api.ts';
 import type { ServiceSettings } from './settings.ts';
+import { hasWrongPublishFile, watchPublishing } from './watch-publishing.ts';
 
 interface Service extends Api {
   readonly jobs?: JobStore | undefined;
 }
 
-/** Exports on the schedule and when asked over HTTP, and retries what failed, until the signal fires. */
+/** Exports on the schedule, when asked over HTTP and when `publish.yaml` changes, and retries what failed, until the signal fires. */
 export async function runExportService(
   service: Service,
   settings: ServiceSettings,
@@ -34,18 +35,39 @@ export async function runExportService(
   await Promise.all([
     every(settings.EXPORT_CRON_PATTERN, exportNow),
     every(settings.RETRY_CRON_PATTERN, () => runner.retryScheduled()),
-    settings.EXPORT_AFTER_JOBS && jobs && exportAfterJobs(jobs, service, signal),
+    exportAfterChanges(service, settings, signal),
   ]);
   await runner.idle();
   await server.close();
 }
 
-async function exportAfterJobs(jobs: JobStore, { runner, log }: Api, signal: AbortSignal): Promise<void> {
-  const dumps = new OnDemand('starting an export', { log, signal }, async () => {
-    // One that is running may have begun before the job ended.
+async function exportAfterChanges(
+  { runner, jobs, log }: Service,
+  settings: ServiceSettings,
+  signal: AbortSignal,
+): Promise<void> {
+  const watch = { log, signal };
+  let [jobsEnded, jobsExported] = [0, 0];
+  const dumps = new OnDemand('starting an export', watch, async () => {
+    // One that is running may have begun before the change.
     await runner.idle();
+    const ended = jobsEnded;
+    if (await hasWrongPublishFile(settings)) return;
+    if (ended === jobsExported && !(await runner.isPublishingChanged())) return;
     if (!(await runner.start())) throw new Error('another is running');
+    jobsExported = ended;
   });
-  await untilDone('following the jobs', { log, signal }, () => watchFinishedJobs(jobs, signal, () => dumps.ask()));
+  const afterJob = (): void => {
+    jobsEnded++;
+    dumps.ask();
+  };
+  // The file or EXCLUDE_SOURCES may have changed while the service was not running.
+  if (!settings.EXPORT_AFTER_JOBS) dumps.ask();
+  await Promise.all([
+    watchPublishing(settings, watch, () => dumps.ask()),
+    settings.EXPORT_AFTER_JOBS &&
+      jobs &&
+      untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, afterJob)),
+  ]);
   await dumps.idle();
 }

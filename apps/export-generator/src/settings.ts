@@ -1,8 +1,8 @@
 import { catalogueSettings, iri } from '@accession/catalogue';
 import { integer, parsed, type Settings, setting, text, yesOrNo } from '@accession/config';
-import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
+import { publishingSettings } from '@accession/publishing';
 import { cronPattern } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
 
@@ -12,7 +12,7 @@ const fileBase = parsed('the start of a file name, with no folder', (value) =>
 
 /** What `accession run` needs to export, with its defaults. */
 export const exportSettings = {
-  ...dataSettings,
+  ...publishingSettings,
   ...leaseSettings,
   EXPORT_FILE_BASE: setting(fileBase, { about: 'What the names of the dumps begin with.', default: 'catalogue' }),
   FILE_OUTPUT_DIR: setting(text, {
@@ -94,4 +94,5 @@ export type ServiceSettings = Settings<typeof serviceSettings>;
 /** With no `EXPORT_KEEP`, all exports are kept. */
 export type ExportSettings = Omit<Settings<typeof exportSettings>, 'EXPORT_KEEP'> & {
   readonly EXPORT_KEEP: number | undefined;
+  readonly CATALOGUE_GRAPH: string;
 };

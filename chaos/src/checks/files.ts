@@ -13,7 +13,7 @@ const IN_PLACE = [
   /^rejects\/delivery-[^/]+-rejects\.\w+$/,
   /^(archive|query)\/(\.accession-format|index\.json|collected\/.+\/(deposits|events)\.json)$/,
 ];
-const PUBLISHED = /^catalogue-((\d{17}|latest)\.(ttl|csv|xml)|latest\.json|dcat\.ttl)$/;
+const PUBLISHED = /^catalogue-((\d{17}|latest)\.(ttl|csv|xml)|(\d{17}|latest)\.json|dcat\.ttl)$/;
 
 export function checkStrays({ data }: Scene): string[] {
   const strays = filesBelow(data).filter(

@@ -9,6 +9,7 @@ export {
   UNCHANGED,
 } from './catalogue.ts';
 export type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
+export { sourceOf } from './index-triples.ts';
 export { type Mark, OutOfStep, type Standing, type Write } from './marks.ts';
 export {
   catalogueSettings,
@@ -19,6 +20,7 @@ export {
   openEndpoint,
 } from './open.ts';
 export { select } from './select.ts';
+export { withinGraphs, wordReachingOut } from './sparql/dataset.ts';
 export { SelectQuery } from './sparql/select-query.ts';
 export { Selector } from './sparql/selector.ts';
 export { RequestRefused, type Results, type Row, type SparqlStore, StoreAway, type Term, XSD } from './sparql/store.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { integer, parsed, type Settings, setting, url, type Value } from '@accession/config';
 import { Database, dataFolder, dataSettings } from '@accession/disk';
+import { integer, parsed, type Settings, setting, UsageError, url, type Value } from '@accession/config';
 import { type Opening, watched } from '@accession/service';
 import type { Catalogue } from './catalogue.ts';
 import type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
@@ -18,6 +18,10 @@ export const catalogueSettings = {
     about:
       'A SPARQL 1.1 endpoint that holds the catalogue in place of the embedded one; it may have a user and password.',
     example: 'http://virtuoso:8890/sparql',
+  }),
+  MU_SPARQL_UPDATEPOINT: setting(url('http', 'https'), {
+    about: 'Where updates go, if not to `MU_SPARQL_ENDPOINT`; it may have a user and password of its own.',
+    example: 'http://fuseki:3030/catalogue/update',
   }),
   CATALOGUE_GRAPH: setting(iri, {
     about: "The graph of the source `default`; each other source's graph is this IRI, a slash and its name.",
@@ -67,9 +71,14 @@ export async function openCatalogueToRead(
 
 /** For those who write graphs of their own beside the catalogue. There is none while it is embedded. */
 export async function openEndpoint(settings: CatalogueSettings, opening: Opening): Promise<SparqlEndpoint | undefined> {
-  if (settings.MU_SPARQL_ENDPOINT === undefined) return undefined;
+  const { MU_SPARQL_ENDPOINT: queryUrl, MU_SPARQL_UPDATEPOINT: updateUrl, SPARQL_TIMEOUT_SECONDS: seconds } = settings;
+  if (queryUrl === undefined && updateUrl !== undefined) {
+    throw new UsageError('MU_SPARQL_UPDATEPOINT is set without MU_SPARQL_ENDPOINT: expected the URL for queries too');
+  }
+  if (queryUrl === undefined) return undefined;
   const { SparqlEndpoint } = await import('./endpoint/sparql-endpoint.ts');
-  return new SparqlEndpoint(settings.MU_SPARQL_ENDPOINT, settings.SPARQL_TIMEOUT_SECONDS, opening);
+  const writer = updateUrl === undefined ? undefined : new SparqlEndpoint(updateUrl, seconds, opening);
+  return new SparqlEndpoint(queryUrl, seconds, opening, writer);
 }
 
 function openEmbedded(settings: CatalogueSettings): Promise<Catalogue> {

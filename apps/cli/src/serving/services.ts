@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { measureBacklog } from '@accession/dashboard';
-import { exportIfChanged, measureExports } from '@accession/export-generator';
+import { exportIfChanged, hasWrongPublishFile, measureExports, watchPublishing } from '@accession/export-generator';
 import {
   measureDeliveries,
   type RecordsOptions,
@@ -34,6 +34,7 @@ export async function runServices(
 
   const dumps = new OnDemand('writing the dumps', watch, async () => {
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
+    if (await hasWrongPublishFile(settings)) return;
     const exported = catalogue && (await exportIfChanged({ ...pipeline, catalogue }, settings, { signal }));
     if (exported?.written) log.info({ files: exported.files }, 'wrote the dumps');
   });
@@ -44,6 +45,7 @@ export async function runServices(
     watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => dumps.ask())),
+    watchPublishing(settings, watch, () => dumps.ask()),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),
     followLedger(pipeline, settings, { signal }),
   ]);

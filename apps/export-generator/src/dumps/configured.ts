@@ -1,10 +1,12 @@
-import { RequestRefused, Selector, type SparqlStore } from '@accession/catalogue';
+import { type Catalogue, RequestRefused, Selector } from '@accession/catalogue';
 import { UsageError } from '@accession/config';
 import type { Logger } from '@accession/logger';
+import { covers, type Scope } from '@accession/publishing';
 import type { Configuration, CsvExport } from '../configuration/configuration.ts';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
 import type { ExportSettings } from '../settings.ts';
+import { type View, viewOf } from './configured-view.ts';
 import { csvLine } from './csv.ts';
 import type { Dumper } from './dumper.ts';
 import { cellOf } from './terms.ts';
@@ -15,18 +17,22 @@ const PATIENCE_MS = 5000;
 
 /** The Turtle of `type-export.json` and the CSV of `csv-export.sparql`. */
 export function configured(
-  { csv, types }: Configuration,
-  { store, log }: { readonly store: SparqlStore; readonly log: Logger },
+  configuration: Configuration,
+  { catalogue, log }: { readonly catalogue: Catalogue; readonly log: Logger },
+  asked: Scope,
   settings: ExportSettings,
   signal: AbortSignal,
 ): Dumper {
-  const selectorUntil = (stop: AbortSignal): Selector =>
+  const { csv, types } = configuration;
+  // A source may get its graph while the export waits for a job.
+  const look = (): Promise<View> => viewOf(configuration, catalogue, settings.CATALOGUE_GRAPH, asked);
+  const selectorOf = ({ store }: Pick<View, 'store'>, stop: AbortSignal): Selector =>
     new Selector(store, { signal: stop, sleepMs: settings.SLEEP_INTERVAL, patienceMs: PATIENCE_MS });
-  const selector = selectorUntil(signal);
+  const selector = selectorOf({ store: catalogue.sparql }, signal);
   return {
     async check(): Promise<void> {
       const ask = (place: string, query: string): Promise<unknown> =>
-        store.query(query, { signal }).catch((error: unknown) => {
+        catalogue.sparql.query(query, { signal }).catch((error: unknown) => {
           throw error instanceof RequestRefused ? new UsageError(`${place}: ${error.message}`) : error;
         });
       if (csv) await ask(csv.file, csv.query.withoutRows());
@@ -38,17 +44,20 @@ export function configured(
     // The store may have other writers, and a filter may depend on the day.
     revision: async () => null,
 
-    async write(draft: Draft): Promise<void> {
+    async write(draft: Draft): Promise<Scope> {
+      const view = await look();
       for (const warning of await emptyGraphs(selector, csv)) log.warn(warning);
       const options = { batchSize: settings.EXPORT_TTL_BATCH_SIZE, scratch: draft.folder };
       const [turtle, table] = [types && (await draft.open('ttl')), csv && (await draft.open('csv'))];
       await sideBySide(signal, (stop) => {
-        const both = selectorUntil(stop);
+        const both = selectorOf(view, stop);
         return [
           types && turtle && writeTypes(both, types, turtle, options),
           csv && table && writeRows(both, csv, table, settings.CSV_ESCAPE_FORMULAS),
         ];
       });
+      if (!covers(asked, view.scope)) log.warn(`the configured dumps are private: ${view.excess}`);
+      return view.scope;
     },
 
     doubtAboutEmpty: async () => (await emptyGraphs(selector, csv)).join('; ') || 'nothing matches its configuration',

@@ -1,10 +1,12 @@
 import type { HeldRecord } from '@accession/catalogue';
+import { type Scope, withoutHidden } from '@accession/publishing';
 import { recordFromText, toMarcXml, toTurtle, triplesOf } from '@accession/records';
 import { csvLine } from './csv.ts';
 import { recordRow } from './record-row.ts';
 
 export interface Batch {
   readonly records: readonly HeldRecord[];
+  readonly scope: Scope;
   readonly escapeFormulas: boolean;
 }
 
@@ -18,10 +20,11 @@ export interface Piece {
 export type Pieces = Readonly<Record<'ttl' | 'csv' | 'xml', Piece>>;
 
 /** Each record is parsed once for all three dumps. */
-export function piecesOf({ records, escapeFormulas }: Batch): Pieces {
+export function piecesOf({ records, scope, escapeFormulas }: Batch): Pieces {
   const [turtle, csv, xml] = [new PieceWriter(), new PieceWriter(), new PieceWriter()];
   for (const held of records) {
-    const record = recordFromText(held, held.text);
+    const whole = { ...held, ...recordFromText(held, held.text) };
+    const record = whole.format === 'marc' ? { ...whole, data: withoutHidden(scope, whole.data) } : whole;
     const triples = triplesOf(held.source, record);
     turtle.add(toTurtle(triples), triples.length);
     csv.add(csvLine(recordRow(held.source, record, triples), escapeFormulas));

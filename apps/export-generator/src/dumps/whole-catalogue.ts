@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { type Catalogue, type HeldRecord, UNCHANGED } from '@accession/catalogue';
+import { type Catalogue, type HeldRecord, type RecordFilter, UNCHANGED } from '@accession/catalogue';
+import { hasSource, type Scope } from '@accession/publishing';
 import { MARCXML_CLOSING, MARCXML_OPENING } from '@accession/records';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
@@ -14,9 +15,10 @@ const BATCH_CHARACTERS = 128 * 1024;
 /** Fewer are written before a worker has warmed up. */
 const RECORDS_WORTH_A_WORKER = 5000;
 
-/** Every record: in Turtle, as a row of CSV, and in MARCXML if it is MARC. */
+/** Every record of the scope: in Turtle, as a row of CSV, and in MARCXML if it is MARC. */
 export function wholeCatalogue(
   catalogue: Catalogue,
+  scope: Scope,
   settings: Pick<ExportSettings, 'CSV_ESCAPE_FORMULAS'>,
   signal: AbortSignal,
 ): Dumper {
@@ -25,14 +27,15 @@ export function wholeCatalogue(
 
     revision: async () => `whole catalogue ${await catalogue.revision()} ${settings.CSV_ESCAPE_FORMULAS}`,
 
-    async write(draft: Draft): Promise<void> {
-      const [revision, counted] = [await catalogue.revision(), await catalogue.count()];
-      const batches = batchesOf(catalogue, settings.CSV_ESCAPE_FORMULAS, signal);
+    async write(draft: Draft): Promise<Scope> {
+      const [revision, filters] = [await catalogue.revision(), await filtersOf(catalogue, scope)];
+      const counted = await countOf(catalogue, filters);
+      const batches = batchesOf(catalogue, filters, { scope, escapeFormulas: settings.CSV_ESCAPE_FORMULAS }, signal);
       const isLarge = counted >= RECORDS_WORTH_A_WORKER && availableParallelism() > 1;
       const written = await writePieces(draft, isLarge ? piecesOnTwoThreads(batches) : piecesOnThisThread(batches));
       // While records come and go there is no one right number. `records` then vouches for those that stay.
-      if (written === counted || (await catalogue.revision()) !== revision) return;
-      if ((await catalogue.count()) !== counted) return;
+      if (written === counted || (await catalogue.revision()) !== revision) return scope;
+      if ((await countOf(catalogue, filters)) !== counted) return scope;
       throw new Error(`the catalogue counts ${counted} records, but gave ${written}: nothing was published`);
     },
 
@@ -44,17 +47,35 @@ export function wholeCatalogue(
   };
 }
 
-async function* batchesOf(catalogue: Catalogue, escapeFormulas: boolean, signal: AbortSignal): AsyncIterable<Batch> {
+async function filtersOf(catalogue: Catalogue, scope: Scope): Promise<RecordFilter[]> {
+  if (scope.sources === 'all' && scope.except.length === 0) return [{}];
+  return (await catalogue.sources()).filter((source) => hasSource(scope, source)).map((source) => ({ source }));
+}
+
+async function countOf(catalogue: Catalogue, filters: readonly RecordFilter[]): Promise<number> {
+  let count = 0;
+  for (const filter of filters) count += await catalogue.count(filter);
+  return count;
+}
+
+async function* batchesOf(
+  catalogue: Catalogue,
+  filters: readonly RecordFilter[],
+  options: Omit<Batch, 'records'>,
+  signal: AbortSignal,
+): AsyncIterable<Batch> {
   let [records, characters]: [HeldRecord[], number] = [[], 0];
-  for await (const record of catalogue.records()) {
-    records.push(record);
-    characters += record.text.length;
-    if (characters < BATCH_CHARACTERS) continue;
-    signal.throwIfAborted();
-    yield { records, escapeFormulas };
-    [records, characters] = [[], 0];
+  for (const filter of filters) {
+    for await (const record of catalogue.records(filter)) {
+      records.push(record);
+      characters += record.text.length;
+      if (characters < BATCH_CHARACTERS) continue;
+      signal.throwIfAborted();
+      yield { records, ...options };
+      [records, characters] = [[], 0];
+    }
   }
-  yield { records, escapeFormulas };
+  yield { records, ...options };
 }
 
 async function* piecesOnThisThread(batches: AsyncIterable<Batch>): AsyncIterable<Pieces> {

@@ -4,19 +4,22 @@
  *
  * `settle` ends what a killed process began: a pending export whose dumps are all there, and registered, goes
  * forward. Any other is removed. Only the holder of the export lease may write here.
+ *
+ * Exports that a narrower scope does not cover are withdrawn. A hidden note names them first, and stays until their
+ * files, tasks and metadata have all gone. So whoever comes after a kill can finish that, whatever the scope is by then.
  */
 
 import { existsSync, renameSync, statSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { removeDeadPartFiles, syncFolder } from '@accession/disk';
 import { describeInDcat } from './dcat.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { LatestNames, type LatestSet } from './latest-names.ts';
 import type { Dump, Extension, Manifest } from './manifest.ts';
+import { type OwnExport, ownExports, readOwnJson, type StampedFile, stampedFiles } from './own-exports.ts';
 
-const STAMPED = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{3})\.(ttl|csv|xml)$/;
-const UNFINISHED = /^(\d{17}\.\w+|latest(\.\w+)?|dcat\.ttl|pending\.json)\.part$/;
+const UNFINISHED = /^(\d{17}\.\w+|latest(\.\w+)?|dcat\.ttl|(pending|withdrawn)\.json)\.part$/;
 
 /** An export that is being written. */
 export interface Draft {
@@ -25,6 +28,12 @@ export interface Draft {
   readonly writers: readonly DumpWriter[];
   open(extension: Extension): Promise<DumpWriter>;
   discard(): Promise<void>;
+}
+
+/** The files of withdrawn exports, and the tasks that made them. */
+export interface Withdrawn {
+  readonly names: readonly string[];
+  readonly tasks: readonly string[];
 }
 
 export class ExportFolder {
@@ -40,7 +49,17 @@ export class ExportFolder {
 
   /** The last export that was published. Its dumps may have been removed since. */
   latest(): Promise<Manifest | undefined> {
-    return readManifest(this.#public('latest.json'));
+    return readOwnJson(this.#public('latest.json'));
+  }
+
+  async ownExports(): Promise<OwnExport[]> {
+    return ownExports(this.path, this.#base, await this.latest());
+  }
+
+  /** The files that are named like dumps, and are not known to be Accession's. */
+  async othersDumps(): Promise<string[]> {
+    const own = new Set((await this.ownExports()).flatMap(({ names }) => names));
+    return (await this.#dumps()).map(({ name }) => name).filter((name) => !own.has(name));
   }
 
   holds({ dumps }: Manifest): boolean {
@@ -49,11 +68,11 @@ export class ExportFolder {
 
   async draft(): Promise<Draft> {
     // Names sort by age, also after the clock was set back.
-    const newest = (await this.#dumps())[0]?.created;
+    const newest = (await stampedFiles(this.path, this.#base))[0]?.created;
     const created = new Date(Math.max(Date.now(), newest ? Date.parse(newest) + 1 : 0)).toISOString();
     const writers: DumpWriter[] = [];
     const open = async (extension: Extension): Promise<DumpWriter> => {
-      const name = `${this.#base}-${created.replace(/\D/g, '')}.${extension}`;
+      const name = this.#stamped(created, extension);
       const writer = await DumpWriter.open(this.#part(name), name, extension);
       writers.push(writer);
       return writer;
@@ -65,10 +84,12 @@ export class ExportFolder {
   }
 
   async publish(manifest: Manifest, register: () => Promise<void>): Promise<void> {
-    const pending = this.#part(`${this.#base}-pending.json`);
-    await writeFile(pending, textOf(manifest), { flush: true });
-    await rename(pending, this.#public('pending.json'));
+    // 0.1.0 kept no manifest beside its dumps.
+    const latest = await this.latest().catch(() => undefined);
+    if (latest && this.holds(latest)) await this.#keepBesideDumps(latest);
+    await this.#writeJson(`${this.#base}-pending.json`, manifest);
     await syncFolder(this.path);
+    await this.#keepBesideDumps(manifest);
     for (const { name } of manifest.dumps) renameSync(this.#part(name), join(this.path, name));
     await syncFolder(this.path);
     await register();
@@ -82,14 +103,14 @@ export class ExportFolder {
         await rm(join(this.path, name), { force: true, recursive: true });
     }
     await removeDeadPartFiles(this.path);
-    const pending = await readManifest(this.#public('pending.json'));
+    const pending = await readOwnJson<Manifest>(this.#public('pending.json'));
     if (!pending) return this.#latestNames.tidy();
     if (this.holds(pending) && (await isRegistered(pending))) return this.#makeLatest(pending);
     const latest = await this.latest();
     // Where the names change one by one, some may show the pending dumps already.
     if (latest && this.holds(latest)) await this.#latestNames.show(this.#setOf(latest));
     else await this.#latestNames.tidy();
-    if (latest?.created !== pending.created) await this.remove(pending.dumps.map(({ name }) => name));
+    if (latest?.created !== pending.created) await this.remove(this.#namesOf(pending));
     await rm(this.#public('pending.json'));
   }
 
@@ -101,14 +122,32 @@ export class ExportFolder {
     return before !== undefined && statSync(join(this.path, before.name)).size > bytes;
   }
 
-  /** The dumps that are older than the last `keep` of each format. Formats count apart, as other tools stamp each apart. */
+  /** The files of Accession's own exports before the last `keep`. */
   async surplus(latest: Manifest, keep: number): Promise<{ names: string[]; keptSince: string }> {
-    const dumps = await this.#dumps();
-    const kept = latest.dumps.flatMap(({ extension }) =>
-      dumps.filter((dump) => dump.extension === extension).slice(0, keep),
-    );
-    const keptSince = kept.map(({ created }) => created).sort()[0] ?? latest.created;
-    return { names: dumps.filter(({ created }) => created < keptSince).map(({ name }) => name), keptSince };
+    const own = await this.ownExports();
+    const kept = own.filter(({ names }) => names.some((name) => !name.endsWith('.json'))).slice(0, keep);
+    const keptSince = [latest, ...kept].map(({ created }) => created).sort()[0] as string;
+    return { names: own.filter(({ created }) => created < keptSince).flatMap(({ names }) => names), keptSince };
+  }
+
+  /** Removes these exports, and those of an earlier call. `forget` says whether their tasks are gone too. */
+  async withdraw(exports: readonly OwnExport[], forget: (withdrawn: Withdrawn) => Promise<boolean>): Promise<void> {
+    const note = `.${this.#base}-withdrawn.json`;
+    const earlier = await readOwnJson<Withdrawn>(join(this.path, note));
+    if (!earlier && exports.length === 0) return;
+    const files = exports.flatMap(({ manifest, names }) => (manifest ? this.#namesOf(manifest) : names));
+    const withdrawn = {
+      names: [...new Set([...(earlier?.names ?? []), ...files])],
+      tasks: [...new Set([...(earlier?.tasks ?? []), ...exports.flatMap(({ manifest }) => manifest?.task ?? [])])],
+    };
+    if (exports.length > 0) await this.#writeJson(note, withdrawn);
+    await syncFolder(this.path);
+    const latest = await this.latest();
+    if (!latest || latest.dumps.some(({ name }) => withdrawn.names.includes(name))) await this.#latestNames.show({});
+    const there = new Set(await readdir(this.path));
+    await this.remove(withdrawn.names.filter((name) => there.has(name)));
+    await syncFolder(this.path);
+    if (await forget(withdrawn)) await rm(join(this.path, note));
   }
 
   async remove(names: readonly string[]): Promise<void> {
@@ -130,14 +169,28 @@ export class ExportFolder {
     return set;
   }
 
+  async #keepBesideDumps(manifest: Manifest): Promise<void> {
+    const name = this.#stamped(manifest.created, 'json');
+    if (!existsSync(join(this.path, name))) await this.#writeJson(name, manifest);
+  }
+
+  async #writeJson(name: string, value: Manifest | Withdrawn): Promise<void> {
+    const part = this.#part(name.replace(/^\./, ''));
+    await writeFile(part, textOf(value), { flush: true });
+    await rename(part, join(this.path, name));
+  }
+
   /** Newest first. */
-  async #dumps(): Promise<{ name: string; created: string; extension: string }[]> {
-    const names = (await readdir(this.path)).sort().reverse();
-    return names.flatMap((name) => {
-      const rest = after(`${this.#base}-`, name);
-      const created = rest.replace(STAMPED, '$1-$2-$3T$4:$5:$6.$7Z');
-      return STAMPED.test(rest) && Date.parse(created) ? [{ name, created, extension: rest.slice(-3) }] : [];
-    });
+  async #dumps(): Promise<StampedFile[]> {
+    return (await stampedFiles(this.path, this.#base)).filter(({ extension }) => extension !== 'json');
+  }
+
+  #namesOf({ created, dumps }: Manifest): string[] {
+    return [...dumps.map(({ name }) => name), this.#stamped(created, 'json')];
+  }
+
+  #stamped(created: string, extension: Extension | 'json'): string {
+    return `${this.#base}-${created.replace(/\D/g, '')}.${extension}`;
   }
 
   #public(suffix: string): string {
@@ -153,17 +206,6 @@ function after(prefix: string, name: string): string {
   return name.startsWith(prefix) ? name.slice(prefix.length) : '';
 }
 
-function textOf(manifest: Manifest): string {
-  return `${JSON.stringify(manifest, null, 2)}\n`;
-}
-
-async function readManifest(path: string): Promise<Manifest | undefined> {
-  if (!existsSync(path)) return undefined;
-  try {
-    return JSON.parse(await readFile(path, 'utf8'));
-  } catch (error) {
-    throw new Error(
-      `${path} cannot be read (${(error as Error).message}): remove it, and the next export makes it anew`,
-    );
-  }
+function textOf(value: Manifest | Withdrawn): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,5 +1,6 @@
 import { type Row, Selector, SelectQuery, type SparqlEndpoint } from '@accession/catalogue';
 import { quoted } from '@accession/records';
+import type { Withdrawn } from '../publishing/export-folder.ts';
 import { type Manifest, MEDIA_TYPES } from '../publishing/manifest.ts';
 import type { ServiceSettings } from '../settings.ts';
 import * as model from './model.ts';
@@ -54,6 +55,37 @@ export class SparqlTasks implements TaskStore {
   }
 
   async forget(names: readonly string[], moment: string): Promise<void> {
+    await this.#forgetFiles(names);
+    const ended = await this.#tasks(`?task dct:modified ?end FILTER(?end < ${model.timeTerm(moment)})`);
+    const withFiles = new Set((await this.#results()).map(({ task }) => task?.value));
+    for (const task of ended) {
+      if (task.status !== 'busy' && task.status !== 'scheduled' && !withFiles.has(task.uri))
+        await this.#forgetTask(task);
+    }
+  }
+
+  async withdraw({ names, tasks }: Withdrawn): Promise<void> {
+    // The task of an export that has no manifest is found by its files.
+    const byFile = (await this.#results()).filter(({ name }) => names.includes(name?.value ?? ''));
+    const uris = new Set(byFile.map(({ task }) => task?.value));
+    for (const task of await this.#tasks('')) {
+      if (tasks.includes(task.id) || uris.has(task.uri)) await this.#forgetTask(task);
+    }
+    await this.#forgetFiles(names.filter((name) => !name.endsWith('.json')));
+  }
+
+  async close(): Promise<void> {}
+
+  /** Each registered dump's name, with its task. */
+  #results(): Promise<Row[]> {
+    const query = `${model.PREFIXES}SELECT ?task ?name WHERE {
+      ${this.#jobs} { ?task task:operation <${this.#settings.TASK_OPERATION_URI}> ; task:resultsContainer ?results .
+        ?results task:hasFile ?file }
+      ${this.#files} { ?file nfo:fileName ?name } }`;
+    return new Selector(this.#endpoint).all(new SelectQuery(query));
+  }
+
+  async #forgetFiles(names: readonly string[]): Promise<void> {
     for (const name of names) {
       const local = model.shareTerm(name, this.#settings);
       await this.#update([
@@ -61,20 +93,15 @@ export class SparqlTasks implements TaskStore {
         removal(this.#files, `${local} ?p ?o`),
       ]);
     }
-    const ended = `?task dct:modified ?end FILTER(?end < ${model.timeTerm(moment)})`;
-    for (const { uri, job, status } of await this.#tasks(ended)) {
-      if (status === 'busy' || status === 'scheduled') continue;
-      const task = model.iriTerm(uri);
-      await this.#update([
-        ...['resultsContainer', 'error'].map((part) =>
-          removal(this.#jobs, '?part ?p ?o', `${task} task:${part} ?part`),
-        ),
-        ...[model.iriTerm(job), task].map((subject) => removal(this.#jobs, `${subject} ?p ?o`)),
-      ]);
-    }
   }
 
-  async close(): Promise<void> {}
+  #forgetTask({ uri, job }: Task): Promise<void> {
+    const task = model.iriTerm(uri);
+    return this.#update([
+      ...['resultsContainer', 'error'].map((part) => removal(this.#jobs, '?part ?p ?o', `${task} task:${part} ?part`)),
+      ...[model.iriTerm(job), task].map((subject) => removal(this.#jobs, `${subject} ?p ?o`)),
+    ]);
+  }
 
   async #tasks(pattern: string): Promise<Task[]> {
     const query = `${model.PREFIXES}SELECT ?task ?id ?job ?status ?retries ?created ?modified ?error WHERE { ${this.#jobs} {

@@ -1,4 +1,5 @@
 import { type Database, openStore, type StoreFormat } from '@accession/disk';
+import type { Withdrawn } from '../publishing/export-folder.ts';
 import type { Task, TaskStatus, TaskStore } from './task.ts';
 
 const FORMAT: StoreFormat = {
@@ -40,6 +41,10 @@ export class SqliteTasks implements TaskStore {
   async forget(_names: readonly string[], moment: string): Promise<void> {
     const ended = "task ->> 'status' NOT IN ('busy', 'scheduled') AND task ->> 'modified' < ?";
     this.#database.run(`DELETE FROM tasks WHERE operation = ? AND ${ended}`, this.#operation, moment);
+  }
+
+  async withdraw({ tasks }: Withdrawn): Promise<void> {
+    for (const id of tasks) this.#database.run('DELETE FROM tasks WHERE operation = ? AND id = ?', this.#operation, id);
   }
 
   async close(): Promise<void> {

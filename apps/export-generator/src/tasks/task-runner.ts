@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { StoreAway } from '@accession/catalogue';
 import type { Logger } from '@accession/logger';
+import { type Publishing, readPublishing } from '@accession/publishing';
 import { messageOf, retry } from '@accession/service';
 import { type ExportAdapters, Exporter, type Registry, type Turn } from '../exporter.ts';
-import type { Manifest } from '../publishing/manifest.ts';
+import { isMadeUnder, type Manifest } from '../publishing/manifest.ts';
 import type { ServiceSettings } from '../settings.ts';
 import { newTask, type Task, type TaskStore } from './task.ts';
 
@@ -16,7 +17,7 @@ export class TaskRunner {
   readonly #exporter: Exporter;
   readonly #tasks: TaskStore;
   readonly #log: Logger;
-  readonly #mostRetries: number;
+  readonly #settings: ServiceSettings;
   readonly #signal: AbortSignal;
   /** From the moment that a task is asked for until it has ended. It never rejects. */
   #running: Promise<void> | undefined;
@@ -25,15 +26,20 @@ export class TaskRunner {
   constructor(adapters: ServiceAdapters, settings: ServiceSettings, signal: AbortSignal) {
     this.#tasks = adapters.tasks;
     this.#log = adapters.log;
-    this.#mostRetries = settings.NUMBER_OF_RETRIES;
+    this.#settings = settings;
     this.#signal = signal;
     this.#exporter = new Exporter(adapters, this.#registry(), settings, signal);
   }
 
-  /** Checks the configuration, and clears up after a process that was killed. */
+  /** Clears up after a process that was killed or a scope that has narrowed, and checks the configuration. */
   async prepare(): Promise<void> {
-    await this.#patiently(async () => (await this.#exporter.dumper()).check());
-    await this.#exporter.inTurn(() => this.#patiently(() => this.#recover()));
+    const publishing = await this.#exporter.inTurn(() => this.#patiently(() => this.#recover()));
+    await this.#patiently(async () => (await this.#exporter.dumper(publishing)).check());
+  }
+
+  /** Whether `publish.yaml` or the scope has changed since the latest dumps were made. */
+  async isPublishingChanged(): Promise<boolean> {
+    return !isMadeUnder(await readPublishing(this.#settings), await this.#exporter.folder.latest());
   }
 
   /** Gives the new task as soon as it is stored, or `undefined` while an export runs. */
@@ -78,11 +84,12 @@ export class TaskRunner {
         const turn = await this.#exporter.takeTurn();
         if (!turn) return begun(undefined);
         try {
-          await this.#recover();
+          const publishing = await this.#recover();
           const task = await makeBusy();
           this.#lastBegun = task?.id;
           begun(task);
-          if (task) await this.#run(turn, task).catch((err) => this.#log.error({ err }, 'a task was left busy'));
+          if (task)
+            await this.#run(turn, task, publishing).catch((err) => this.#log.error({ err }, 'a task was left busy'));
         } finally {
           await turn.release();
         }
@@ -95,28 +102,33 @@ export class TaskRunner {
     });
   }
 
-  async #run(turn: Turn, task: Task): Promise<void> {
+  async #run(turn: Turn, task: Task, publishing: Publishing): Promise<void> {
     this.#log.info({ task: task.id, retries: task.retries }, 'exporting');
     try {
-      const manifest = { ...(await this.#exporter.write(await this.#exporter.dumper())), task: task.id };
+      const manifest = { ...(await this.#exporter.write(publishing)), task: task.id };
       await this.#exporter.publish(turn, manifest);
       this.#log.info({ task: task.id, files: this.#exporter.pathsOf(manifest) }, 'exported');
     } catch (error) {
       this.#log.error({ task: task.id }, `the export failed: ${messageOf(error)}`);
       // It may have failed after its dumps were registered. Then they stand, and the next export settles the rest.
       if ((await this.#patiently(() => this.#tasks.get(task.id)))?.status === 'success') return;
-      const status = this.#signal.aborted ? 'canceled' : task.retries < this.#mostRetries ? 'scheduled' : 'failed';
+      const status = this.#signal.aborted
+        ? 'canceled'
+        : task.retries < this.#settings.NUMBER_OF_RETRIES
+          ? 'scheduled'
+          : 'failed';
       await this.#save({ ...task, status, error: messageOf(error) });
     }
   }
 
   /** Whoever has the turn knows that nobody is running a busy task. */
-  async #recover(): Promise<void> {
-    await this.#exporter.settle();
+  async #recover(): Promise<Publishing> {
+    const publishing = await this.#exporter.settle();
     for (const task of await this.#tasks.list('busy')) {
       const error = 'the service ended while the export ran';
       await this.#save(task.status === 'busy' ? { ...task, status: 'canceled', error } : task);
     }
+    return publishing;
   }
 
   #registry(): Registry {
@@ -130,6 +142,7 @@ export class TaskRunner {
         await this.#save({ ...task, status: 'success', error: null }, manifest);
       },
       forget: (names, moment) => this.#tasks.forget(names, moment),
+      withdraw: (withdrawn) => this.#tasks.withdraw(withdrawn).then(() => true),
     };
   }
 

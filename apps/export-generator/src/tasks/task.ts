@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Withdrawn } from '../publishing/export-folder.ts';
 import type { Manifest } from '../publishing/manifest.ts';
 
 /*
@@ -40,8 +41,10 @@ export interface TaskStore {
   list(status: TaskStatus): Promise<Task[]>;
   /** Its dumps, if it has any, are registered in the same write as its status. */
   save(task: Task, manifest?: Manifest): Promise<void>;
-  /** Forgets these dumps, and the tasks that ended before that moment. */
+  /** Forgets these dumps, and the tasks that ended before that moment and have no dump left. */
   forget(names: readonly string[], moment: string): Promise<void>;
+  /** Forgets these dumps and their tasks. */
+  withdraw(withdrawn: Withdrawn): Promise<void>;
   close(): Promise<void>;
 }
 

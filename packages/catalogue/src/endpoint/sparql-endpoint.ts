@@ -24,15 +24,18 @@ export class SparqlEndpoint implements SparqlStore {
   readonly #url: URL;
   readonly #timeoutSeconds: number;
   readonly #opening: Opening;
+  readonly #writer: SparqlEndpoint;
   /** Virtuoso turns Basic down without a challenge, and gives one only to a request with no credentials. */
   #challenge: string | undefined = 'Basic';
 
-  constructor(url: string, timeoutSeconds: number, opening: Opening) {
+  /** `writer` takes the updates, where the store has another URL for them. */
+  constructor(url: string, timeoutSeconds: number, opening: Opening, writer?: SparqlEndpoint) {
     this.#url = new URL(url);
     this.address = this.#url.origin + this.#url.pathname;
     this.name = `the SPARQL endpoint ${this.address}`;
     this.#timeoutSeconds = timeoutSeconds;
     this.#opening = opening;
+    this.#writer = writer ?? this;
   }
 
   async query(text: string, options: RequestOptions = {}): Promise<Results> {
@@ -46,7 +49,7 @@ export class SparqlEndpoint implements SparqlStore {
   }
 
   async update(text: string, options: RequestOptions = {}): Promise<void> {
-    await this.#send('update', text, options);
+    await this.#writer.#send('update', text, options);
   }
 
   #send(kind: 'query' | 'update', text: string, { signal, patienceMs }: RequestOptions): Promise<Answer> {
