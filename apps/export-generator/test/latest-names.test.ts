@@ -6,6 +6,7 @@ import { temporaryFolder } from '@accession/testing';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ExportFolder } from '../src/publishing/export-folder.ts';
 import { PowerLoss } from './power-loss.ts';
+import { textBelow } from './setting-up.ts';
 import { disk } from './watched-disk.ts';
 
 vi.mock('node:fs', async (real) => (await import('./watched-disk.ts')).watched(await real()));
@@ -147,7 +148,7 @@ test.each(Object.keys(SHAPES))('a folder %s gets its links with no change in vie
     for (const view of [viewOf(path), ...afterPowerLoss]) expect(view).toEqual(before);
     await settle(path);
     expect(expectTidy(path)).toBe(created);
-    expect(readdirSync(path).filter((name) => /\d{17}/.test(name))).toHaveLength(3);
+    expect(readdirSync(path).filter((name) => /\d{17}/.test(name))).toHaveLength(4);
   }
 });
 
@@ -185,6 +186,22 @@ test('on a disk with no links the names are plain files, and the next export men
   for await (const { path } of stopsOf(original, (path) => publish(path, WITHOUT_XML))) {
     await settle(path);
     expect(expectTidy(path, { linked: false })).toBeDefined();
+  }
+});
+
+test.each(['as it was written', 'of format 1'])('a withdrawal from a folder %s ends whole after any stop', async (shape) => {
+  const { path: original, created } = await folderOf(WITH_XML, SHAPES[shape]);
+  const forgotten = new Set();
+  const withdraw = async (path, isResumed = false) => {
+    const folder = new ExportFolder(path, 'c');
+    await settle(path);
+    const exports = isResumed && existsSync(join(path, '.c-withdrawn.json')) ? [] : await folder.ownExports();
+    await folder.withdraw(exports, async ({ names }) => names.length === 4 && Boolean(forgotten.add(path)));
+  };
+  for await (const { path, afterPowerLoss } of stopsOf(original, withdraw)) {
+    for (const view of [viewOf(path), ...afterPowerLoss]) expect([created, undefined]).toContain(expectOneSet(view));
+    await withdraw(path, true);
+    expect([textBelow(path), forgotten.has(path)]).toEqual(['', true]);
   }
 });
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   eventually,
@@ -17,7 +17,7 @@ import { EX, marcChange, readCsv, setUp } from './setting-up.ts';
 const NEVER = '0 0 0 29 2 *';
 const EVERY_SECOND = '* * * * * *';
 const STATUS = 'http://redpencil.data.gift/id/concept/JobStatus/';
-const ONE_SET = ['T.csv', 'T.ttl', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl'].map(
+const ONE_SET = ['T.csv', 'T.json', 'T.ttl', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl'].map(
   (end) => `mandaten-${end}`,
 );
 const PREFIXES = `PREFIX task: <http://redpencil.data.gift/vocabularies/tasks/> PREFIX adms: <http://www.w3.org/ns/adms#>
@@ -26,11 +26,11 @@ const PREFIXES = `PREFIX task: <http://redpencil.data.gift/vocabularies/tasks/> 
   PREFIX export: <http://redpencil.data.gift/vocabularies/exports/> `;
 
 /** A catalogue of one book with an export configuration. On an endpoint, it has graphs of its own. */
-async function stack(url?: string) {
+async function stack(url?: string, given = {}) {
   const graph = `${EX}${randomUUID()}`;
   const store = url ? { MU_SPARQL_ENDPOINT: url, JOBS_GRAPH: `${graph}/jobs`, FILES_GRAPH: `${graph}/files` } : {};
   const place = await setUp(
-    { ...store, CATALOGUE_GRAPH: graph },
+    { ...store, ...given, CATALOGUE_GRAPH: graph },
     {
       'csv-export.sparql': `SELECT ?title FROM <${graph}> { ?s <http://schema.org/name> ?title }`,
       'type-export.json': JSON.stringify({
@@ -101,6 +101,27 @@ describe.for([
     const subjects = `SELECT DISTINCT ?s FROM <${graph}/jobs> FROM <${graph}/files> { ?s ?p ?o }`;
     expect(await rowsOf(env.MU_SPARQL_ENDPOINT, subjects)).toHaveLength(3 + 4);
   });
+
+  test.skipIf(!can).each(['running', 'stopped'])('a narrowing while it is %s removes dumps with their tasks', async (state) => {
+    const { serve, spawn, listing, env, graph, configure, exports, data } = await stack(await url());
+    for (const name of ['csv-export.sparql', 'type-export.json']) rmSync(join(data, 'config', name));
+    let service = await serve();
+    const old = await service.post();
+    await service.ended(old);
+    if (state === 'stopped') await service.app.kill('SIGTERM');
+    configure({ 'publish.yaml': 'sources: [other]' });
+    if (state === 'stopped') {
+      await spawn({}, ['once']);
+      service = await serve();
+    }
+    await eventually(() => expect(readCsv(join(exports, 'mandaten-latest.csv'))).toHaveLength(1));
+    expect((await service.call(old)).status).toBe(404);
+    await service.app.kill('SIGTERM');
+    expect(listing()).toEqual(ONE_SET);
+    if (!env.MU_SPARQL_ENDPOINT) return;
+    const subjects = `SELECT DISTINCT ?s FROM <${graph}/jobs> FROM <${graph}/files> { ?s ?p ?o }`;
+    expect(await rowsOf(env.MU_SPARQL_ENDPOINT, subjects)).toHaveLength(state === 'running' ? 3 + 4 : 0);
+  });
 });
 
 test('it exports on its schedule, and a stop in the middle leaves nothing', async () => {
@@ -146,7 +167,7 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     await ended(await post());
 
     const expected = readdirSync(exports)
-      .filter((name) => /\d{17}/.test(name))
+      .filter((name) => /\d{17}\.(csv|ttl)/.test(name))
       .sort()
       .map((name) => [
         ...[`${STATUS}success`, name, name.endsWith('csv') ? 'text/csv' : 'text/turtle'],
@@ -161,6 +182,21 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     expect(await rowsOf(url, model)).toEqual(expected);
     const others = `${PREFIXES} SELECT ?status FROM <${graph}/jobs> { <${EX}task> adms:status ?status }`;
     expect(await rowsOf(url, others)).toEqual([[`${STATUS}busy`]]);
+  });
+
+  test('the updates of catalogue and tasks go to MU_SPARQL_UPDATEPOINT, and no query does', async () => {
+    const { url } = await sharedServer('virtuoso');
+    const [reader, writer] = [await faultyEndpoint(url), await faultyEndpoint(url)];
+    const seen = new Set();
+    for (const [name, endpoint] of Object.entries({ reader, writer })) {
+      endpoint.fault = (request, forward) => {
+        seen.add(`${name}: ${/\b(INSERT|DELETE)\b/.test(request) ? 'update' : 'query'}`);
+        return forward();
+      };
+    }
+    const { post, ended } = await (await stack(reader.url, { MU_SPARQL_UPDATEPOINT: writer.url })).serve();
+    expect((await ended(await post())).status).toBe('done');
+    expect([...seen].sort()).toEqual(['reader: query', 'writer: update']);
   });
 
   test('a failing export is retried NUMBER_OF_RETRIES times, and then has failed', async () => {

@@ -74,6 +74,12 @@ function listingOf(folder: string) {
     .sort();
 }
 
+/** The names and the text of all files in the folder, hidden ones too. */
+export function textBelow(folder: string) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => `${name}\n${readFileSync(join(parentPath, name), 'utf8')}`).join('\n');
+}
+
 export function marcChange(id: string, title: string, ...more: [tag: string, value: string][]) {
   const dataFields = [['245', title], ...more].map(([tag, value]) => ({
     ...{ tag, ind1: '0', ind2: '0' },

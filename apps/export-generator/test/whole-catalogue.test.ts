@@ -7,7 +7,7 @@ import { eventually, hasTool } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { EX, marcChange, rdfChange, readCsv, setUp, triplesByRapper } from './setting-up.ts';
 
-const ONE_SET = ['T.csv', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'].map(
+const ONE_SET = ['T.csv', 'T.json', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'].map(
   (name) => `catalogue-${name}`,
 );
 const walden = marcChange('1', 'Walden', ['100', 'Thoreau, Henry David'], ['650', 'Solitude'], ['650', 'Nature']);
@@ -91,7 +91,7 @@ test("the last EXPORT_KEEP exports stay, and others' files too", async () => {
     await load('books', [marcChange(id, 'Cape Cod')]);
     await run();
   }
-  expect(listing()).toEqual([...ONE_SET, ...ONE_SET.slice(0, 3), 'catalogue-2-T.ttl'].sort());
+  expect(listing()).toEqual([...ONE_SET, ...ONE_SET.slice(0, 4), 'catalogue-2-T.ttl'].sort());
 });
 
 test('a dump that lacks a record is not published, and the last good one stays', async () => {
