@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, hasServer, hasTool, sharedServer, startProxy, startRecordLoadApi } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
@@ -103,6 +103,18 @@ test('the schedule writes dumps again that have gone', async () => {
   const [{ name }] = (await served.api('/dumps')).dumps;
   rmSync(join(exports, name));
   await eventually(async () => (await served.api('/dumps')).dumps[0].name > name);
+});
+
+test('a changed publish.yaml gives new dumps with no restart, also after a wrong one', async () => {
+  const served = await serving();
+  await served.upload(books(2), { name: 'a.mrc' });
+  await publishes(served, 2, 2);
+  const file = join(served.data, 'config', 'publish.yaml');
+  mkdirSync(join(served.data, 'config'), { recursive: true });
+  writeFileSync(file, 'source: other');
+  await eventually(() => served.server.stderr().includes('no dumps are written or removed'));
+  writeFileSync(file, 'sources: [other]');
+  await eventually(() => expect(readFileSync(join(served.data, 'exports', 'catalogue-latest.ttl'), 'utf8')).toBe(''));
 });
 
 test('with record-load-api, uploads go to Aleph, a deletion is refused, and so is an undo', async () => {

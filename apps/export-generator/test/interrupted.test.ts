@@ -22,7 +22,17 @@ test('after a kill at any step of publishing, the same call leaves one complete 
     expect([0, latest.length]).toContain(latest.filter((end) => existsSync(join(exports, `mandaten-${end}`))).length);
 
     expect((await run()).files).toHaveLength(3);
-    const ends = ['T.csv', 'T.json', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'];
+    const ends = [
+      'T.csv',
+      'T.json',
+      'T.ttl',
+      'T.xml',
+      'dcat.ttl',
+      'latest.csv',
+      'latest.json',
+      'latest.ttl',
+      'latest.xml',
+    ];
     expect(listing()).toEqual(ends.map((end) => `mandaten-${end}`));
     expect(readCsv(join(exports, 'mandaten-latest.csv'))).toHaveLength(2);
   }

@@ -189,21 +189,24 @@ test('on a disk with no links the names are plain files, and the next export men
   }
 });
 
-test.each(['as it was written', 'of format 1'])('a withdrawal from a folder %s ends whole after any stop', async (shape) => {
-  const { path: original, created } = await folderOf(WITH_XML, SHAPES[shape]);
-  const forgotten = new Set();
-  const withdraw = async (path, isResumed = false) => {
-    const folder = new ExportFolder(path, 'c');
-    await settle(path);
-    const exports = isResumed && existsSync(join(path, '.c-withdrawn.json')) ? [] : await folder.ownExports();
-    await folder.withdraw(exports, async ({ names }) => names.length === 4 && Boolean(forgotten.add(path)));
-  };
-  for await (const { path, afterPowerLoss } of stopsOf(original, withdraw)) {
-    for (const view of [viewOf(path), ...afterPowerLoss]) expect([created, undefined]).toContain(expectOneSet(view));
-    await withdraw(path, true);
-    expect([textBelow(path), forgotten.has(path)]).toEqual(['', true]);
-  }
-});
+test.each(['as it was written', 'of format 1'])(
+  'a withdrawal from a folder %s ends whole after any stop',
+  async (shape) => {
+    const { path: original, created } = await folderOf(WITH_XML, SHAPES[shape]);
+    const forgotten = new Set();
+    const withdraw = async (path, isResumed = false) => {
+      const folder = new ExportFolder(path, 'c');
+      await settle(path);
+      const exports = isResumed && existsSync(join(path, '.c-withdrawn.json')) ? [] : await folder.ownExports();
+      await folder.withdraw(exports, async ({ names }) => names.length === 4 && Boolean(forgotten.add(path)));
+    };
+    for await (const { path, afterPowerLoss } of stopsOf(original, withdraw)) {
+      for (const view of [viewOf(path), ...afterPowerLoss]) expect([created, undefined]).toContain(expectOneSet(view));
+      await withdraw(path, true);
+      expect([textBelow(path), forgotten.has(path)]).toEqual(['', true]);
+    }
+  },
+);
 
 test('a copy that has left the links out gets them with the next export', async () => {
   const { path } = await folderOf(WITH_XML, 'cp -a "$FROM/." .; find . -type l -delete');

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Lease } from '@accession/jobs';
 import { covers, readPublishing } from '@accession/publishing';
@@ -52,7 +52,10 @@ describe.for([
     await run();
     expect(everything()).toMatch(/Licensed.*Solitude|Solitude.*Licensed/s);
     publish('sources: [open books]\nhide: [650, 9XX]');
-    expect(await problems()).toEqual([expect.stringContaining('may hold more'), expect.stringContaining('has changed')]);
+    expect(await problems()).toEqual([
+      expect.stringContaining('may hold more'),
+      expect.stringContaining('has changed'),
+    ]);
     const { files } = await run();
     for (const file of files) expect(readFileSync(file, 'utf8')).toContain('Walden');
     expect(everything()).not.toMatch(/vendor|Licensed|Solitude|Staff note/);
@@ -169,9 +172,30 @@ describe.for([
     Object.assign(settings, change);
     const { files } = await run();
     expect(old.filter((file) => existsSync(file))).toEqual([]);
-    expect(readdirSync(exports).filter((name) => /\d{17}/.test(name) && !(name in OTHERS))).toHaveLength(files.length + 1);
+    expect(readdirSync(exports).filter((name) => /\d{17}/.test(name) && !(name in OTHERS))).toHaveLength(
+      files.length + 1,
+    );
     for (const [name, text] of Object.entries(OTHERS)) expect(readFileSync(join(exports, name), 'utf8')).toBe(text);
   });
+});
+
+test.each([
+  ['go', [], ['catalogue-20200101000000002.csv']],
+  ['stay', ['catalogue-20200101000000000.ttl'], ['catalogue-20200101000000001.csv', 'catalogue-20200101000000002.csv']],
+])('older CSVs with the header of the last one of 0.1.0 %s beside %j', async (_, others, left) => {
+  const { run, exports } = await library({ EXPORT_KEEP: '1' }, { 'csv-export.sparql': TITLES['csv-export.sparql'] });
+  const dumps = [{ name: 'catalogue-20200101000000003.csv', extension: 'csv', bytes: 8, entities: 1 }];
+  const files = {
+    ...Object.fromEntries(others.map((name) => [name, `@prefix ex: <${EX}> .`])),
+    'catalogue-20200101000000001.csv': 'title\nA\n',
+    'catalogue-20200101000000002.csv': 'name\nB\n',
+    'catalogue-20200101000000003.csv': 'title\nC\n',
+    'catalogue-latest.json': JSON.stringify({ created: '2020-01-01T00:00:00.003Z', revision: null, dumps }),
+  };
+  mkdirSync(exports, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(exports, name), text);
+  await run();
+  expect(readdirSync(exports).filter((name) => name.includes('-20200101'))).toEqual([...others, ...left]);
 });
 
 describe.skipIf(!hasTool('rapper'))('the DCAT description', () => {

@@ -102,26 +102,29 @@ describe.for([
     expect(await rowsOf(env.MU_SPARQL_ENDPOINT, subjects)).toHaveLength(3 + 4);
   });
 
-  test.skipIf(!can).each(['running', 'stopped'])('a narrowing while it is %s removes dumps with their tasks', async (state) => {
-    const { serve, spawn, listing, env, graph, configure, exports, data } = await stack(await url());
-    for (const name of ['csv-export.sparql', 'type-export.json']) rmSync(join(data, 'config', name));
-    let service = await serve();
-    const old = await service.post();
-    await service.ended(old);
-    if (state === 'stopped') await service.app.kill('SIGTERM');
-    configure({ 'publish.yaml': 'sources: [other]' });
-    if (state === 'stopped') {
-      await spawn({}, ['once']);
-      service = await serve();
-    }
-    await eventually(() => expect(readCsv(join(exports, 'mandaten-latest.csv'))).toHaveLength(1));
-    expect((await service.call(old)).status).toBe(404);
-    await service.app.kill('SIGTERM');
-    expect(listing()).toEqual(ONE_SET);
-    if (!env.MU_SPARQL_ENDPOINT) return;
-    const subjects = `SELECT DISTINCT ?s FROM <${graph}/jobs> FROM <${graph}/files> { ?s ?p ?o }`;
-    expect(await rowsOf(env.MU_SPARQL_ENDPOINT, subjects)).toHaveLength(state === 'running' ? 3 + 4 : 0);
-  });
+  test.skipIf(!can).each(['running', 'stopped'])(
+    'a narrowing while it is %s removes dumps with their tasks',
+    async (state) => {
+      const { serve, spawn, listing, env, graph, configure, exports, data } = await stack(await url());
+      for (const name of ['csv-export.sparql', 'type-export.json']) rmSync(join(data, 'config', name));
+      let service = await serve();
+      const old = await service.post();
+      await service.ended(old);
+      if (state === 'stopped') await service.app.kill('SIGTERM');
+      configure({ 'publish.yaml': 'sources: [other]' });
+      if (state === 'stopped') {
+        await spawn({}, ['once']);
+        service = await serve();
+      }
+      await eventually(() => expect(readCsv(join(exports, 'mandaten-latest.csv'))).toHaveLength(1));
+      expect((await service.call(old)).status).toBe(404);
+      await service.app.kill('SIGTERM');
+      expect(listing()).toEqual(ONE_SET);
+      if (!env.MU_SPARQL_ENDPOINT) return;
+      const subjects = `SELECT DISTINCT ?s FROM <${graph}/jobs> FROM <${graph}/files> { ?s ?p ?o }`;
+      expect(await rowsOf(env.MU_SPARQL_ENDPOINT, subjects)).toHaveLength(state === 'running' ? 3 + 4 : 0);
+    },
+  );
 });
 
 test('it exports on its schedule, and a stop in the middle leaves nothing', async () => {

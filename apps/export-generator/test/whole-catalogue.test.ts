@@ -7,9 +7,17 @@ import { eventually, hasTool } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { EX, marcChange, rdfChange, readCsv, setUp, triplesByRapper } from './setting-up.ts';
 
-const ONE_SET = ['T.csv', 'T.json', 'T.ttl', 'T.xml', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl', 'latest.xml'].map(
-  (name) => `catalogue-${name}`,
-);
+const ONE_SET = [
+  'T.csv',
+  'T.json',
+  'T.ttl',
+  'T.xml',
+  'dcat.ttl',
+  'latest.csv',
+  'latest.json',
+  'latest.ttl',
+  'latest.xml',
+].map((name) => `catalogue-${name}`);
 const walden = marcChange('1', 'Walden', ['100', 'Thoreau, Henry David'], ['650', 'Solitude'], ['650', 'Nature']);
 const pond = rdfChange(
   `${EX}Thoreau’s–pond`,

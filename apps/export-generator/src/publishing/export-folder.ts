@@ -122,12 +122,18 @@ export class ExportFolder {
     return before !== undefined && statSync(join(this.path, before.name)).size > bytes;
   }
 
-  /** The files of Accession's own exports before the last `keep`. */
+  /** The files of Accession's own exports before the last `keep`, oldest first. */
   async surplus(latest: Manifest, keep: number): Promise<{ names: string[]; keptSince: string }> {
     const own = await this.ownExports();
     const kept = own.filter(({ names }) => names.some((name) => !name.endsWith('.json'))).slice(0, keep);
     const keptSince = [latest, ...kept].map(({ created }) => created).sort()[0] as string;
-    return { names: own.filter(({ created }) => created < keptSince).flatMap(({ names }) => names), keptSince };
+    return {
+      names: own
+        .filter(({ created }) => created < keptSince)
+        .reverse()
+        .flatMap(({ names }) => names),
+      keptSince,
+    };
   }
 
   /** Removes these exports, and those of an earlier call. `forget` says whether their tasks are gone too. */

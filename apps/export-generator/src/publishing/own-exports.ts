@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
-import { open, readdir, readFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { unlessAbsent } from '@accession/disk';
 import type { Manifest } from './manifest.ts';
 
@@ -56,6 +57,7 @@ export async function ownExports(folder: string, base: string, latest: Manifest 
     const names = [...dumps.filter((file) => file !== proof), ...(proof ? [proof] : [])].map(({ name }) => name);
     own.push({ created, manifest, names });
   }
+  own.push(...(await earlierTables(folder, own, [...byTime.values()].flat())));
   return own.sort((a, b) => (a.created < b.created ? 1 : -1));
 }
 
@@ -70,6 +72,30 @@ export async function readOwnJson<T>(path: string): Promise<T | undefined> {
   }
 }
 
+/**
+ * A configured CSV has no mark of its own. If the last export of 0.1.0 was only a CSV, the earlier ones with its header
+ * count as its too, unless there is Turtle from another program, such as lblod's, which writes both.
+ */
+async function earlierTables(
+  folder: string,
+  own: readonly OwnExport[],
+  files: readonly StampedFile[],
+): Promise<OwnExport[]> {
+  const last = own.find(({ manifest }) => manifest && !manifest.scope)?.manifest;
+  const [table, second] = last?.dumps ?? [];
+  const unknown = files.filter(({ name }) => !own.some(({ names }) => names.includes(name)));
+  if (!last || table?.extension !== 'csv' || second || unknown.some(({ extension }) => extension === 'ttl')) return [];
+  const headerOf = async (name: string): Promise<string | undefined> =>
+    /^.+\n/.exec(await beginningOf(folder, name))?.[0];
+  const header = await headerOf(table.name);
+  const tables: OwnExport[] = [];
+  for (const { name, created, extension } of header ? unknown : []) {
+    if (extension !== 'csv' || created >= last.created || (await headerOf(name)) !== header) continue;
+    tables.push({ created, manifest: undefined, names: [name] });
+  }
+  return tables;
+}
+
 /** Another program's JSON may have such a name too. */
 async function manifestAt(path: string, created: string): Promise<Manifest | undefined> {
   const found = await readOwnJson<Manifest>(path).catch(() => undefined);
@@ -78,13 +104,12 @@ async function manifestAt(path: string, created: string): Promise<Manifest | und
 
 async function firstRecognised(folder: string, files: readonly StampedFile[]): Promise<StampedFile | undefined> {
   for (const file of files) {
-    if (BEGINNINGS[file.extension]?.test(await beginningOf(join(folder, file.name)).catch(() => ''))) return file;
+    if (BEGINNINGS[file.extension]?.test(await beginningOf(folder, file.name))) return file;
   }
   return undefined;
 }
 
-async function beginningOf(path: string): Promise<string> {
-  const file = await open(path);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(BEGINNING_BYTES)).finally(() => file.close());
-  return buffer.toString('utf8', 0, bytesRead);
+/** It is empty for what cannot be read. */
+async function beginningOf(folder: string, name: string): Promise<string> {
+  return text(createReadStream(join(folder, name), { end: BEGINNING_BYTES })).catch(() => '');
 }
