@@ -91,6 +91,9 @@ importers:
       '@accession/oai':
         specifier: workspace:*
         version: link:../../packages/oai
+      '@accession/publishing':
+        specifier: workspace:*
+        version: link:../../packages/publishing
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue

@@ -15,7 +15,14 @@ test.skipIf(!hasReaders)('a zip of MARC and a tar.gz of RDF come out of the dump
   execFileSync('bsdtar', ['-czf', join(cwd, 'authors.tar.gz'), '-C', EXAMPLES, 'delivery/authors.ttl']);
   const { jobs, exports, dumps, status } = await run('books.zip', 'authors.tar.gz');
 
-  const job = { id: expect.any(String), state: 'DONE', repeat: false, error: null, rejects: null, skippedBecause: expect.objectContaining({ identical: 0, stale: 0 }) };
+  const job = {
+    id: expect.any(String),
+    state: 'DONE',
+    repeat: false,
+    error: null,
+    rejects: null,
+    skippedBecause: expect.objectContaining({ identical: 0, stale: 0 }),
+  };
   expect(jobs).toEqual([
     { ...job, delivery: 'books.zip', entries: { read: 1, ignored: 1 }, counts: { ...NONE, read: 7, created: 7 } },
     { ...job, delivery: 'authors.tar.gz', entries: { read: 1, ignored: 0 }, counts: { ...NONE, read: 4, created: 4 } },

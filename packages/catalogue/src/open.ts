@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database, dataFolder, dataSettings } from '@accession/disk';
 import { integer, parsed, type Settings, setting, UsageError, url, type Value } from '@accession/config';
+import { Database, dataFolder, dataSettings } from '@accession/disk';
 import { type Opening, watched } from '@accession/service';
 import type { Catalogue } from './catalogue.ts';
 import type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';

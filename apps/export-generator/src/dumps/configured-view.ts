@@ -1,8 +1,7 @@
 import { type Catalogue, type SparqlStore, sourceOf, withinGraphs, wordReachingOut } from '@accession/catalogue';
-import { EVERYTHING, hasSource, hidesTag, type Scope } from '@accession/publishing';
+import { EVERYTHING, hasSource, type Scope } from '@accession/publishing';
+import { isIndexedTag } from '@accession/records';
 import type { Configuration } from '../configuration/configuration.ts';
-
-const NUMERIC_TAGS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, '0'));
 
 /** What a configured export reads. */
 export interface View {
@@ -37,16 +36,10 @@ export async function viewOf(
     const word = wordReachingOut(pattern);
     if (word) return { store, scope: EVERYTHING, excess: `${place} has its own ${word}, so they may hold anything` };
   }
-  const shown = asked.hide.filter((pattern) =>
-    NUMERIC_TAGS.some((tag) => hidesTag({ ...asked, hide: [pattern] }, tag) && contributesToTriples(tag)),
-  );
+  const shown = asked.hide.filter(isIndexedTag);
   return {
     store,
     scope: { ...asked, hide: asked.hide.filter((pattern) => !shown.includes(pattern)) },
     excess: `they are made from the triples of whole records, which may show the hidden ${shown.join(', ')}`,
   };
-}
-
-function contributesToTriples(tag: string): boolean {
-  return /^[0-8]\d\d$/.test(tag);
 }
