@@ -62,7 +62,7 @@ async function exportAfterChanges(
     dumps.ask();
   };
   // The file or EXCLUDE_SOURCES may have changed while the service was not running.
-  if (!settings.EXPORT_AFTER_JOBS) dumps.ask();
+  dumps.ask();
   await Promise.all([
     watchPublishing(settings, watch, () => dumps.ask()),
     settings.EXPORT_AFTER_JOBS &&
