@@ -451,9 +451,6 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../packages/config
-      '@accession/disk':
-        specifier: workspace:*
-        version: link:../packages/disk
       '@accession/logger':
         specifier: workspace:*
         version: link:../packages/logger

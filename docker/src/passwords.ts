@@ -1,8 +1,8 @@
 /* The servers' passwords, in the form in which each server and the services read them. */
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { unlessAbsent } from '@accession/disk';
 import type { PasswordSettings } from './settings.ts';
 
 const USER = 'accession';
@@ -35,7 +35,7 @@ export async function writePasswords(settings: PasswordSettings): Promise<void> 
 
 /** The one that is given, or else the one in the file, or else a new one. It is in the file afterwards. */
 export async function keepSecret(path: string, given?: string): Promise<string> {
-  const kept = (await readFile(path, 'utf8').catch(unlessAbsent))?.trim();
+  const kept = existsSync(path) ? (await readFile(path, 'utf8')).trim() : undefined;
   const secret = given ?? kept ?? randomBytes(20).toString('hex');
   if (secret !== kept) await write(path, `${secret}\n`);
   return secret;

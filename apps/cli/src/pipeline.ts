@@ -51,6 +51,6 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   await claimDataFolder(jobs, settings.ACCESSION_DATA);
   if (catalogue) await requireCatalogue({ jobs, catalogue }, settings, opening.signal);
   await requireBuckets(jobs, settings);
-  if (catalogue) await notePublishing(jobs, settings, opening.signal);
+  if (catalogue) await notePublishing(jobs, settings, opening.signal, { byCommand: true });
   return pipeline;
 }

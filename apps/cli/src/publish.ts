@@ -1,5 +1,6 @@
 import { counted } from '@accession/config';
 import { type ExportResult, exportIfChanged } from '@accession/export-generator';
+import { unknownSources } from '@accession/publishing';
 import { type Stashed, stashLedger } from '@accession/stasher';
 import { shortPath } from './output/print.ts';
 import type { Pipeline, PipelineSettings } from './pipeline.ts';
@@ -16,7 +17,8 @@ export async function publish(
   published: Published,
   signal: AbortSignal,
 ): Promise<void> {
-  const { catalogue } = pipeline;
+  const { catalogue, jobs, log } = pipeline;
+  for (const sentence of await unknownSources(settings, await jobs.sources())) log.warn(sentence);
   const exporting = async (): Promise<void> => {
     if (catalogue) published.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
   };

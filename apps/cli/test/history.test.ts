@@ -135,7 +135,7 @@ test('the changes of jobs that are not in a row end with the last of them, and a
 
 test.each([
   ['more than a fifth would go', books(7), 'more than a fifth'],
-  ['a record was rejected', Buffer.concat([books(8), book(9, 'Another work')]), 'rejected'],
+  ['a record is cut off', Buffer.concat([books(8), book(9).subarray(0, -10)]), 'could not be read'],
 ])('--complete deletes nothing and fails if %s, unless it is forced', async (_, delivery, reason) => {
   const { run, write } = installation();
   await run(write('a', books(10)));

@@ -31,3 +31,32 @@ test('serve answers OAI-PMH by GET and POST, with the deletions of earlier runs,
   rmSync(file);
   expect(await (await fetch(`${url}/oai?verb=Identify`)).text()).toContain('OAI-PMH needs');
 });
+
+test("a command that lacks the service's EXCLUDE_SOURCES makes nothing of those sources public", async () => {
+  const accession = installation();
+  mkdirSync(join(accession.data, 'config'), { recursive: true });
+  writeFileSync(
+    join(accession.data, 'config', 'publish.yaml'),
+    'sources: all\nbase: https://example.org/\ncontact: a@example.org\n',
+  );
+  await accession.json('run', accession.write('a.mrc', book(1)), '--source', 'licensed');
+  await accession.json('run', accession.write('b.mrc', book(2)), '--source', 'gpo');
+
+  const { url } = await serving({ accession, args: ['-DEXCLUDE_SOURCES=licensed'] });
+  const harvest = async () =>
+    headersIn(await (await fetch(`${url}/oai?verb=ListIdentifiers&metadataPrefix=marc21`)).text());
+  expect(await harvest()).toEqual(['gpo.2']);
+  await accession.json('run', accession.write('c.mrc', book(3)), '--source', 'gpo', '--dry-run');
+  expect(await harvest()).toEqual(['gpo.2']);
+});
+
+test('a run says which names in publish.yaml are no source', async () => {
+  const { data, write, start } = installation();
+  mkdirSync(join(data, 'config'), { recursive: true });
+  writeFileSync(join(data, 'config', 'publish.yaml'), 'sources: [gop, GPO]');
+  const { stderr } = await start('run', write('a.mrc', book(1)), '--source', 'gpo', '-DEXCLUDE_SOURCES=ebsko');
+  expect(stderr.match(/"\w+", which is no source/g)).toEqual([
+    '"gop", which is no source',
+    '"ebsko", which is no source',
+  ]);
+});

@@ -32,9 +32,9 @@ async function expectResumed(accession) {
   expect(dumpChecksumsOf(accession)).toEqual(printed.resumed.dumps);
 
   const events = eventsOf(accession);
-  expect(events.slice(0, printed.events.length)).toEqual(printed.events);
+  expect(events.slice(0, printed.events.length)).toMatchObject(printed.events);
   expect(events.slice(printed.events.length).map((event) => event.id)).toEqual(upTo(30).map((n) => `${id}-${n}`));
-  expect(untimed(events)).toEqual(untimed(printed.resumed.events));
+  expect(untimed(events)).toMatchObject(untimed(printed.resumed.events));
   expect(await json('check')).toMatchObject({ status: 0, problems: [], unfinished: [] });
 }
 

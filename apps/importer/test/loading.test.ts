@@ -101,7 +101,7 @@ test("a dry run leaves another job's plan in doubt as it is", async () => {
 test('a chunk is bounded by the records that it replaces too', async () => {
   const importer = await embedded();
   await importer.load(books(120).map(({ id }) => marc(id, 'x'.repeat(90_000))));
-  const job = await importer.enqueue(books(120), { operation: 'DELETE' });
+  const job = await importer.enqueue(books(120), { operation: 'DELETE', allow: ['conflicts'] });
   await crashAt(importer, 'commit', 'after');
   expect((await importer.jobs.get(job.id)).counts.read).toBeLessThanOrEqual(100);
   await importer.run();

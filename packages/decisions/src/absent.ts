@@ -29,14 +29,15 @@ export function presenceOf(
 }
 
 /** Why a complete delivery must not delete the records that it lacks, if it must not. */
-export function whyKeepAbsent({ counts, dryRun }: Job, { held, absent, blind }: Absence): string | undefined {
+export function whyKeepAbsent({ counts, dryRun, origin }: Job, { held, absent, blind }: Absence): string | undefined {
   if (absent === 0) return undefined;
   const before = dryRun ? held : held + counts.deleted - counts.created;
-  const reason =
-    blind > 0
-      ? `${blind} of its entries or records could not be read, and might hold the ${absent} that seem absent`
-      : absent > before * MOST_THAT_MAY_GO &&
-        `${absent} of the source's ${before} records are absent from it, which is more than a fifth`;
+  const reason = [
+    origin.kind === 'delivery' && origin.lacksLastPage && 'it is a harvest that lacks its last page',
+    blind > 0 && `${blind} of its entries or records could not be read, and might hold the ${absent} that seem absent`,
+    absent > before * MOST_THAT_MAY_GO &&
+      `${absent} of the source's ${before} records are absent from it, which is more than a fifth`,
+  ].find(Boolean);
   return reason
     ? `--complete deleted nothing: ${reason}; --allow deletions or --force deletes all the same`
     : undefined;

@@ -43,9 +43,12 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   if (earlier.title !== undefined && later.title === undefined && !deletes) {
     return `its id is in use for "${earlier.title}", and this record has no title`;
   }
-  if (later.numbers.some((number) => earlier.numbers.some((other) => isSame(number, other)))) return undefined;
+  // The books of a series all carry its ISSN.
+  const areBooks = [earlier, later].every(({ numbers }) => numbers.some(({ kind }) => kind === 'ISBN'));
+  const numbers = later.numbers.filter(({ kind }) => !areBooks || kind !== 'ISSN');
+  if (numbers.some((number) => earlier.numbers.some((other) => isSame(number, other)))) return undefined;
 
-  const kinds = kindsThatDisagree(earlier.numbers, later.numbers);
+  const kinds = kindsThatDisagree(earlier.numbers, numbers);
   const [a, b] = [earlier.title, later.title];
   if (a === undefined || b === undefined) {
     return kinds.length > 0

@@ -7,7 +7,7 @@ import {
   type SkipReason,
   type Status,
 } from '@accession/jobs';
-import { originalOf, recordFromText, unpack } from '@accession/records';
+import { inOaiRecord, originalOf, recordFromText, unpack } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
@@ -16,7 +16,10 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
   switch (incoming.kind) {
     case 'record': {
       const { format, id, title, doi } = incoming.record;
-      const original = status === 'rejected' ? originalOf(unpack(incoming.record), incoming.record.syntax) : undefined;
+      const original =
+        status === 'rejected'
+          ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId)
+          : undefined;
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
       return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
     }

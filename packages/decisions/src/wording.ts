@@ -33,10 +33,12 @@ export function areNamesAlike(a: string, b: string): boolean {
   return sharesWord && (isSubsequence(first, second, matches) || isSubsequence(second, first, matches));
 }
 
-function isWithin(short: readonly string[], long: readonly string[]): boolean {
-  if (!isSubsequence(numbersIn(short), numbersIn(long), (x, y) => x === y)) return false;
+function isWithin(short: readonly string[], whole: readonly string[]): boolean {
+  // One word stands in all sorts of titles, so it counts only at the beginning.
+  const long = short.length === 1 ? whole.slice(0, 1) : whole;
+  if (!isSubsequence(numbersIn(short), numbersIn(whole), (x, y) => x === y)) return false;
   // Chinese and Japanese have no spaces, and "data base" is "database".
-  const [joined, joinedLong] = [short.join(''), long.join('')];
+  const [joined, joinedLong] = [short.join(''), whole.join('')];
   if (
     joined === joinedLong ||
     (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(joined) && joinedLong.includes(joined))

@@ -43,6 +43,11 @@ describe('another work', () => {
     ['one disagrees, and so does $b', `${ISBN} | ${TIDES}$ba guide`, `${OTHER_ISBN} | ${TIDES}$ba novel`],
     ['one disagrees, and so does $n', `${ISBN} | ${TIDES}$n1`, `${OTHER_ISBN} | ${TIDES}$n2`],
     ['one disagrees, and so does $p', `${ISBN} | ${TIDES}$pEast`, `${OTHER_ISBN} | ${TIDES}$pWest`],
+    [
+      'two books share the ISSN of their series',
+      `${ISBN} | 022 $a1234-567X | ${TIDES}`,
+      `${OTHER_ISBN} | 022 $a1234-567X | ${CHEMISTRY}`,
+    ],
     ['only a link is shared', `${TIDES} | 856 $uhttps://example.org/`, `${CHEMISTRY} | 856 $uhttps://example.org/`],
     ['only the id is shared, as a 035', `035 $a(X)77 | ${TIDES}`, `035 $a(X)77 | ${CHEMISTRY}`],
     ['only a placeholder for a number is shared', `020 $aN/A | ${TIDES}`, `020 $aN/A | ${CHEMISTRY}`],

@@ -20,6 +20,7 @@ test.each([
 
 test.each([
   ['Tides', 'Chemistry'],
+  ['History', 'A natural history of the senses'],
   ['Annual report 1990', 'Annual report 1991'],
   ['Fire tests, part 1', 'Fire tests, part 11'],
   ['Report 1-12', 'Report 11-2'],

@@ -10,7 +10,7 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '@accession/config';
 import { type JobStore, Lease } from '@accession/jobs';
-import { publishFilePath, readPublishing, type Scope } from '@accession/publishing';
+import { publishFilePath, readPublishing, type Scope, scopeOf } from '@accession/publishing';
 import { pause } from '@accession/service';
 import type { OaiSettings } from './settings.ts';
 
@@ -34,6 +34,8 @@ export interface Offer {
   readonly earliest?: number;
   /** That of the first `base` under which a request was answered. */
   readonly domain?: string;
+  /** The `EXCLUDE_SOURCES` of the service that answers, once one has run. A command may lack that setting. */
+  readonly excluded?: readonly string[];
 }
 
 type EditionSettings = Omit<OaiSettings, 'OAI_PAGE_RECORDS'>;
@@ -59,10 +61,18 @@ export function haveSameTerms(one: Terms, other: Terms): boolean {
 }
 
 /** Notes a change of publish.yaml, so that what is loaded from now on is known to be public or private. */
-export async function notePublishing(jobs: JobStore, settings: EditionSettings, signal: AbortSignal): Promise<void> {
+export async function notePublishing(
+  jobs: JobStore,
+  settings: EditionSettings,
+  signal: AbortSignal,
+  { byCommand = false } = {},
+): Promise<void> {
   try {
-    if (haveSameTerms(await lookAtFile(settings), (await readOffer(jobs)).edition)) return;
-    await moveOffer(jobs, settings, { wantsHead: false }, signal);
+    const offer = await readOffer(jobs);
+    const wish = { wantsHead: false, byCommand };
+    const terms = await lookAtFile(heededBy(wish, settings, offer));
+    if (haveSameTerms(terms, offer.edition) && (byCommand || isExcludedAlike(offer, settings))) return;
+    await moveOffer(jobs, settings, wish, signal);
   } catch (error) {
     // A wrong file withdraws nothing, and those who publish say what is wrong with it.
     if (!(error instanceof UsageError)) throw error;
@@ -72,6 +82,7 @@ export async function notePublishing(jobs: JobStore, settings: EditionSettings, 
 export interface Wish {
   /** Whether the feed's latest changes are wanted. A change of publish.yaml always counts. */
   readonly wantsHead: boolean;
+  readonly byCommand?: boolean;
   /** It is taken if there is none yet. */
   readonly domain?: string;
 }
@@ -96,8 +107,10 @@ async function moveOffer(jobs: JobStore, settings: EditionSettings, wish: Wish, 
   const lease = await Lease.waitFor(jobs.leases, LEASE, settings.LEASE_SECONDS, signal);
   try {
     const last = await readOffer(jobs);
-    const { scope, fileVersion, position } = await lookAtFileAndFeed(jobs, settings);
+    const { scope, fileVersion, position } = await lookAtFileAndFeed(jobs, heededBy(wish, settings, last));
+    const excluded = wish.byCommand ? last.excluded : (settings.EXCLUDE_SOURCES ?? []);
     let { edition, earliest } = last;
+    if (excluded && !last.excluded) edition = await narrowUnseen(jobs, edition, excluded);
     if (!haveSameTerms({ scope, fileVersion }, edition) || (wish.wantsHead && position !== edition.position)) {
       const time = await secondAfter(last.responseDate);
       edition = { number: edition.number + 1, position, time, scope, fileVersion };
@@ -106,13 +119,32 @@ async function moveOffer(jobs: JobStore, settings: EditionSettings, wish: Wish, 
       await jobs.facts.set(EDITION + edition.number, edition);
     }
     const responseDate = Math.max(last.responseDate, edition.time, thisSecond());
-    const offer = { edition, responseDate, earliest, domain: last.domain ?? wish.domain };
+    const offer = { edition, responseDate, earliest, domain: last.domain ?? wish.domain, excluded };
     await lease.keepFresh();
     await jobs.facts.set(OFFER, offer);
     return offer;
   } finally {
     await lease.release();
   }
+}
+
+function heededBy({ byCommand }: Wish, settings: EditionSettings, { excluded }: Offer): EditionSettings {
+  return byCommand && excluded ? { ...settings, EXCLUDE_SOURCES: [...excluded] } : settings;
+}
+
+function isExcludedAlike({ excluded, edition }: Offer, { EXCLUDE_SOURCES = [] }: EditionSettings): boolean {
+  return excluded ? isDeepStrictEqual(excluded, EXCLUDE_SOURCES) : edition.number === 0;
+}
+
+/** Nobody has seen the editions that commands noted before any service ran, so what that excludes was never public. */
+async function narrowUnseen(jobs: JobStore, latest: Edition, excluded: readonly string[]): Promise<Edition> {
+  let edition = latest;
+  for (let number = 1; number <= latest.number; number++) {
+    const { scope, ...rest } = await readEdition(jobs, number);
+    edition = { ...rest, scope: scopeOf({ ...scope, except: [...scope.except, ...excluded] }) };
+    await jobs.facts.set(EDITION + number, edition);
+  }
+  return edition;
 }
 
 /** The file is read before the feed's head and after it, so that both held at one moment. */

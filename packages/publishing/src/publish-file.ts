@@ -2,7 +2,10 @@ import { z } from 'zod';
 
 const text = z.string('expected some text').trim().min(1, 'expected some text');
 const webAddress = z.url({ protocol: /^https?$/, error: 'expected an address that begins with https://' });
-const tag = z.string('expected a tag').regex(/^[\dA-Za-z]{3}$/, 'expected tags of three characters, with X for any');
+const tag = z
+  .string('expected a tag')
+  .regex(/^[\dA-Za-z]{3}$/, 'expected tags of three characters, with X for any')
+  .refine((text) => !/^(LDR|000)$/i.test(text), 'the leader cannot be hidden');
 
 const base = webAddress
   .refine((url) => !/[?#@|^]/.test(url), 'expected an address with none of ? # @ | ^')
@@ -14,7 +17,11 @@ const about = <Type extends z.ZodType>(type: Type, description: string, example:
 export const PUBLISH_FILE = z.strictObject({
   sources: about(
     z.union(
-      [z.literal('all'), text.regex(/^[^,]*$/).transform((name) => [name]), z.array(text)],
+      [
+        z.literal('all'),
+        text.regex(/^[^,]*$/).transform((name) => [name]),
+        z.array(text.refine((name) => name !== 'all', 'write all without brackets')),
+      ],
       'expected "all", or a list of sources in brackets',
     ),
     'The sources that anyone may read, or all.',

@@ -36,6 +36,8 @@ test.each([
   ['sources: all\nhidden: [9XX]', /line 2: "hidden" is no key here; the nearest is hide: \[9XX, CAT\]/],
   ['sources: all\n\nhide: [9XX, 59]', /line 3: "hide" is wrong/],
   ['sources: all\nhide: 9XX, CAT', /line 2: "hide" is wrong/],
+  ['sources: [all]', /line 1: "sources" is wrong/],
+  ['sources: all\nhide: [LDR]', /line 2: "hide" is wrong/],
   ['sources: a, b', /line 1: "sources" is wrong/],
   ['sources:', /line 1: "sources" is wrong/],
   ['sources: all\nbase: data.example.org', /line 2: "base" is wrong/],

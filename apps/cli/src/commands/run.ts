@@ -31,7 +31,11 @@ export const run: Command<RunFlags> = async (call) => {
   const { operands, flags, signal } = call;
   const settings = readPipelineSettings(call.layers);
   const asked = requestOf(flags, settings);
-  const paths = await findDeliveries(operands, { data: settings.ACCESSION_DATA });
+  const onUnfinished = (path: string): void => {
+    if (flags.complete)
+      throw new UsageError(`--complete needs every file, but ${path} is an unfinished upload or a broken link`);
+  };
+  const paths = await findDeliveries(operands, { data: settings.ACCESSION_DATA, onUnfinished });
   if (paths.length === 0 && operands.length > 0) throw new UsageError(`there is no delivery in ${operands.join(', ')}`);
   if (flags.complete && paths.length > 1 && !flags.together) {
     throw new UsageError(

@@ -10,6 +10,7 @@ import {
 } from '@accession/extractor';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
+import { unknownSources } from '@accession/publishing';
 import { type Monitor, OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { followLedger, measureStash } from '@accession/stasher';
 import { claimDataFolder } from '@accession/stores';
@@ -36,7 +37,9 @@ export async function runServices(
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
     if (await hasWrongPublishFile(settings)) return;
     const exported = catalogue && (await exportIfChanged({ ...pipeline, catalogue }, settings, { signal }));
-    if (exported?.written) log.info({ files: exported.files }, 'wrote the dumps');
+    if (!exported?.written) return;
+    log.info({ files: exported.files }, 'wrote the dumps');
+    for (const sentence of await unknownSources(settings, await jobs.sources())) log.warn(sentence);
   });
 
   await Promise.all([

@@ -53,11 +53,12 @@ export function describeInDcat(fileBase: string, { created, dumps, about = {} }:
     statements(part('dataset'), dataset),
     statements(part('publisher'), ['a foaf:Agent', `foaf:name ${publisher}`]),
     ...(contact ? [statements(part('contact'), card)] : []),
-    ...dumps.map((dump) => statements(part(dump.extension), distribution(dump, created, about))),
+    ...dumps.map((dump) => statements(part(dump.extension), distribution(dump, fileBase, created, about))),
   ].join('\n');
 }
 
-function distribution(dump: Dump, created: string, about: About): string[] {
+/** A portal may show its copy for longer than a dump is kept, so the address for access is the one that stays. */
+function distribution(dump: Dump, fileBase: string, created: string, about: About): string[] {
   const checksum = `spdx:algorithm spdx:checksumAlgorithm_sha256 ; spdx:checksumValue "${dump.sha256}"^^xsd:hexBinary`;
   const address = iri(addressOf(dump.name, about));
   return [
@@ -65,7 +66,7 @@ function distribution(dump: Dump, created: string, about: About): string[] {
     `dct:title ${quoted(dump.name)}`,
     `dct:issued "${created}"^^xsd:dateTime`,
     ...licenceOf(about),
-    `dcat:accessURL ${address}`,
+    `dcat:accessURL ${iri(addressOf(`${fileBase}-latest.${dump.extension}`, about))}`,
     `dcat:downloadURL ${address}`,
     `dcat:mediaType <https://www.iana.org/assignments/media-types/${MEDIA_TYPES[dump.extension]}>`,
     `dcat:byteSize "${dump.bytes}"^^xsd:nonNegativeInteger`,

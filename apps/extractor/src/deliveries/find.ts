@@ -11,9 +11,12 @@ export interface FindOptions {
   readonly data?: string | undefined;
   /** Told of a folder that cannot be listed, and then the search goes on. Without it, that is an error. */
   readonly onUnreadable?: (error: Error) => void;
+  /** Told of each upload that is under way, and each link that leads nowhere. Neither is a delivery. */
+  readonly onUnfinished?: (path: string) => void;
 }
 
 const PASSED_OVER = /^\.|\.(done|part|filepart)$|^lost\+found$/;
+const UPLOADING = /\.(part|filepart)$/;
 const STORES = ['jobs.sqlite', 'queue.sqlite', 'catalogue.sqlite'];
 
 /** Files as they are given, and the files in and below folders by name. Each comes once. */
@@ -70,11 +73,13 @@ async function* walk(folder: string, options: FindOptions, walked: Set<string>):
 
   const output = await outputIn(real, options);
   for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (isPassedOver(child.name) || output.includes(child.name)) continue;
     const path = join(folder, child.name);
+    if (UPLOADING.test(child.name)) options.onUnfinished?.(path);
+    if (isPassedOver(child.name) || output.includes(child.name)) continue;
     const kind = child.isSymbolicLink() ? await statIfThere(path) : child;
-    if (kind?.isFile()) yield path;
-    else if (kind?.isDirectory()) yield* walk(path, options, walked);
+    if (!kind) options.onUnfinished?.(path);
+    else if (kind.isFile()) yield path;
+    else if (kind.isDirectory()) yield* walk(path, options, walked);
   }
 }
 

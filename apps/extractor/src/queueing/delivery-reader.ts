@@ -2,7 +2,15 @@ import { basename } from 'node:path';
 import { type Entry, entriesOf } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
 import { type Contents, type JobRequest, MOST_NAMED, type Position } from '@accession/jobs';
-import { identityOf, notesOn, type Parsed, pack, type ReadOptions, readEntry } from '@accession/records';
+import {
+  identityOf,
+  NAME_OF_RECORDS,
+  notesOn,
+  type Parsed,
+  pack,
+  type ReadOptions,
+  readEntry,
+} from '@accession/records';
 import { EntryBytes } from './entry-bytes.ts';
 import type { FolderRecords } from './folder-records.ts';
 import { ITEM_SCHEMA, ItemList, type UnnumberedItem } from './item-list.ts';
@@ -22,6 +30,8 @@ export interface Reading {
 }
 
 const RECORD_TERMINATOR = 0x1d;
+/** How a page of an OAI-PMH harvest ends where another follows. */
+const RESUMPTION_TOKEN = /<(?:[\w.-]+:)?resumptionToken[^<>]*(?<!\/)>\s*[^<\s]/;
 
 /** Reads a delivery's entries into items, and counts them. */
 export class DeliveryReader {
@@ -36,6 +46,7 @@ export class DeliveryReader {
   readonly #deletions: OaiDeletions;
   readonly #options: Omit<ReadOptions, 'baseIri'>;
   readonly #entries = { read: 0, ignored: 0, ignoredNames: [] as string[] };
+  readonly #pages = { withMore: 0, last: 0 };
   #hasClashed = false;
 
   static async open(reading: Reading): Promise<DeliveryReader> {
@@ -60,7 +71,8 @@ export class DeliveryReader {
 
   get contents(): Contents {
     const clashed = this.#hasClashed && { clashedInFolder: true as const };
-    return { entries: this.#entries, unreadable: this.items.unreadable, ...clashed };
+    const unfinished = this.#pages.withMore > 0 && this.#pages.last === 0 && { lacksLastPage: true as const };
+    return { entries: this.#entries, unreadable: this.items.unreadable, ...clashed, ...unfinished };
   }
 
   /** `onProgress` is told how many of the files' bytes have been read. */
@@ -93,16 +105,28 @@ export class DeliveryReader {
     return this.#scratch.close();
   }
 
-  /** Tells whether the entry held anything. */
-  async #readEntry({ path, content }: Entry, entry: string | null, file: string): Promise<boolean> {
+  #rejectUnread(entry: string | null, reason: string): void {
+    this.unread.count += 1;
+    this.unread.reason ||= entry === null ? reason : `${entry}: ${reason}`;
+    this.items.add({ kind: 'rejected', position: { entry, number: 1, wholeEntry: true }, reason });
+  }
+
+  /** Tells whether the entry held anything, or was meant to. */
+  async #readEntry({ kind, path, content }: Entry, entry: string | null, file: string): Promise<boolean> {
+    if (kind !== 'file') {
+      const isForRecords = NAME_OF_RECORDS.test(path.at(-1) ?? '');
+      if (isForRecords) this.#rejectUnread(entry, 'it is a link or a device: pack the file itself');
+      return isForRecords;
+    }
     const bytes = new EntryBytes(content, this.#options.maxRecordBytes);
     const names = path.length === 0 ? [file] : path;
     const start = { items: this.items.mark, deletions: this.#deletions.count };
     const wholeEntry = { entry, number: 1, wholeEntry: true } as const;
-    let [hasAny, hasTriples] = [false, false];
+    let [hasAny, hasTriples, isPage] = [false, false, false];
     for await (const parsed of readEntry(bytes, { ...this.#options, name: names.at(-1), baseIri: baseIriOf(names) })) {
       hasAny = true;
-      if (hasOaiId(parsed)) this.#deletions.noteEntry(entry);
+      isPage ||= hasOaiId(parsed);
+      if (isPage) this.#deletions.noteEntry(entry);
       switch (parsed.kind) {
         case 'marc':
           bytes.stopHashing();
@@ -123,9 +147,7 @@ export class DeliveryReader {
           this.saysNothing = true;
           break;
         case 'unread':
-          this.unread.count += 1;
-          this.unread.reason ||= entry === null ? parsed.reason : `${entry}: ${parsed.reason}`;
-          this.items.add({ kind: 'rejected', position: wholeEntry, reason: parsed.reason });
+          this.#rejectUnread(entry, parsed.reason);
           break;
         case 'broken': {
           this.items.takeBackTo(start.items);
@@ -138,6 +160,7 @@ export class DeliveryReader {
         }
       }
     }
+    if (isPage) this.#pages[RESUMPTION_TOKEN.test(bytes.tail()) ? 'withMore' : 'last'] += 1;
     if (hasTriples) this.#rdf.keepEntry(entry, bytes.digest() ?? '');
     return hasAny;
   }
@@ -162,8 +185,8 @@ function hasOaiId(parsed: Parsed): boolean {
 }
 
 /** macOS puts a file of attributes beside each real one, and those can quote anything. */
-function mayHoldRecords({ kind, path }: Entry): boolean {
-  return kind === 'file' && !path.some((name) => /(^|\/)__MACOSX\//.test(name));
+function mayHoldRecords({ path }: Entry): boolean {
+  return !path.some((name) => /(^|\/)__MACOSX\//.test(name));
 }
 
 /** It does not depend on where the delivery lies, nor on what its archive is called. */

@@ -1,10 +1,13 @@
 import { createHash, type Hash } from 'node:crypto';
 
+const TAIL_BYTES = 4096;
+
 /** An entry's content on its way to a reader. What the entry turns out to need is kept as it passes. */
 export class EntryBytes implements AsyncIterable<Uint8Array> {
   readonly #source: AsyncIterator<Uint8Array>;
   #room: number;
   #kept: Uint8Array[] | undefined = [];
+  #lastPieces: Uint8Array[] = [];
   #hash: Hash | undefined = createHash('sha256');
 
   constructor(content: AsyncIterable<Uint8Array>, keepUpTo: number) {
@@ -27,6 +30,11 @@ export class EntryBytes implements AsyncIterable<Uint8Array> {
     return this.#hash?.digest('hex');
   }
 
+  /** The last bytes that have been read, a character for each. */
+  tail(): string {
+    return Buffer.concat(this.#lastPieces).subarray(-TAIL_BYTES).toString('latin1');
+  }
+
   /** All of the entry, unless it is too large to keep. */
   async whole(): Promise<Uint8Array | undefined> {
     while (this.#kept && !(await this.#next()).done);
@@ -37,6 +45,7 @@ export class EntryBytes implements AsyncIterable<Uint8Array> {
     const next = await this.#source.next();
     if (next.done) return next;
     this.#hash?.update(next.value);
+    this.#lastPieces = [...this.#lastPieces.slice(-1), next.value];
     this.#room -= next.value.length;
     if (this.#room < 0) this.#kept = undefined;
     this.#kept?.push(next.value);

@@ -156,7 +156,19 @@ export class RdfGrouping {
     if (typeof said === 'string') return { kind: 'rejected', position, key, reason: said };
     const { triples, oaiId } = said;
     const badLine = triples.find(({ unparsed }) => unparsed !== undefined)?.flaw;
-    if (badLine) return { kind: 'rejected', position, key, reason: badLine, original: originalOfLines(triples) };
+    if (badLine) {
+      // A line that has lost its end runs into the next, which may be all that there is of another record.
+      const hidesMore = triples.some(({ unparsed = '' }) => unparsed.split('<').length > 3) && {
+        hidesMore: true as const,
+      };
+      return {
+        kind: 'rejected',
+        position: { ...position, ...hidesMore },
+        key,
+        reason: badLine,
+        original: originalOfLines(triples),
+      };
+    }
     const record = { format: 'rdf', id, data: this.#textOf(root, triples) } as const;
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
     if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };

@@ -39,6 +39,8 @@ export interface Contents {
   readonly entries: { readonly read: number; readonly ignored: number; readonly ignoredNames: readonly string[] };
   /** Some of its records were rejected for clashing with another file of its folder. */
   readonly clashedInFolder?: true;
+  /** Each of its OAI-PMH pages says that another follows. */
+  readonly lacksLastPage?: true;
   readonly unreadable: {
     readonly count: number;
     readonly first: readonly { readonly sequence: number; readonly reason: string }[];

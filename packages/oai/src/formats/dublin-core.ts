@@ -1,4 +1,12 @@
-import { describe, isBlank, type MetadataRecord, termText, triplesOf } from '@accession/records';
+import {
+  describe,
+  isBlank,
+  type MatchKeys,
+  type MetadataRecord,
+  recordIri,
+  termText,
+  triplesOf,
+} from '@accession/records';
 import { element, schemaAttributes, textElement } from '../xml.ts';
 import { OAI_DC } from './formats.ts';
 
@@ -50,7 +58,10 @@ const LABELS = ['name', 'mainTitle', 'title', 'prefLabel', 'authoritativeLabel',
 const TAKE_ADDRESSES = ['identifier', 'relation', 'rights', 'source'];
 
 /** It is made from the record's triples, so MARC 21, UNIMARC and RDF say here what they say in the dumps. */
-export function dublinCoreOf(source: string, record: MetadataRecord): string {
+export function dublinCoreOf(
+  source: string,
+  record: MetadataRecord & { readonly keys?: MatchKeys | undefined },
+): string {
   const triples = triplesOf(source, record);
   const values = new Map<string, string[]>();
   for (const { subject, predicate, object } of triples) {
@@ -69,6 +80,7 @@ export function dublinCoreOf(source: string, record: MetadataRecord): string {
   const { doi } = describe(record);
   const addresses = [
     ...(record.format === 'rdf' && !isBlank(record.id) ? [`<${record.id}>`] : []),
+    ...(record.keys?.base ? [`<${recordIri(source, record)}>`] : []),
     ...(doi ? [`<https://doi.org/${doi.split('/').map(encodeURIComponent).join('/')}>`] : []),
   ];
   const lines = Object.entries(ELEMENTS).flatMap(([name, others]) => {

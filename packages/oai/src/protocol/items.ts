@@ -1,3 +1,4 @@
+import type { HeldRecord } from '@accession/catalogue';
 import type { MetadataFormat } from '../formats/formats.ts';
 import { metadataOf } from '../formats/metadata.ts';
 import type { Header } from '../headers/header-index.ts';
@@ -28,23 +29,24 @@ export async function* recordElements(
   const { catalogue, edition } = repository;
   for (let start = 0; start < headers.length; start += TEXTS_AT_ONCE) {
     const batch = headers.slice(start, start + TEXTS_AT_ONCE);
-    const texts = await textsOf(repository, batch);
+    const records = await recordsOf(repository, batch);
     for (const header of batch) {
-      const text = texts.get(header);
-      const metadata = text
-        ? element('metadata', await metadataOf(catalogue, edition.scope, { ...header, text }, format))
-        : '';
-      yield element('record', headerElement(repository, { ...header, isDeleted: !text }) + metadata);
+      const held = records.get(header);
+      const metadata = held ? element('metadata', await metadataOf(catalogue, edition.scope, held, format)) : '';
+      yield element('record', headerElement(repository, { ...header, isDeleted: !held }) + metadata);
     }
   }
 }
 
-async function textsOf({ catalogue }: Repository, headers: readonly Header[]): Promise<Map<Header, string | null>> {
-  const texts = new Map<Header, string | null>();
+async function recordsOf(
+  { catalogue }: Repository,
+  headers: readonly Header[],
+): Promise<Map<Header, HeldRecord | undefined>> {
+  const records = new Map<Header, HeldRecord | undefined>();
   for (const source of new Set(headers.map(({ source }) => source))) {
     const held = headers.filter((header) => header.source === source && !header.isDeleted);
-    const found = await catalogue.get(source, held);
-    for (const [at, header] of held.entries()) texts.set(header, found[at] ?? null);
+    const found = await catalogue.find(source, held);
+    for (const [at, header] of held.entries()) records.set(header, found[at]?.[0]);
   }
-  return texts;
+  return records;
 }

@@ -1,6 +1,7 @@
 import { formatBytes } from '@accession/config';
 import { mostParts, tooMany } from '../reading/limits.ts';
 import type { MarcSyntax, Parsed, Place, ReadOptions } from '../reading/parsed.ts';
+import { inOaiRecord } from '../rejects/oai-record.ts';
 import type { MarcRecord } from './marc-record.ts';
 import { BadRecord, RecordBuilder } from './record-builder.ts';
 
@@ -55,7 +56,7 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
         const bytes = Buffer.from(framing.standalone?.(raw, frame) ?? raw, 'latin1');
-        const original = { syntax: framing.syntax, bytes };
+        const original = inOaiRecord({ syntax: framing.syntax, bytes }, oaiId);
         parsed = { kind: 'unreadable', reason: error.message, place, id: error.id ?? builder.id, original };
       }
       yield parsed;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Note } from '../note.ts';
 import { controlValue, dataFields, type MarcRecord, subfieldValues } from './marc-record.ts';
 import { marcText } from './marc-text.ts';
-import { standardNumbers } from './numbers.ts';
+import { isPlaceholder, standardNumbers, systemNumberOf } from './numbers.ts';
 import { isUnimarcAuthority } from './unimarc.ts';
 
 const KINDS = ['bibliographic', 'holdings', 'authority', 'classification', 'community'] as const;
@@ -38,11 +38,12 @@ export function identityOf(record: MarcRecord): MarcIdentity {
   const number = trimmed(record, '001');
   const agency = number && trimmed(record, '003');
   const formerId = statedId(record) ?? hashOf(record);
-  const name = number ?? standInFor001(record) ?? formerId;
+  const standIn = number === undefined ? standInFor001(record) : undefined;
+  const name = number ?? standIn?.name ?? formerId;
   const spareId = `(${kind}${agency ? ` ${agency}` : ''})${name}`;
   const id = kind !== 'bibliographic' ? spareId : number ? formerId : name;
   // The sign after the kind keeps a 001 apart from a 035 that reads the same.
-  return { match: `${kind.slice(0, 2)}${number ? ' ' : '~'}${name}`, agency, id, spareId, formerId };
+  return { match: `${kind.slice(0, 2)}${number ? ' ' : '~'}${standIn?.key ?? name}`, agency, id, spareId, formerId };
 }
 
 export function notesOn({ match }: Pick<MarcIdentity, 'match'>): Note[] {
@@ -95,12 +96,17 @@ function trimmed(record: Pick<MarcRecord, 'fields'>, tag: string): string | unde
   return controlValue(record, tag)?.trim().normalize('NFC') || undefined;
 }
 
-function standInFor001(record: MarcRecord): string | undefined {
-  const [control] = dataFields(record, '035').flatMap((field) => subfieldValues(field, 'a'));
-  if (control) return control.normalize('NFC');
+/** Its `key` is the same however the number is spelt. */
+function standInFor001(record: MarcRecord): { readonly name: string; readonly key: string } | undefined {
+  for (const text of dataFields(record, '035').flatMap((field) => subfieldValues(field, 'a'))) {
+    const { scheme, value } = systemNumberOf(text.normalize('NFC'));
+    const name = text.normalize('NFC');
+    if (!isPlaceholder(value)) return { name, key: scheme === 'ocolc' ? `(OCoLC)${value}` : name };
+  }
   const numbers = standardNumbers(record);
   const first = numbers.find(({ kind }) => kind === 'DOI') ?? numbers.find(({ kind }) => kind === 'ISBN');
-  return first && `${first.kind.toLowerCase()}:${first.value}`;
+  const name = first && `${first.kind.toLowerCase()}:${first.value}`;
+  return name === undefined ? undefined : { name, key: name };
 }
 
 // The status is left out, so that the same content with leader/05 "d" deletes it.

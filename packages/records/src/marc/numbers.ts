@@ -16,12 +16,15 @@ export interface StandardNumber {
 type Reader = (field: DataField) => StandardNumber[];
 
 const lccn: Reader = (field) => withFormer(field, (text) => ({ kind: 'LCCN', scheme: '', value: lccnOf(text) }));
+// The volumes of a set all carry its ISBN.
 const isbn: Reader = (field) =>
-  subfieldValues(field, 'a').map((text) => ({
-    kind: 'ISBN',
-    scheme: '',
-    value: isPlaceholder(bareIsbn(text) ?? '') ? '' : (isbn13(text) ?? ''),
-  }));
+  (subfieldValues(field, 'abq').some((text) => /\bset\b/i.test(text)) ? [] : subfieldValues(field, 'a')).map(
+    (text) => ({
+      kind: 'ISBN',
+      scheme: '',
+      value: isPlaceholder(bareIsbn(text) ?? '') ? '' : (isbn13(text) ?? ''),
+    }),
+  );
 const issn: Reader = (field) =>
   subfieldValues(field, 'a').map((text) => ({
     kind: 'ISSN',
@@ -83,7 +86,7 @@ export function isbn13(text: string): string | undefined {
 }
 
 /** What stands in a field that must be filled, like "0000-0000" or "n/a". Unrelated records share it. */
-function isPlaceholder(value: string): boolean {
+export function isPlaceholder(value: string): boolean {
   return /^(?:0*|9{8,}|\W+|n|n\/?a|none|null|unknown)$/.test(value);
 }
 

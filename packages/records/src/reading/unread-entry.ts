@@ -2,8 +2,8 @@ import type { Parsed } from './parsed.ts';
 import type { Head } from './reader.ts';
 
 /** Records were meant, so whatever is found under such a name is a loss. */
-const NAME_OF_RECORDS =
-  /\.(?:mrc|marc\w*|mrk8?|iso|2709|uni|dat|(?:aleph)?seq|ttl|trig|n[tq]|rdf|(?:nd)?jsonl?|xml|[ct]sv)$/i;
+export const NAME_OF_RECORDS =
+  /\.(?:mrc|marc\w*|mrk8?|iso|2709|uni|dat|(?:aleph)?seq|ttl|trig|n[tq]|rdf|(?:nd)?jsonl?|xml|[ct]sv|zip|tar|t?gz|bz2|xz|zst|7z)$/i;
 
 /** These hold no records under any name. */
 const NEVER_RECORDS = [

@@ -14,9 +14,18 @@ test.each([
   [[field('020', '  ', 'a0-306-40615-2 (pbk.)'), field('035', '  ', 'a(OCoLC)12')], '(OCoLC)12'],
   [[field('020', '  ', 'a0306406152'), field('024', '7 ', 'a10.1000/ABC', '2doi')], 'doi:10.1000/abc'],
   [[field('020', '  ', 'a0-306-40615-2 (pbk.)')], 'isbn:9780306406157'],
+  [[field('020', '  ', 'a9780306406164 (set)'), field('020', '  ', 'a0306406152 (v. 1)')], 'isbn:9780306406157'],
+  [[field('035', '  ', 'a(OCoLC)'), field('020', '  ', 'a0306406152')], 'isbn:9780306406157'],
 ])('with no 001, its 035, DOI or ISBN serves (%#)', (fields, id) => {
   const identity = identityOf(book(' ', 'Emma', ...fields));
   expect([identity.id, notesOn(identity)]).toEqual([id, []]);
+});
+
+test('an OCLC number finds its record in any spelling', () => {
+  const [a, b] = ['a(OCoLC)ocm00012345', 'a(OCoLC)12345'].map((text) =>
+    identityOf(book(' ', 'Emma', field('035', '  ', text))),
+  );
+  expect(a.match).toBe(b.match);
 });
 
 test('with none of those the id follows the content, with a note', () => {
