@@ -51,7 +51,8 @@ export function checkDumps(
       }
     }
     const revision = await (await exporter.dumper(publishing)).revision();
-    if (expected.current && revision !== latest.revision)
+    // An upgrade from format 1, whose manifests have no scope, changes the revision and no record.
+    if (expected.current && latest.scope && revision !== latest.revision)
       problems.push(`the dumps are older than the catalogue; ${ADVICE}`);
     if (expected.current && !isMadeUnder(publishing, latest))
       problems.push(`publish.yaml or EXCLUDE_SOURCES has changed since the dumps were made; ${ADVICE}`);

@@ -35,7 +35,7 @@ function iso2709(input: MarcInput): Buffer {
     ['001', input.id],
     ...(input.doi ? [['024', `7 \x1fa${input.doi}\x1f2doi`]] : []),
     // With this in common, two versions of a record are never taken for different works.
-    ['035', `  \x1fa(Example)${input.id}`],
+    ['035', `  \x1fa(Example)work-${input.id}`],
     ['245', `00\x1fa${input.title}`],
   ];
   let [directory, data] = ['', ''];

@@ -117,7 +117,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
       expect(await stateOf(catalogue)).toEqual({
         standing: { identity: null, marks: new Map([['s', { step: 2, chunk: 'chunk 2', whole: true }]]) },
         revision,
-        records: [1, 2, 4].map((n, at) => ({ source: 's', format: 'rdf', id: id(n), text: texts[at] })),
+        records: [1, 2, 4].map((n, at) => ({ source: 's', format: 'rdf', id: id(n), text: texts[at], keys: {} })),
         triples: [1, 2, 4].map((n, at) => [id(n), texts[at].split('"')[1]]),
       });
     }
