@@ -91,7 +91,12 @@ test('MARC 21, UNIMARC and RDF are given as Dublin Core', async () => {
   const { xml } = await harvested([MARC_21, UNIMARC, RDF], 'oai_dc');
   expect(texts(xml, 'dc:title')).toEqual(['Cats &amp; &lt;dogs&gt;', 'La peste', 'Kalevala']);
   expect(texts(xml, 'dc:creator')).toEqual(['Jansson, Tove', 'Camus, Albert', 'Elias Lönnrot']);
-  expect(texts(xml, 'dc:identifier')).toEqual(['9780306406157', 'https://example.org/a']);
+  expect(texts(xml, 'dc:identifier')).toEqual([
+    'https://data.example.org/records/vendor/(DLC)7',
+    '9780306406157',
+    'https://data.example.org/records/vendor/8',
+    'https://example.org/a',
+  ]);
   expect(texts(xml, 'dc:type')).toEqual(['Book', 'Book']);
   expect(['publisher', 'date', 'subject', 'rights'].map((name) => texts(xml, `dc:${name}`))).toEqual([
     ['Schildts'],

@@ -114,7 +114,8 @@ export class DeliveryReader {
   /** Tells whether the entry held anything, or was meant to. */
   async #readEntry({ kind, path, content }: Entry, entry: string | null, file: string): Promise<boolean> {
     if (kind !== 'file') {
-      const isForRecords = NAME_OF_RECORDS.test(path.at(-1) ?? '');
+      // It may lead out of the delivery, to records that would then be taken for absent.
+      const isForRecords = this.#reading.request.complete && NAME_OF_RECORDS.test(path.at(-1) ?? '');
       if (isForRecords) this.#rejectUnread(entry, 'it is a link or a device: pack the file itself');
       return isForRecords;
     }
