@@ -12,7 +12,7 @@ import { measureApp, medianBy, medianOf, megabytesOf, report, reportRatio, secon
 const SMALL = 20_000;
 const LARGE = 200_000;
 const CHUNK = 100;
-const RUNS = 5;
+const RUNS = 3;
 
 const [mongo, rabbit, api] = await Promise.all([startServer('mongodb'), startServer('rabbitmq'), startRecordLoadApi()]);
 const melinda = actAsMelinda(mongo, rabbit);

@@ -5,7 +5,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '@accession/config';
-import { dataFolder, unlessAbsent, writeWhole } from '@accession/disk';
+import { dataFolder, removeDeadPartFiles, unlessAbsent, writeWhole } from '@accession/disk';
 import type { JobStore } from '@accession/jobs';
 
 type Named = Pick<JobStore, 'identity' | 'location'>;
@@ -43,8 +43,10 @@ export async function claimDataFolder(jobs: JobStore, data: string): Promise<voi
   if (!(await requireJobStore(jobs, data)) && (await hasJobs(jobs))) await nameJobStore(jobs, data);
 }
 
-export function nameJobStore({ identity, location }: JobStore, data: string): Promise<void> {
-  return writeWhole(join(dataFolder(data).root, FILE), `${JSON.stringify({ identity, location } satisfies Named)}\n`);
+export async function nameJobStore({ identity, location }: JobStore, data: string): Promise<void> {
+  const { root } = dataFolder(data);
+  await removeDeadPartFiles(root);
+  await writeWhole(join(root, FILE), `${JSON.stringify({ identity, location } satisfies Named)}\n`);
 }
 
 async function hasJobs(jobs: JobStore): Promise<boolean> {

@@ -1,9 +1,6 @@
 import type { Connection, ReportedChunk } from '@accession/jobs/mongodb';
 import type { LoaderResult } from '../record-load-api/results.ts';
 
-/** The ledger has the report already, and the write of the job that follows takes this one to the disk too. */
-const UNFLUSHED = { writeConcern: { w: 1, journal: false } };
-
 /** Copies the loader's report to Melinda's collection `logs`, under the chunk's id, so that it stands there once. */
 export async function logReport(
   connection: Connection,
@@ -17,5 +14,5 @@ export async function logReport(
     creationTime: committedAt,
     protected: false,
   };
-  await connection.insert('logs', item, UNFLUSHED);
+  await connection.insert('logs', item);
 }
