@@ -103,6 +103,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
       '@accession/stasher':
         specifier: workspace:*
         version: link:../stasher
@@ -277,6 +280,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
@@ -341,6 +347,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
@@ -802,6 +811,30 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/sources:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/storage:
     dependencies:
@@ -1984,6 +2017,10 @@ packages:
     resolution: {integrity: sha512-g8OUrgMXAR9ys/ZuJVfBr05sPPoMA7nHIVs8VEvg9QwM5W4GR2qSFEEHjsyHF1eWlBaf8Ev40WNjQFQ+nJTO3w==}
     engines: {node: '>=18'}
 
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
+
   readable-stream@4.8.0:
     resolution: {integrity: sha512-2jhTTU3Eilp/2DMT71gbcoqC35eQHasMJH0RHkYxwlxIv3+FR6Y5xAFZIwEGLxKkjZYEFlsiMNIdwUqjK2lLHQ==}
     engines: {node: ^12.22.0 || ^14.17.0 || >=16.0.0}
@@ -3154,6 +3191,8 @@ snapshots:
   rdf-canonize@5.0.0:
     dependencies:
       setimmediate: 1.0.5
+
+  re2js@2.12.0: {}
 
   readable-stream@4.8.0:
     dependencies:

@@ -53,6 +53,22 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/run.ts')).run,
   },
   {
+    usage: 'reapply <source>',
+    about: "put all that a source has delivered through today's profile",
+    options: [
+      new Option('--dry-run', 'show what it would do, and change nothing'),
+      repeatable('--allow <guards>', 'with "deletions", rules may skip more than a fifth of the held records'),
+      new Option('--force', 'the same'),
+    ],
+    load: async () => (await import('./commands/whole-source.ts')).reapply,
+  },
+  {
+    usage: 'remove <source>',
+    about: 'delete all that a source holds, as a job that can be undone',
+    options: [new Option('--dry-run', 'show what it would do, and change nothing')],
+    load: async () => (await import('./commands/whole-source.ts')).remove,
+  },
+  {
     usage: 'serve',
     about: 'watch the inbox, keep dumps and changes up to date, and show the dashboard',
     options: [

@@ -8,4 +8,5 @@ export { type RecordsOptions, watchInbox } from './records-mode.ts';
 export { requestFor } from './request.ts';
 export { type ExtractorSettings, extractorSettings, type InboxSettings, inboxSettings } from './settings.ts';
 export { takeOverJob, watchDeadReaders } from './take-over.ts';
+export { underProfile } from './under-profile.ts';
 export { watchUploads } from './watch-uploads.ts';

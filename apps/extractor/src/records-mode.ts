@@ -8,6 +8,7 @@ import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import { lineOf, pathBelow, requestFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
+import { underProfile } from './under-profile.ts';
 
 export interface RecordsOptions {
   /** What is left out is as for a plain import into the catalogue. The source is then the inbox subfolder. */
@@ -21,7 +22,11 @@ export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettin
   const { request: asked = {}, again = false, signal } = options;
   return async (path) => {
     const { inbox } = dataFolder(settings.ACCESSION_DATA);
-    const delivery = { path, request: requestFor(path, inbox, asked), again, inboxPath: pathBelow(inbox, path) };
+    const request = await underProfile(requestFor(path, inbox, asked), {
+      data: settings.ACCESSION_DATA,
+      paths: [path],
+    });
+    const delivery = { path, request, again, inboxPath: pathBelow(inbox, path) };
     if (delivery.request.complete && (await mayStillGrow(path, settings, signal))) throw new NotYet();
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     if (job.error) throw new BadDelivery(job.error.message);

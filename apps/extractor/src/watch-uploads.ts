@@ -5,6 +5,7 @@ import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 import { pathBelow, whyRefused, withDefaults } from './request.ts';
+import { underProfile } from './under-profile.ts';
 
 const POLL_MS = 200;
 const RETRY_MS = 10_000;
@@ -22,10 +23,10 @@ export async function watchUploads(
   const dueAt = new Map<string, number>();
 
   const take = async (upload: Upload): Promise<Receipt> => {
-    const request = requestOf(upload, asked);
-    const refusal = whyRefused(request);
+    const refusal = whyRefused(requestOf(upload, asked));
     if (refusal) return { refusal };
     const path = uploads.pathOf(upload);
+    const request = await underProfile(requestOf(upload, asked), { data: settings.ACCESSION_DATA, paths: [path] });
     const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
     const delivery = { path, request, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });

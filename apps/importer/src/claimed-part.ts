@@ -1,11 +1,12 @@
 import { rowWithoutTarget } from '@accession/decisions';
 import {
   type ChunkTurn,
+  type Edit,
   type Failure,
   fail,
   GIVEN_UP,
+  hasEffect,
   type Incoming,
-  isChange,
   isLoadable,
   isRequest,
   type Job,
@@ -26,6 +27,7 @@ import {
   type Work,
 } from '@accession/jobs';
 import type { Batch } from './batches.ts';
+import { editOf } from './edit.ts';
 import type { LastWords } from './last-words.ts';
 import type { OnChunk } from './metrics.ts';
 
@@ -54,6 +56,7 @@ export class ClaimedPart implements Work {
   readonly #policy: Policy;
   readonly #lease: Lease;
   #inDoubt: Plan | undefined;
+  #edit: Promise<Edit | undefined> | undefined;
 
   /** Shuts earlier holders out of the part. Call `settle` next. */
   static async claim(adapters: Adapters, policy: Policy, lease: Lease, { job, part }: Work): Promise<ClaimedPart> {
@@ -131,12 +134,13 @@ export class ClaimedPart implements Work {
   async #preview(records: readonly Incoming[], lastWords: LastWords | undefined): Promise<Plan> {
     const settled = records.map((record) => rowWithoutTarget(this.job, record));
     const open = records.filter((_, index) => !settled[index]).filter(isLoadable);
-    const { rows: expected, step } = await this.#adapters.target.preview(this, open);
+    if (open.length > 0) this.#edit ??= editOf(this.job);
+    const { rows: expected, step } = await this.#adapters.target.preview(this, open, await this.#edit);
     const previewed = expected.map((row) => lastWords?.heed(row) ?? row).values();
     const all = settled.map((row) => row ?? previewed.next().value);
     const rows = (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as LedgerRow[];
     const { source, dryRun } = this.job;
-    const changes = !dryRun && rows.some(({ status }) => isChange(status));
+    const changes = !dryRun && rows.some(hasEffect);
     return { ...this.#turn(), source, dryRun, rows, step: changes ? step : undefined };
   }
 

@@ -1,4 +1,4 @@
-import type { Incoming, JobRequest, LedgerRow } from '@accession/jobs';
+import type { Edit, Incoming, JobRequest, LedgerRow } from '@accession/jobs';
 import {
   describe,
   isDeletion,
@@ -15,12 +15,12 @@ import { ambiguity, marcIn } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 
 export type IncomingRecord = Extract<Incoming, { kind: 'record' }>;
-export type IncomingDeletion = Extract<Incoming, { kind: 'deletion' }>;
 
 export interface Rules extends GuardRules, Pick<JobRequest, 'replace' | 'complete'> {
   readonly maxRecordBytes: number;
   /** The address under which a new MARC record gets its IRI. */
   readonly base?: string | undefined;
+  readonly edit?: Edit | undefined;
 }
 
 export interface Held extends RecordKey {
@@ -36,19 +36,13 @@ const NOTHING_TO_DELETE: Note = { kind: 'nothing-to-delete', text: 'its source h
 export function decide(rules: Rules, delivered: IncomingRecord, matches: readonly Held[]): LedgerRow {
   const [held, second] = matches;
   if (second) return rowFor(delivered, 'rejected', `${ambiguity(matches)}; give it the 003 of the one that is meant`);
-  const { match, oaiId: oai = held?.keys.oai, deletes } = delivered.record;
-  const baseOfNew = held || delivered.record.format !== 'marc' ? undefined : rules.base;
-  const keys =
-    match === undefined && oai === undefined ? undefined : { match, oai, base: held?.keys.base ?? baseOfNew };
+  const wanted = keysAfter(rules, delivered, held);
+  const keys = wanted.match === undefined && wanted.oai === undefined ? undefined : wanted;
   const incoming = held ? { ...delivered, record: { ...delivered.record, id: held.id } } : delivered;
 
-  if (rules.operation === 'DELETE' || deletes) {
+  if (rules.operation === 'DELETE' || incoming.record.deletes) {
     if (!held) return { ...nothingToDelete(incoming), keys };
-    // Where an OAI-PMH header deletes it, the record is an earlier version, whose 005 does not date the deletion.
-    const isByHeader = held.format === 'marc' && !isDeletion(marcIn(incoming.record));
-    return (
-      objection(isByHeader ? { ...rules, operation: 'DELETE' } : rules, incoming, held) ?? deletion(incoming, held)
-    );
+    return objection(rules, incoming, held) ?? deletion(incoming, held);
   }
   if (!held) {
     if (rules.operation === 'UPDATE') return rowFor(incoming, 'rejected', 'UPDATE found no record with this id');
@@ -57,7 +51,7 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
   if (rules.operation === 'CREATE') return rowFor(incoming, 'rejected', 'CREATE found this id taken');
 
   const row = incoming.record.format === 'marc' ? updateMarc(rules, incoming, held) : updateRdf(rules, incoming, held);
-  const keysBefore = oai === held.keys.oai ? undefined : held.keys;
+  const keysBefore = wanted.oai === held.keys.oai ? undefined : held.keys;
   if (row) return row.status === 'updated' ? { ...row, keys, keysBefore } : row;
   if (!keysBefore) return { ...skippedRow(incoming, 'identical', IDENTICAL), keys };
   // A later deletion will name it by this identifier, so that must be kept.
@@ -65,16 +59,10 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
   return { ...rowFor(incoming, 'updated', reason), before: held.text, after: held.text, keys, keysBefore };
 }
 
-/** What an OAI-PMH header that says "deleted" does, given the held records that came with its identifier. */
-export function decideDeletion(incoming: IncomingDeletion, matches: readonly Held[]): LedgerRow {
-  const [held, second] = matches;
-  if (second)
-    return rowFor(
-      incoming,
-      'rejected',
-      `${ambiguity(matches)}, which all came with ${incoming.oaiId}; delete them by their ids`,
-    );
-  return held ? deletion(incoming, held) : nothingToDelete(incoming);
+/** The keys that the record has once it is loaded. */
+export function keysAfter(rules: Rules, { record }: IncomingRecord, held: Pick<Held, 'keys'> | undefined): MatchKeys {
+  const baseOfNew = record.format === 'marc' ? rules.base : undefined;
+  return { match: record.match, oai: record.oaiId ?? held?.keys.oai, base: held ? held.keys.base : baseOfNew };
 }
 
 /** Gives `undefined` for a record that changes nothing. */
@@ -86,7 +74,8 @@ function updateMarc(rules: Rules, incoming: IncomingRecord, held: Held): LedgerR
 
 function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Held): LedgerRow | undefined {
   const { data: after, valuesRemoved } = mergeRdf(before, incoming.record.text, {
-    replace: rules.replace || rules.complete,
+    replace: rules.replace || rules.complete || rules.profile?.merge === 'replace',
+    onlyAdd: rules.profile?.merge === 'add',
   });
   if (after === before) return undefined;
   const tooLarge = whyRdfIsTooLarge(after, rules.maxRecordBytes);
@@ -103,8 +92,13 @@ function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Hel
   return withNote(row, { kind: 'values-removed', text, count: valuesRemoved });
 }
 
-function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
-  const found = held.format === 'marc' ? objectionTo(rules, marcIn(held), marcIn(incoming.record)) : undefined;
+/** The row of a record that a guard stops, if one does. */
+export function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
+  if (held.format !== 'marc') return undefined;
+  const record = marcIn(incoming.record);
+  // Where a header or a file's name deletes it, the record is an earlier version, whose 005 does not date the deletion.
+  const operation = incoming.record.deletes && !isDeletion(record) ? 'DELETE' : rules.operation;
+  const found = objectionTo({ ...rules, operation }, marcIn(held), record);
   if (!found) return undefined;
   const deletes = rules.operation === 'DELETE' || incoming.record.deletes;
   const wayOut = `--allow ${found.guard} or --force ${deletes ? 'deletes' : 'loads'} it all the same`;
@@ -117,7 +111,7 @@ function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRo
       );
 }
 
-function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {
+export function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {
   return {
     ...rowFor(incoming, 'deleted', null),
     format,
@@ -128,7 +122,7 @@ function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerR
   };
 }
 
-function nothingToDelete(incoming: Incoming): LedgerRow {
+export function nothingToDelete(incoming: Incoming): LedgerRow {
   return withNote(skippedRow(incoming, 'nothingToDelete', ABSENT_ALREADY), NOTHING_TO_DELETE);
 }
 

@@ -3,7 +3,7 @@ import type { JobRequest } from '@accession/jobs';
 import { controlValue, isDeletion, type MarcRecord, type StandardNumber, type Work, workOf } from '@accession/records';
 import { areNamesAlike, areTitlesAlike, isSameText } from './wording.ts';
 
-export interface GuardRules extends Pick<JobRequest, 'operation' | 'allow'> {
+export interface GuardRules extends Pick<JobRequest, 'operation' | 'allow' | 'profile'> {
   readonly now: Date;
 }
 
@@ -21,7 +21,7 @@ const NO_TITLE = /^\W*(record )?(deleted?|withdrawn)( record)?\W*$/i;
 export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcRecord): Objection | undefined {
   const deletes = (record: MarcRecord): boolean => rules.operation === 'DELETE' || isDeletion(record);
   const workIn = (record: MarcRecord): Work => {
-    const work = workOf(record);
+    const work = workOf(record, rules.profile?.id);
     const title = work.title ?? '';
     const hasTitle = /[\p{L}\p{N}]/u.test(title) && !(deletes(record) && NO_TITLE.test(title));
     return hasTitle ? work : { ...work, title: undefined };

@@ -1,8 +1,13 @@
-export { deletionOfAbsent, isBlind, presenceOf, whyKeepAbsent } from './absent.ts';
-export { decide, decideDeletion, type Held, type IncomingDeletion, type IncomingRecord, type Rules } from './decide.ts';
+export { type Absence, isBlind, presenceOf, whyIncomplete, whyKeepAbsent } from './absent.ts';
+export { decide, type Held, type IncomingRecord, type Rules } from './decide.ts';
+export { decideDeletion } from './deletions.ts';
 export { type GuardRules, objectionTo } from './guards.ts';
-export { agencyOf, areAlike, identityIn, matching } from './matching.ts';
+export { needsNewKeys } from './id-in-use.ts';
+export { deliveredText, type Known, newestText } from './known.ts';
+export { agencyOf, areAlike, identityIn, marcIn, matching } from './matching.ts';
 export * from './order.ts';
+export { decideDelivered, rowToSend } from './profiled.ts';
+export { decideReapplication } from './reapply.ts';
 export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId } from './repeated-ids.ts';
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';
 export { decideReversal, reversalOf } from './reversal.ts';

@@ -1,6 +1,7 @@
 import {
   agencyInId,
   identityOf,
+  isChosenKey,
   type MarcIdentity,
   type MarcRecord,
   type PackedRecord,
@@ -20,6 +21,7 @@ export interface Candidate {
 export function matching<T extends Candidate>(record: PackedRecord, candidates: readonly T[]): readonly T[] {
   const [only, second] = candidates;
   if (!only || (!second && only.id === record.id && only.text === record.text)) return candidates;
+  if (isChosenKey(record.match)) return candidates;
   const stated = identityIn(record);
   // One that has superseded another of its delivery is known by that one's 003, just as if it had been held.
   const agency = stated.agency?.toLowerCase() ?? agencyOf(record);
@@ -38,7 +40,7 @@ export function areAlike(a: Candidate, b: Candidate): boolean {
   return first === undefined || second === undefined || first === second;
 }
 
-export function ambiguity(matches: readonly Candidate[]): string {
+export function ambiguity(matches: readonly Pick<Candidate, 'id'>[]): string {
   return `ambiguous: it could be any of ${matches.map(({ id }) => id).join(', ')}`;
 }
 

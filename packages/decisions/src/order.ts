@@ -35,12 +35,16 @@ export function keepsOrder(job: Job): boolean {
 
 /** Whether a later job can have had the last word on its records. New records of an outside system have no id yet. */
 export function canBeSuperseded(job: Job): boolean {
-  return keepsOrder(job) && job.origin.kind === 'delivery' && (isForCatalogue(job) || job.operation !== 'CREATE');
+  return (
+    keepsOrder(job) &&
+    ['delivery', 'reapply', 'removal'].includes(job.origin.kind) &&
+    (isForCatalogue(job) || job.operation !== 'CREATE')
+  );
 }
 
 /** Whether the job has said how the record should be, also if that is how it was already. */
-export function hadLastWord({ status, reason }: Outcome): boolean {
-  return isChange(status) || reason === IDENTICAL || reason === ABSENT_ALREADY;
+export function hadLastWord({ status, reason, because }: Outcome): boolean {
+  return isChange(status) || because === 'rule' || reason === IDENTICAL || reason === ABSENT_ALREADY;
 }
 
 /** A complete delivery speaks of every record of its source, also of those that it lacks. */
@@ -50,9 +54,10 @@ export function hadLastWordOnAll(job: Job): boolean {
 
 /** Whether its last word was on some properties only, as when an RDF record is merged. */
 export function hasMerged(job: Job, { format, status, reason }: Outcome): boolean {
-  const { replace, complete } = requestOf(job);
+  const { replace, complete, profile } = requestOf(job);
+  const isWhole = replace || complete || profile?.merge === 'replace';
   const isDeletion = status === 'deleted' || reason === ABSENT_ALREADY;
-  return format === 'rdf' && job.origin.kind === 'delivery' && !replace && !complete && !isDeletion;
+  return format === 'rdf' && job.origin.kind === 'delivery' && !isWhole && !isDeletion;
 }
 
 /** After later jobs that only merged, an RDF record still brings the properties that the held one lacks. */
@@ -73,5 +78,6 @@ export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {
 /** An undo leaves a record that a later delivery wanted just as it is, also if that changed nothing. */
 export function confirmedRow(row: LedgerRow, laterJob: string): LedgerRow {
   const reason = `conflict: job ${shortId(laterJob)} has confirmed it since, so it is left alone`;
-  return isChange(row.status) ? abandoned(row, 'rejected', reason) : row;
+  if (isChange(row.status)) return abandoned(row, 'rejected', reason);
+  return row.keeps ? { ...abandoned(row, 'skipped', reason), because: 'superseded' } : row;
 }

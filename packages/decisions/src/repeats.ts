@@ -2,8 +2,8 @@
  * Running the same command twice must stay harmless, and a file that is really delivered again must load.
  */
 import {
-  changeCount,
   deliveryOf,
+  effectCount,
   isFinished,
   isForCatalogue,
   type Job,
@@ -40,7 +40,7 @@ export function repeatedJob(handed: Handed, jobs: readonly Job[]): Repeated | un
     const later = real.filter(({ number }) => number > job.number);
     const clashed = job.origin.kind === 'delivery' && job.origin.clashedInFolder && !handed.inFolder;
     if (job.state !== 'DONE' || clashed || !isSameSystem(job, handed) || howUndone(job, later) !== 'not') continue;
-    if (!later.some((other) => changeCount(other) > 0 || !isFinished(other))) return { job, sourceHasChanged: false };
+    if (!later.some((other) => effectCount(other) > 0 || !isFinished(other))) return { job, sourceHasChanged: false };
     const isLastOfName = [job, ...later].findLast((other) => deliveryOf(other) === handed.name) === job;
     if (handed.byCommand && !handed.request.complete && isLastOfName) return { job, sourceHasChanged: true };
   }

@@ -1,39 +1,66 @@
-import type { LedgerRow, Reversal } from '@accession/jobs';
-import { describe, keysOfText, recordFromText } from '@accession/records';
-import type { Held } from './decide.ts';
+import { isChange, type Kept, type LedgerRow, type Reversal } from '@accession/jobs';
+import { describe, keysOfText, type MatchKeys, recordFromText } from '@accession/records';
+import { isSameWithheld, type Known, keeping } from './known.ts';
 
-/** What takes a change back. It keeps the sequence number and the position of the change. */
-export function reversalOf(change: LedgerRow): Reversal {
-  const { sequence, position, format, id, before, after, keys, keysBefore = keys } = change;
+/** What takes an outcome's effect back. It keeps the sequence number and the position of that outcome. */
+export function reversalOf(row: LedgerRow): Reversal {
+  const { sequence, position, format, id, before, after, keys, keysBefore = keys } = row;
   if (format === null || id === null) throw new TypeError('a change names its record');
+  const versions = { from: after ?? null, to: before ?? null, fromKeys: keys, toKeys: keysBefore };
+  const kept = row.keeps && { from: row.kept, to: row.keptBefore };
+  return { kind: 'reversal', sequence, position, key: { format, id }, ...versions, kept };
+}
+
+/** What taking a record from one version to another does, given what its source has under its id. */
+export function decideReversal(reversal: Reversal, known: Known | undefined): LedgerRow {
+  const { sequence, position, key, from, to, kept } = reversal;
+  if (kept && from === null && to === null) {
+    const reason = 'it was not loaded, so only the version kept for reapply is taken back';
+    const row = {
+      sequence,
+      position,
+      ...key,
+      notes: [],
+      status: 'skipped',
+      because: 'nothingToDelete',
+      reason,
+    } as const;
+    return keeping(row, known, keptAgain(kept, known?.kept));
+  }
+  const row = changeBack(reversal, known);
+  return kept && isChange(row.status)
+    ? keeping(row, known, { ...keptAgain(kept, known?.kept), delivered: kept.to?.delivered })
+    : row;
+}
+
+/** What a later job has kept since stays. */
+function keptAgain({ from, to }: NonNullable<Reversal['kept']>, now: Kept | undefined): Kept {
   return {
-    kind: 'reversal',
-    sequence,
-    position,
-    key: { format, id },
-    from: after ?? null,
-    to: before ?? null,
-    fromKeys: keys,
-    toKeys: keysBefore,
+    delivered: (now?.delivered === from?.delivered ? to : now)?.delivered,
+    withheld: (isSameWithheld(now?.withheld, from?.withheld) ? to : now)?.withheld,
   };
 }
 
-/** What taking a record from one version to another does, given what is held under its id. */
-export function decideReversal(reversal: Reversal, found: Held | undefined): LedgerRow {
-  const { sequence, position, key, from, to, fromKeys, toKeys } = reversal;
-  const [text, held] = [to ?? from, found?.text ?? null];
-  const row = { sequence, position, ...key, notes: [], ...(text !== null && describe(recordFromText(key, text))) };
+function changeBack(reversal: Reversal, known: Known | undefined): LedgerRow {
+  const { sequence, position, key, from, to, fromKeys, toKeys, kept } = reversal;
+  const [text, held] = [to ?? from, known?.text ?? null];
+  const delivered = (kept ? (to === null ? kept.from : kept.to) : known?.kept)?.delivered ?? text;
+  const row = { sequence, position, ...key, notes: [], ...(delivered && describe(recordFromText(key, delivered))) };
   if (text === null) return { ...row, status: 'rejected', reason: 'its versions have been pruned' };
-  // A change that gave a record only another OAI identifier has the same text on both sides.
-  const isDone = held === to && (from !== to || found?.keys.oai !== fromKeys?.oai);
+  // A change that gave a record only other keys has the same text on both sides.
+  const isDone = held === to && (from !== to || !areSameKeys(known?.keys, fromKeys));
   if (isDone) return { ...row, status: 'skipped', because: 'identical', reason: 'it is already as it was before' };
   if (held !== from)
     return { ...row, status: 'rejected', reason: 'conflict: another job has changed it since, so it is left alone' };
-  if (to === null) return { ...row, status: 'deleted', reason: null, before: text, keys: found?.keys };
+  if (to === null) return { ...row, status: 'deleted', reason: null, before: text, keys: known?.keys };
   const keys = toKeys ?? keysOfText(key.format, to);
   if (from === null) return { ...row, status: 'created', reason: null, after: to, keys };
-  const keysBefore = found?.keys.oai === keys.oai ? undefined : found?.keys;
+  const keysBefore = areSameKeys(known?.keys, keys) ? undefined : known?.keys;
   // The record may have been deleted and created again since, under another base.
-  const kept = { ...keys, base: found?.keys.base };
-  return { ...row, status: 'updated', reason: null, before: from, after: to, keys: kept, keysBefore };
+  const restored = { ...keys, base: known?.keys.base };
+  return { ...row, status: 'updated', reason: null, before: from, after: to, keys: restored, keysBefore };
+}
+
+function areSameKeys(a: MatchKeys | undefined, b: MatchKeys | undefined): boolean {
+  return a?.match === b?.match && a?.oai === b?.oai;
 }

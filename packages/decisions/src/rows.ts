@@ -6,6 +6,7 @@ import {
   type LedgerRow,
   type SkipReason,
   type Status,
+  withoutTexts,
 } from '@accession/jobs';
 import { inOaiRecord, originalOf, recordFromText, unpack } from '@accession/records';
 
@@ -24,10 +25,13 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
       return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
     }
     case 'deletion':
-      return { ...row, format: null, id: incoming.oaiId };
+      return { ...row, format: null, id: incoming.name };
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };
     case 'reversal':
+    case 'removal':
+    case 'withdrawal':
+    case 'reapplication':
       return { ...row, ...incoming.key };
     default: {
       const { key, original, because } = incoming;
@@ -50,13 +54,14 @@ export function rowWithoutTarget(job: Job, incoming: Incoming): LedgerRow | unde
 
 /** What a planned change becomes when it did not go as planned. The record is kept, to be delivered again. */
 export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', reason: string): LedgerRow {
-  const { format, id, after, syntax } = planned;
+  const { format, id, syntax } = planned;
+  const after = planned.after === undefined ? undefined : (planned.kept?.delivered ?? planned.after);
   const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after), syntax);
   return { ...abandoned(planned, status, reason), ...(original && { original }) };
 }
 
 /** The same without the record, which is not even read. */
 export function abandoned(planned: LedgerRow, status: Status, reason: string): LedgerRow {
-  const { before, after, original, keysBefore, syntax, because, ...outcome } = planned;
+  const { keysBefore, syntax, because, keeps, withdraws, ...outcome } = withoutTexts(planned);
   return { ...outcome, status, reason, notes: planned.notes.filter(({ kind }) => kind !== 'values-removed') };
 }

@@ -1,4 +1,4 @@
-import { changeCount, isFinished, isForCatalogue, type Job, makeReady, newJob, undoneBy } from '@accession/jobs';
+import { effectCount, isFinished, isForCatalogue, type Job, makeReady, newJob, undoneBy } from '@accession/jobs';
 
 /** Completes "the job cannot be undone: …". */
 export function whyNotUndoable(job: Job): string | undefined {
@@ -6,7 +6,7 @@ export function whyNotUndoable(job: Job): string | undefined {
     return `${job.target} does not give the versions that it replaces, and cannot remove a record`;
   if (job.dryRun) return 'it was a dry run, and changed nothing';
   if (!isFinished(job)) return `it is not finished; let it end${job.state === 'ABORT' ? '' : ', or abort it'} first`;
-  if (changeCount(job) === 0) return 'it changed nothing';
+  if (effectCount(job) === 0) return 'it changed nothing';
   return job.pruned ? 'the versions that it replaced have been pruned' : undefined;
 }
 
@@ -19,7 +19,7 @@ export function undoOf(job: Job, identity: Pick<Job, 'id' | 'createdAt'>): Job {
     operation: 'UPSERT',
     dryRun: false,
   } as const;
-  return makeReady(newJob(task, { kind: 'undo', job: job.id }, { ...identity, key: undoKey(job) }), changeCount(job));
+  return makeReady(newJob(task, { kind: 'undo', job: job.id }, { ...identity, key: undoKey(job) }), effectCount(job));
 }
 
 export function undoKey({ id }: Job): string {
@@ -33,11 +33,11 @@ export function undoKey({ id }: Job): string {
 export function howUndone(job: Job, later: readonly Job[]): 'not' | 'partly' | 'wholly' {
   const undos = later.filter((other) => undoneBy(other) === job.id);
   const standing = undos.filter((undo) => howUndone(undo, later) !== 'wholly');
-  if (!standing.some((undo) => changeCount(undo) > 0 || !isFinished(undo))) return 'not';
+  if (!standing.some((undo) => effectCount(undo) > 0 || !isFinished(undo))) return 'not';
   const last = undos.findLast((undo) => undo.state === 'DONE' && undo.counts.rejected === 0);
   const isRedone = (other: Job): boolean =>
     other.number > (last?.number ?? 0) &&
     undos.some(({ id }) => undoneBy(other) === id) &&
     howUndone(other, later) !== 'wholly';
-  return last && !later.some((other) => changeCount(other) > 0 && isRedone(other)) ? 'wholly' : 'partly';
+  return last && !later.some((other) => effectCount(other) > 0 && isRedone(other)) ? 'wholly' : 'partly';
 }

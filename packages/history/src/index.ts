@@ -4,3 +4,4 @@ export { type Difference, differenceOf, fieldsOf } from './difference.ts';
 export { type Pruned, prune } from './prune.ts';
 export { type TraceStep, trace } from './trace.ts';
 export { requestUndo } from './undo.ts';
+export { requestForWholeSource } from './whole-source.ts';

@@ -1,5 +1,5 @@
 import { whyNotUndoable } from '@accession/decisions';
-import { changeCount, isFinished, isRequest, type Job, type JobStore, listFollowers, undoneBy } from '@accession/jobs';
+import { effectCount, isFinished, isRequest, type Job, type JobStore, listFollowers, undoneBy } from '@accession/jobs';
 import { CurrentVersions } from './current-versions.ts';
 
 export interface Pruned {
@@ -42,7 +42,7 @@ export async function prune(store: JobStore, { before, scratch, signal }: PruneO
       signal?.throwIfAborted();
       // The mark goes first, so that no undo begins on half the versions.
       if (!job.pruned) await store.update(job.id, (stored) => ({ ...stored, pruned: true }));
-      if (changeCount(job) > 0) await store.ledger.dropVersions(job.id, (outcome) => current.isFrom(job, outcome));
+      if (effectCount(job) > 0) await store.ledger.dropVersions(job.id, (outcome) => current.isFrom(job, outcome));
     }
   } finally {
     current.close();

@@ -1,11 +1,12 @@
-import type { MatchKeys, Note, Original, PackedRecord, RecordKey } from '@accession/records';
+import type { Kind, MatchKeys, Note, Original, PackedRecord, RecordKey } from '@accession/records';
+import type { Kept } from './kept.ts';
 import type { MessageHeaders, Position, SkipReason } from './model/outcome.ts';
 
 /** One record of a delivery, on its way from the extractor to the importer. */
 export type Item = { readonly sequence: number; readonly position: Position } & (
   | { readonly kind: 'record'; readonly record: PackedRecord; readonly notes: readonly Note[] }
-  /** Deletes the record that came with this OAI-PMH identifier. */
-  | { readonly kind: 'deletion'; readonly oaiId: string }
+  /** Deletes the record that came with this OAI-PMH identifier, or the one of that kind which a list names. */
+  | { readonly kind: 'deletion'; readonly name: string; readonly listed?: Kind }
   /** The extractor knows already that it will not be loaded. It travels all the same: only the importer writes outcomes. */
   | {
       readonly kind: 'rejected' | 'skipped';
@@ -24,7 +25,7 @@ export interface Fix {
   readonly id: string;
 }
 
-/** Takes a record from one version to another, where `null` is none. It comes from an undo, or a complete delivery. */
+/** Takes a record from one version to another, where `null` is none. It comes from an undo. */
 export interface Reversal {
   readonly kind: 'reversal';
   readonly sequence: number;
@@ -35,11 +36,22 @@ export interface Reversal {
   /** Those of each version, where they are known. */
   readonly fromKeys?: MatchKeys | undefined;
   readonly toKeys?: MatchKeys | undefined;
+  /** Set where what is kept goes back too. */
+  readonly kept?: { readonly from: Kept | undefined; readonly to: Kept | undefined } | undefined;
 }
 
+/** Something that a job does to a record which its source has, held or withheld. */
+export type Visit = { readonly sequence: number; readonly position: Position; readonly key: RecordKey } & (
+  | { readonly kind: 'removal' }
+  /** Deletes the held version, and keeps the one that a rule has skipped. */
+  | { readonly kind: 'withdrawal'; readonly reason: string }
+  /** `match` is its match key from now on, where that is another. */
+  | { readonly kind: 'reapplication'; readonly match?: string | undefined }
+);
+
 /** What is asked for one record, by a message or by the job itself. */
-export type Incoming = (Item | Fix | Reversal) & { readonly headers?: MessageHeaders };
-export type Loadable = Extract<Incoming, { kind: 'record' | 'deletion' | 'fix' | 'reversal' }>;
+export type Incoming = (Item | Fix | Reversal | Visit) & { readonly headers?: MessageHeaders };
+export type Loadable = Exclude<Incoming, { kind: 'rejected' | 'skipped' }>;
 
 export function isLoadable(incoming: Incoming): incoming is Loadable {
   return incoming.kind !== 'rejected' && incoming.kind !== 'skipped';

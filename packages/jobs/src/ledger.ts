@@ -5,7 +5,7 @@ import type { ChunkTurn } from './model/transitions.ts';
 /** What a chunk is expected to do, written before anything is loaded. */
 export interface Plan extends ChunkTurn, Pick<Job, 'source' | 'dryRun'> {
   readonly rows: readonly LedgerRow[];
-  /** Only a chunk that changes the catalogue has one. A source's chunks have the steps 1, 2, 3. */
+  /** Only a chunk that changes the catalogue, or what is kept, has one. A source's chunks have the steps 1, 2, 3. */
   readonly step?: number;
   /** What the target last said of how far its load had come. It is JSON. */
   readonly progress?: unknown;
@@ -63,7 +63,7 @@ export interface Ledger {
   keepProgress(plan: Plan, progress: unknown): Promise<void>;
   /** Takes back a plan of which certainly nothing was loaded. */
   withdraw(plan: Plan): Promise<void>;
-  /** Shows the outcomes, puts the changes at the end of the feed, and counts them in the job. */
+  /** Shows the outcomes, keeps what they say to keep, puts the changes at the end of the feed, and counts them in the job. */
   commit(plan: Plan, result: LoadResult): Promise<Job>;
   /** Applies `endPart`. */
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job>;
@@ -78,7 +78,7 @@ export interface Ledger {
   marks(source?: string): Promise<Map<string, SourceMarks>>;
   /** The outcomes that the chunk with this step has, or is planned to have. */
   outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]>;
-  /** Drops a finished job's `before` and `after`, except each `after` that `keeps`. Its rejected records stay. */
+  /** Drops a finished job's versions, except each `after` that `keeps`. Its rejected records stay. */
   dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void>;
 }
 

@@ -1,4 +1,5 @@
 import type { Feed } from './feed.ts';
+import type { KeptRecords } from './kept.ts';
 import type { Ledger } from './ledger.ts';
 import type { Job, Priority } from './model/job.ts';
 
@@ -22,6 +23,7 @@ export interface JobStore extends Jobs {
   readonly location: string;
   readonly ledger: Ledger;
   readonly feed: Feed;
+  readonly kept: KeptRecords;
   readonly leases: StoredLeases;
   readonly facts: Facts;
   close(): Promise<void>;

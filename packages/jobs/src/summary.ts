@@ -40,12 +40,17 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'deletion named an id that this source does not hold',
     'deletions named ids that this source does not hold',
   ],
+  warned: [
+    "warning came from the profile's checks; its outcome says which",
+    "warnings came from the profile's checks; the outcomes say which",
+  ],
 };
 
 const SKIPS: Readonly<Record<SkipReason, string>> = {
   identical: 'identical',
   stale: 'stale',
   superseded: 'superseded',
+  rule: 'by the profile',
   nothingToDelete: 'with nothing to delete',
   aborted: 'after the abort',
   noop: 'under noop',
@@ -57,12 +62,16 @@ export function shortId(id: string): string {
 }
 
 /** What people call a job. */
-export function nameOf({ origin, operation }: Job): string {
+export function nameOf({ origin, operation, source }: Job): string {
   switch (origin.kind) {
     case 'delivery':
       return origin.name;
     case 'undo':
       return `undo of ${shortId(origin.job)}`;
+    case 'reapply':
+      return `reapply to ${source}`;
+    case 'removal':
+      return `removal of ${source}`;
     case 'adoption':
       return 'the catalogue as it was found';
     case 'request':
@@ -99,7 +108,8 @@ export function jobJson(job: Job): Record<string, unknown> {
     error: error?.message ?? null,
     pruned,
   };
-  return { id, ...origin, ...request, force, ...progress, createdAt, modifiedAt };
+  const profile = request.profile ? { name: request.profile.name, text: request.profile.text } : null;
+  return { id, ...origin, ...request, profile, force, ...progress, createdAt, modifiedAt };
 }
 
 /** Like "1,060 created, 3 rejected". */

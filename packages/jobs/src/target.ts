@@ -2,6 +2,7 @@ import type { BatchSize } from '@accession/queue';
 import type { Incoming, Loadable } from './item.ts';
 import type { LoadResult, Plan } from './ledger.ts';
 import type { Failure, Job, Work } from './model/job.ts';
+import type { Edit } from './model/profile.ts';
 
 /** Where records are loaded. */
 export interface Target {
@@ -12,11 +13,11 @@ export interface Target {
   /** Throws `TargetUnavailable` if it is unfit for this job's records. */
   check?(job: Job): Promise<void>;
   /** The outcome that each record is expected to have, up to where the chunk must end. It changes nothing. */
-  preview(work: Work, records: readonly Loadable[]): Promise<Pick<Plan, 'rows' | 'step'>>;
+  preview(work: Work, records: readonly Loadable[], edit?: Edit): Promise<Pick<Plan, 'rows' | 'step'>>;
   load(loading: Loading): Promise<Loaded>;
   /** What became of a plan in doubt that must not be loaded again, since that is what breaks the importer. */
   giveUp(loading: Loading, reason: string): Promise<LoadResult>;
-  /** The chunks that a job still needs once its queue is empty, which come from the ledger. It may throw `JobFailed`. */
+  /** The chunks that a job still needs once its queue is empty, which come from the stores. It may throw `JobFailed`. */
   followUp?(job: Job): AsyncIterable<readonly Incoming[]>;
 }
 

@@ -47,7 +47,7 @@ function fromMelindaShape(body: Buffer): Item {
 
 function isWhole(item: Item): boolean {
   if (typeof item.position.number !== 'number') return false;
-  if (item.kind === 'deletion') return typeof item.oaiId === 'string';
+  if (item.kind === 'deletion') return typeof item.name === 'string';
   if (item.kind !== 'record') return ['rejected', 'skipped'].includes(item.kind) && typeof item.reason === 'string';
   return (
     ['marc', 'rdf'].includes(item.record.format) && typeof item.record.id === 'string' && Array.isArray(item.notes)

@@ -1,6 +1,6 @@
+import { about, someText } from '@accession/config/yaml';
 import { z } from 'zod';
 
-const text = z.string('expected some text').trim().min(1, 'expected some text');
 const webAddress = z.url({ protocol: /^https?$/, error: 'expected an address that begins with https://' });
 const tag = z
   .string('expected a tag')
@@ -11,16 +11,13 @@ const base = webAddress
   .refine((url) => !/[?#@|^]/.test(url), 'expected an address with none of ? # @ | ^')
   .transform((url) => new URL(url.endsWith('/') ? url : `${url}/`).href);
 
-const about = <Type extends z.ZodType>(type: Type, description: string, example: unknown): Type =>
-  type.meta({ description, examples: [example] });
-
 export const PUBLISH_FILE = z.strictObject({
   sources: about(
     z.union(
       [
         z.literal('all'),
-        text.regex(/^[^,]*$/).transform((name) => [name]),
-        z.array(text.refine((name) => name !== 'all', 'write all without brackets')),
+        someText.regex(/^[^,]*$/).transform((name) => [name]),
+        z.array(someText.refine((name) => name !== 'all', 'write all without brackets')),
       ],
       'expected "all", or a list of sources in brackets',
     ),
@@ -38,9 +35,9 @@ export const PUBLISH_FILE = z.strictObject({
     ['9XX', 'CAT'],
   ),
   base: about(base.optional(), 'The address at which the public reaches Accession.', 'https://data.example.org/'),
-  title: about(text.optional(), 'What the published records are called.', 'Federal publications'),
-  description: about(text.optional(), 'What they are.', 'Records of the online publications that we hold.'),
-  publisher: about(text.optional(), 'Who publishes them.', 'Example Library'),
+  title: about(someText.optional(), 'What the published records are called.', 'Federal publications'),
+  description: about(someText.optional(), 'What they are.', 'Records of the online publications that we hold.'),
+  publisher: about(someText.optional(), 'Who publishes them.', 'Example Library'),
   license: about(
     webAddress.optional(),
     'The address of their licence.',

@@ -44,5 +44,5 @@ async function parse(path: string, bytes: Uint8Array): Promise<PublishFile> {
     import('@accession/config/yaml'),
     import('./publish-file.ts'),
   ]);
-  return parseYamlFile(path, bytes, PUBLISH_FILE);
+  return parseYamlFile(path, bytes, PUBLISH_FILE).value;
 }

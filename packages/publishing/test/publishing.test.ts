@@ -1,9 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { covers, EVERYTHING, hasSource, readPublishing, scopeOf, withoutHidden } from '../src/index.ts';
-import { PUBLISH_FILE } from '../src/publish-file.ts';
 
 function read(text, EXCLUDE_SOURCES?) {
   const ACCESSION_DATA = temporaryFolder();
@@ -65,11 +64,4 @@ test('a hidden field takes its 880 with it', () => {
   const field = (tag, link) => ({ tag, ind1: ' ', ind2: ' ', subfields: [{ code: '6', value: link }] });
   const fields = [field('245', '880-01'), field('590', '880-02'), field('880', '245-01'), field('880', '590-02/$1')];
   expect(withoutHidden(scope({ hide: ['59X'] }), { leader: '', fields }).fields).toEqual([fields[0], fields[2]]);
-});
-
-test("the JSON Schema for editors is today's", async () => {
-  const kept = new URL('../../../schemas/publish.schema.json', import.meta.url);
-  expect(JSON.parse(readFileSync(kept, 'utf8')), 'run `pnpm run settings`').toEqual(
-    PUBLISH_FILE.toJSONSchema({ io: 'input' }),
-  );
 });

@@ -5,7 +5,7 @@ export { keysOfText, type MatchKeys } from './match-keys.ts';
 export type { Note } from './note.ts';
 export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
-export { mostParts, sizeLimit, tooMany } from './reading/limits.ts';
+export { DEFAULT_RECORD_BYTES, mostParts, sizeLimit, tooMany } from './reading/limits.ts';
 export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';

@@ -11,7 +11,8 @@ export interface Note {
     | 'graph-name-dropped'
     | 'keys-dropped'
     | 'values-removed'
-    | 'nothing-to-delete';
+    | 'nothing-to-delete'
+    | 'warned';
   readonly text: string;
   /** How much it adds to that count, where not 1. */
   readonly count?: number;

@@ -84,8 +84,14 @@ async function record(
   let step = (await jobs.ledger.marks(source)).get(source)?.committed?.step ?? 0;
   for await (const batch of batches) {
     const found = await catalogue.find(source, batch);
+    // What the job store has kept of such a record belongs to another version.
+    const kept = await jobs.kept.get(
+      source,
+      batch.map(({ id }) => id),
+    );
     const rows = batch.map((difference, index) => ({
       ...rowOf(difference, job.counts.read + index + 1),
+      ...(kept.has(difference.id) && { keeps: true as const, keptBefore: kept.get(difference.id) }),
       keys: found[index]?.[0]?.keys ?? difference.keys,
     }));
     const plan = { ...turnOf({ job, part }, holder), source, dryRun: false, rows, step: ++step };

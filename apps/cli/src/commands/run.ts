@@ -9,6 +9,7 @@ import {
   type QueueingProgress,
   queueDelivery,
   requestFor,
+  underProfile,
 } from '@accession/extractor';
 import { CATALOGUE, type JobRequest, type Operation } from '@accession/jobs';
 import { RECORD_LOAD_API } from '@accession/melinda';
@@ -52,7 +53,9 @@ export const run: Command<RunFlags> = async (call) => {
     const folder = inFolders.length > 1 ? await FolderRecords.open(settings.ACCESSION_DATA) : undefined;
     try {
       for (const path of deliveries) {
-        const request = requestFor(path, dataFolder(settings.ACCESSION_DATA).inbox, { ...asked, source: flags.source });
+        const data = settings.ACCESSION_DATA;
+        const plain = requestFor(path, dataFolder(data).inbox, { ...asked, source: flags.source });
+        const request = await underProfile(plain, { data, paths: [path, ...togetherWith] });
         const onProgress = ({ step, done, total }: QueueingProgress): void =>
           progress.show(`${step === 'reading' ? step : 'queueing'} ${basename(path)}`, done / total);
         const delivery = {

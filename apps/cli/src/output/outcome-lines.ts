@@ -1,11 +1,11 @@
 import { type Difference, differenceOf } from '@accession/history';
-import { describePosition, type LedgerRow, type Outcome } from '@accession/jobs';
+import { describePosition, type LedgerRow, type Outcome, withoutTexts } from '@accession/jobs';
 
 /** An outcome as it is shown: without the texts behind it, but with what an update changed. */
 export type ShownOutcome = Outcome & { readonly difference?: Difference };
 
 export function shown(row: LedgerRow): ShownOutcome {
-  const { before, after, original, keys, keysBefore, syntax, ...outcome } = row;
+  const { keys, keysBefore, syntax, keeps, withdraws, trail, ...outcome } = withoutTexts(row);
   const difference = differenceOf(row);
   return { ...outcome, ...(difference && { difference }) };
 }

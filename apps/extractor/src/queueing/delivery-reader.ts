@@ -1,19 +1,12 @@
 import { basename } from 'node:path';
 import { type Entry, entriesOf } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
-import { type Contents, type JobRequest, MOST_NAMED, type Position } from '@accession/jobs';
-import {
-  identityOf,
-  NAME_OF_RECORDS,
-  notesOn,
-  type Parsed,
-  pack,
-  type ReadOptions,
-  readEntry,
-} from '@accession/records';
+import { type Contents, type JobRequest, MOST_NAMED } from '@accession/jobs';
+import { NAME_OF_RECORDS, type Parsed, type ReadOptions, readEntry } from '@accession/records';
 import { EntryBytes } from './entry-bytes.ts';
 import type { FolderRecords } from './folder-records.ts';
-import { ITEM_SCHEMA, ItemList, type UnnumberedItem } from './item-list.ts';
+import { ITEM_SCHEMA, ItemList } from './item-list.ts';
+import { recordItem, rejectedItem } from './marc-items.ts';
 import { DELETION_SCHEMA, OaiDeletions } from './oai-deletions.ts';
 import { RDF_SCHEMA, RdfGrouping } from './rdf-grouping.ts';
 import { settleRepeatedIds } from './repeated-ids.ts';
@@ -29,7 +22,6 @@ export interface Reading {
   readonly folder?: FolderRecords | undefined;
 }
 
-const RECORD_TERMINATOR = 0x1d;
 /** How a page of an OAI-PMH harvest ends where another follows. */
 const RESUMPTION_TOKEN = /<(?:[\w.-]+:)?resumptionToken[^<>]*(?<!\/)>\s*[^<\s]/;
 
@@ -120,6 +112,7 @@ export class DeliveryReader {
       return isForRecords;
     }
     const bytes = new EntryBytes(content, this.#options.maxRecordBytes);
+    const { profile } = this.#reading.request;
     const names = path.length === 0 ? [file] : path;
     const start = { items: this.items.mark, deletions: this.#deletions.count };
     const wholeEntry = { entry, number: 1, wholeEntry: true } as const;
@@ -131,10 +124,10 @@ export class DeliveryReader {
       switch (parsed.kind) {
         case 'marc':
           bytes.stopHashing();
-          this.items.add(recordItem(parsed, { entry, ...parsed.place }));
+          this.items.add(recordItem(parsed, { entry, ...parsed.place }, profile));
           break;
         case 'unreadable':
-          this.items.add(rejectedItem(parsed, { entry, ...parsed.place }));
+          this.items.add(rejectedItem(parsed, { entry, ...parsed.place }, profile));
           break;
         case 'triples':
           hasTriples = true;
@@ -165,20 +158,6 @@ export class DeliveryReader {
     if (hasTriples) this.#rdf.keepEntry(entry, bytes.digest() ?? '');
     return hasAny;
   }
-}
-
-function recordItem(parsed: Extract<Parsed, { kind: 'marc' }>, position: Position): UnnumberedItem {
-  const { record: data, syntax, oaiId, notes } = parsed;
-  const { id, match } = identityOf(data);
-  const record = { ...pack({ format: 'marc', id, data }), match, syntax, oaiId };
-  return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };
-}
-
-function rejectedItem(parsed: Extract<Parsed, { kind: 'unreadable' }>, position: Position): UnnumberedItem {
-  const { reason, id, original } = parsed;
-  const key = id === undefined ? undefined : ({ format: 'marc', id } as const);
-  const isCutOff = original?.syntax === 'iso2709' && original.bytes.at(-1) !== RECORD_TERMINATOR;
-  return { kind: 'rejected', position: { ...position, ...(isCutOff && { hidesMore: true }) }, reason, key, original };
 }
 
 function hasOaiId(parsed: Parsed): boolean {

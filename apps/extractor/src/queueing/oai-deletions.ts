@@ -35,8 +35,8 @@ export class OaiDeletions {
     }
   }
 
-  add(oaiId: string, position: Position): void {
-    this.#scratch.database.run('INSERT INTO deletion VALUES (?, ?)', ++this.count, JSON.stringify({ oaiId, position }));
+  add(name: string, position: Position): void {
+    this.#scratch.database.run('INSERT INTO deletion VALUES (?, ?)', ++this.count, JSON.stringify({ name, position }));
   }
 
   takeBackTo(count: number, entry: string | null): void {
@@ -49,8 +49,8 @@ export class OaiDeletions {
     const select = 'SELECT number, json FROM deletion WHERE number > ? ORDER BY number';
     for await (const page of this.#scratch.pages<[number, string]>(select, 0)) {
       for (const [, json] of page) {
-        const header = { kind: 'deletion', ...(JSON.parse(json) as { oaiId: string; position: Position }) } as const;
-        const record = items.lastWithOaiId(header.oaiId);
+        const header = { kind: 'deletion', ...(JSON.parse(json) as { name: string; position: Position }) } as const;
+        const record = items.lastWithOaiId(header.name);
         const deletion = { ...header, sequence: items.add(header) };
         if (!record) continue;
         for (const item of settleOaiDeletion(deletion, this.#isAfter(header.position, record), record))

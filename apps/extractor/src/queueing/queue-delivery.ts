@@ -12,7 +12,9 @@ import {
   newJob,
   queueingLease,
   queueOf,
+  requestOf,
 } from '@accession/jobs';
+import { requireKeys } from '@accession/sources';
 import { earlierJob, goesOnWith, type Queued } from './earlier-job.ts';
 import { fillJob, type QueueingAdapters, type QueueingOptions } from './fill-job.ts';
 import { fingerprintOfAll } from './fingerprint.ts';
@@ -50,7 +52,10 @@ export async function queueDelivery(
   const { signal, insists = false } = options;
   const paths = [path, ...togetherWith];
   const fingerprint = await fingerprintOfAll(paths, signal);
-  const request = { ...delivery.request, source: sourceMeant(delivery.request.source, await jobs.sources()) };
+  // A job that is there already goes on under the profile that it began with.
+  const begun = jobId === undefined ? undefined : await jobs.get(jobId);
+  const source = begun?.source ?? sourceMeant(delivery.request.source, await jobs.sources());
+  const request = begun ? requestOf(begun) : { ...delivery.request, source };
   const reading = { paths, request, settings, signal, folder };
   const key = jobKey(request, fingerprint.sha256);
   const lease = await Lease.waitFor(jobs.leases, queueingLease(key), settings.LEASE_SECONDS, signal);
@@ -71,6 +76,7 @@ export async function queueDelivery(
       folder?.passOver(reading);
       return answer;
     }
+    if (!resumed) await requireKeys(jobs, request);
     const identity = { id: jobId ?? randomUUID(), key, createdAt: new Date().toISOString() };
     const job = resumed ?? (await jobs.add(newJob(request, origin, identity)));
     return { job: await fillJob(job, { ...adapters, ...options, ...reading, fingerprint, lease }), repeat: false };
@@ -81,14 +87,14 @@ export async function queueDelivery(
 
 async function originOf(delivery: Delivery, settings: QueueingSettings): Promise<DeliveryOrigin> {
   const { path, togetherWith = [], inboxPath } = delivery;
-  const { replace, complete, allow, encoding } = delivery.request;
+  const { replace, complete, allow, encoding, profile } = delivery.request;
   return {
     kind: 'delivery',
     name: basename(path) + (togetherWith.length > 0 ? ` and ${togetherWith.length} more` : ''),
     inboxPath,
     inbox: inboxPath && (await inboxIdentity(settings.ACCESSION_DATA)),
     maxRecordBytes: settings.MAX_RECORD_BYTES,
-    ...{ replace, complete, allow, encoding },
+    ...{ replace, complete, allow, encoding, profile },
     ...NO_CONTENTS,
   };
 }

@@ -1,8 +1,9 @@
 import { accessSync, constants } from 'node:fs';
 import { archiveSettings } from '@accession/archives';
-import { byteSize, list, parsed, type Settings, setting } from '@accession/config';
+import { byteSize, formatBytes, list, parsed, type Settings, setting } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
+import { DEFAULT_RECORD_BYTES } from '@accession/records';
 
 const filesByUrl = parsed('pairs of a URL, "=" and a file that can be read, with commas between', (text) =>
   Object.fromEntries(
@@ -26,7 +27,7 @@ export const queueingSettings = {
   ...leaseSettings,
   MAX_RECORD_BYTES: setting(byteSize, {
     about: 'The largest record, or entry sent whole as a message; a larger one is rejected.',
-    default: '15 MiB',
+    default: formatBytes(DEFAULT_RECORD_BYTES),
   }),
   JSONLD_CONTEXT_FILES: setting(filesByUrl, {
     about: 'Local copies of the JSON-LD contexts that deliveries refer to, as URL=FILE with commas between.',

@@ -1,50 +1,84 @@
-import type { Catalogue } from '@accession/catalogue';
-import { deletionOfAbsent, hadLastWord, isBlind, keepsOrder, presenceOf, whyKeepAbsent } from '@accession/decisions';
-import { type Job, JobFailed, type JobStore, laterJobs, outstanding, type Reversal, requestOf } from '@accession/jobs';
+import {
+  type Absence,
+  hadLastWord,
+  isBlind,
+  keepsOrder,
+  presenceOf,
+  whyIncomplete,
+  whyKeepAbsent,
+} from '@accession/decisions';
+import { type Job, JobFailed, type JobStore, laterJobs, outstanding, requestOf, type Visit } from '@accession/jobs';
 import type { RecordKey } from '@accession/records';
 import { RecordKeys } from '../record-keys.ts';
-
-interface Stores {
-  readonly jobs: JobStore;
-  readonly catalogue: Catalogue;
-  readonly scratch: string;
-}
+import { KnownRecords, type Stores } from './known.ts';
 
 const CONFLICT = 409;
+/** What is noted of a record that needs nothing more. Of one that is withdrawn, the reason is noted. */
+const PRESENT = '';
 
-/** The deletions that a complete delivery still owes, once all its records have their outcomes. */
-export async function* absentFrom({ jobs, catalogue, scratch }: Stores, job: Job): AsyncIterable<Reversal> {
-  if (outstanding(job) !== 0) return;
-  const present = await RecordKeys.open(scratch);
+/**
+ * The deletions that a delivery still owes, once all its records have their outcomes: of the held records that its rules
+ * have skipped and, if it is complete, of those that it lacks.
+ */
+export async function* deletionsOwed(stores: Stores, scratch: string, job: Job): AsyncIterable<Visit> {
+  const { complete, allow } = requestOf(job);
+  if (outstanding(job) !== 0 || !(complete || job.skippedBecause.rule)) return;
+  const seen = await RecordKeys.open(scratch);
   try {
-    const absence = { held: 0, absent: 0, blind: 0 };
-    for await (const outcome of jobs.ledger.outcomes(job.id)) {
-      present.set(presenceOf(outcome, outcome.status === 'rejected'), job.id);
-      if (isBlind(outcome)) absence.blind += 1;
-    }
-    // A later job may have gone ahead. What it has loaded is newer than this delivery, and stays too.
-    for (const { id } of (await laterJobs(jobs, job)).filter(keepsOrder)) {
-      for await (const outcome of jobs.ledger.outcomes(id)) if (hadLastWord(outcome)) present.set(outcome, id);
-    }
-    const isAbsent = (key: RecordKey): boolean => !present.get(key) && !present.get(presenceOf(key, true));
-    const held = (): ReturnType<Catalogue['records']> => catalogue.records({ source: job.source });
+    const { blind, withdrawn } = await noteOutcomes(seen, stores.jobs, job);
+    if (!complete && withdrawn === 0) return;
+    const known = await KnownRecords.of(stores, job.source);
+    const isAbsent = (key: RecordKey): boolean =>
+      complete && seen.get(key) === undefined && seen.get(presenceOf(key, true)) === undefined;
 
     // Outcomes beyond the total are deletions, so the guards were passed before a crash.
-    if (!requestOf(job).allow.includes('deletions') && job.counts.read === job.total) {
-      for await (const record of held()) {
+    if (!allow.includes('deletions') && job.counts.read === job.total) {
+      const absence = { held: 0, absent: 0, withdrawn: 0, blind };
+      for await (const record of stores.catalogue.records({ source: job.source })) {
         absence.held += 1;
         if (isAbsent(record)) absence.absent += 1;
+        else if (seen.get(record)) absence.withdrawn += 1;
       }
-      const message = whyKeepAbsent(job, absence);
-      if (message) throw new JobFailed({ status: CONFLICT, message });
-      if (absence.absent === 0) return;
+      requirePassed(job, absence);
+      if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
     }
 
+    const mayForget = allow.includes('deletions') || !whyIncomplete(job, { absent: 0, blind });
     let sequence = job.counts.read;
-    for await (const { format, id, text } of held()) {
-      if (isAbsent({ format, id })) yield deletionOfAbsent(++sequence, { format, id }, text);
+    for await (const { format, id, text } of known.all()) {
+      const key = { format, id };
+      const [reason, number] = [text === null ? undefined : seen.get(key), sequence + 1];
+      if (reason) {
+        yield { kind: 'withdrawal', sequence: ++sequence, position: { entry: null, number, held: true }, key, reason };
+      } else if (isAbsent(key) && (text !== null || mayForget)) {
+        seen.set(key, PRESENT);
+        yield { kind: 'removal', sequence: ++sequence, position: { entry: null, number, absent: true }, key };
+      }
     }
   } finally {
-    present.close();
+    seen.close();
   }
+}
+
+/** Fails the job unless the guard on deletions lets it go on. */
+export function requirePassed(job: Job, absence: Absence): void {
+  const message = whyKeepAbsent(job, absence);
+  if (message) throw new JobFailed({ status: CONFLICT, message });
+}
+
+async function noteOutcomes(seen: RecordKeys, jobs: JobStore, job: Job): Promise<Pick<Absence, 'blind' | 'withdrawn'>> {
+  const counts = { blind: 0, withdrawn: 0 };
+  for await (const outcome of jobs.ledger.outcomes(job.id)) {
+    const isRejected = outcome.status === 'rejected';
+    // A copy that was superseded within the delivery may come after the one that a rule skipped.
+    const keepsReason = outcome.status === 'skipped' && !hadLastWord(outcome) && seen.get(outcome);
+    if (!keepsReason) seen.set(presenceOf(outcome, isRejected), (outcome.withdraws && outcome.reason) || PRESENT);
+    if (isBlind(outcome)) counts.blind += 1;
+    if (outcome.withdraws) counts.withdrawn += 1;
+  }
+  // A later job may have gone ahead. What it has loaded is newer than this delivery, and stays too.
+  for (const { id } of (await laterJobs(jobs, job)).filter(keepsOrder)) {
+    for await (const outcome of jobs.ledger.outcomes(id)) if (hadLastWord(outcome)) seen.set(outcome, PRESENT);
+  }
+  return counts;
 }

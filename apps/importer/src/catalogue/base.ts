@@ -22,6 +22,9 @@ export async function baseFor(job: Job, data: string): Promise<string | undefine
 /** An undo brings records back under the IRIs that they had. */
 function mayCreate({ origin, operation, state, error }: Job): boolean {
   return (
-    origin.kind === 'delivery' && (operation === 'UPSERT' || operation === 'CREATE') && state !== 'ABORT' && !error
+    (origin.kind === 'delivery' || origin.kind === 'reapply') &&
+    (operation === 'UPSERT' || operation === 'CREATE') &&
+    state !== 'ABORT' &&
+    !error
   );
 }

@@ -1,34 +1,37 @@
-import { type Catalogue, type Change, OutOfStep, type Refusal } from '@accession/catalogue';
+import { type Change, OutOfStep, type Refusal } from '@accession/catalogue';
 import { abandoned, reversalOf, unloaded } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import {
   CATALOGUE,
   CHANGES,
   chunkId,
+  hasEffect,
+  type Incoming,
   isChange,
   type Job,
   type JobStore,
-  type Ledger,
   type LedgerRow,
   type Loading,
   type Reversal,
-  requestOf,
   type Target,
   TargetUnavailable,
 } from '@accession/jobs';
 import type { BatchSize } from '@accession/queue';
 import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
-import { absentFrom } from './absent.ts';
+import { deletionsOwed } from './absent.ts';
 import { baseFor } from './base.ts';
+import { KnownRecords, type Stores } from './known.ts';
 import { expectedRows, type ForCatalogue } from './preview.ts';
+import { visitsToWholeSource } from './whole-source.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
 
 export function catalogueTarget(
-  { catalogue, jobs }: { readonly catalogue: Catalogue; readonly jobs: JobStore },
+  stores: Stores,
   settings: Pick<ImportSettings, 'CHUNK_SIZE' | 'ACCESSION_DATA'>,
 ): Target {
+  const { catalogue, jobs } = stores;
   const chunkSize = { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages };
   const { scratch } = dataFolder(settings.ACCESSION_DATA);
   /** That of the job in hand. The importer checks a job each time that it turns to it. */
@@ -60,17 +63,20 @@ export function catalogueTarget(
       base = await baseFor(job, settings.ACCESSION_DATA);
     },
 
-    async preview({ job }, records) {
-      const rows = await expectedRows(catalogue, job, records as readonly ForCatalogue[], base);
+    async preview({ job }, records, edit) {
+      const known = await KnownRecords.of(stores, job.source);
+      const rows = await expectedRows(known, job, records as readonly ForCatalogue[], { base, edit });
       const marks = (await jobs.ledger.marks(job.source)).get(job.source);
       return { rows, step: (marks?.committed?.step ?? 0) + 1 };
     },
 
     async *followUp(job) {
-      if (job.origin.kind === 'undo') yield* inChunks(reversalsLeft(jobs.ledger, job, job.origin.job), chunkSize);
-      if (requestOf(job).complete && job.state !== 'ABORT' && !job.error) {
-        yield* inChunks(absentFrom({ jobs, catalogue, scratch }, job), chunkSize);
-      }
+      const { origin } = job;
+      if (origin.kind === 'undo') yield* inChunks(reversalsLeft(jobs, job, origin.job), chunkSize);
+      if (job.state === 'ABORT' || job.error) return;
+      if (origin.kind === 'delivery') yield* inChunks(deletionsOwed(stores, scratch, job), chunkSize);
+      if (origin.kind === 'reapply' || origin.kind === 'removal')
+        yield* inChunks(visitsToWholeSource(stores, scratch, job), chunkSize);
     },
 
     // Applying a plan twice is harmless, so one in doubt is loaded like any other.
@@ -101,16 +107,17 @@ export function catalogueTarget(
 }
 
 /** What an undo has still to take back. */
-async function* reversalsLeft(ledger: Ledger, { parts, operation }: Job, undone: string): AsyncIterable<Reversal> {
+async function* reversalsLeft(jobs: JobStore, { parts, operation }: Job, undone: string): AsyncIterable<Reversal> {
   const after = parts[operation]?.highest ?? 0;
-  for await (const change of ledger.rows(undone, { statuses: CHANGES, after })) yield reversalOf(change);
+  const statuses = (await jobs.get(undone))?.keptOnly ? undefined : CHANGES;
+  for await (const row of jobs.ledger.rows(undone, { statuses, after })) if (hasEffect(row)) yield reversalOf(row);
 }
 
-async function* inChunks(reversals: AsyncIterable<Reversal>, size: BatchSize): AsyncIterable<Reversal[]> {
-  let [chunk, bytes]: [Reversal[], number] = [[], 0];
-  for await (const reversal of reversals) {
-    bytes += (reversal.from?.length ?? 0) + (reversal.to?.length ?? 0);
-    if (chunk.push(reversal) < size.messages && bytes < size.bytes) continue;
+async function* inChunks(records: AsyncIterable<Incoming>, size: BatchSize): AsyncIterable<Incoming[]> {
+  let [chunk, bytes]: [Incoming[], number] = [[], 0];
+  for await (const record of records) {
+    if (record.kind === 'reversal') bytes += (record.from?.length ?? 0) + (record.to?.length ?? 0);
+    if (chunk.push(record) < size.messages && bytes < size.bytes) continue;
     yield chunk;
     [chunk, bytes] = [[], 0];
   }

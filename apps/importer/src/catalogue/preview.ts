@@ -1,61 +1,86 @@
-import type { Catalogue, FoundRecord, Lookup } from '@accession/catalogue';
+import type { Lookup } from '@accession/catalogue';
 import {
-  decide,
   decideDeletion,
+  decideDelivered,
+  decideReapplication,
   decideReversal,
   type IncomingRecord,
   identityIn,
-  matching,
+  type Known,
   type Rules,
   rowFor,
 } from '@accession/decisions';
-import { isChange, type Job, type LedgerRow, type Loadable, requestOf } from '@accession/jobs';
+import { hasEffect, type Job, type LedgerRow, type Loadable, requestOf } from '@accession/jobs';
+import { DEFAULT_RECORD_BYTES, matchKeysOfListed } from '@accession/records';
+import type { KnownRecords } from './known.ts';
 
 /** Only a request asks for a fix, and requests are for other targets. */
 export type ForCatalogue = Exclude<Loadable, { kind: 'fix' }>;
 
 // A small message can delete or change a large record, whose text the plan then holds.
 const HELD = { atOnce: 100, bytes: 8 * 1024 * 1024 };
-const DEFAULT_RECORD_BYTES = 15 * 1024 * 1024;
 
 /** What each record would do, up to where the chunk is full, or a record depends on what an earlier one does. */
 export async function expectedRows(
-  catalogue: Catalogue,
+  known: KnownRecords,
   job: Job,
   all: readonly ForCatalogue[],
-  base: string | undefined,
+  today: Pick<Rules, 'base' | 'edit'>,
 ): Promise<LedgerRow[]> {
   const maxRecordBytes = (job.origin.kind === 'delivery' && job.origin.maxRecordBytes) || DEFAULT_RECORD_BYTES;
-  const rules = { ...requestOf(job), now: new Date(), maxRecordBytes, base };
+  const rules = { ...requestOf(job), ...today, now: new Date(), maxRecordBytes };
   const rows: LedgerRow[] = [];
   const changed = new Set<string>();
   for (let bytes = 0; rows.length < all.length && bytes < HELD.bytes; ) {
     const records = all.slice(rows.length, rows.length + HELD.atOnce).map(withMatchKey);
-    const found = await catalogue.find(job.source, records.map(lookupOf));
-    for (const { text } of found.flat()) bytes += text.length;
+    const lookups = records.map((record) => lookupsOf(record, rules));
+    const found = await firstFound(known, lookups);
+    for (const { text, kept } of found.flat()) bytes += (text ?? kept?.withheld?.text)?.length ?? 0;
     const decided = records.map((record, index) => decideOne(rules, record, found[index] ?? []));
-    await giveFreeIds(catalogue, job.source, records, decided);
+    await giveFreeIds(known, records, found, decided);
     for (const [index, row] of decided.entries()) {
-      const names = namesOf(records[index] as ForCatalogue, row);
+      const names = namesOf(records[index] as ForCatalogue, lookups[index] ?? [], row);
       if (names.some((name) => changed.has(name))) return rows;
-      if (isChange(row.status)) for (const name of names) changed.add(name);
+      if (hasEffect(row)) for (const name of names) changed.add(name);
       rows.push(row);
     }
   }
   return rows;
 }
 
-function decideOne(rules: Rules, incoming: ForCatalogue, found: readonly FoundRecord[]): LedgerRow {
-  if (incoming.kind === 'reversal') return decideReversal(incoming, found[0]);
-  if (incoming.kind === 'deletion') return decideDeletion(incoming, found);
-  return decide(rules, incoming, incoming.record.format === 'marc' ? matching(incoming.record, found) : found);
+function decideOne(rules: Rules, incoming: ForCatalogue, found: readonly Known[]): LedgerRow {
+  switch (incoming.kind) {
+    case 'record':
+      return decideDelivered(rules, incoming, found);
+    case 'reversal':
+      return decideReversal(incoming, found[0]);
+    case 'reapplication':
+      return decideReapplication(rules, incoming, found[0]);
+    default:
+      return decideDeletion(incoming, found);
+  }
 }
 
-function lookupOf(incoming: ForCatalogue): Lookup {
-  if (incoming.kind === 'reversal') return incoming.key;
-  if (incoming.kind === 'deletion') return { by: 'oai', key: incoming.oaiId };
-  const { format, id, match } = incoming.record;
-  return match === undefined ? { format, id } : { by: 'match', key: match };
+/** In the order in which to try them. */
+function lookupsOf(incoming: ForCatalogue, { profile }: Rules): Lookup[] {
+  if (incoming.kind === 'record') {
+    const { format, id, match } = incoming.record;
+    return [match === undefined ? { format, id } : { by: 'match', key: match }];
+  }
+  if (incoming.kind !== 'deletion') return [incoming.key];
+  const { name, listed } = incoming;
+  if (!listed) return [{ by: 'oai', key: name }];
+  return [
+    ...matchKeysOfListed(name, listed, profile?.id).map((key) => ({ by: 'match', key }) as const),
+    ...(profile?.id ? [] : [{ format: 'marc', id: name } as const]),
+    { format: 'rdf', id: name },
+  ];
+}
+
+/** For each record, what the first of its lookups to find anything finds. */
+async function firstFound(known: KnownRecords, lookups: readonly Lookup[][]): Promise<Known[][]> {
+  const found = await known.find(lookups.flat());
+  return lookups.map(({ length }) => found.splice(0, length).find((records) => records.length > 0) ?? []);
 }
 
 /** A message that format 1 queued has none. */
@@ -66,34 +91,37 @@ function withMatchKey(incoming: ForCatalogue): ForCatalogue {
 
 /** A new MARC record's id may belong to a record of another kind, or to one that is known by another field. */
 async function giveFreeIds(
-  catalogue: Catalogue,
-  source: string,
+  known: KnownRecords,
   records: readonly ForCatalogue[],
+  found: readonly Known[][],
   rows: LedgerRow[],
 ): Promise<void> {
   const isNew = (row: LedgerRow, index: number): boolean =>
-    row.status === 'created' && row.format === 'marc' && records[index]?.kind === 'record';
+    records[index]?.kind === 'record' &&
+    row.format === 'marc' &&
+    (row.status === 'created' || row.kept?.withheld !== undefined) &&
+    !(found[index]?.some(({ id }) => id === row.id) && (row.keptBefore || row.status !== 'created'));
   const fresh = [...rows.entries()].filter(([index, row]) => isNew(row, index));
-  const texts = await catalogue.get(
-    source,
-    fresh.map(([, { id }]) => ({ format: 'marc', id: id ?? '' })),
-  );
-  for (const [index, row] of fresh.filter((_, at) => texts[at] !== null)) {
+  const areTaken = await known.areTaken(fresh.map(([, { id }]) => id ?? ''));
+  for (const [index, row] of fresh.filter((_, at) => areTaken[at])) {
     const incoming = records[index] as IncomingRecord;
     const id = identityIn(incoming.record).spareId;
-    const [other] = await catalogue.get(source, [{ format: 'marc', id }]);
-    rows[index] =
-      other === null
-        ? { ...row, id }
-        : rowFor(incoming, 'rejected', `its id belongs to another record, and so does ${id}`);
+    const [isTaken] = await known.areTaken([id]);
+    rows[index] = isTaken
+      ? rowFor(incoming, 'rejected', `its id belongs to another record, and so does ${id}`)
+      : { ...row, id };
   }
 }
 
 /** Two records of a chunk that share one of these cannot be planned together. */
-function namesOf(incoming: ForCatalogue, { format, id, keys }: LedgerRow): string[] {
-  const isTold = incoming.kind !== 'record' || incoming.record.needsAgency || keys?.match === undefined;
+function namesOf(incoming: ForCatalogue, lookups: readonly Lookup[], { format, id, keys }: LedgerRow): string[] {
+  const own = `${format} ${id}`;
+  if (incoming.kind === 'deletion') {
+    const asked = lookups.map((lookup) => ('by' in lookup ? lookup.key : `${lookup.format} ${lookup.id}`));
+    return [own, ...asked, ...(keys?.match === undefined ? [] : [keys.match])];
+  }
+  if (incoming.kind !== 'record') return [own];
   // A record that got a spare id would have had its own, had an earlier deletion freed that.
-  const ids = incoming.kind === 'record' ? [id, incoming.record.id] : [id];
-  const names = ids.map((one) => `${format} ${one}`);
-  return isTold ? names : [...names, keys.match];
+  const names = [own, `${format} ${incoming.record.id}`];
+  return incoming.record.needsAgency || keys?.match === undefined ? names : [...names, keys.match];
 }

@@ -1,5 +1,6 @@
 import type { Note } from '@accession/records';
 import { CHANGES, type Counts, type SkipReason } from './outcome.ts';
+import type { StoredProfile } from './profile.ts';
 
 export type Operation = 'UPSERT' | 'CREATE' | 'UPDATE' | 'DELETE' | 'FIX';
 export type Priority = 'prio' | 'bulk';
@@ -29,6 +30,7 @@ export interface DeliveryOptions {
   readonly allow: readonly Guard[];
   /** That of MARC records whose own label is wrong. */
   readonly encoding?: string | undefined;
+  readonly profile?: StoredProfile | undefined;
 }
 
 /** What a user asks to be done with a delivery. */
@@ -73,6 +75,10 @@ export type Origin =
   | DeliveryOrigin
   /** From the ledger: the changes of that job, taken back. */
   | { readonly kind: 'undo'; readonly job: string }
+  /** From the catalogue: all that the source holds, to be put through this profile. */
+  | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'>)
+  /** From the catalogue: all that the source holds, to be deleted. */
+  | { readonly kind: 'removal' }
   /** From the catalogue: what it holds that the ledger did not know. */
   | { readonly kind: 'adoption' }
   /**
@@ -109,9 +115,11 @@ export interface Job extends Task {
   readonly origin: Origin;
   readonly state: JobState;
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
-  /** How many records came, to which `complete` adds the absent ones. `null` until it is ready, and where a request does not say. */
+  /** How many records came, to which a job may add held ones. `null` until it is ready, and where a request does not say. */
   readonly total: number | null;
   readonly counts: Counts;
+  /** How many of its records left the catalogue as it was, and changed what is kept as delivered. */
+  readonly keptOnly?: number | undefined;
   readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
   readonly error: Failure | null;
@@ -146,8 +154,9 @@ export function isRequest({ origin }: Job): boolean {
 
 /** What was asked for. A job that has no delivery has none of a delivery's options. */
 export function requestOf({ source, target, priority, operation, dryRun, origin }: Job): JobRequest {
-  const { replace = false, complete = false, allow = [], encoding } = origin.kind === 'delivery' ? origin : {};
-  return { source, target, priority, operation, dryRun, replace, complete, allow, encoding };
+  const options: Partial<DeliveryOptions> = origin.kind === 'delivery' || origin.kind === 'reapply' ? origin : {};
+  const { replace = false, complete = false, allow = [], encoding, profile } = options;
+  return { source, target, priority, operation, dryRun, replace, complete, allow, encoding, profile };
 }
 
 /** `--force` lifts all. */
@@ -157,4 +166,9 @@ export function liftedGuards({ force, allow = [] }: { force?: boolean; allow?: r
 
 export function changeCount({ counts }: Job): number {
   return CHANGES.reduce((sum, status) => sum + counts[status], 0);
+}
+
+/** How many of its outcomes an undo has to take back. */
+export function effectCount(job: Job): number {
+  return changeCount(job) + (job.keptOnly ?? 0);
 }

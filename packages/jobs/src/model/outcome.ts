@@ -1,4 +1,6 @@
 import type { Format, MarcSyntax, MatchKeys, Note, Original, Place } from '@accession/records';
+import type { Kept } from '../kept.ts';
+import type { RuleTrail } from './profile.ts';
 
 export const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -21,7 +23,7 @@ export const NO_COUNTS: Counts = {
   unknown: 0,
 };
 
-export const SKIP_REASONS = ['identical', 'stale', 'superseded', 'nothingToDelete', 'aborted', 'noop'] as const;
+export const SKIP_REASONS = ['identical', 'stale', 'superseded', 'rule', 'nothingToDelete', 'aborted', 'noop'] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];
 
 export interface Position extends Place {
@@ -33,6 +35,8 @@ export interface Position extends Place {
   readonly hidesMore?: true;
   /** The record is one that a complete delivery lacks. */
   readonly absent?: true;
+  /** The record comes from what the source holds, and not from a delivery. */
+  readonly held?: true;
 }
 
 /** What became of one record. */
@@ -61,6 +65,12 @@ export interface Outcome {
   readonly keysBefore?: MatchKeys;
   /** The one that a planned MARC record came in, should its target reject it. */
   readonly syntax?: MarcSyntax;
+  /** Its commit puts `kept` in the place of `keptBefore`, where either may be nothing. */
+  readonly keeps?: true;
+  /** A rule has skipped it, so its held version is to go once the job's other records are loaded. */
+  readonly withdraws?: true;
+  /** Only a dry run notes this. */
+  readonly trail?: RuleTrail;
 }
 
 /** What the message of a request said about its record. The rest of it is for the target. */
@@ -77,6 +87,17 @@ export interface LedgerRow extends Outcome {
   readonly after?: string;
   /** For a rejected or unknown record, what to deliver again. */
   readonly original?: Original;
+  readonly kept?: Kept;
+  readonly keptBefore?: Kept;
+}
+
+export function withoutTexts({ before, after, original, kept, keptBefore, ...outcome }: LedgerRow): Outcome {
+  return outcome;
+}
+
+/** Whether it changes its target, or what is kept. */
+export function hasEffect({ status, keeps }: Outcome): boolean {
+  return isChange(status) || keeps === true;
 }
 
 export function isChange(status: Status): status is ChangeStatus {
@@ -85,7 +106,8 @@ export function isChange(status: Status): status is ChangeStatus {
 
 /** Like `vendor.zip › march/b.mrc, record 412 (byte 903,114)`. */
 export function describePosition(delivery: string | null, position: Position): string {
-  const { entry, wholeEntry, absent, number, line, byte } = position;
+  const { entry, wholeEntry, absent, held, number, line, byte } = position;
+  if (held) return `held record ${number.toLocaleString('en')}`;
   if (absent) return `absent from ${delivery ?? 'the delivery'}`;
   const file = [delivery, entry].filter((name) => name !== null).join(' › ');
   if (wholeEntry) return file;

@@ -25,7 +25,7 @@ import {
   type Task,
   type Work,
 } from './job.ts';
-import { NO_COUNTS, type Outcome } from './outcome.ts';
+import { isChange, NO_COUNTS, type Outcome } from './outcome.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
 export class LeaseLost extends Error {
@@ -51,11 +51,13 @@ export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 
 
 /** Priority is left out: it changes when the records are loaded, not what becomes of them. */
 export function jobKey(request: JobRequest, sha256: string): string {
-  const { source, target, operation, replace, complete, allow, dryRun, encoding } = request;
+  const { source, target, operation, replace, complete, allow, dryRun, encoding, profile } = request;
   // What format 1 could ask for keeps the key that it had there.
   const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
-  const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256, ...(encoding ? [encoding] : [])];
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
+  const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256];
+  return createHash('sha256')
+    .update(JSON.stringify([...facts, ...[encoding, profile?.digest].filter(Boolean)]))
+    .digest('hex');
 }
 
 export function newJob(
@@ -152,14 +154,16 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
   checkTurn(job, turn);
   const counts = { ...job.counts, read: job.counts.read + outcomes.length };
   const [skippedBecause, notes] = [{ ...job.skippedBecause }, { ...job.notes }];
+  let { keptOnly } = job;
   let highest = job.parts[turn.part]?.highest ?? 0;
   for (const outcome of outcomes) {
     highest = Math.max(highest, outcome.sequence);
     counts[outcome.status] += 1;
+    if (outcome.keeps && !isChange(outcome.status)) keptOnly = (keptOnly ?? 0) + 1;
     if (outcome.because) skippedBecause[outcome.because] = (skippedBecause[outcome.because] ?? 0) + 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
-  const committed = { ...(failure ? fail(job, failure) : job), counts, skippedBecause, notes };
+  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes };
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 

@@ -6,7 +6,6 @@ import {
   type Db,
   type Document,
   type IndexSpecification,
-  type InsertOneOptions,
   MongoClient,
   MongoNetworkError,
   MongoServerError,
@@ -60,9 +59,9 @@ export class Connection {
   }
 
   /** Gives `false` if a document with that id is there. It takes half the time of an upsert. */
-  async insert(collection: string, document: Document, options: InsertOneOptions = {}): Promise<boolean> {
+  async insert(collection: string, document: Document): Promise<boolean> {
     try {
-      await this.retryWhileAway(() => this.collection(collection).insertOne(document, options));
+      await this.retryWhileAway(() => this.collection(collection).insertOne(document));
       return true;
     } catch (error) {
       if (isDuplicateKey(error)) return false;

@@ -9,6 +9,7 @@ import type { JobDocuments } from './job-documents.ts';
 import { migrateFromFormat1 } from './migration.ts';
 import { MongoFacts } from './mongo-facts.ts';
 import { MongoFeed } from './mongo-feed.ts';
+import { MongoKept } from './mongo-kept.ts';
 import { MongoLeases } from './mongo-leases.ts';
 import { MongoLedger } from './mongo-ledger.ts';
 import { RowPacker } from './packed-rows.ts';
@@ -41,9 +42,10 @@ export async function openMongoJobStore(
     const leases = new MongoLeases(connection);
     const packer = new RowPacker(connection);
     const reader = new ChunkReader(connection, packer);
+    const kept = new MongoKept(connection, packer);
 
     const { identity = '', migratingFrom } = await stateFormat(connection, location);
-    await Promise.all([jobs.makeIndexes(), makeLedgerIndexes(connection)]);
+    await Promise.all([jobs.makeIndexes(), makeLedgerIndexes(connection), kept.makeIndexes()]);
     if (migratingFrom) {
       const isOvertaken = async (): Promise<boolean> => !(await stateFormat(connection, location)).migratingFrom;
       await migrateFromFormat1({ connection, jobs, packer, isOvertaken }, opening);
@@ -54,7 +56,8 @@ export async function openMongoJobStore(
     return {
       identity,
       location,
-      ledger: new MongoLedger(connection, jobs, reader, packer),
+      ledger: new MongoLedger(connection, jobs, reader, packer, kept),
+      kept,
       feed: new MongoFeed(reader, packer),
       leases,
       facts: new MongoFacts(connection),

@@ -18,12 +18,13 @@ import {
   type SourceMarks,
 } from '../ledger.ts';
 import type { Failure, Job, Operation } from '../model/job.ts';
-import { CHANGES, type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
+import { type LedgerRow, type Outcome, searchName, withoutTexts } from '../model/outcome.ts';
 import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
 import { type ChunkDocument, type CommittedChunk, LEDGER, type Place, stemOf } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
+import type { MongoKept } from './mongo-kept.ts';
 import type { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
@@ -32,15 +33,17 @@ export class MongoLedger implements Ledger {
   readonly #jobs: JobDocuments;
   readonly #reader: ChunkReader;
   readonly #packer: RowPacker;
+  readonly #kept: MongoKept;
   /** The last commit that this process has seen. While it is the only importer, that spares it a read. */
   #last: Place | undefined;
 
-  constructor(connection: Connection, jobs: JobDocuments, reader: ChunkReader, packer: RowPacker) {
+  constructor(connection: Connection, jobs: JobDocuments, reader: ChunkReader, packer: RowPacker, kept: MongoKept) {
     this.#connection = connection;
     this.#chunks = connection.collection(LEDGER);
     this.#jobs = jobs;
     this.#reader = reader;
     this.#packer = packer;
+    this.#kept = kept;
   }
 
   async claim(id: string, part: Operation, holder: string): Promise<Claim> {
@@ -85,6 +88,7 @@ export class MongoLedger implements Ledger {
 
   async commit(plan: Plan, result: LoadResult): Promise<Job> {
     const fields = await this.#resultFields(plan, result);
+    if (plan.step !== undefined) await this.#kept.write(plan.source, plan.step, result.rows);
     for (let isNumbered = false; !isNumbered; ) {
       const last = this.#last ?? (await this.#reader.lastPlace());
       const place = { commit: last.commit + 1, position: last.position + fields.changes };
@@ -132,10 +136,14 @@ export class MongoLedger implements Ledger {
   }
 
   async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
-    for await (const chunk of this.#reader.committed({ job, statuses: { $in: CHANGES } }, 'first', true)) {
+    for await (const chunk of this.#reader.committed({ job }, 'first', true)) {
       const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
-      const left = rows.map((row) => ({ ...row, before: undefined, after: keeps(row) ? row.after : undefined }));
-      if (!differIn(rows, left, 'before', 'after')) continue;
+      const left = rows.map((row) => ({
+        ...withoutTexts(row),
+        original: row.original,
+        after: keeps(row) ? row.after : undefined,
+      }));
+      if (!differIn(rows, left, 'before', 'after', 'kept', 'keptBefore')) continue;
       const update: Document = { $set: { texts: await this.#packer.packTexts(chunk._id, left) } };
       await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunk._id }, update));
       await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, update.$set.texts);
@@ -147,7 +155,7 @@ export class MongoLedger implements Ledger {
     { rows, failure, report }: LoadResult,
   ): Promise<Partial<CommittedChunk> & Pick<CommittedChunk, 'changes' | 'committedAt'>> {
     const isAsPlanned = rows.every((row, index) => row === plan.rows[index]);
-    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original');
+    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original', 'kept', 'keptBefore');
     return {
       outcomes: isAsPlanned ? undefined : await this.#packer.packOutcomes(chunkId(plan), rows),
       texts: hasNewTexts ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,

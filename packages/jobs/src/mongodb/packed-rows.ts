@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Syntax } from '@accession/records';
 import { Binary, type Collection } from 'mongodb';
-import type { LedgerRow, Outcome } from '../model/outcome.ts';
+import { decodeKept, encodeKept } from '../kept.ts';
+import { type LedgerRow, type Outcome, withoutTexts } from '../model/outcome.ts';
 import type { Connection } from './connection.ts';
 
 /** Bytes, or the ids of their pieces where they are too many for their document. */
@@ -10,7 +11,7 @@ export type Packed = Binary | { readonly pieces: readonly string[] };
 
 /** What stands in the first line of a chunk's texts, which follow it end to end. */
 interface TextLayout {
-  /** Three for each row: `before`, `after` and `original`, with -1 for none. */
+  /** Each row's `before`, `after` and `original`, and then each row's `kept` and `keptBefore`, with -1 for none. */
   readonly sizes: readonly number[];
   readonly syntaxes: readonly (Syntax | null)[];
 }
@@ -32,26 +33,26 @@ export class RowPacker {
   }
 
   packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
-    const outcomes = rows.map((row) => ({ ...row, before: undefined, after: undefined, original: undefined }));
-    return this.#pack(chunk, JSON.stringify(outcomes));
+    return this.pack(chunk, JSON.stringify(rows.map(withoutTexts)));
   }
 
   packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
-    const texts = rows
-      .flatMap(({ before, after, original }) => [before, after, original?.bytes])
-      .map((text) => (typeof text === 'string' ? Buffer.from(text) : text));
+    const texts = [
+      ...rows.flatMap(({ before, after, original }) => [before, after, original?.bytes]),
+      ...rows.flatMap(({ kept, keptBefore }) => [kept && encodeKept(kept), keptBefore && encodeKept(keptBefore)]),
+    ].map((text) => (typeof text === 'string' ? Buffer.from(text) : text));
     const layout: TextLayout = {
       sizes: texts.map((text) => text?.length ?? -1),
       syntaxes: rows.map(({ original }) => original?.syntax ?? null),
     };
     const line = Buffer.from(`${JSON.stringify(layout)}\n`);
-    return this.#pack(chunk, Buffer.concat([line, ...texts.filter((text) => text !== undefined)]));
+    return this.pack(chunk, Buffer.concat([line, ...texts.filter((text) => text !== undefined)]));
   }
 
   async unpack(packedOutcomes: Packed, packedTexts?: Packed): Promise<readonly LedgerRow[]> {
-    const outcomes: readonly Outcome[] = JSON.parse((await this.#read(packedOutcomes)).toString());
+    const outcomes: readonly Outcome[] = JSON.parse((await this.read(packedOutcomes)).toString());
     if (!packedTexts) return outcomes;
-    const bytes = await this.#read(packedTexts);
+    const bytes = await this.read(packedTexts);
     let end = bytes.indexOf('\n') + 1;
     const texts: TextLayout = JSON.parse(bytes.toString('utf8', 0, end));
     const slices = texts.sizes.map((size) => {
@@ -61,12 +62,15 @@ export class RowPacker {
     });
     return outcomes.map((outcome, index) => {
       const [before, after, original] = slices.slice(index * 3, index * 3 + 3);
+      const [kept, keptBefore] = [0, 1].map((which) => slices[outcomes.length * 3 + index * 2 + which]);
       const syntax = texts.syntaxes[index];
       return {
         ...outcome,
         ...(before && { before: before.toString() }),
         ...(after && { after: after.toString() }),
         ...(original && syntax && { original: { syntax, bytes: original } }),
+        ...(kept && { kept: decodeKept(kept) }),
+        ...(keptBefore && { keptBefore: decodeKept(keptBefore) }),
       };
     });
   }
@@ -78,7 +82,7 @@ export class RowPacker {
   }
 
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
-  async #pack(chunk: string, content: string | Buffer): Promise<Packed> {
+  async pack(chunk: string, content: string | Buffer): Promise<Packed> {
     const bytes = deflateRawSync(content, { level: 1 });
     if (bytes.length <= MOST_BYTES) return new Binary(bytes);
     const pieces: string[] = [];
@@ -92,7 +96,7 @@ export class RowPacker {
     return { pieces };
   }
 
-  async #read(packed: Packed): Promise<Buffer> {
+  async read(packed: Packed): Promise<Buffer> {
     if (packed instanceof Binary) return inflateRawSync(packed.value());
     const parts: Uint8Array[] = [];
     for (const _id of packed.pieces) {

@@ -10,6 +10,12 @@ const SINCE_FORMAT_2 = `
   CREATE TABLE leases (
     number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, holder TEXT NOT NULL, expires INTEGER NOT NULL
   );
+  CREATE TABLE kept (source TEXT NOT NULL, id TEXT NOT NULL, match TEXT, oai TEXT, texts BLOB NOT NULL, UNIQUE (source, id));
+  CREATE INDEX withheld_by_match ON kept (source, match) WHERE match IS NOT NULL;
+  CREATE INDEX withheld_by_oai ON kept (source, oai) WHERE oai IS NOT NULL;
+  ALTER TABLE texts ADD COLUMN kept BLOB;
+  ALTER TABLE texts ADD COLUMN kept_before BLOB;
+
   CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   INSERT INTO facts VALUES ('identity', json_quote(lower(hex(randomblob(16)))))`;
 

@@ -1,6 +1,9 @@
 import type { Database, SqlValue } from '@accession/disk';
 import type { Syntax } from '@accession/records';
+import { decodeKept, encodeKept } from '../kept.ts';
 import { type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
+
+type Bytes = Buffer | null;
 
 /** The tables `outcomes` and `texts`. Jobs and chunks are named by their numbers. */
 export class RowTable {
@@ -14,11 +17,14 @@ export class RowTable {
     const [outcomes, texts]: [SqlValue[][], SqlValue[][]] = [[], []];
     const bytesOf = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
     let number = this.#database.get<[number | null]>('SELECT max(number) FROM outcomes')?.[0] ?? 0;
-    for (const { before, after, original, ...outcome } of rows) {
+    for (const { before, after, original, kept, keptBefore, ...outcome } of rows) {
       const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
       outcomes.push([++number, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome)]);
-      if (before === undefined && after === undefined && !original) continue;
-      texts.push([number, bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null]);
+      const values = [
+        ...[bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null],
+        ...[kept, keptBefore].map((one) => (one ? encodeKept(one) : null)),
+      ];
+      if (values.some((value) => value !== null)) texts.push([number, ...values]);
     }
     this.#database.insertAll('INSERT INTO outcomes', outcomes);
     this.#database.insertAll('INSERT INTO texts', texts);
@@ -41,24 +47,25 @@ export class RowTable {
   }
 
   withTexts(number: number, outcome: string): LedgerRow {
-    const select = 'SELECT before, after, syntax, original FROM texts WHERE outcome = ?';
-    const [before, after, syntax, bytes] =
-      this.#database.get<[Buffer | null, Buffer | null, Syntax | null, Buffer | null]>(select, number) ?? [];
+    const select = 'SELECT before, after, syntax, original, kept, kept_before FROM texts WHERE outcome = ?';
+    const [before, after, syntax, bytes, kept, keptBefore] =
+      this.#database.get<[Bytes, Bytes, Syntax | null, Bytes, Bytes, Bytes]>(select, number) ?? [];
     return {
       ...JSON.parse(outcome),
       ...(before && { before: before.toString() }),
       ...(after && { after: after.toString() }),
       ...(syntax && bytes && { original: { syntax, bytes } }),
+      ...(kept && { kept: decodeKept(kept) }),
+      ...(keptBefore && { keptBefore: decodeKept(keptBefore) }),
     };
   }
 
-  /** Drops the versions of these rows, or only their `before`. A rejected record has none, and its bytes stay. */
-  dropVersions(numbers: readonly number[], which: 'both' | 'before'): void {
-    const chosen = 'syntax IS NULL AND outcome IN (SELECT value FROM json_each(?))';
-    const statement =
-      which === 'both'
-        ? `DELETE FROM texts WHERE ${chosen}`
-        : `UPDATE texts SET before = NULL WHERE before IS NOT NULL AND ${chosen}`;
-    this.#database.run(statement, JSON.stringify(numbers));
+  /** Drops the versions of these rows, or all but their `after`. A rejected record's bytes stay. */
+  dropVersions(numbers: readonly number[], keepsAfter: boolean): void {
+    const [chosen, list] = ['outcome IN (SELECT value FROM json_each(?))', JSON.stringify(numbers)];
+    if (!keepsAfter) this.#database.run(`DELETE FROM texts WHERE syntax IS NULL AND ${chosen}`, list);
+    const update = `UPDATE texts SET before = NULL, kept = NULL, kept_before = NULL
+      WHERE coalesce(before, kept, kept_before) IS NOT NULL AND ${chosen}`;
+    this.#database.run(update, list);
   }
 }

@@ -4,6 +4,7 @@ import { FORMAT } from './format.ts';
 import { JobTable } from './job-table.ts';
 import { SqliteFacts } from './sqlite-facts.ts';
 import { SqliteFeed } from './sqlite-feed.ts';
+import { SqliteKept } from './sqlite-kept.ts';
 import { SqliteLeases } from './sqlite-leases.ts';
 import { SqliteLedger } from './sqlite-ledger.ts';
 
@@ -11,10 +12,12 @@ export async function openSqliteJobStore(path: string): Promise<JobStore> {
   const database = await openStore(path, FORMAT);
   const jobs = new JobTable(database);
   const facts = new SqliteFacts(database);
+  const kept = new SqliteKept(database);
   return {
     identity: (await facts.get<string>('identity')) ?? '',
     location: path,
-    ledger: new SqliteLedger(database, jobs),
+    ledger: new SqliteLedger(database, jobs, kept),
+    kept,
     feed: new SqliteFeed(database),
     leases: new SqliteLeases(database),
     facts,

@@ -13,11 +13,12 @@ import {
   sourceMarks,
 } from '../ledger.ts';
 import type { Failure, Job, Operation } from '../model/job.ts';
-import { CHANGES, type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
+import { hasEffect, isChange, type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
 import { type ChunkTurn, checkTurn, claimPart, commitChunk, endPart, turnOf } from '../model/transitions.ts';
 import type { JobTable } from './job-table.ts';
 import { RowTable } from './row-table.ts';
 import { feedHead } from './sqlite-feed.ts';
+import type { SqliteKept } from './sqlite-kept.ts';
 
 type Paged = [sequence: number, number: number, outcome: string];
 
@@ -29,10 +30,12 @@ export class SqliteLedger implements Ledger {
   readonly #database: Database;
   readonly #jobs: JobTable;
   readonly #rows: RowTable;
+  readonly #kept: SqliteKept;
 
-  constructor(database: Database, jobs: JobTable) {
+  constructor(database: Database, jobs: JobTable, kept: SqliteKept) {
     this.#database = database;
     this.#jobs = jobs;
+    this.#kept = kept;
     this.#rows = new RowTable(database);
   }
 
@@ -81,6 +84,7 @@ export class SqliteLedger implements Ledger {
       const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
       this.#rows.remove(job.number, unplanned);
       this.#rows.insert(job.number, chunk, unplanned);
+      if (plan.step !== undefined) this.#kept.write(plan.source, rows);
       const changes = countChanges(rows, plan.dryRun);
       const position = changes > 0 ? feedHead(this.#database) + changes : null;
       const update = 'UPDATE chunks SET committed = ?, position = ? WHERE number = ?';
@@ -136,11 +140,14 @@ export class SqliteLedger implements Ledger {
 
   // A page at a time, so that others get the write lock in between.
   async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
-    for await (const page of this.#pages(job, { statuses: CHANGES })) {
-      const numbers = { both: [] as number[], before: [] as number[] };
-      for (const [, number, outcome] of page) numbers[keeps(JSON.parse(outcome)) ? 'before' : 'both'].push(number);
-      this.#rows.dropVersions(numbers.both, 'both');
-      this.#rows.dropVersions(numbers.before, 'before');
+    for await (const page of this.#pages(job, {})) {
+      const [current, replaced]: [number[], number[]] = [[], []];
+      for (const [, number, json] of page) {
+        const outcome: Outcome = JSON.parse(json);
+        if (hasEffect(outcome)) (isChange(outcome.status) && keeps(outcome) ? current : replaced).push(number);
+      }
+      this.#rows.dropVersions(replaced, false);
+      this.#rows.dropVersions(current, true);
     }
   }
 

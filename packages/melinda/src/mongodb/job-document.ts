@@ -36,7 +36,7 @@ export interface JobDocument {
   readonly creationTime?: Date | string;
   readonly modificationTime?: Date | string;
   readonly accession?: Partial<
-    Pick<Job, 'number' | 'origin' | 'counts' | 'skippedBecause' | 'notes' | 'error' | 'pruned'>
+    Pick<Job, 'number' | 'origin' | 'counts' | 'keptOnly' | 'skippedBecause' | 'notes' | 'error' | 'pruned'>
   > & {
     /** Differs after each of our writes. */
     readonly revision?: string;
@@ -114,6 +114,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     // Melinda's jobs begin with a size of 0, which stays where nobody counts.
     total: origin.kind === 'request' ? Number(document.blobSize) || null : (document.blobSize ?? null),
     counts: accession.counts ?? NO_COUNTS,
+    keptOnly: accession.keptOnly,
     skippedBecause: accession.skippedBecause ?? {},
     notes: accession.notes ?? {},
     error:
@@ -155,6 +156,7 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
     state: 'queueItemState',
     total: 'blobSize',
     counts: 'accession.counts',
+    keptOnly: 'accession.keptOnly',
     skippedBecause: 'accession.skippedBecause',
     notes: 'accession.notes',
     error: 'accession.error',

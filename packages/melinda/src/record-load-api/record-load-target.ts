@@ -1,5 +1,6 @@
-import { abandoned, rowFor, skippedRow } from '@accession/decisions';
+import { abandoned, rowFor, rowToSend, skippedRow } from '@accession/decisions';
 import {
+  type Edit,
   type Failure,
   isChange,
   isRequest,
@@ -19,8 +20,8 @@ import { alephId, systemNumberOf, tryWriting, writtenRow } from './calls.ts';
 import { ChunkLoad } from './chunk-load.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
-/** Only the catalogue's jobs have reversals. */
-type Sendable = Exclude<Loadable, { kind: 'reversal' }>;
+/** Only the catalogue's jobs have the other kinds. */
+type Sendable = Extract<Loadable, { kind: 'record' | 'deletion' | 'fix' }>;
 
 const CHUNK = { messages: 100, bytes: 4_000_000 };
 // A body may be 5 MB, and the record that passes this is at most 100 KB.
@@ -40,7 +41,7 @@ export function recordLoadTarget(
       if (stop && state !== 'ABORT') throw stop;
     },
 
-    preview: async (work, records) => ({ rows: rowsOfOneCall(work, records as readonly Sendable[]) }),
+    preview: async (work, records, edit) => ({ rows: rowsOfOneCall(work, records as readonly Sendable[], edit) }),
 
     async load(loading) {
       const { job, plan } = loading;
@@ -64,13 +65,13 @@ export function recordLoadTarget(
 }
 
 /** The loader's results go by system number, and a call has one cataloger. So a chunk ends where either would clash. */
-function rowsOfOneCall(work: Work, records: readonly Sendable[]): LedgerRow[] {
+function rowsOfOneCall(work: Work, records: readonly Sendable[], edit: Edit | undefined): LedgerRow[] {
   const rows: LedgerRow[] = [];
   const numbers = new Set<string>();
   const call = headersOf(records[0]);
   let room = BODY_BYTES;
   for (const record of records) {
-    const [row, headers] = [expectedRow(work, record), headersOf(record)];
+    const [row, headers] = [expectedRow(work, record, edit), headersOf(record)];
     const number = systemNumberOf(work.part, row);
     if (room <= 0 || headers?.cataloger !== call?.cataloger || headers?.fixType !== call?.fixType) break;
     if (isChange(row.status) && numbers.has(number)) break;
@@ -81,7 +82,7 @@ function rowsOfOneCall(work: Work, records: readonly Sendable[]): LedgerRow[] {
   return rows;
 }
 
-function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
+function expectedRow({ job, part }: Work, incoming: Sendable, edit: Edit | undefined): LedgerRow {
   if (melindaRequestOf(job)?.noop) return skippedRow(incoming, 'noop', 'the job is a noop');
   if (incoming.kind === 'deletion') return rowFor(incoming, 'rejected', 'record-load-api cannot delete a record');
   if (incoming.kind === 'record' && incoming.record.format !== 'marc') {
@@ -99,7 +100,8 @@ function expectedRow({ job, part }: Work, incoming: Sendable): LedgerRow {
     );
   }
   if (incoming.kind === 'fix') return { ...rowFor(incoming, 'fixed', null), id };
-  const row = { ...rowFor(incoming, part === 'CREATE' ? 'created' : 'updated', null), id, after: incoming.record.text };
+  const row = { ...rowToSend(incoming, part === 'CREATE' ? 'created' : 'updated', edit), id };
+  if (!isChange(row.status)) return row;
   const written = tryWriting(part, row);
   return 'reason' in written ? rejected(written.reason) : row;
 }

@@ -2,7 +2,8 @@ import { type DataField, dataFields, type MarcRecord, subfieldValues } from './m
 import { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
 
 const DOI = /^(?:doi:\s*|(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/)?(10\.\d{4,9}(?:\.\d+)*\/\S+)$/i;
-const DOI_LINK = /^https?:\/\/(?:dx\.|www\.)?doi\.org\/([^?#]+)/i;
+/** It may stand behind a library's proxy, as in `…/login?url=https://doi.org/…`. */
+const DOI_LINK = /(?:^|[=/?])https?:\/\/(?:dx\.|www\.)?doi\.org\/([^?#]+)/i;
 /** The marks around words that do not count in sorting: two pairs of control characters, `<<Der>>` and `¬Der¬`. */
 const NON_SORT = /[\x88\x89\x98\x9c]|<<(?! )([^<>]{1,40})>>|¬(\p{L}[\p{L}'’]{0,10} ?)¬/gu;
 /** UNIMARC leaves punctuation to the display. For each subfield of 200: its code in 245, and what goes before it. */
@@ -61,10 +62,14 @@ export function doiOf(record: MarcRecord): string | undefined {
     .flatMap((field) => subfieldValues(field, 'u'))
     .filter((link) => DOI_LINK.test(link));
   for (const candidate of [...stated, ...linked]) {
-    const doi = DOI.exec(unlinked(candidate))?.[1];
+    const doi = bareDoi(candidate);
     if (doi) return doi;
   }
   return undefined;
+}
+
+export function bareDoi(text: string): string | undefined {
+  return DOI.exec(unlinked(text))?.[1];
 }
 
 /** Second indicators 1 to 4 stand for another version, a related resource or a part. */

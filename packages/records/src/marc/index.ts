@@ -1,3 +1,4 @@
+export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed } from './chosen-id.ts';
 export { titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
 export {

@@ -1,3 +1,4 @@
+import { identityBy } from './chosen-id.ts';
 import { titleOf } from './description.ts';
 import { kindOf } from './identity.ts';
 import { controlValue, type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
@@ -18,8 +19,13 @@ export interface Work {
 const MARC_21_AUTHORS: Readonly<Record<string, string>> = { 100: 'a', 110: 'ab', 111: 'a' };
 const UNIMARC_AUTHORS: Readonly<Record<string, string>> = { 700: 'ab', 710: 'ab', 720: 'a' };
 
-export function workOf(record: MarcRecord): Work {
-  const numbers = withoutId(record, standardNumbers(record));
+/** `idFields` are those that a profile has chosen to know the record by. */
+export function workOf(record: MarcRecord, idFields?: readonly string[]): Work {
+  const chosen = idFields && identityBy(record, idFields);
+  const chosenNumber = chosen && systemNumberOf(chosen.spareId.replace(/^\(\w+\)(isbn:|doi:)?/, '')).value;
+  const numbers = withoutId(record, standardNumbers(record)).filter(
+    ({ value }) => value.replaceAll('-', '') !== chosenNumber,
+  );
   if (kindOf(record) !== 'bibliographic')
     return { isBibliographic: false, title: undefined, author: undefined, numbers };
   const codes = isUnimarc(record) ? UNIMARC_AUTHORS : MARC_21_AUTHORS;

@@ -11,15 +11,22 @@ export interface Merged {
   readonly valuesRemoved: number;
 }
 
+interface Merging {
+  /** The later record takes the place of the whole held one. */
+  readonly replace: boolean;
+  /** Short of that, every held value stays. */
+  readonly onlyAdd?: boolean;
+}
+
 /** A later record replaces values by property and language, adds to the types and keeps the other values. */
-export function mergeRdf(held: RdfRecord, incoming: RdfRecord, { replace }: { readonly replace: boolean }): Merged {
+export function mergeRdf(held: RdfRecord, incoming: RdfRecord, { replace, onlyAdd }: Merging): Merged {
   if (held === incoming) return { data: held, valuesRemoved: 0 };
   const { subject, tree } = readTree(incoming);
   const absent = absentFrom(tree.values, held);
   if (replace) return { data: incoming, valuesRemoved: absent.length };
 
   const isReplaced = replacedBy(tree.values);
-  const kept = absent.filter((value) => !isReplaced(value));
+  const kept = absent.filter((value) => onlyAdd || !isReplaced(value));
   return {
     data: writeTree(subject, { values: [...tree.values, ...kept] }),
     valuesRemoved: absent.length - kept.length,

@@ -1,5 +1,7 @@
 import { formatBytes } from '@accession/config';
 
+export const DEFAULT_RECORD_BYTES = 15 * 1024 * 1024;
+
 export function sizeLimit(maxRecordBytes: number): string {
   return `MAX_RECORD_BYTES (${formatBytes(maxRecordBytes)})`;
 }

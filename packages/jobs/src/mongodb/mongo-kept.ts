@@ -1,0 +1,109 @@
+import { hash } from 'node:crypto';
+import { type AnyBulkWriteOperation, type Collection, MongoBulkWriteError } from 'mongodb';
+import { decodeKept, encodeKept, type Kept, type KeptRecords, type KeyLookup, keptBy } from '../kept.ts';
+import type { LedgerRow } from '../model/outcome.ts';
+import { type Connection, isDuplicateKey } from './connection.ts';
+import type { Packed, RowPacker } from './packed-rows.ts';
+
+const KEPT = 'kept';
+const PAGE = 1000;
+
+/** A record that is forgotten leaves a document with only its step, so that no earlier write can bring it back. */
+interface KeptDocument {
+  /** Hashes of its source and of its id. */
+  readonly _id: string;
+  readonly step: number;
+  readonly texts?: Packed;
+  /** Only a withheld record has these: its id, and a hash of each of its keys. */
+  readonly id?: string;
+  readonly keys?: readonly string[];
+}
+
+export class MongoKept implements KeptRecords {
+  readonly #connection: Connection;
+  readonly #kept: Collection<KeptDocument>;
+  readonly #packer: RowPacker;
+
+  constructor(connection: Connection, packer: RowPacker) {
+    this.#connection = connection;
+    this.#kept = connection.collection(KEPT);
+    this.#packer = packer;
+  }
+
+  makeIndexes(): Promise<void> {
+    return this.#connection.index(KEPT, { keys: 1 }, { sparse: true });
+  }
+
+  async mayHold(source: string): Promise<boolean> {
+    return (await this.#find({ _id: rangeOf(source) }, { limit: 1, projection: { _id: 1 } })).length > 0;
+  }
+
+  async get(source: string, ids: readonly string[]): Promise<Map<string, Kept>> {
+    const wanted = new Map(ids.map((id) => [nameOf(source, id), id]));
+    const found = new Map<string, Kept>();
+    for (const { _id, texts } of ids.length > 0 ? await this.#find({ _id: { $in: [...wanted.keys()] } }) : []) {
+      if (texts) found.set(wanted.get(_id) ?? '', decodeKept(await this.#packer.read(texts)));
+    }
+    return found;
+  }
+
+  async findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]> {
+    const wanted = lookups.map(({ by, key }) => nameOf(source, `${by} ${key}`));
+    const found = wanted.length > 0 ? await this.#find({ keys: { $in: wanted } }, { projection: { texts: 0 } }) : [];
+    return wanted.map((key) => found.flatMap(({ id = [], keys }) => (keys?.includes(key) ? id : [])));
+  }
+
+  async *withheld(source: string): AsyncIterable<string> {
+    const options = { sort: { _id: 1 }, limit: PAGE, projection: { id: 1 } } as const;
+    for (let range = rangeOf(source); ; ) {
+      const page = await this.#find({ _id: range, id: { $exists: true } }, options);
+      yield* page.flatMap(({ id = [] }) => id);
+      if (page.length < PAGE) return;
+      range = { ...range, $gt: page.at(-1)?._id ?? '' };
+    }
+  }
+
+  /**
+   * It comes just before the write that commits its chunk, so whoever settles that plan does it again. An importer that
+   * wakes from a freeze finds a later step in each document that has changed since, and leaves those alone.
+   */
+  async write(source: string, step: number, rows: readonly LedgerRow[]): Promise<void> {
+    const writes: AnyBulkWriteOperation<KeptDocument>[] = [];
+    for (const [id, kept] of keptBy(rows)) {
+      const _id = nameOf(source, id);
+      const texts = kept && (await this.#packer.pack(`${KEPT} ${_id}`, encodeKept(kept)));
+      const { match, oai } = kept?.withheld?.keys ?? {};
+      const keys = [`match ${match}`, ...(oai === undefined ? [] : [`oai ${oai}`])].map((key) => nameOf(source, key));
+      const replacement = { step, texts, ...(kept?.withheld && { id, keys }) };
+      writes.push({ replaceOne: { filter: { _id, step: { $lte: step } }, replacement, upsert: true } });
+    }
+    if (writes.length === 0) return;
+    await this.#connection
+      .retryWhileAway(() => this.#kept.bulkWrite(writes, { ordered: false }))
+      .catch(unlessOvertaken);
+  }
+
+  #find(filter: object, options: object = {}): Promise<KeptDocument[]> {
+    return this.#connection.retryWhileAway(() => this.#kept.find(filter, options).toArray());
+  }
+}
+
+function unlessOvertaken(error: unknown): void {
+  const isOvertaken =
+    error instanceof MongoBulkWriteError &&
+    isDuplicateKey(error) &&
+    [error.writeErrors].flat().every(({ code }) => code === error.code);
+  if (!isOvertaken) throw error;
+}
+
+function nameOf(source: string, name: string): string {
+  return `${shortHash(source)}:${shortHash(name)}`;
+}
+
+function rangeOf(source: string): { $gt: string; $lt: string } {
+  return { $gt: `${shortHash(source)}:`, $lt: `${shortHash(source)};` };
+}
+
+function shortHash(text: string): string {
+  return hash('sha256', text, 'base64url').slice(0, 22);
+}

@@ -1,0 +1,51 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Database, SqlValue } from '@accession/disk';
+import { decodeKept, encodeKept, type Kept, type KeptRecords, type KeyLookup, keptBy } from '../kept.ts';
+import type { LedgerRow } from '../model/outcome.ts';
+
+const PAGE = 1000;
+
+/** The table `kept`. Only a withheld record has its keys there. */
+export class SqliteKept implements KeptRecords {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async mayHold(source: string): Promise<boolean> {
+    return this.#database.get('SELECT 1 FROM kept WHERE source = ? LIMIT 1', source) !== undefined;
+  }
+
+  async get(source: string, ids: readonly string[]): Promise<Map<string, Kept>> {
+    const select = 'SELECT id, texts FROM kept WHERE source = ? AND id IN (SELECT value FROM json_each(?))';
+    const rows = this.#database.all<[string, Buffer]>(select, source, JSON.stringify(ids));
+    return new Map(rows.map(([id, texts]) => [id, decodeKept(texts)]));
+  }
+
+  async findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]> {
+    return lookups.map(({ by, key }) =>
+      this.#database.all<[string]>(`SELECT id FROM kept WHERE source = ? AND ${by} = ?`, source, key).flat(),
+    );
+  }
+
+  async *withheld(source: string): AsyncIterable<string> {
+    const select = `SELECT id FROM kept WHERE source = ? AND id > ? AND +match IS NOT NULL ORDER BY id LIMIT ${PAGE}`;
+    for (let last: string | undefined = ''; last !== undefined; await setImmediate()) {
+      const page: string[] = this.#database.all<[string]>(select, source, last).flat();
+      yield* page;
+      last = page.at(-1);
+    }
+  }
+
+  /** Needs a transaction. */
+  write(source: string, rows: readonly LedgerRow[]): void {
+    const written: SqlValue[][] = [];
+    for (const [id, kept] of keptBy(rows)) {
+      const { match = null, oai = null } = kept?.withheld?.keys ?? {};
+      if (kept) written.push([source, id, match, oai, encodeKept(kept)]);
+      else this.#database.run('DELETE FROM kept WHERE source = ? AND id = ?', source, id);
+    }
+    this.#database.insertAll('INSERT OR REPLACE INTO kept', written);
+  }
+}

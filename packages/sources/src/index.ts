@@ -1,0 +1,3 @@
+export type { Profile } from './profile-file.ts';
+export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
+export { requireKeys, whySourceWaits } from './waiting.ts';

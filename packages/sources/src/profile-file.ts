@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { about, duration, oneOrMore, parseYamlFile, someText, trueOrFalse } from '@accession/config/yaml';
+import type { StoredProfile } from '@accession/jobs';
+import { encodingNamed, idFieldNamed } from '@accession/records';
+import { z } from 'zod';
+import { FILES } from './files.ts';
+import { CHECKS, Editor, RULES } from './rules/index.ts';
+
+export const PROFILE_FILE = z.strictObject({
+  title: about(someText.optional(), 'What people call the source.', 'US Government Publishing Office'),
+  id: about(
+    oneOrMore(named(idFieldNamed, 'expected 001, doi, or a subfield such as 020$a or 035$a(OCoLC)')).optional(),
+    'What a delivered record finds the held one by. A list is tried in order.',
+    '035$a(OCoLC)',
+  ),
+  encoding: about(
+    named(encodingNamed, 'expected the name of an encoding').optional(),
+    'That of MARC records and lists which are not UTF-8, whatever their labels say.',
+    'windows-1251',
+  ),
+  complete: about(trueOrFalse.optional(), 'Whether every delivery is all that the source holds.', 'true'),
+  merge: about(
+    z.enum(['properties', 'replace', 'add'], 'expected properties, replace or add').optional(),
+    'What a later RDF record does to the held one.',
+    'replace',
+  ),
+  expect: about(duration.optional(), 'A longer time with no delivery is reported.', '35d'),
+  files: FILES,
+  rules: RULES,
+  checks: CHECKS,
+});
+
+/** These keys have no bearing on what becomes of a record. */
+const BESIDE_LOADING = ['title', 'expect', 'fetch'];
+
+export type Profile = Omit<z.output<typeof PROFILE_FILE>, 'rules' | 'checks'> & {
+  /** There is none where it has no rule and no check. */
+  readonly editor: Editor | undefined;
+  /** What a job keeps of it. */
+  readonly stored: StoredProfile;
+};
+
+/** Throws a `UsageError` that names the path and the line. */
+export function parseProfile(path: string, name: string, bytes: Uint8Array): Profile {
+  const file = parseYamlFile(path, bytes, PROFILE_FILE);
+  const { rules, checks, ...profile } = file.value;
+  const editor = rules.length + checks.length > 0 ? new Editor(name, file) : undefined;
+  const loading = Object.entries(file.plain).filter(([key, value]) => value && !BESIDE_LOADING.includes(key));
+  loading.sort(([a], [b]) => (a < b ? -1 : 1));
+  const digest = loading.length > 0 ? createHash('sha256').update(JSON.stringify(loading)).digest('hex') : undefined;
+  // A record with no 001 is known by another number in any case.
+  const id = profile.id?.join() === '001' ? undefined : profile.id;
+  const stored = { name, text: new TextDecoder().decode(bytes), digest, id, merge: profile.merge };
+  return { ...profile, id, editor, stored };
+}
+
+/** A name in any of its spellings, which `find` turns into the usual one. */
+function named(find: (name: string) => string | undefined, expected: string): z.ZodType<string, string> {
+  return z
+    .string(expected)
+    .transform((name) => find(name) ?? '')
+    .refine((name) => name !== '', expected);
+}

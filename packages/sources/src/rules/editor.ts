@@ -1,0 +1,93 @@
+import type { YamlFile } from '@accession/config/yaml';
+import type { Edited, RuleExample } from '@accession/jobs';
+import type { ControlField, MarcRecord, Note } from '@accession/records';
+import type { Check } from './checks.ts';
+import { describeField, type Fields, sizeOf } from './fields.ts';
+import { MOST_GROWTH, Overrun } from './pattern.ts';
+import type { Rule } from './rules.ts';
+import { fieldsOf } from './selector.ts';
+
+/** A file whose schema has `rules: RULES`, and perhaps `checks: CHECKS`. */
+export type RuleFile = YamlFile<{ readonly rules: readonly Rule[]; readonly checks?: readonly Check[] }>;
+
+type Placed<T> = T & { readonly line: number };
+
+const MOST_FIELDS_SHOWN = 3;
+const LONGEST_SHOWN = 300;
+
+/** Puts MARC records through a file's rules, and then through its checks. */
+export class Editor {
+  readonly #name: string;
+  readonly #rules: readonly Placed<Rule>[];
+  readonly #checks: readonly Placed<Check>[];
+
+  /** Reasons call the file by `name`. */
+  constructor(name: string, { value, lineOf }: RuleFile) {
+    this.#name = name;
+    this.#rules = value.rules.map((rule, index) => ({ ...rule, line: lineOf(['rules', index]) }));
+    this.#checks = (value.checks ?? []).map((check, index) => ({ ...check, line: lineOf(['checks', index]) }));
+  }
+
+  /** Its rules and checks, in order. */
+  get steps(): Placed<{ readonly name: string }>[] {
+    return [...this.#rules, ...this.#checks].map(({ line, name }) => ({ line, name }));
+  }
+
+  get canSkip(): boolean {
+    return this.#rules.some((rule) => 'skips' in rule);
+  }
+
+  /** With `wantsExample` it leaves a trail. That is asked for each step that does something, by its place in `steps`. */
+  edit(record: MarcRecord, wantsExample?: (step: number) => boolean): Edited {
+    const [steps, examples, notes]: [number[], RuleExample[], Note[]] = [[], [], []];
+    const trail = wantsExample && { steps, examples };
+    let [step, line] = [-1, 0];
+    const noteStep = (before: Fields = [], after: Fields = []): void => {
+      steps.push(step);
+      if (wantsExample?.(step)) examples.push({ step, went: onlyIn(before, after), came: onlyIn(after, before) });
+    };
+    const stop = (kind: 'skipped' | 'rejected', fault: string): Edited => {
+      noteStep();
+      return { kind, fault, reason: `${fault} (${this.#name}, line ${line})`, trail };
+    };
+
+    const delivered = fieldsOf(record);
+    let fields: Fields = delivered;
+    const largest = sizeOf(fields) + MOST_GROWTH;
+    try {
+      for (const rule of this.#rules) {
+        [step, line] = [step + 1, rule.line];
+        if (!rule.applies(fields)) continue;
+        if ('skips' in rule) return stop('skipped', rule.skips);
+        const edited = rule.edit(fields);
+        if (edited === fields) continue;
+        if (edited.length === 1) return stop('rejected', 'a rule leaves it with no field');
+        if (sizeOf(edited) > largest) throw new Overrun('it makes the record too large');
+        noteStep(fields, edited);
+        fields = edited;
+      }
+      for (const check of this.#checks) {
+        [step, line] = [step + 1, check.line];
+        const fault = check.faultOf(fields);
+        if (fault === undefined) continue;
+        if (!check.onlyWarns) return stop('rejected', fault);
+        noteStep();
+        notes.push({ kind: 'warned', text: `${fault} (${this.#name}, line ${line})` });
+      }
+    } catch (error) {
+      if (!(error instanceof Overrun)) throw error;
+      return stop('rejected', `a rule cannot be applied: ${error.message}`);
+    }
+    const edited =
+      fields === delivered ? record : { leader: (fields[0] as ControlField).value, fields: fields.slice(1) };
+    return { kind: 'edited', record: edited, notes, trail };
+  }
+}
+
+function onlyIn(fields: Fields, others: Fields): string[] {
+  const known = new Set(others);
+  return fields
+    .filter((field) => !known.has(field))
+    .slice(0, MOST_FIELDS_SHOWN)
+    .map((field) => describeField(field).slice(0, LONGEST_SHOWN).toWellFormed());
+}

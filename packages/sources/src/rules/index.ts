@@ -1,0 +1,5 @@
+/* The language of rules, which profiles and destinations share. */
+export { CHECKS } from './checks.ts';
+export { Editor, type RuleFile } from './editor.ts';
+export { RULES } from './rules.ts';
+export { SELECTOR, type Selector, valuesIn } from './selector.ts';

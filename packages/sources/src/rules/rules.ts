@@ -1,0 +1,110 @@
+import { about, listOf, oneOrMore, someText } from '@accession/config/yaml';
+import { z } from 'zod';
+import { add, type Choice, choiceOf, copy, drop, type Edit, move, prefix, replace, set, WrongRule } from './actions.ts';
+import { appliesWhen, RECORD_CONDITIONS, type RecordTest, WHERE } from './conditions.ts';
+import { fieldIn } from './fields.ts';
+import { PATTERN } from './pattern.ts';
+import { SELECTOR, type Selector } from './selector.ts';
+
+export type Rule = {
+  /** Like "drop 9XX". */
+  readonly name: string;
+  readonly applies: RecordTest;
+} & ({ readonly skips: string } | { readonly edit: Edit });
+
+const EXPECTED_TEXT = 'expected one line of text, in quotes if it begins with a sign';
+const TEXT = z.string(EXPECTED_TEXT).regex(/^[^\p{Cc}\p{Cs}\ufffe\uffff]*$/u, EXPECTED_TEXT);
+
+const STATED = z.strictObject(
+  {
+    skip: about(someText.optional(), 'Leaves the record out, for this reason.', 'not in English'),
+    drop: about(oneOrMore(SELECTOR).optional(), 'Removes fields or subfields.', '9XX'),
+    prefix: about(SELECTOR.optional(), 'Puts the text of "with" before each value that lacks it.', '856$u'),
+    set: about(SELECTOR.optional(), 'Sets a subfield, a control field, positions or an indicator.', '856$z'),
+    replace: about(SELECTOR.optional(), 'Replaces each match of "pattern" by the text of "with".', '245$h'),
+    copy: about(SELECTOR.optional(), 'Copies fields or values to the place that "to" names.', '001'),
+    move: about(SELECTOR.optional(), 'Moves fields or subfields to the place that "to" names.', '440'),
+    add: about(TEXT.optional(), 'Adds a field, unless the record has it.', '949 __ $l online $t e-book'),
+    with: about(TEXT.optional(), 'The prefix, or what replaces a match.', '[online]'),
+    pattern: about(PATTERN.optional(), 'A regular expression.', '\\[electronic resource\\]'),
+    to: about(TEXT.optional(), 'The new value, or where to copy or move.', '035$a'),
+    as: about(TEXT.optional(), 'What is written, with {} for the value.', '(GPO){}'),
+    where: WHERE,
+    ...RECORD_CONDITIONS,
+  },
+  'expected each rule to be keys with values',
+);
+
+type Stated = z.output<typeof STATED>;
+type Key = keyof Stated;
+
+/** The keys that go with each action, besides `if` and `unless`. */
+const ACTIONS = {
+  skip: [],
+  drop: ['where'],
+  prefix: ['with', 'where'],
+  set: ['to', 'where'],
+  replace: ['pattern', 'with', 'where'],
+  copy: ['to', 'as', 'where'],
+  move: ['to', 'as', 'where'],
+  add: [],
+} as const satisfies Partial<Record<Key, readonly Key[]>>;
+
+type Action = keyof typeof ACTIONS;
+
+const RULE = STATED.transform((stated, context): Rule => {
+  try {
+    return ruleOf(stated);
+  } catch (error) {
+    if (!(error instanceof WrongRule)) throw error;
+    context.addIssue({ code: 'custom', path: error.key ? [error.key] : [], message: error.message });
+    return z.NEVER;
+  }
+});
+
+export const RULES = about(listOf(RULE), 'How each MARC record is edited, in this order.', [{ drop: '9XX' }]);
+
+function ruleOf(stated: Stated): Rule {
+  const keys = Object.keys(stated) as Key[];
+  const [action, second] = keys.filter((key): key is Action => key in ACTIONS);
+  if (!action) throw new WrongRule('', `each rule to have one of ${Object.keys(ACTIONS).join(', ')}`);
+  if (second) throw new WrongRule(second, 'a hyphen before it, since it is a rule of its own');
+  const allowed: readonly Key[] = [action, ...ACTIONS[action], 'if', 'unless'];
+  const stray = keys.find((key) => !allowed.includes(key));
+  if (stray) throw new WrongRule(action, `it to go with ${allowed.slice(1).join(', ')}, and not with "${stray}"`);
+
+  const subjects = [stated[action] ?? []].flat().map((one) => (typeof one === 'string' ? one : one.text));
+  const common = { name: `${action} ${subjects.join(', ')}`, applies: appliesWhen(stated) };
+  if (action !== 'skip') return { ...common, edit: editOf(action, stated) };
+  if (!stated.if && !stated.unless) throw new WrongRule('if', 'a condition, or every record would be skipped');
+  return { ...common, skips: stated.skip ?? '' };
+}
+
+function editOf(action: Exclude<Action, 'skip'>, stated: Stated): Edit {
+  const needed = <Name extends Key>(key: Name): NonNullable<Stated[Name]> => {
+    if (stated[key] === undefined) throw new WrongRule(key, `it with "${action}"`);
+    return stated[key];
+  };
+  const chosen = (selector: Selector): Choice => choiceOf(selector, stated.where);
+  switch (action) {
+    case 'drop':
+      return drop(needed('drop').map(chosen));
+    case 'prefix':
+      return prefix(chosen(needed('prefix')), needed('with'));
+    case 'set':
+      return set(chosen(needed('set')), needed('to'), stated.where !== undefined);
+    case 'replace':
+      return replace(chosen(needed('replace')), needed('pattern'), needed('with'));
+    case 'copy':
+    case 'move': {
+      const { data: to } = SELECTOR.safeParse(needed('to'));
+      if (!to) throw new WrongRule('to', 'a tag or a subfield');
+      return (action === 'copy' ? copy : move)(chosen(needed(action)), to, stated.as);
+    }
+    case 'add': {
+      const field = fieldIn(needed('add'));
+      if (!field) throw new WrongRule('add', 'a tag, two indicators with _ for a blank, and subfields');
+      return add(field);
+    }
+  }
+}

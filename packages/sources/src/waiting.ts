@@ -1,0 +1,26 @@
+import { needsNewKeys } from '@accession/decisions';
+import { CATALOGUE, isForCatalogue, type JobRequest, type JobStore } from '@accession/jobs';
+import { readProfile, SourceWaits } from './read.ts';
+
+/** Throws `SourceWaits` while the source's records are held under another `id` than that of this profile. */
+export async function requireKeys(
+  jobs: JobStore,
+  { source, target, profile }: Pick<JobRequest, 'source' | 'target' | 'profile'>,
+): Promise<void> {
+  if (!isForCatalogue({ target }) || !needsNewKeys(profile?.id, await jobs.list({ source, target }))) return;
+  throw new SourceWaits(
+    `the id of the source "${source}" has changed, so its deliveries would not find the records that it holds: ` +
+      'run "accession reapply" for it first',
+  );
+}
+
+/** Why the source's deliveries wait, if they do. */
+export async function whySourceWaits(jobs: JobStore, data: string, source: string): Promise<string | undefined> {
+  try {
+    await requireKeys(jobs, { source, target: CATALOGUE, profile: (await readProfile(data, source))?.stored });
+    return undefined;
+  } catch (error) {
+    if (error instanceof SourceWaits) return error.message;
+    throw error;
+  }
+}
