@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { installation } from './accession.ts';
 import { marcXml, PLACES } from './deliveries.ts';
@@ -87,4 +88,37 @@ test.each([
   ];
   const result = await run(...pages.map((page, index) => write(`page-${index}.xml`, page)), '--together');
   expect([result.status, heldIn(result)]).toEqual([0, ['Tides', 'Dunes']]);
+});
+
+test('an identifier that comes back with a new 001 updates its record, and the old 001 is given as deleted', async () => {
+  const { run, write, json } = installation();
+  await run(write('a.xml', answer(live('tides', marcXml(1, 'Tides')), live('dunes', marcXml(2, 'Dunes')))));
+  const renumbered = [
+    live('tides', marcXml(11, 'Tides')),
+    live('reefs', marcXml(3, 'Reefs')),
+    live('reefs', marcXml(13, 'Reefs')),
+  ];
+  const { id, status, dumps } = await run(write('b.xml', answer(...renumbered)));
+  const numbersIn = (xml) => [...xml.matchAll(/tag="001">(\d+)/g)].map(([, number]) => number).sort();
+  expect([status, numbersIn(dumps.xml)]).toEqual([0, ['11', '13', '2']]);
+  const { files } = await json('changes', id, '--format', 'marcxml');
+  expect(files.map(({ path }) => numbersIn(readFileSync(path, 'utf8')))).toEqual([['13'], ['11'], ['1']]);
+
+  const merged = await run(write('c.xml', answer(live('tides', marcXml(2, 'Dunes')))));
+  expect(merged.counts).toMatchObject({ rejected: 1 });
+});
+
+test('an identifier that comes back with another RDF subject is rejected', async () => {
+  const { run, write } = installation();
+  await run(write('a.xml', answer(live('tides', rdfXml(1, 'Tides')))));
+  expect((await run(write('b.xml', answer(live('tides', rdfXml(2, 'Tides')))))).counts).toMatchObject({ rejected: 1 });
+});
+
+test('a mended RDF reject keeps its OAI identifier, which is no part of the record', async () => {
+  const { run, write } = installation();
+  const flawed = rdfXml(1, 'Tides').replace('<dc:title>', '<dc:title xml:lang="e!">');
+  const { rejects } = await run(write('a.xml', answer(live('tides', flawed))));
+  const mended = await run(write('mended.ttl', readFileSync(rejects, 'utf8').replace('@e!', '@en')));
+  expect([heldIn(mended), mended.dumps.ttl.includes('oai:example.org')]).toEqual([['Tides'], false]);
+  expect((await run(write('b.xml', answer(deleted('tides'))))).counts).toMatchObject({ deleted: 1 });
 });

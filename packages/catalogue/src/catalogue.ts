@@ -11,7 +11,7 @@ export interface HeldRecord extends RecordKey {
 
 export type FoundRecord = HeldRecord;
 
-export type LookupKey = 'match' | 'oai';
+export type LookupKey = 'match' | 'oai' | 'number';
 
 /** A record is asked for by its id, or by one of its keys. */
 export type Lookup = RecordKey | { readonly by: LookupKey; readonly key: string };
@@ -49,7 +49,7 @@ export interface Catalogue {
   readonly sparql: SparqlStore;
   /** The text of each record, or `null` where the source holds none. */
   get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]>;
-  /** The records that each lookup finds, in order of id. */
+  /** The records that each lookup finds, in order of id. A number that over `MOST_SHARING` have finds none. */
   find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]>;
   /** Each set of a source's records that have the same match key. */
   namesakes(): AsyncIterable<FoundRecord[]>;

@@ -1,17 +1,19 @@
 import type { Edit, Incoming, JobRequest, LedgerRow } from '@accession/jobs';
 import {
+  areSameKeys,
   describe,
   isDeletion,
   type MatchKeys,
   mergeRdf,
   type Note,
+  numbersToKeep,
   type RecordKey,
   recordFromText,
   sameMarc,
   whyRdfIsTooLarge,
 } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
-import { ambiguity, marcIn } from './matching.ts';
+import { ambiguityOf, have001Of, marcIn, matchAfter } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 
 export type IncomingRecord = Extract<Incoming, { kind: 'record' }>;
@@ -35,7 +37,7 @@ const NOTHING_TO_DELETE: Note = { kind: 'nothing-to-delete', text: 'its source h
 /** What a record does to the catalogue, given the held records that it matches. It keeps the id of the one that it finds. */
 export function decide(rules: Rules, delivered: IncomingRecord, matches: readonly Held[]): LedgerRow {
   const [held, second] = matches;
-  if (second) return rowFor(delivered, 'rejected', `${ambiguity(matches)}; give it the 003 of the one that is meant`);
+  if (second) return ambiguousRow(delivered, matches);
   const wanted = keysAfter(rules, delivered, held);
   const keys = wanted.match === undefined && wanted.oai === undefined ? undefined : wanted;
   const incoming = held ? { ...delivered, record: { ...delivered.record, id: held.id } } : delivered;
@@ -48,21 +50,30 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
     if (rules.operation === 'UPDATE') return rowFor(incoming, 'rejected', 'UPDATE found no record with this id');
     return { ...rowFor(incoming, 'created', null), after: incoming.record.text, keys };
   }
-  if (rules.operation === 'CREATE') return rowFor(incoming, 'rejected', 'CREATE found this id taken');
+  if (rules.operation === 'CREATE' && !isDeletedFirst(rules, incoming, held))
+    return rowFor(incoming, 'rejected', 'CREATE found this id taken');
 
   const row = incoming.record.format === 'marc' ? updateMarc(rules, incoming, held) : updateRdf(rules, incoming, held);
-  const keysBefore = wanted.oai === held.keys.oai ? undefined : held.keys;
+  const keysBefore = areSameKeys(wanted, held.keys) ? undefined : held.keys;
   if (row) return row.status === 'updated' ? { ...row, keys, keysBefore } : row;
-  if (!keysBefore) return { ...skippedRow(incoming, 'identical', IDENTICAL), keys };
+  if (wanted.oai === held.keys.oai) return { ...skippedRow(incoming, 'identical', IDENTICAL), keys };
   // A later deletion will name it by this identifier, so that must be kept.
   const reason = 'only its OAI identifier is new';
   return { ...rowFor(incoming, 'updated', reason), before: held.text, after: held.text, keys, keysBefore };
 }
 
+function ambiguousRow(delivered: IncomingRecord, matches: readonly Held[]): LedgerRow {
+  const row = rowFor(delivered, 'rejected', ambiguityOf(delivered.record, matches));
+  // Its own id may be none of theirs, and a complete delivery must not take them for absent.
+  return have001Of(delivered.record, matches) ? row : { ...row, id: null };
+}
+
 /** The keys that the record has once it is loaded. */
 export function keysAfter(rules: Rules, { record }: IncomingRecord, held: Pick<Held, 'keys'> | undefined): MatchKeys {
   const baseOfNew = record.format === 'marc' ? rules.base : undefined;
-  return { match: record.match, oai: record.oaiId ?? held?.keys.oai, base: held ? held.keys.base : baseOfNew };
+  const match = matchAfter(held?.keys.match, record.match);
+  const numbers = numbersToKeep({ match, numbers: record.numbers });
+  return { match, numbers, oai: record.oaiId ?? held?.keys.oai, base: held ? held.keys.base : baseOfNew };
 }
 
 /** Gives `undefined` for a record that changes nothing. */
@@ -94,7 +105,7 @@ function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Hel
 
 /** The row of a record that a guard stops, if one does. */
 export function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
-  if (held.format !== 'marc') return undefined;
+  if (held.format !== 'marc' || isDeletedFirst(rules, incoming, held)) return undefined;
   const record = marcIn(incoming.record);
   // Where a header or a file's name deletes it, the record is an earlier version, whose 005 does not date the deletion.
   const operation = incoming.record.deletes && !isDeletion(record) ? 'DELETE' : rules.operation;
@@ -109,6 +120,12 @@ export function objection(rules: Rules, incoming: IncomingRecord, held: Held): L
         'rejected',
         `conflict: ${found.reason}. ${deletes ? 'Check its id' : 'Give it an id of its own'}; ${wayOut}`,
       );
+}
+
+/** Whether its delivery has deleted the held record before it, which leaves nothing to guard. */
+function isDeletedFirst(rules: Rules, incoming: IncomingRecord, held: Held): boolean {
+  const { afterDeletion: text, ...record } = incoming.record;
+  return text !== undefined && !objection(rules, { ...incoming, record: { ...record, text, deletes: true } }, held);
 }
 
 export function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {

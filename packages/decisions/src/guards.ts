@@ -27,7 +27,8 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
     return hasTitle ? work : { ...work, title: undefined };
   };
   const conflict =
-    !rules.allow.includes('conflicts') && conflictBetween(workIn(earlier), workIn(later), deletes(later));
+    !rules.allow.includes('conflicts') &&
+    conflictBetween(...withoutLink(workIn(earlier), workIn(later)), deletes(later));
   if (conflict) return { guard: 'conflicts', reason: conflict };
   // Someone who asks for a file's records to be deleted often has only the file that once loaded them.
   if (rules.allow.includes('stale') || rules.operation === 'DELETE' || !isStale(later, earlier, rules.now))
@@ -38,18 +39,54 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
   };
 }
 
+/** The number by which one record has found the other is their id, and so no evidence. */
+function withoutLink(earlier: Work, later: Work): [Work, Work] {
+  const link = [...later.standIns, ...earlier.standIns].find((number) =>
+    [earlier, later].every(({ numbers }) => numbers.some((other) => isSame(number, other) || number === other)),
+  );
+  const without = (work: Work): Work => ({
+    ...work,
+    numbers: work.numbers.filter((number) => !(link && areComparable(number, link) && number.value === link.value)),
+  });
+  return [without(earlier), without(later)];
+}
+
+/** How two holdings records differ, unless both have a 001 to tell that they are one. */
+export function otherHolding(earlier: Work, later: Work): string | undefined {
+  if (earlier.standIns.length + later.standIns.length === 0) return undefined;
+  for (const tag of ['004', '852'] as const) {
+    const [a, b] = [earlier.holding?.[tag], later.holding?.[tag]];
+    if (a && b && !isSameText(a, b)) return `holdings with the ${tag} "${a}", but this has "${b}"`;
+  }
+  return undefined;
+}
+
+/** Both have a number of this kind from one giver, and they share none of the kind. */
+export function disagreeIn(kind: StandardNumber['kind'], earlier: Work, later: Work): boolean {
+  const numbers = later.numbers.filter((number) => number.kind === kind);
+  return sharedOf(earlier.numbers, numbers).length === 0 && kindsThatDisagree(earlier.numbers, numbers).length > 0;
+}
+
 /** Why the later record is taken for another work under the earlier one's id, if it is. */
 function conflictBetween(earlier: Work, later: Work, deletes: boolean): string | undefined {
   if (earlier.title !== undefined && later.title === undefined && !deletes) {
     return `its id is in use for "${earlier.title}", and this record has no title`;
   }
+  const holding = otherHolding(earlier, later);
+  if (holding) return `its id is in use for ${holding}, and no 001 tells whether they are the same`;
   // The books of a series all carry its ISSN.
   const areBooks = [earlier, later].every(({ numbers }) => numbers.some(({ kind }) => kind === 'ISBN'));
   const numbers = later.numbers.filter(({ kind }) => !areBooks || kind !== 'ISSN');
-  if (numbers.some((number) => earlier.numbers.some((other) => isSame(number, other)))) return undefined;
+  const [a, b] = [earlier.title, later.title];
+  const shared = sharedOf(earlier.numbers, numbers);
+  if (shared.length > 0) {
+    // A cataloguer who starts from a copy of another record may leave one of its numbers in.
+    const isLeftIn = shared.length === 1 && disagreeIn('system number', earlier, later);
+    if (!isLeftIn || a === undefined || b === undefined || areTitlesAlike(a, b)) return undefined;
+    return `its id is in use for "${a}", but this is "${b}", with the same ${shared[0]?.kind} and another system number`;
+  }
 
   const kinds = kindsThatDisagree(earlier.numbers, numbers);
-  const [a, b] = [earlier.title, later.title];
   if (a === undefined || b === undefined) {
     return kinds.length > 0
       ? `its id is in use for ${a ? `"${a}"` : 'a record'}, which has another ${kinds.join(' and ')}`
@@ -62,6 +99,12 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   if (!areTitlesAlike(a, b)) return differs;
   const isOtherAuthor = earlier.author && later.author && !areNamesAlike(earlier.author, later.author);
   return isOtherAuthor ? `${differs} by ${later.author}, not by ${earlier.author}` : undefined;
+}
+
+/** Each number once, though a record may have it in two spellings. */
+function sharedOf(earlier: readonly StandardNumber[], later: readonly StandardNumber[]): StandardNumber[] {
+  const shared = later.filter((number) => earlier.some((other) => isSame(number, other)));
+  return [...new Map(shared.map((number) => [`${number.kind} ${number.scheme} ${number.value}`, number])).values()];
 }
 
 function isSame(a: StandardNumber, b: StandardNumber): boolean {

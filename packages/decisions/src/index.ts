@@ -8,9 +8,10 @@ export { agencyOf, areAlike, identityIn, marcIn, matching } from './matching.ts'
 export * from './order.ts';
 export { decideDelivered, rowToSend } from './profiled.ts';
 export { decideReapplication } from './reapply.ts';
-export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId } from './repeated-ids.ts';
+export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId, settleSharedName } from './repeated-ids.ts';
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';
 export { decideReversal, reversalOf } from './reversal.ts';
 export { abandoned, rowFor, rowWithoutTarget, skippedRow, unloaded } from './rows.ts';
+export { oaiNameOf } from './same-record.ts';
 export { sourceKey, sourceMeant } from './sources.ts';
 export { howUndone, undoKey, undoOf, whyNotUndoable } from './undo.ts';

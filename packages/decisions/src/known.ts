@@ -1,5 +1,5 @@
 import type { Kept, LedgerRow, Withheld } from '@accession/jobs';
-import type { MatchKeys, RecordKey } from '@accession/records';
+import { areSameKeys, type MatchKeys, type RecordKey } from '@accession/records';
 
 /** What a source has under one id: a held record, a withheld one, or both. */
 export interface Known extends RecordKey {
@@ -29,5 +29,5 @@ export function keeping(row: LedgerRow, known: Known | undefined, { delivered, w
 }
 
 export function isSameWithheld(a: Withheld | undefined, b: Withheld | undefined): boolean {
-  return a?.text === b?.text && a?.fault === b?.fault && a?.keys.match === b?.keys.match && a?.keys.oai === b?.keys.oai;
+  return a?.text === b?.text && a?.fault === b?.fault && areSameKeys(a?.keys, b?.keys);
 }

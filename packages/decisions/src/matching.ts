@@ -4,6 +4,8 @@ import {
   isChosenKey,
   type MarcIdentity,
   type MarcRecord,
+  type MatchKeys,
+  number001In,
   type PackedRecord,
   recordFromText,
 } from '@accession/records';
@@ -42,6 +44,23 @@ export function areAlike(a: Candidate, b: Candidate): boolean {
 
 export function ambiguity(matches: readonly Pick<Candidate, 'id'>[]): string {
   return `ambiguous: it could be any of ${matches.map(({ id }) => id).join(', ')}`;
+}
+
+/** The reason, with its way out. */
+export function ambiguityOf(record: PackedRecord, matches: readonly (Candidate & { keys: MatchKeys })[]): string {
+  const wayOut = have001Of(record, matches)
+    ? 'give it the 003 of the one that is meant'
+    : 'leave it only the numbers of the one that is meant, or delete the others';
+  return `${ambiguity(matches)}; ${wayOut}`;
+}
+
+export function have001Of({ match }: PackedRecord, matches: readonly { keys: MatchKeys }[]): boolean {
+  return number001In(match) !== undefined && matches.every(({ keys }) => (keys.match ?? match) === match);
+}
+
+/** A record that has lost its 001 is still found by it. */
+export function matchAfter(earlier: string | undefined, later: string | undefined): string | undefined {
+  return number001In(later) === undefined && number001In(earlier) !== undefined ? earlier : later;
 }
 
 export function marcIn({ text }: Pick<Candidate, 'text'>): MarcRecord {

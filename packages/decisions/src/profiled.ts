@@ -3,20 +3,41 @@
  * that passes goes through the profile. The catalogue gets what comes out, and the job store keeps what went in.
  */
 import type { ChangeStatus, Edit, Edited, LedgerRow } from '@accession/jobs';
-import { controlValue, type MarcRecord, type MatchKeys, recordText, sameMarc } from '@accession/records';
+import { areSameKeys, controlValue, type MarcRecord, type MatchKeys, recordText, sameMarc } from '@accession/records';
 import { decide, type Held, IDENTICAL, type IncomingRecord, keysAfter, objection, type Rules } from './decide.ts';
 import { deliveredText, type Known, keeping } from './known.ts';
 import { marcIn, matching } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
+import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
 
 type Passed = Extract<Edited, { kind: 'edited' }>;
 type Stopped = Exclude<Edited, Passed>;
+type Candidate = Held & { readonly known: Known };
 
-/** What a record does, given all that its source has under its match key. */
-export function decideDelivered(rules: Rules, delivered: IncomingRecord, found: readonly Known[]): LedgerRow {
-  const candidates = found.map((known): Held & { known: Known } => ({ ...known, text: deliveredText(known), known }));
-  if (delivered.record.format === 'rdf') return decide(rules, delivered, candidates);
-  const matches = matching(delivered.record, candidates);
+/**
+ * What a record does, given all that its source has under its match key, and the `others` that have its OAI identifier
+ * or one of its numbers.
+ */
+export function decideDelivered(
+  rules: Rules,
+  delivered: IncomingRecord,
+  found: readonly Known[],
+  others: readonly Known[] = [],
+): LedgerRow {
+  const { record } = delivered;
+  const asDelivered = (known: Known): Candidate => ({ ...known, text: deliveredText(known), known });
+  const [byKey, byOther] = [found.map(asDelivered), others.map(asDelivered)];
+  const byNumbers =
+    record.format === 'rdf' ? byKey : matchingByNumbers(rules, record, matching(record, byKey), byOther);
+  const byOai = cameUnderIdentifierOf(record, [...byKey, ...byOther]);
+  // An RDF record's id is its subject, so it cannot take the place of another.
+  const matches = byNumbers.length === 0 && record.format === 'marc' ? byOai : byNumbers;
+  const [left] = byOai.some((other) => matches.includes(other)) ? [] : byOai;
+  if (left && !mayLeaveBehind(rules, record)) return rowFor(delivered, 'rejected', leavesBehind(left.id));
+  return record.format === 'rdf' ? decide(rules, delivered, matches) : decideMarc(rules, delivered, matches);
+}
+
+function decideMarc(rules: Rules, delivered: IncomingRecord, matches: readonly Candidate[]): LedgerRow {
   const known = matches[0]?.known;
   if (matches.length > 1 || (!rules.edit && !known?.kept)) return decide(rules, delivered, matches);
 
@@ -64,7 +85,7 @@ export function passedRow(
   const before = known?.text ?? undefined;
   const made = edited.record === version.record ? version.text : textOf(edited.record);
   const after = before !== undefined && isSameResult(before, made, edited.record) ? before : made;
-  const hasNewKeys = keys.match !== known?.keys.match || keys.oai !== known?.keys.oai;
+  const hasNewKeys = !areSameKeys(keys, known?.keys);
   const common = { keys, notes: [...incoming.notes, ...edited.notes], trail: edited.trail };
   const kept = { delivered: after === version.text ? undefined : version.text };
   if (before === undefined) return keeping({ ...rowFor(incoming, 'created', null), ...common, after }, known, kept);

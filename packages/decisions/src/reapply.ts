@@ -1,5 +1,12 @@
 import type { Incoming, LedgerRow } from '@accession/jobs';
-import { describe, type MatchKeys, recordFromText } from '@accession/records';
+import {
+  describe,
+  type MarcRecord,
+  type MatchKeys,
+  numberKeysOf,
+  numbersToKeep,
+  recordFromText,
+} from '@accession/records';
 import { IDENTICAL, type IncomingRecord, type Rules } from './decide.ts';
 import { deliveredText, type Known, keeping, newestText } from './known.ts';
 import { marcIn } from './matching.ts';
@@ -15,8 +22,8 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
   const incoming = asIncoming(visit, text);
   if (known.format === 'rdf') return skippedRow(incoming, 'identical', IDENTICAL);
 
-  const keys = keysOf(rules, visit, known);
   const record = marcIn({ text });
+  const keys = keysOf(rules, visit, known, record);
   const edited = editOf(rules, record);
   if (edited.kind === 'edited') return passedRow(incoming, known, { text, record, keys }, edited);
 
@@ -46,9 +53,16 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
   return { ...row, status: 'skipped', because: 'rule', reason: `rejected before, and still so: ${edited.reason}` };
 }
 
-function keysOf({ base }: Rules, { match }: Reapplication, { text, keys, kept }: Known): MatchKeys {
+function keysOf(
+  { base, profile }: Rules,
+  visit: Reapplication,
+  { text, keys, kept }: Known,
+  record: MarcRecord,
+): MatchKeys {
+  const match = visit.match ?? keys.match;
   return {
-    match: match ?? keys.match,
+    match,
+    numbers: numbersToKeep({ match, numbers: numberKeysOf(record, profile?.id) }),
     oai: kept?.withheld?.keys.oai ?? keys.oai,
     base: text === null ? base : keys.base,
   };

@@ -1,10 +1,12 @@
 import type { Item, Position } from '@accession/jobs';
-import { inOaiRecord, originalOf, unpack } from '@accession/records';
+import { inOaiRecord, type MatchKeys, originalOf, unpack } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
-import { ambiguity, marcIn, matching } from './matching.ts';
+import { ambiguityOf, type Candidate, marcIn, matchAfter, matching } from './matching.ts';
+import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
 
 export type RecordItem = Extract<Item, { kind: 'record' }>;
 type DeletionItem = Extract<Item, { kind: 'deletion' }>;
+type Earlier = Candidate & { readonly keys: MatchKeys; readonly item: RecordItem };
 
 export interface Settled {
   /** The records that are to be loaded so far. */
@@ -18,36 +20,59 @@ export interface Settled {
  * So the later one stands, unless a guard objects.
  */
 export function settleRepeatedId(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Settled {
-  const matches = matching(
-    later.record,
-    standing.map((item) => ({ ...item.record, item })),
-  );
-  const [earlier, second] = matches.map(({ item }) => item);
-  if (second)
-    return { standing, replaced: [rejected(later, `${ambiguity(matches)}; give it the 003 of the one that is meant`)] };
-  if (!earlier) {
+  const matches = matching(later.record, standing.map(candidateOf));
+  if (matches.length === 0) {
     const marked =
       standing.length === 0 ? later : { ...later, record: { ...later.record, needsAgency: true as const } };
     return { standing: [...standing, marked], replaced: marked === later ? [] : [marked] };
   }
+  const replaced = settle(rules, matches, later);
+  const heir = replaced.find((item) => item.kind === 'record');
+  return { standing: standing.map((item) => (heir && item === matches[0]?.item ? heir : item)), replaced };
+}
 
+/**
+ * The same against the earlier ones that have another match key, and share its OAI identifier or one of its numbers.
+ * Gives what takes the place of the items with these sequence numbers.
+ */
+export function settleSharedName(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Item[] {
+  const { record } = later;
+  const candidates = standing.map(candidateOf);
+  const byOai = cameUnderIdentifierOf(record, candidates);
+  if (record.format === 'rdf')
+    return byOai[0] && !mayLeaveBehind(rules, record) ? [rejected(later, leavesBehind(byOai[0].id))] : [];
+  return settle(rules, byOai.length > 0 ? byOai : matchingByNumbers(rules, record, [], candidates), later);
+}
+
+function candidateOf(item: RecordItem): Earlier {
+  const { id, text, match, oaiId } = item.record;
+  return { id, text, keys: { match, oai: oaiId }, item };
+}
+
+function settle(rules: GuardRules, matches: readonly Earlier[], later: RecordItem): Item[] {
+  const [earlier, second] = matches.map(({ item }) => item);
+  if (!earlier) return [];
+  if (second) return [rejected(later, ambiguityOf(later.record, matches))];
+
+  const followsDeletion = earlier.record.deletes && !later.record.deletes && rules.operation !== 'DELETE';
   const objection = objectionTo(rules, marcIn(earlier.record), marcIn(later.record));
-  const other = recordAt(earlier.position);
-  if (objection) {
+  // A deletion frees its id for any record but an older copy of the work that it names.
+  const isFree = followsDeletion && (objection?.guard === 'conflicts' || earlier.record.title === undefined);
+  if (objection && !isFree) {
     const reason = `${objection.reason}; --allow ${objection.guard} or --force loads it all the same`;
-    const stopped =
+    const other = recordAt(earlier.position);
+    return [
       objection.guard === 'stale'
         ? skipped(later, 'stale', `stale against ${other}: ${reason}`)
-        : rejected(later, `conflict with ${other}: ${reason}`);
-    return { standing, replaced: [stopped] };
+        : rejected(later, `conflict with ${other}: ${reason}`),
+    ];
   }
   // As in the catalogue, a record keeps the id that it first got.
-  const { id, needsAgency, oaiId } = earlier.record;
-  const heir = { ...later, record: { ...later.record, id, needsAgency, oaiId: later.record.oaiId ?? oaiId } };
-  return {
-    standing: standing.map((item) => (item === earlier ? heir : item)),
-    replaced: [superseded(earlier, later), heir],
-  };
+  const { id, oaiId, text, afterDeletion = followsDeletion ? text : undefined } = earlier.record;
+  const match = matchAfter(earlier.record.match, later.record.match);
+  const { needsAgency } = match === earlier.record.match ? earlier.record : later.record;
+  const record = { ...later.record, id, match, needsAgency, afterDeletion, oaiId: later.record.oaiId ?? oaiId };
+  return [superseded(earlier, later), { ...later, record }];
 }
 
 /**
@@ -72,7 +97,7 @@ function skipped(item: RecordItem | DeletionItem, because: 'stale' | 'superseded
 export function rejected({ sequence, position, record }: RecordItem, reason: string): Item {
   const [key, original] = [
     { format: record.format, id: record.id },
-    inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId),
+    inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId, record.id),
   ];
   return { kind: 'rejected', sequence, position, key, reason, original };
 }

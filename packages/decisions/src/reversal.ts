@@ -1,5 +1,5 @@
 import { isChange, type Kept, type LedgerRow, type Reversal } from '@accession/jobs';
-import { describe, keysOfText, type MatchKeys, recordFromText } from '@accession/records';
+import { areSameKeys, describe, keysOfText, recordFromText } from '@accession/records';
 import { isSameWithheld, type Known, keeping } from './known.ts';
 
 /** What takes an outcome's effect back. It keeps the sequence number and the position of that outcome. */
@@ -59,8 +59,4 @@ function changeBack(reversal: Reversal, known: Known | undefined): LedgerRow {
   // The record may have been deleted and created again since, under another base.
   const restored = { ...keys, base: known?.keys.base };
   return { ...row, status: 'updated', reason: null, before: from, after: to, keys: restored, keysBefore };
-}
-
-function areSameKeys(a: MatchKeys | undefined, b: MatchKeys | undefined): boolean {
-  return a?.match === b?.match && a?.oai === b?.oai;
 }

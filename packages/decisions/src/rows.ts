@@ -19,7 +19,7 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
       const { format, id, title, doi } = incoming.record;
       const original =
         status === 'rejected'
-          ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId)
+          ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId, id)
           : undefined;
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
       return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
@@ -57,7 +57,10 @@ export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', rea
   const { format, id, syntax } = planned;
   const after = planned.after === undefined ? undefined : (planned.kept?.delivered ?? planned.after);
   const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after), syntax);
-  return { ...abandoned(planned, status, reason), ...(original && { original }) };
+  return {
+    ...abandoned(planned, status, reason),
+    ...(original && { original: inOaiRecord(original, planned.keys?.oai, id ?? undefined) }),
+  };
 }
 
 /** The same without the record, which is not even read. */

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
 import type { Feed, Job } from '@accession/jobs';
-import type { Format, RecordKey } from '@accession/records';
+import { type Format, keysOfText, kindInId, number001In, type RecordKey } from '@accession/records';
 
 import { outsideName } from './namesakes.ts';
 
@@ -55,7 +55,9 @@ export class NetChanges {
           );
         }
       }
-      return new NetChanges(database);
+      const changes = new NetChanges(database);
+      await changes.#deleteFormerNumbers();
+      return changes;
     } catch (error) {
       database.close();
       throw error;
@@ -89,6 +91,20 @@ export class NetChanges {
 
   drop({ source, format, id }: Named): void {
     this.#database.run('DELETE FROM changes WHERE (source, format, id) = (?, ?, ?)', source, format, id);
+  }
+
+  /** Another system knows a record by its 001. So where that has changed, the old one must go, unless it is in use again. */
+  async #deleteFormerNumbers(): Promise<void> {
+    const matchOf = (text: string | null): string | undefined => keysOfText('marc', text ?? '').match;
+    for await (const { source, id, before, after } of this.list('marc', ['updated'])) {
+      const [former, match] = [matchOf(before), matchOf(after)];
+      const number = number001In(former);
+      if (number === undefined || number001In(match) === undefined || former === match) continue;
+      const name = outsideName({ format: 'marc', id: `(${kindInId(id)})${number}` });
+      if (this.#named('name = ? AND after IS NOT NULL', name).some((other) => other.id !== id)) continue;
+      const gone = `${id} as ${number}`;
+      this.#database.run(ADD_CHANGE, source, 'marc', gone, Buffer.from(before ?? ''), null, 0, 0, gone);
+    }
   }
 
   #named(condition: string, name: string): Named[] {

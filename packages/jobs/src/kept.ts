@@ -20,7 +20,7 @@ export interface Withheld {
 }
 
 export interface KeyLookup {
-  readonly by: 'match' | 'oai';
+  readonly by: 'match' | 'oai' | 'number';
   readonly key: string;
 }
 
@@ -29,7 +29,7 @@ export interface KeptRecords {
   mayHold(source: string): Promise<boolean>;
   /** What is kept under these ids. */
   get(source: string, ids: readonly string[]): Promise<Map<string, Kept>>;
-  /** For each key, the ids of the withheld records that have it. */
+  /** For each key, the ids of the withheld records that have it. A number that over `MOST_SHARING` have finds none. */
   findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]>;
   /** The ids of the source's withheld records. It gives once each that is there throughout. */
   withheld(source: string): AsyncIterable<string>;

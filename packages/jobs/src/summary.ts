@@ -35,6 +35,18 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'JSON-LD object had keys that its context does not define; its outcome names them',
     'JSON-LD objects had keys that their context does not define; the outcomes name them',
   ],
+  'direction-dropped': [
+    'record had text with a direction, which was dropped',
+    'records had text with a direction, which was dropped',
+  ],
+  'blank-node-joined': [
+    'record has a blank node that stands in several files, which were taken for parts of one dump',
+    'records have blank nodes that stand in several files, which were taken for parts of one dump',
+  ],
+  'long-subfield-code': [
+    'record has a subfield code of several characters, which MARCXML is given as $?',
+    'records have subfield codes of several characters, which MARCXML is given as $?',
+  ],
   'values-removed': ['earlier RDF value went', 'earlier RDF values went'],
   'nothing-to-delete': [
     'deletion named an id that this source does not hold',

@@ -1,7 +1,7 @@
 export { type Description, describe } from './describe.ts';
 export { type KeyedRecord, keyOfIri, recordIri } from './iri.ts';
 export * from './marc/index.ts';
-export { keysOfText, type MatchKeys } from './match-keys.ts';
+export { areSameKeys, keysOfText, type MatchKeys, MOST_SHARING, numbersToKeep, numbersToTry } from './match-keys.ts';
 export type { Note } from './note.ts';
 export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
@@ -13,7 +13,7 @@ export { NAME_OF_RECORDS } from './reading/unread-entry.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';
 export { recordFromText, recordText } from './record-text.ts';
 export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
-export { inOaiRecord } from './rejects/oai-record.ts';
+export { inOaiRecord, oaiIdStatedBy } from './rejects/oai-record.ts';
 export { originalOf, originalOfLines } from './rejects/original.ts';
 export { triplesOf } from './triples-of.ts';
 export { without } from './without.ts';

@@ -10,6 +10,9 @@ export interface Note {
     | 'no-001'
     | 'graph-name-dropped'
     | 'keys-dropped'
+    | 'direction-dropped'
+    | 'blank-node-joined'
+    | 'long-subfield-code'
     | 'values-removed'
     | 'nothing-to-delete'
     | 'warned';

@@ -44,6 +44,8 @@ interface Named {
   readonly record: Marc;
   /** Its delivery has its 001 under another 003 first, and only that one may take a held record with no 003. */
   readonly comesSecond?: boolean;
+  /** A deletion that came before it in its delivery. */
+  readonly afterDeletion?: Marc;
 }
 
 export class Model {
@@ -101,7 +103,8 @@ export class Model {
     if (!held) return this.#put(this.held.has(id) ? idWithKind(record) : id, record);
     if (textOf({ ...record, changed: held.record.changed }) === textOf(held.record))
       return { status: 'identical', id: held.id };
-    const status = objection(held.record, record, allow);
+    const isFreed = delivered.afterDeletion && !objection(held.record, delivered.afterDeletion, allow);
+    const status = isFreed ? undefined : objection(held.record, record, allow);
     return status ? { status, id: held.id } : this.#put(held.id, record.deletes ? undefined : record);
   }
 
@@ -185,10 +188,18 @@ function settle(records: readonly Marc[], allow: Delivery['allow']): { standing:
   for (const record of records) {
     const id = idOf(record);
     const [earlier, second] = found({ id, record }, standing);
-    const status = second ? 'rejected' : earlier && objection(earlier.record, record, allow);
+    const deletion = earlier?.record.deletes && !record.deletes ? earlier.record : undefined;
+    const stopped = earlier && objection(earlier.record, record, allow);
+    const isFree = deletion && (stopped === 'rejected' || !deletion.title);
+    const status = second ? 'rejected' : isFree ? undefined : stopped;
+    const afterDeletion = earlier?.afterDeletion ?? deletion;
     const comesSecond = standing.some((other) => couldBe(other, record, undefined));
     if (status) outcomes.push({ status, id, about: record });
-    else standing = [...standing.filter((other) => other !== earlier), { id, comesSecond, ...earlier, record }];
+    else
+      standing = [
+        ...standing.filter((other) => other !== earlier),
+        { id, comesSecond, ...earlier, record, afterDeletion },
+      ];
     if (!status && earlier) outcomes.push({ status: 'superseded', id: earlier.id });
   }
   return { standing, outcomes };

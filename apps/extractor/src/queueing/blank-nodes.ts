@@ -43,6 +43,10 @@ const SHARED_AMONG = `
   SELECT json_quote(node) AS value FROM json_each(?) AS given CROSS JOIN link ON node = given.value
   WHERE link.parent IS NULL`;
 
+const SHARE_IF_PARENTS_DIFFER = `
+  UPDATE link SET parent = NULL WHERE node = ?2
+    AND EXISTS (SELECT 1 FROM link AS other WHERE other.node = ?1 AND other.parent IS NOT link.parent)`;
+
 const IDS_AT_ONCE = 10_000;
 
 /** Finds the record that each blank node of a delivery belongs to. */
@@ -64,6 +68,18 @@ export class BlankNodes {
 
   takeBackTo(mark: number): void {
     if (mark < this.#links) this.#scratch.database.run('DELETE FROM link WHERE id > ?', mark);
+  }
+
+  renameParent(node: string, same: string): void {
+    this.#scratch.database.run('UPDATE link SET parent = ? WHERE parent = ?', same, node);
+  }
+
+  /** What points to the node points to `same` from now on. Rename all parents first. */
+  mergeLinks(node: string, same: string): void {
+    const { database } = this.#scratch;
+    database.run(SHARE_IF_PARENTS_DIFFER, node, same);
+    database.run('UPDATE OR IGNORE link SET node = ? WHERE node = ?', same, node);
+    database.run('DELETE FROM link WHERE node = ?', node);
   }
 
   /** Call it once every link is added. */

@@ -131,7 +131,7 @@ export class DeliveryReader {
           break;
         case 'triples':
           hasTriples = true;
-          this.#rdf.add(parsed.triples);
+          this.#rdf.add(parsed.triples, parsed.areLines);
           this.#deletions.noteHeadersOf(parsed.triples, entry);
           break;
         case 'deletion':

@@ -1,15 +1,31 @@
-import type { RecordItem } from '@accession/decisions';
+import { oaiNameOf, type RecordItem } from '@accession/decisions';
 import { type Contents, decodeItem, encodeItem, type Item, MOST_NAMED } from '@accession/jobs';
+import { MOST_SHARING, number001In } from '@accession/records';
 import type { Scratch } from './scratch.ts';
 import type { Span } from './spool.ts';
 
 export const ITEM_SCHEMA = `
-  CREATE TABLE item (sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, match TEXT, oai TEXT) WITHOUT ROWID;
+  CREATE TABLE item (
+    sequence INTEGER PRIMARY KEY, offset INTEGER, length INTEGER, match TEXT, oai TEXT, names TEXT) WITHOUT ROWID;
+  CREATE TABLE item_name (name TEXT, sequence INTEGER, PRIMARY KEY (name, sequence)) WITHOUT ROWID;
   CREATE INDEX item_by_oai ON item (oai, sequence) WHERE oai IS NOT NULL;
   CREATE INDEX item_by_match ON item (match, sequence) WHERE match IS NOT NULL`;
 
-const INSERT =
-  'INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)';
+const INSERT = `
+  INSERT INTO item SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5 FROM json_each(?)`;
+
+const WITH_SHARED_NAME = `
+  SELECT sequence, offset, length FROM item WHERE sequence > ? AND EXISTS (
+    SELECT 1 FROM json_each(names) AS own CROSS JOIN item_name AS other
+    ON other.name = own.value AND other.sequence < item.sequence)
+  ORDER BY sequence`;
+
+const EARLIER_WITH_NAME = `
+  SELECT item.sequence, offset, length FROM item_name CROSS JOIN item USING (sequence)
+  WHERE name = ? AND item_name.sequence < ? LIMIT ${MOST_SHARING + 1}`;
+
+const FORGET_NAMES = `
+  DELETE FROM item_name WHERE sequence = ?1 AND name IN (SELECT value FROM item, json_each(names) WHERE sequence = ?1)`;
 
 type Without<T, Key extends string> = T extends unknown ? Omit<T, Key> : never;
 export type UnnumberedItem = Without<Item, 'sequence'>;
@@ -33,6 +49,7 @@ export class ItemList {
   readonly #readerErrors: { sequence: number; reason: string }[] = [];
   #total = 0;
   #unreadable = 0;
+  #needsNames = false;
 
   constructor(scratch: Scratch) {
     this.#scratch = scratch;
@@ -59,7 +76,9 @@ export class ItemList {
       ...this.#scratch.spool.append(encodeItem({ ...item, sequence })),
       match,
       oaiId,
+      namesInJson(item),
     ]);
+    this.#needsNames ||= oaiId !== null || (match !== null && number001In(match) === undefined);
     if (item.kind === 'rejected' && ++this.#unreadable <= MOST_NAMED) {
       this.#readerErrors.push({ sequence, reason: item.reason.slice(0, LONGEST_READER_ERROR) });
     }
@@ -70,8 +89,9 @@ export class ItemList {
   replace(item: Item): void {
     const span = this.#scratch.spool.append(encodeItem(item));
     const oaiId = (item.kind === 'record' && item.record.oaiId) || null;
-    const update = 'UPDATE item SET offset = ?, length = ?, oai = ? WHERE sequence = ?';
-    this.#scratch.database.run(update, ...span, oaiId, item.sequence);
+    if (item.kind !== 'record') this.#scratch.database.run(FORGET_NAMES, item.sequence);
+    const update = 'UPDATE item SET offset = ?, length = ?, oai = ?, names = ? WHERE sequence = ?';
+    this.#scratch.database.run(update, ...span, oaiId, namesInJson(item), item.sequence);
   }
 
   lastWithOaiId(oaiId: string): RecordItem | undefined {
@@ -103,6 +123,22 @@ export class ItemList {
     }
   }
 
+  /** The records that share a number or an OAI identifier with earlier ones, each with those that still stand by then. */
+  async *withSharedName(): AsyncGenerator<{ readonly item: RecordItem; readonly earlier: RecordItem[] }> {
+    if (!this.#needsNames) return;
+    const { database, spool } = this.#scratch;
+    database.run('INSERT OR IGNORE INTO item_name SELECT value, sequence FROM item, json_each(names)');
+    for await (const page of this.#scratch.pages<[number, ...Span]>(WITH_SHARED_NAME, 0)) {
+      for (const [sequence, ...span] of page) {
+        const item = decodeItem(spool.read(span)) as RecordItem;
+        const sharing = namesOf(item).map((name) => database.all<[number, ...Span]>(EARLIER_WITH_NAME, name, sequence));
+        const few = sharing.filter(({ length }) => length <= MOST_SHARING).flat();
+        const spans = new Map(few.map(([other, ...place]) => [other, place]));
+        yield { item, earlier: [...spans.values()].map((place) => decodeItem(spool.read(place)) as RecordItem) };
+      }
+    }
+  }
+
   /** Every item in order. A batch ends with the item that brings it to `maxBytes`. */
   async *batches(maxBytes: number): AsyncGenerator<EncodedItem[]> {
     const sql = 'SELECT sequence, offset, length FROM item WHERE sequence > ? ORDER BY sequence';
@@ -119,4 +155,13 @@ export class ItemList {
       if (batch.length > 0) yield batch;
     }
   }
+}
+
+function namesOf({ record }: Pick<RecordItem, 'record'>): string[] {
+  return [record.numbers ?? [], oaiNameOf(record) ?? []].flat();
+}
+
+function namesInJson(item: UnnumberedItem): string | null {
+  const names = item.kind === 'record' ? namesOf(item) : [];
+  return names.length > 0 ? JSON.stringify(names) : null;
 }

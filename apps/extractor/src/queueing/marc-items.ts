@@ -1,5 +1,5 @@
 import type { Position, StoredProfile } from '@accession/jobs';
-import { identityBy, inOaiRecord, notesOn, originalOf, type Parsed, pack } from '@accession/records';
+import { identityBy, inOaiRecord, notesOn, numberKeysOf, originalOf, type Parsed, pack } from '@accession/records';
 import type { UnnumberedItem } from './item-list.ts';
 
 const RECORD_TERMINATOR = 0x1d;
@@ -16,7 +16,8 @@ export function recordItem(
     return { kind: 'rejected', position, reason, original };
   }
   const { id, match } = identity;
-  const record = { ...pack({ format: 'marc', id, data }), match, syntax, oaiId };
+  const numbers = numberKeysOf(data, profile?.id);
+  const record = { ...pack({ format: 'marc', id, data }), match, numbers, syntax, oaiId };
   return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };
 }
 

@@ -2,9 +2,11 @@ import { hash } from 'node:crypto';
 import type { Position } from '@accession/jobs';
 import {
   hasScheme,
+  inOaiRecord,
   isBlank,
   limitPassedBy,
   type Note,
+  oaiIdStatedBy,
   originalOf,
   originalOfLines,
   pack,
@@ -16,13 +18,14 @@ import {
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
+import { SPLIT_SCHEMA, SplitDump } from './split-dump.ts';
 import type { Span } from './spool.ts';
 
 /**
  * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
  * later the subject that owns it.
  */
-export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA};
+export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA}; ${SPLIT_SCHEMA};
   CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
   CREATE INDEX run_by_record ON run (record);
   CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
@@ -61,6 +64,7 @@ interface Said {
 export class RdfGrouping {
   readonly #scratch: Scratch;
   readonly #blankNodes: BlankNodes;
+  readonly #splitDump: SplitDump;
   readonly #maxRecordBytes: number;
   #entry = 0;
   #entryStart: { readonly offset: number; readonly links: number } | undefined;
@@ -68,16 +72,18 @@ export class RdfGrouping {
   constructor(scratch: Scratch, maxRecordBytes: number) {
     this.#scratch = scratch;
     this.#blankNodes = new BlankNodes(scratch);
+    this.#splitDump = new SplitDump(scratch, this.#blankNodes);
     this.#maxRecordBytes = maxRecordBytes;
   }
 
   /** Adds to the entry that is being read, which `keepEntry` or `takeBackEntry` then ends. */
-  add(triples: readonly Triple[]): void {
+  add(triples: readonly Triple[], areLines = false): void {
     const links = this.#blankNodes.mark;
     const runs = new Map<string, Triple[]>();
     for (const triple of triples.map((each) => this.#scoped(each))) {
       if (!runs.get(triple.subject)?.push(triple)) runs.set(triple.subject, [triple]);
       if (isBlank(triple.object)) this.#blankNodes.addLink(triple.subject, triple.object);
+      if (areLines) this.#splitDump.noteLine(this.#entry, triple);
     }
     for (const [subject, run] of runs) {
       const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
@@ -95,11 +101,13 @@ export class RdfGrouping {
     if (!this.#entryStart) return;
     this.#scratch.database.run('DELETE FROM run WHERE offset >= ?', this.#entryStart.offset);
     this.#blankNodes.takeBackTo(this.#entryStart.links);
+    this.#splitDump.takeBack(this.#entry);
     this.#entryStart = undefined;
   }
 
   /** Each record stands where the delivery first spoke of it. */
   async *items(): AsyncGenerator<UnnumberedItem> {
+    await this.#splitDump.join();
     await this.#blankNodes.findRoots();
     for await (const range of this.#blankNodes.ranges()) this.#scratch.database.run(MOVE_OWNED_RUNS, ...range);
 
@@ -134,9 +142,11 @@ export class RdfGrouping {
     let bytes = 0;
     let oaiId: string | undefined;
     for (const run of runs) {
-      for (const triple of JSON.parse(this.#scratch.spool.read(run).toString()) as Triple[]) {
+      for (const triple of this.#splitDump.renamed(JSON.parse(this.#scratch.spool.read(run).toString()))) {
         if (triple.isOverlong && triple.flaw) return triple.flaw;
-        oaiId = triple.oaiId ?? oaiId;
+        const stated = oaiIdStatedBy(triple);
+        oaiId = stated ?? triple.oaiId ?? oaiId;
+        if (stated !== undefined) continue;
         const line = `${triple.subject} ${triple.predicate} ${triple.unparsed ?? triple.object} .\n`;
         const seen = triples.get(line);
         if (!seen) bytes += Buffer.byteLength(line);
@@ -171,7 +181,8 @@ export class RdfGrouping {
     }
     const record = { format: 'rdf', id, data: this.#textOf(root, triples) } as const;
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
-    if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };
+    if (reason)
+      return { kind: 'rejected', position, key, reason, original: inOaiRecord(originalOf(record), oaiId, id) };
     return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes: notesOf(triples) };
   }
 

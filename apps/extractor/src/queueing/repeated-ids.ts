@@ -1,4 +1,4 @@
-import { type GuardRules, type RecordItem, settleRepeatedId } from '@accession/decisions';
+import { type GuardRules, type RecordItem, settleRepeatedId, settleSharedName } from '@accession/decisions';
 import type { ItemList } from './item-list.ts';
 
 /** Leaves one of the MARC records that stand for the same held one. */
@@ -9,5 +9,8 @@ export async function settleRepeatedIds(items: ItemList, rules: GuardRules): Pro
     const settled = settleRepeatedId(rules, standing[0]?.record.match === item.record.match ? standing : [], item);
     for (const replaced of settled.replaced) items.replace(replaced);
     standing = settled.standing;
+  }
+  for await (const { item, earlier } of items.withSharedName()) {
+    for (const replaced of settleSharedName(rules, earlier, item)) items.replace(replaced);
   }
 }

@@ -195,3 +195,37 @@ test('the first named subject of an OAI-PMH record keeps its identifier, whateve
     ['urn:t', undefined],
   ]);
 });
+
+const lines = (...triples) => triples.map((triple) => `${triple.replace(/\b[a-z]\b/g, '<urn:$&>')} .\n`).join('');
+const textsOf = async (files) => recordsOf((await queued(files)).items).map(({ data }) => data);
+
+test('a dump of N-Triples gives the same records wherever it is split', async () => {
+  const dump = ['s p _:b0', '_:b0 n "1"', '_:b0 m _:b1', '_:b1 n "2"', 't p _:b2', '_:b2 n "3"', '_:b2 m "4"'];
+  const whole = await textsOf(lines(...dump));
+  expect(whole).toHaveLength(2);
+  for (let cut = 1; cut < dump.length; cut++) {
+    expect(await textsOf({ 'a.nt': lines(...dump.slice(0, cut)), 'b.nt': lines(...dump.slice(cut)) })).toEqual(whole);
+  }
+  const oneLineEach = Object.fromEntries(dump.map((triple, index) => [`${index}.nt`, lines(triple)]));
+  expect(await textsOf(oneLineEach)).toEqual(whole);
+});
+
+test('a blank node that subjects in two parts point to is one record, with a note', async () => {
+  const { items } = await queued({ 'a.nt': lines('s p _:b0'), 'b.nt': lines('t p _:b0'), 'c.nt': lines('_:b0 n "1"') });
+  expect(idsOf(items)).toEqual(['urn:s', 'urn:t', '_:']);
+  expect(items[2].notes).toMatchObject([{ kind: 'blank-node-joined' }]);
+});
+
+test.each([
+  [lines('s p _:b0', '_:b0 n "1"'), lines('t p _:b0', '_:b0 m "2"')],
+  [lines('_:b0 n "1"'), lines('_:b0 m "2"')],
+  [lines('s p _:b0', '_:b0 n "1"'), lines('_:b0 n "2"')],
+])('separate documents that use the same labels keep their own blank nodes', async (a, b) => {
+  expect(await textsOf({ 'a.nt': a, 'b.nt': b })).toEqual([...(await textsOf(a)), ...(await textsOf(b))]);
+});
+
+test('of two split dumps with the same labels, the records in doubt are rejected', async () => {
+  const parts = ['s p _:b0', '_:b0 n "1"', 't p _:b0', '_:b0 n "2"'];
+  const { items } = await queued(Object.fromEntries(parts.map((triple, index) => [`${index}.nt`, lines(triple)])));
+  expect(items.map(({ reason }) => reason)).toEqual(parts.map(() => expect.stringContaining('Join the parts')));
+});

@@ -2,13 +2,14 @@ import {
   type Absence,
   hadLastWord,
   isBlind,
+  type Known,
   keepsOrder,
   presenceOf,
   whyIncomplete,
   whyKeepAbsent,
 } from '@accession/decisions';
 import { type Job, JobFailed, type JobStore, laterJobs, outstanding, requestOf, type Visit } from '@accession/jobs';
-import type { RecordKey } from '@accession/records';
+import { number001In } from '@accession/records';
 import { RecordKeys } from '../record-keys.ts';
 import { KnownRecords, type Stores } from './known.ts';
 
@@ -28,8 +29,13 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
     const { blind, withdrawn } = await noteOutcomes(seen, stores.jobs, job);
     if (!complete && withdrawn === 0) return;
     const known = await KnownRecords.of(stores, job.source);
-    const isAbsent = (key: RecordKey): boolean =>
-      complete && seen.get(key) === undefined && seen.get(presenceOf(key, true)) === undefined;
+    // A record that has gained a 001, or got another, has an id that does not show it.
+    const isAbsent = ({ format, id, keys }: Known): boolean =>
+      complete &&
+      seen.get({ format, id }) === undefined &&
+      [id, number001In(keys.match) ?? id].every(
+        (name) => seen.get(presenceOf({ format, id: name }, true)) === undefined,
+      );
 
     // Outcomes beyond the total are deletions, so the guards were passed before a crash.
     if (!allow.includes('deletions') && job.counts.read === job.total) {
@@ -45,12 +51,13 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
 
     const mayForget = allow.includes('deletions') || !whyIncomplete(job, { absent: 0, blind });
     let sequence = job.counts.read;
-    for await (const { format, id, text } of known.all()) {
+    for await (const record of known.all()) {
+      const { format, id, text } = record;
       const key = { format, id };
       const [reason, number] = [text === null ? undefined : seen.get(key), sequence + 1];
       if (reason) {
         yield { kind: 'withdrawal', sequence: ++sequence, position: { entry: null, number, held: true }, key, reason };
-      } else if (isAbsent(key) && (text !== null || mayForget)) {
+      } else if (isAbsent(record) && (text !== null || mayForget)) {
         seen.set(key, PRESENT);
         yield { kind: 'removal', sequence: ++sequence, position: { entry: null, number, absent: true }, key };
       }

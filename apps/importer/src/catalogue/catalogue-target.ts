@@ -12,6 +12,7 @@ import {
   type JobStore,
   type LedgerRow,
   type Loading,
+  outstanding,
   type Reversal,
   type Target,
   TargetUnavailable,
@@ -21,7 +22,8 @@ import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
 import { deletionsOwed } from './absent.ts';
 import { baseFor } from './base.ts';
-import { KnownRecords, type Stores } from './known.ts';
+import { DryRunChanges } from './dry-run.ts';
+import { type Finder, KnownRecords, type Stores } from './known.ts';
 import { expectedRows, type ForCatalogue } from './preview.ts';
 import { visitsToWholeSource } from './whole-source.ts';
 
@@ -36,6 +38,21 @@ export function catalogueTarget(
   const { scratch } = dataFolder(settings.ACCESSION_DATA);
   /** That of the job in hand. The importer checks a job each time that it turns to it. */
   let base: string | undefined;
+  let dryRun: DryRunChanges | undefined;
+
+  async function finderFor(job: Job): Promise<Finder> {
+    const known = await KnownRecords.of(stores, job.source);
+    if (dryRun?.job !== job.id) forgetDryRun();
+    // What follows a delivery's records names held ones by their ids, and each only once.
+    if (!job.dryRun || job.origin.kind !== 'delivery' || outstanding(job) === 0) return known;
+    dryRun ??= await DryRunChanges.open(job, scratch);
+    return dryRun.appliedTo(known, jobs.ledger);
+  }
+
+  function forgetDryRun(): void {
+    dryRun?.close();
+    dryRun = undefined;
+  }
 
   async function requireInStep({ source }: Job): Promise<void> {
     const reason = await whyOutOfStep({ jobs, catalogue }, source);
@@ -64,14 +81,14 @@ export function catalogueTarget(
     },
 
     async preview({ job }, records, edit) {
-      const known = await KnownRecords.of(stores, job.source);
-      const rows = await expectedRows(known, job, records as readonly ForCatalogue[], { base, edit });
+      const rows = await expectedRows(await finderFor(job), job, records as readonly ForCatalogue[], { base, edit });
       const marks = (await jobs.ledger.marks(job.source)).get(job.source);
       return { rows, step: (marks?.committed?.step ?? 0) + 1 };
     },
 
     async *followUp(job) {
       const { origin } = job;
+      forgetDryRun();
       if (origin.kind === 'undo') yield* inChunks(reversalsLeft(jobs, job, origin.job), chunkSize);
       if (job.state === 'ABORT' || job.error) return;
       if (origin.kind === 'delivery') yield* inChunks(deletionsOwed(stores, scratch, job), chunkSize);

@@ -8,6 +8,8 @@ export interface Stores {
   readonly jobs: JobStore;
 }
 
+export type Finder = Pick<KnownRecords, 'find' | 'areTaken'>;
+
 const AT_ONCE = 100;
 
 /** All that one source has: the records in the catalogue, joined with what the job store keeps of them. */
@@ -28,6 +30,7 @@ export class KnownRecords {
   }
 
   async find(lookups: readonly Lookup[]): Promise<Known[][]> {
+    if (lookups.length === 0) return [];
     const { catalogue, jobs } = this.#stores;
     const held: Known[][] = await catalogue.find(this.#source, lookups);
     if (!this.#keepsAny) return held;

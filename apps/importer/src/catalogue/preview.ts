@@ -7,12 +7,13 @@ import {
   type IncomingRecord,
   identityIn,
   type Known,
+  marcIn,
   type Rules,
   rowFor,
 } from '@accession/decisions';
 import { hasEffect, type Job, type LedgerRow, type Loadable, requestOf } from '@accession/jobs';
-import { DEFAULT_RECORD_BYTES, matchKeysOfListed } from '@accession/records';
-import type { KnownRecords } from './known.ts';
+import { DEFAULT_RECORD_BYTES, matchKeysOfListed, number001In, numberKeysOf, numbersToTry } from '@accession/records';
+import type { Finder } from './known.ts';
 
 /** Only a request asks for a fix, and requests are for other targets. */
 export type ForCatalogue = Exclude<Loadable, { kind: 'fix' }>;
@@ -22,7 +23,7 @@ const HELD = { atOnce: 100, bytes: 8 * 1024 * 1024 };
 
 /** What each record would do, up to where the chunk is full, or a record depends on what an earlier one does. */
 export async function expectedRows(
-  known: KnownRecords,
+  known: Finder,
   job: Job,
   all: readonly ForCatalogue[],
   today: Pick<Rules, 'base' | 'edit'>,
@@ -35,12 +36,15 @@ export async function expectedRows(
     const records = all.slice(rows.length, rows.length + HELD.atOnce).map(withMatchKey);
     const lookups = records.map((record) => lookupsOf(record, rules));
     const found = await firstFound(known, lookups);
-    for (const { text, kept } of found.flat()) bytes += (text ?? kept?.withheld?.text)?.length ?? 0;
-    const decided = records.map((record, index) => decideOne(rules, record, found[index] ?? []));
-    await giveFreeIds(known, records, found, decided);
+    const others = await othersFound(known, records, found);
+    const allFound = found.map((own, index) => [...own, ...(others[index] ?? [])]);
+    for (const { text, kept } of allFound.flat()) bytes += (text ?? kept?.withheld?.text)?.length ?? 0;
+    const decided = records.map((record, index) => decideOne(rules, record, found[index] ?? [], others[index] ?? []));
+    await giveFreeIds(known, records, allFound, decided);
     for (const [index, row] of decided.entries()) {
       const names = namesOf(records[index] as ForCatalogue, lookups[index] ?? [], row);
-      if (names.some((name) => changed.has(name))) return rows;
+      const consulted = (others[index] ?? []).map(({ format, id }) => `${format} ${id}`);
+      if ([...names, ...consulted].some((name) => changed.has(name))) return rows;
       if (hasEffect(row)) for (const name of names) changed.add(name);
       rows.push(row);
     }
@@ -48,10 +52,10 @@ export async function expectedRows(
   return rows;
 }
 
-function decideOne(rules: Rules, incoming: ForCatalogue, found: readonly Known[]): LedgerRow {
+function decideOne(rules: Rules, incoming: ForCatalogue, found: readonly Known[], others: readonly Known[]): LedgerRow {
   switch (incoming.kind) {
     case 'record':
-      return decideDelivered(rules, incoming, found);
+      return decideDelivered(rules, incoming, found, others);
     case 'reversal':
       return decideReversal(incoming, found[0]);
     case 'reapplication':
@@ -70,28 +74,65 @@ function lookupsOf(incoming: ForCatalogue, { profile }: Rules): Lookup[] {
   if (incoming.kind !== 'deletion') return [incoming.key];
   const { name, listed } = incoming;
   if (!listed) return [{ by: 'oai', key: name }];
+  const keys = matchKeysOfListed(name, listed, profile?.id);
   return [
-    ...matchKeysOfListed(name, listed, profile?.id).map((key) => ({ by: 'match', key }) as const),
-    ...(profile?.id ? [] : [{ format: 'marc', id: name } as const]),
+    ...keys.map((key) => ({ by: 'match', key }) as const),
+    ...(profile?.id ? numbersToTry({ numbers: keys }).map(byNumber) : [{ format: 'marc', id: name } as const]),
     { format: 'rdf', id: name },
   ];
 }
 
 /** For each record, what the first of its lookups to find anything finds. */
-async function firstFound(known: KnownRecords, lookups: readonly Lookup[][]): Promise<Known[][]> {
+async function firstFound(known: Finder, lookups: readonly Lookup[][]): Promise<Known[][]> {
   const found = await known.find(lookups.flat());
   return lookups.map(({ length }) => found.splice(0, length).find((records) => records.length > 0) ?? []);
+}
+
+/** For each record, the others that have its OAI identifier or one of its numbers. */
+async function othersFound(
+  known: Finder,
+  records: readonly ForCatalogue[],
+  found: readonly Known[][],
+): Promise<Known[][]> {
+  const lookups = records.map((record, index) =>
+    record.kind === 'record' ? furtherLookupsOf(record, found[index] ?? []) : [],
+  );
+  const results = await known.find(lookups.flat());
+  return lookups.map(({ length }, index) => {
+    const others = new Map(results.splice(0, length).flatMap((list) => list.map((other) => [other.id, other])));
+    for (const { id } of found[index] ?? []) others.delete(id);
+    return [...others.values()];
+  });
+}
+
+/** Most records need none: they have found a held one that has the same keys. */
+function furtherLookupsOf({ record }: IncomingRecord, found: readonly Known[]): Lookup[] {
+  const { match, numbers, oaiId, needsAgency } = record;
+  const isFound =
+    number001In(match) === undefined
+      ? found.some(({ keys }) => keys.numbers?.join() === numbers?.join())
+      : found.length > 0 && !needsAgency;
+  const needsOai = oaiId !== undefined && !found.some(({ keys }) => keys.oai === oaiId);
+  return [
+    ...(isFound ? [] : numbersToTry(record).map(byNumber)),
+    ...(needsOai ? [{ by: 'oai', key: oaiId } as const] : []),
+  ];
+}
+
+function byNumber(key: string): Lookup {
+  return { by: 'number', key };
 }
 
 /** A message that format 1 queued has none. */
 function withMatchKey(incoming: ForCatalogue): ForCatalogue {
   if (incoming.kind !== 'record' || incoming.record.format !== 'marc' || incoming.record.match) return incoming;
-  return { ...incoming, record: { ...incoming.record, match: identityIn(incoming.record).match } };
+  const { record } = incoming;
+  return { ...incoming, record: { ...record, match: identityIn(record).match, numbers: numberKeysOf(marcIn(record)) } };
 }
 
 /** A new MARC record's id may belong to a record of another kind, or to one that is known by another field. */
 async function giveFreeIds(
-  known: KnownRecords,
+  known: Finder,
   records: readonly ForCatalogue[],
   found: readonly Known[][],
   rows: LedgerRow[],

@@ -36,11 +36,14 @@ export function subjectOf(key: string): string {
 }
 
 export function keyIri(source: string, by: LookupKey, key: string): string {
-  return `<${by === 'match' ? MATCH_IRI : 'urn:accession:oai:'}${shortHash(JSON.stringify([source, key]))}>`;
+  return `<urn:accession:${by}:${shortHash(JSON.stringify([source, key]))}>`;
 }
 
 export function keyIrisOf({ source, keys }: FoundRecord): string[] {
-  return (['match', 'oai'] as const).flatMap((by) => (keys[by] === undefined ? [] : keyIri(source, by, keys[by])));
+  return [
+    ...(['match', 'oai'] as const).flatMap((by) => (keys[by] === undefined ? [] : keyIri(source, by, keys[by]))),
+    ...(keys.numbers ?? []).map((key) => keyIri(source, 'number', key)),
+  ];
 }
 
 function shortHash(text: string): string {

@@ -8,7 +8,7 @@
  * A version's `:text` is written after its other pieces, and the old version is removed after that. So a reader
  * finds a whole version at every moment, also after a crash.
  */
-import { type Format, keysOfText, type RecordKey } from '@accession/records';
+import { type Format, keysOfText, MOST_SHARING, type RecordKey } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
@@ -43,7 +43,11 @@ export class TextGraph {
 
   async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
     const wanted = lookups.map((lookup) => ('by' in lookup ? keyIri(source, lookup.by, lookup.key) : undefined));
-    const subjectsByKey = await this.#subjectsOf(wanted.filter((iri) => iri !== undefined));
+    const [numbers, others]: [string[], string[]] = [[], []];
+    for (const [index, lookup] of lookups.entries()) {
+      if ('by' in lookup) (lookup.by === 'number' ? numbers : others).push(wanted[index] ?? '');
+    }
+    const subjectsByKey = await this.#subjectsOf([...others, ...(await this.#heldByFew(numbers))]);
     const subjects = lookups.map((lookup, index) =>
       'by' in lookup ? (subjectsByKey.get(wanted[index] ?? '') ?? []) : [subjectOf(sortable(source, lookup))],
     );
@@ -132,6 +136,19 @@ export class TextGraph {
     const ofSource = source === undefined ? '' : `FILTER(STRSTARTS(?accessionKey, "${hexOf(source)}-"))`;
     const ofFormat = format === undefined ? '' : `FILTER(CONTAINS(?accessionKey, "-${format}-"))`;
     return `GRAPH <${this.#graph}> { ?held ${KEY} ?accessionKey } ${ofSource} ${ofFormat}`;
+  }
+
+  async #heldByFew(keyIris: readonly string[]): Promise<string[]> {
+    const few: string[] = [];
+    for (const batch of batchesOf([...new Set(keyIris)])) {
+      const pattern = `VALUES ?key { ${batch.join(' ')} } GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key }`;
+      const { rows } = await this.#endpoint.query(
+        `SELECT ?key (COUNT(?held) AS ?records) { ${pattern} } GROUP BY ?key`,
+      );
+      for (const { key, records } of rows)
+        if (key && Number(records?.value) <= MOST_SHARING) few.push(`<${key.value}>`);
+    }
+    return few;
   }
 
   async #subjectsOf(keyIris: readonly string[]): Promise<Map<string, string[]>> {

@@ -1,5 +1,5 @@
 import type { Database, SqlValue } from '@accession/disk';
-import { type Format, keysOfText, type MatchKeys, type RecordKey } from '@accession/records';
+import { type Format, keysOfText, type MatchKeys, MOST_SHARING, type RecordKey } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 
 const PAGE = 250;
@@ -8,7 +8,18 @@ const LONGEST_IN_PAGE = 65_536;
 
 export type HeldKey = Omit<HeldRecord, 'text' | 'keys'>;
 
-type KeyColumns = [match: string | null, oai: string | null, base: string | null];
+type KeyColumns = [match: string | null, oai: string | null, base: string | null, numbers: string | null];
+
+/** The rows of `numbers` for the MARC records of a source that have these ids. */
+const NUMBERS_OF = `
+  SELECT source, own.value, records.id FROM json_each(?2) AS given
+  CROSS JOIN records ON (source, format, records.id) = (?1, 'marc', given.value)
+  CROSS JOIN json_each(records.numbers) AS own`;
+
+const IDS_BY_NUMBER = `
+  SELECT value, (SELECT json_group_array(id) FROM (
+    SELECT id FROM numbers WHERE source = ?1 AND numbers.key = given.value ORDER BY id LIMIT ${MOST_SHARING + 1}))
+  FROM json_each(?2) AS given WHERE EXISTS (SELECT 1 FROM numbers WHERE source = ?1 AND numbers.key = given.value)`;
 
 export class RecordTable {
   readonly #database: Database;
@@ -22,10 +33,22 @@ export class RecordTable {
     return this.#database.get<[Buffer]>(select, source, format, id)?.[0].toString() ?? null;
   }
 
+  findAll(source: string, lookups: readonly Lookup[]): FoundRecord[][] {
+    const numbers = lookups.flatMap((lookup) => ('by' in lookup && lookup.by === 'number' ? lookup.key : []));
+    const idsByNumber = new Map(this.#database.all<[string, string]>(IDS_BY_NUMBER, source, JSON.stringify(numbers)));
+    return lookups.map((lookup) => {
+      if (!('by' in lookup) || lookup.by !== 'number') return this.find(source, lookup);
+      const ids: string[] = JSON.parse(idsByNumber.get(lookup.key) ?? '[]');
+      return ids.length > MOST_SHARING ? [] : ids.flatMap((id) => this.find(source, { format: 'marc', id }));
+    });
+  }
+
+  /** By its id, its match key or its OAI identifier. */
   find(source: string, lookup: Lookup): FoundRecord[] {
     const [condition, ...values] =
       'by' in lookup ? [`${lookup.by} = ?`, lookup.key] : ['(format, id) = (?, ?)', lookup.format, lookup.id];
-    const select = `SELECT format, id, text, match, oai, base FROM records WHERE source = ? AND ${condition} ORDER BY +id`;
+    const select = `SELECT format, id, text, match, oai, base, numbers FROM records
+      WHERE source = ? AND ${condition} ORDER BY +id`;
     const rows = this.#database.all<[Format, string, Buffer, ...KeyColumns]>(select, source, ...values);
     return rows.map(([format, id, text, ...keys]) => ({
       source,
@@ -49,17 +72,20 @@ export class RecordTable {
     const database = this.#database;
     let { number } = this.revision();
     const written: SqlValue[][] = [];
+    const ids = JSON.stringify(changes.flatMap(({ format, id }) => (format === 'marc' ? id : [])));
+    database.run(`DELETE FROM numbers WHERE (source, key, id) IN (${NUMBERS_OF})`, source, ids);
     for (const { format, id, after, keys } of changes) {
       const row = [++number, source, format, id];
       if (after !== null) {
-        const { match = null, oai = null, base = null } = keys ?? keysOfText(format, after);
-        written.push([...row, Buffer.from(after), match, oai, base]);
+        const { match = null, oai = null, base = null, numbers } = keys ?? keysOfText(format, after);
+        written.push([...row, Buffer.from(after), match, oai, base, numbers ? JSON.stringify(numbers) : null]);
         continue;
       }
       database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
       database.run('INSERT OR REPLACE INTO removals VALUES (?, ?, ?, ?)', ...row);
     }
     database.insertAll('INSERT OR REPLACE INTO records', written);
+    database.run(`INSERT INTO numbers ${NUMBERS_OF}`, source, ids);
     database.run('UPDATE catalogue SET revision = hex(randomblob(16)), number = ?', number);
   }
 
@@ -69,7 +95,7 @@ export class RecordTable {
   ): (Omit<HeldRecord, 'text'> & { readonly text: string | null })[] {
     // The driver gives text faster than bytes, but would cut it at a NUL.
     const isUnfit = `length(text) > ${LONGEST_IN_PAGE} OR instr(text, x'00')`;
-    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT)), match, oai, base
+    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT)), match, oai, base, numbers
       FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE}`;
     const rows = this.#database.all<[string, Format, string, string | null, ...KeyColumns]>(
       select,
@@ -105,6 +131,7 @@ export class RecordTable {
   }
 }
 
-function keysIn([match, oai, base]: KeyColumns): MatchKeys {
-  return { match: match ?? undefined, oai: oai ?? undefined, base: base ?? undefined };
+function keysIn([match, oai, base, numbers]: KeyColumns): MatchKeys {
+  const keys = { match: match ?? undefined, oai: oai ?? undefined, base: base ?? undefined };
+  return numbers === null ? keys : { ...keys, numbers: JSON.parse(numbers) };
 }

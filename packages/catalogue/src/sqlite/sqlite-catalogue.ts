@@ -45,7 +45,7 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
-    return lookups.map((lookup) => this.#table.find(source, lookup));
+    return this.#table.findAll(source, lookups);
   }
 
   async *namesakes(): AsyncIterable<FoundRecord[]> {

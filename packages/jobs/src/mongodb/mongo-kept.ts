@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { MOST_SHARING } from '@accession/records';
 import { type AnyBulkWriteOperation, type Collection, MongoBulkWriteError } from 'mongodb';
 import { decodeKept, encodeKept, type Kept, type KeptRecords, type KeyLookup, keptBy } from '../kept.ts';
 import type { LedgerRow } from '../model/outcome.ts';
@@ -49,8 +50,19 @@ export class MongoKept implements KeptRecords {
 
   async findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]> {
     const wanted = lookups.map(({ by, key }) => nameOf(source, `${by} ${key}`));
-    const found = wanted.length > 0 ? await this.#find({ keys: { $in: wanted } }, { projection: { texts: 0 } }) : [];
-    return wanted.map((key) => found.flatMap(({ id = [], keys }) => (keys?.includes(key) ? id : [])));
+    const [options, limit] = [{ projection: { texts: 0 } }, wanted.length * MOST_SHARING + 1];
+    const found = wanted.length > 0 ? await this.#find({ keys: { $in: wanted } }, { ...options, limit }) : [];
+    const ids: string[][] = [];
+    for (const [index, key] of wanted.entries()) {
+      const most = lookups[index]?.by === 'number' ? MOST_SHARING : Number.MAX_SAFE_INTEGER - 1;
+      // A number that very many records share has filled the answer, so each key is asked for alone.
+      const own =
+        found.length < limit
+          ? found.filter(({ keys }) => keys?.includes(key))
+          : await this.#find({ keys: key }, { ...options, limit: most + 1 });
+      ids.push(own.length > most ? [] : own.flatMap(({ id = [] }) => id));
+    }
+    return ids;
   }
 
   async *withheld(source: string): AsyncIterable<string> {
@@ -72,8 +84,9 @@ export class MongoKept implements KeptRecords {
     for (const [id, kept] of keptBy(rows)) {
       const _id = nameOf(source, id);
       const texts = kept && (await this.#packer.pack(`${KEPT} ${_id}`, encodeKept(kept)));
-      const { match, oai } = kept?.withheld?.keys ?? {};
-      const keys = [`match ${match}`, ...(oai === undefined ? [] : [`oai ${oai}`])].map((key) => nameOf(source, key));
+      const { match, oai, numbers = [] } = kept?.withheld?.keys ?? {};
+      const others = [...(oai === undefined ? [] : [`oai ${oai}`]), ...numbers.map((number) => `number ${number}`)];
+      const keys = [`match ${match}`, ...others].map((key) => nameOf(source, key));
       const replacement = { step, texts, ...(kept?.withheld && { id, keys }) };
       writes.push({ replaceOne: { filter: { _id, step: { $lte: step } }, replacement, upsert: true } });
     }

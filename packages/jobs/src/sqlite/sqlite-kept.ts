@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Database, SqlValue } from '@accession/disk';
+import { MOST_SHARING } from '@accession/records';
 import { decodeKept, encodeKept, type Kept, type KeptRecords, type KeyLookup, keptBy } from '../kept.ts';
 import type { LedgerRow } from '../model/outcome.ts';
 
@@ -24,9 +25,13 @@ export class SqliteKept implements KeptRecords {
   }
 
   async findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]> {
-    return lookups.map(({ by, key }) =>
-      this.#database.all<[string]>(`SELECT id FROM kept WHERE source = ? AND ${by} = ?`, source, key).flat(),
-    );
+    const byNumber = `SELECT id FROM withheld_numbers INDEXED BY withheld_by_number
+      WHERE source = ? AND number = ? LIMIT ${MOST_SHARING + 1}`;
+    return lookups.map(({ by, key }) => {
+      const select = by === 'number' ? byNumber : `SELECT id FROM kept WHERE source = ? AND ${by} = ?`;
+      const ids = this.#database.all<[string]>(select, source, key).flat();
+      return by === 'number' && ids.length > MOST_SHARING ? [] : ids;
+    });
   }
 
   async *withheld(source: string): AsyncIterable<string> {
@@ -40,12 +45,18 @@ export class SqliteKept implements KeptRecords {
 
   /** Needs a transaction. */
   write(source: string, rows: readonly LedgerRow[]): void {
-    const written: SqlValue[][] = [];
-    for (const [id, kept] of keptBy(rows)) {
-      const { match = null, oai = null } = kept?.withheld?.keys ?? {};
+    const [written, numbered]: [SqlValue[][], SqlValue[][]] = [[], []];
+    const changed = keptBy(rows);
+    if (changed.size === 0) return;
+    const forget = 'DELETE FROM withheld_numbers WHERE source = ? AND id IN (SELECT value FROM json_each(?))';
+    this.#database.run(forget, source, JSON.stringify([...changed.keys()]));
+    for (const [id, kept] of changed) {
+      const { match = null, oai = null, numbers = [] } = kept?.withheld?.keys ?? {};
+      for (const number of numbers) numbered.push([source, id, number]);
       if (kept) written.push([source, id, match, oai, encodeKept(kept)]);
       else this.#database.run('DELETE FROM kept WHERE source = ? AND id = ?', source, id);
     }
     this.#database.insertAll('INSERT OR REPLACE INTO kept', written);
+    this.#database.insertAll('INSERT INTO withheld_numbers', numbered);
   }
 }

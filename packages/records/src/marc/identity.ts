@@ -50,6 +50,11 @@ export function notesOn({ match }: Pick<MarcIdentity, 'match'>): Note[] {
   return match.startsWith('~sha256-', 2) ? [NO_001] : [];
 }
 
+/** The 001 that a match key was made from, if it was. */
+export function number001In(match: string | undefined): string | undefined {
+  return match?.charAt(2) === ' ' ? match.slice(3) : undefined;
+}
+
 /** The 003 that a held record had when it got its id. */
 export function agencyInId(record: MarcRecord, id: string): string | undefined {
   return agencyBefore(trimmed(record, '001'), kindOf(record), id);

@@ -1,6 +1,7 @@
 export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed } from './chosen-id.ts';
 export { titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
+export { type IdNumber, idNumbersOf, numberKeysOf } from './id-numbers.ts';
 export {
   agencyInId,
   agencyInIdOfKey,
@@ -11,6 +12,7 @@ export {
   kindOf,
   type MarcIdentity,
   notesOn,
+  number001In,
   sameMarc,
 } from './identity.ts';
 export { type Iso2709, toIso2709 } from './iso2709/write.ts';

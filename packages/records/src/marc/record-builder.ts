@@ -109,8 +109,10 @@ export class RecordBuilder {
         const last = kept.pop();
         const text = this.#text(tag, value);
         kept.push(last ? { code: last.code, value: `${last.value} ${text}` } : { code: 'a', value: text });
-      } else if (CODE.test(code)) kept.push({ code, value: this.#text(tag, value) });
-      else throw new BadRecord(`field ${tag} has the subfield code ${quoted(code)}: expected one letter or digit`);
+      } else if (CODE.test(code)) {
+        if (code.length > 1) this.note('long-subfield-code', `MARCXML gets ${tag} $${code} as "$? ${code}=…"`);
+        kept.push({ code, value: this.#text(tag, value) });
+      } else throw new BadRecord(`field ${tag} has the subfield code ${quoted(code)}: expected one letter or digit`);
     }
     return kept;
   }

@@ -45,7 +45,7 @@ export async function* parse(
   }
 }
 
-export function* inPieces(triples: readonly Triple[]): Generator<Parsed> {
+export function* inPieces(triples: readonly Triple[]): Generator<Extract<Parsed, { kind: 'triples' }>> {
   let piece: Triple[] = [];
   let length = 0;
   for (const triple of triples) {

@@ -38,7 +38,12 @@ export type Parsed =
   /** The entry looks like data, but is in no format that is read. */
   | { readonly kind: 'unread'; readonly reason: string }
   /** The next piece of an RDF entry. Triples become records only once the whole delivery is read. */
-  | { readonly kind: 'triples'; readonly triples: readonly Triple[] }
+  | {
+      readonly kind: 'triples';
+      readonly triples: readonly Triple[];
+      /** They are N-Triples or N-Quads, which can be split between any two lines. */
+      readonly areLines?: true;
+    }
   /** One record. It has no `original` where that is over the size limit. */
   | {
       readonly kind: 'unreadable';

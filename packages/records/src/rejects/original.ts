@@ -3,7 +3,7 @@ import { toMarcInJson } from '../marc/json/write.ts';
 import { toAlephLines } from '../marc/lines/write-aleph.ts';
 import { toMrk } from '../marc/lines/write-mrk.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
-import { toMarcXml } from '../marc/marcxml/write.ts';
+import { toExactMarcXml } from '../marc/marcxml/write.ts';
 import { rdfTriples } from '../rdf/catalogue-triples.ts';
 import { toTurtle } from '../rdf/to-turtle.ts';
 import type { Triple } from '../rdf/triple.ts';
@@ -16,7 +16,7 @@ const WRITERS: Readonly<Record<MarcSyntax, (record: MarcRecord) => string | Uint
     const written = toIso2709(record);
     return written.kind === 'written' ? written.bytes : undefined;
   },
-  marcxml: toMarcXml,
+  marcxml: toExactMarcXml,
   'aleph-sequential': toAlephLines,
   'marc-json': toMarcInJson,
   mrk: toMrk,
@@ -30,7 +30,7 @@ export function originalOf(record: MetadataRecord, syntax: MarcSyntax = 'iso2709
   }
   const written = WRITERS[syntax](record.data);
   if (written !== undefined) return { syntax, bytes: Buffer.from(written) };
-  return { syntax: 'marcxml', bytes: Buffer.from(toMarcXml(record.data)) };
+  return { syntax: 'marcxml', bytes: Buffer.from(toExactMarcXml(record.data)) };
 }
 
 /** For a record with a line that could not be parsed: a line for each triple, and that one as it came. */

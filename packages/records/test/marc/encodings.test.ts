@@ -25,6 +25,7 @@ describe('the records of an entry that are not UTF-8', () => {
 
   test.each([
     ['none shows it', [RENEE, RENEE]],
+    ['all that shows it could be Croatian in Windows-1250', ['Ve\xe8era', 'Gr\xe8ka \xe6uprija', '\xe8ovjek']],
     ['as many speak against it', [MULLER, GAVLE]],
     ['most speak against it', [RENEE, MULLER, GAVLE, 'caf\xe9 noir']],
   ])('are rejected where %s, and the reason names the flag', async (_name, raws) => {

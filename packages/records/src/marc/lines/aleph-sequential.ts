@@ -17,6 +17,8 @@ const BLANK = /^[ \t\x1a]*$|^0{9} 000 {3}L 0\s*$/;
 const CONTINUATION = /^\$\$9(?:\^(?=\$\$)|(\^\^)\$\$.)/;
 /** Of three or more dollar signs, the last two are the delimiter. A blank is no subfield code. */
 const DELIMITER = /\$\$(?![$ ])/;
+/** Leader/06 for Aleph's holdings and authority records. */
+const TYPE_OF_FORMAT = new Map(Object.entries({ HO: 'u', AU: 'z' }));
 
 export const alephSequentialReader: Reader = {
   syntax: 'aleph-sequential',
@@ -39,10 +41,11 @@ export function addAlephRecord(
   builder: RecordBuilder,
   { lineNumbers }: Pick<LineFrame, 'lineNumbers'>,
 ): void {
-  for (const { tag, ind1, ind2, content } of fieldLines(text, lineNumbers)) {
+  const lines = fieldLines(text, lineNumbers);
+  for (const { tag, ind1, ind2, content } of lines) {
     // FMT is Aleph's own summary of the leader, and no part of the record.
     if (tag === 'FMT') continue;
-    if (tag === 'LDR') builder.leader(content.replaceAll('^', ' '));
+    if (tag === 'LDR') builder.leader(withType(content.replaceAll('^', ' '), lines, builder));
     else if (content.startsWith('$$')) builder.dataField(tag, ind1, ind2, subfieldsOf(content));
     else if (tag.startsWith('00') || /\D/.test(tag)) builder.controlField(tag, content.replaceAll('^', ' '));
     else {
@@ -55,6 +58,20 @@ export function addAlephRecord(
       );
     }
   }
+}
+
+/** A deletion may come with next to no leader, and would then be taken for that of the book with its 001. */
+function withType(leader: string, lines: readonly FieldLine[], builder: RecordBuilder): string {
+  if (!/^.{6}[^a-z]/i.test(leader)) return leader;
+  const format =
+    lines
+      .find(({ tag }) => tag === 'FMT')
+      ?.content.trim()
+      .toUpperCase() ?? '';
+  const type = TYPE_OF_FORMAT.get(format);
+  if (!type) return leader;
+  builder.repaired(`leader/06 was blank, and became "${type}" for FMT ${format}`);
+  return `${leader.slice(0, 6)}${type}${leader.slice(7)}`;
 }
 
 function fieldLines(text: string, lineNumbers: readonly number[]): FieldLine[] {

@@ -51,6 +51,10 @@ const ACCENTED_LETTER: Readonly<Record<LibraryEncoding, RegExp>> = {
 /** Romanisation has letters that Unicode has no single character for: l̲, r̥, m̐, t̤ and their like. */
 const ROMANISED = /(?<=(?:^|[ aeiou]))\xf6[dhlnrstz]|\xf6[kg](?=\xf6h)|\xf4\xe5?[lr]|\xe5\xf4[lr]|\xef[mn]|\xf7[st]/g;
 
+/** Where Croatian, Slovene and Czech have č or ć before a vowel. */
+const C_WITH_ACCENT =
+  /\xe6(?=[aiou])|\xe8(?=e)|(?<=^|[^A-Za-z]|[A-Za-z]r|[aeiouAEIOU][bjklmnpsv]|[lnp]j)\xe8(?=[aiou])/g;
+
 /** Above zero where a record's bytes speak for the encoding, and below zero where they speak against it. */
 export function weigh(record: Raw, encoding: LibraryEncoding, marc8: Marc8): number {
   if (encoding === 'marc-8' && record.includes('\x1b')) return 1;
@@ -69,6 +73,11 @@ export function weigh(record: Raw, encoding: LibraryEncoding, marc8: Marc8): num
     // One damaged byte does not make a record of another encoding.
     return signs > 0 && !/[\x80-\xff]{3}/.test(rest) ? 0 : -1;
   }
+}
+
+/** Whether all that speaks for MARC-8 in a record could be the č and ć of Windows-1250: "Grün" is "Grčun" there. */
+export function couldBeCentralEuropean(record: Raw): boolean {
+  return !record.includes('\x1b') && wordsOf(record).replace(C_WITH_ACCENT, 'c').search(SIGNS['marc-8']) < 0;
 }
 
 export function cannotBeMarc8(record: Raw): boolean {

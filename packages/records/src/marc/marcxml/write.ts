@@ -1,5 +1,5 @@
 import { labelledUnicode } from '../labels.ts';
-import type { MarcRecord } from '../marc-record.ts';
+import type { MarcRecord, Subfield } from '../marc-record.ts';
 
 const MARCXML_NAMESPACE = 'http://www.loc.gov/MARC21/slim';
 export const MARCXML_OPENING = `<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="${MARCXML_NAMESPACE}">\n`;
@@ -18,6 +18,17 @@ const EVERY_SPECIAL = new RegExp(SPECIAL, 'g');
 
 /** One `record` element and a line end, to stand between `MARCXML_OPENING` and `MARCXML_CLOSING`. */
 export function toMarcXml(record: MarcRecord): string {
+  return written(record, (subfield) =>
+    subfield.code.length > 1 ? { code: '?', value: `${subfield.code}=${subfield.value}` } : subfield,
+  );
+}
+
+/** The same with MarcXchange's long subfield codes as they came, which MARCXML's schema does not allow. */
+export function toExactMarcXml(record: MarcRecord): string {
+  return written(record, (subfield) => subfield);
+}
+
+function written(record: MarcRecord, fitted: (subfield: Subfield) => Subfield): string {
   const { leader, fields } = labelledUnicode(record);
   let xml = `<record>\n  <leader>${escaped(leader)}</leader>\n`;
   for (const field of fields) {
@@ -26,7 +37,8 @@ export function toMarcXml(record: MarcRecord): string {
       continue;
     }
     xml += `  <datafield tag="${field.tag}" ind1="${character(field.ind1)}" ind2="${character(field.ind2)}">\n`;
-    for (const { code, value } of field.subfields) {
+    for (const subfield of field.subfields) {
+      const { code, value } = fitted(subfield);
       xml += `    <subfield code="${character(code)}">${escaped(value)}</subfield>\n`;
     }
     xml += '  </datafield>\n';

@@ -2,6 +2,7 @@
  * Triples from expanded JSON-LD. The processor's own `toRDF` would label blank nodes anew for each piece of an
  * entry, and silently leave out every triple whose IRI it finds wrong.
  */
+import type { Note } from '../../note.ts';
 import type { Growth } from '../growth.ts';
 import { resolveIri } from '../resolve-iri.ts';
 import { tripleOf } from '../spelling.ts';
@@ -9,11 +10,16 @@ import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import { isBlank, RDF, type Triple } from '../triple.ts';
 
 const XSD = 'http://www.w3.org/2001/XMLSchema#';
+const DIRECTION_DROPPED: Note = {
+  kind: 'direction-dropped',
+  text: 'the "@direction" of a value was dropped, since RDF 1.1 has no place for it',
+};
 
 interface Value {
   readonly '@value': unknown;
   readonly '@type'?: string;
   readonly '@language'?: string;
+  readonly '@direction'?: string;
 }
 
 export interface Node {
@@ -68,7 +74,9 @@ export class ExpandedTriples {
   }
 
   #addValue(subject: Term, property: string, member: Member, inNamedGraph: boolean): void {
-    const triple = tripleOf(subject, iri(property), this.#termOf(member, inNamedGraph), inNamedGraph);
+    const plain = tripleOf(subject, iri(property), this.#termOf(member, inNamedGraph), inNamedGraph);
+    const hasDirection = '@value' in member && member['@direction'];
+    const triple = hasDirection ? { ...plain, notes: [...(plain.notes ?? []), DIRECTION_DROPPED] } : plain;
     const isRounded = '@value' in member && isWhole(member['@value']) && !Number.isSafeInteger(member['@value']);
     const flaw = `a number at <${property}> has too many digits to be read exactly: write it as a string`;
     this.#add(isRounded ? { ...triple, flaw } : triple);

@@ -82,7 +82,7 @@ export class Lines {
   }
 
   *take(): Generator<Parsed> {
-    yield* inPieces(this.#triples.splice(0));
+    for (const piece of inPieces(this.#triples.splice(0))) yield { ...piece, areLines: true };
     yield* this.#unreadable.splice(0);
   }
 
