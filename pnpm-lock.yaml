@@ -170,6 +170,9 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
       '@accession/storage':
         specifier: workspace:*
         version: link:../../packages/storage

@@ -43,6 +43,7 @@ const COMMANDS: readonly Entry[] = [
       choice('--operation <operation>', 'what each record does (default: UPSERT)', OPERATIONS),
       new Option('--replace', 'replace RDF records whole, and not property by property'),
       new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
+      new Option('--no-complete', 'it is only a part, although its profile says "complete: true"'),
       new Option('--dry-run', 'show what it would do, and change nothing'),
       new Option('--again', 'load a delivery that was loaded before'),
       new Option('--together', 'take all the files as one delivery'),

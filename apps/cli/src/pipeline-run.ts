@@ -71,7 +71,7 @@ async function load(
 ): Promise<Job> {
   const only = (other: Job): boolean => other.id === job.id || goesBefore(other, job);
   const onProgress = (loading: Job): void => {
-    progress.show(`loading ${nameOf(loading)}`, loading.counts.read / (loading.total ?? 0));
+    progress.show(`loading ${nameOf(loading)}`, loading.total ? loading.counts.read / loading.total : undefined);
     if (loading.id === job.id || !isFinished(loading)) return;
     const other = `job ${shortId(loading.id)} (${nameOf(loading)})`;
     pipeline.log.warn(`${other} of the same source went first, and is ${loading.state}: ${describeCounts(loading)}`);

@@ -51,6 +51,7 @@ function uploadRequestOf(c: Exchange): UploadRequest {
   const operation = choiceIn(c, 'operation', ['UPSERT', 'CREATE', 'UPDATE', 'DELETE']) ?? 'UPSERT';
   const flags = {
     complete: flagIn(c, 'complete'),
+    partial: flagIn(c, 'partial'),
     replace: flagIn(c, 'replace'),
     force: flagIn(c, 'force'),
     again: flagIn(c, 'again'),

@@ -49,7 +49,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
   let status: ExitStatus = EXIT.ok;
   const onResult = (result: Result): void => {
     count(result);
-    if (result.kind === 'failed') status = EXIT.failed;
+    if (result.kind !== 'done') status = EXIT.failed;
     else if (result.someRejected && status === EXIT.ok) status = EXIT.someRejected;
     if (result.kind === 'done') process.stdout.write(`${result.path.replace(/\p{Cc}/gu, ' ')}: ${result.summary}\n`);
   };

@@ -8,5 +8,5 @@ export function measureDeliveries(monitor: Monitor): (result: Result) => void {
     values: ['done', 'failed'],
   });
   monitor.add(deliveries);
-  return ({ kind }) => deliveries.count(kind);
+  return ({ kind }) => kind !== 'waiting' && deliveries.count(kind);
 }

@@ -1,6 +1,8 @@
+import { sourceKey } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import { isForCatalogue, type JobRequest, liftedGuards } from '@accession/jobs';
 import { pause } from '@accession/service';
+import { whySourceWaits } from '@accession/sources';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
@@ -21,16 +23,30 @@ export async function watchUploads(
   const uploads = new Uploads(settings.ACCESSION_DATA);
   /** When to look at each again. For one that has its receipt, that is never. */
   const dueAt = new Map<string, number>();
+  /** Why each waits, as far as the log has said. */
+  const told = new Map<string, string>();
 
   const take = async (upload: Upload): Promise<Receipt> => {
     const refusal = whyRefused(requestOf(upload, asked));
     if (refusal) return { refusal };
     const path = uploads.pathOf(upload);
-    const request = await underProfile(requestOf(upload, asked), { data: settings.ACCESSION_DATA, paths: [path] });
+    const request = await underProfile(requestOf(upload, asked), {
+      data: settings.ACCESSION_DATA,
+      paths: [path],
+      isPartial: upload.partial,
+    });
     const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
     const delivery = { path, request, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     return { job: job.id, repeat };
+  };
+
+  const mustWait = async (upload: Upload): Promise<boolean> => {
+    const reason = await whySourceWaits(adapters.jobs, settings.ACCESSION_DATA, upload.source, asked.target);
+    if (reason && reason !== told.get(upload.id)) log.error({ delivery: upload.name }, `it waits: ${reason}`);
+    if (reason) told.set(upload.id, reason);
+    else told.delete(upload.id);
+    return reason !== undefined;
   };
 
   const attempt = async <T>(id: string, work: () => Promise<T>): Promise<T | undefined> => {
@@ -51,8 +67,16 @@ export async function watchUploads(
       const upload = await attempt(id, async () => ((await uploads.receiptOf(id)) ? undefined : uploads.get(id)));
       if (upload) waiting.push(upload);
     }
+    // A profile that is mended during this look must not let a later upload pass an earlier one.
+    const heldUp = new Set<string>();
     for (const upload of waiting.sort((a, b) => a.createdAt.localeCompare(b.createdAt))) {
       await attempt(upload.id, async () => {
+        const source = sourceKey(upload.source);
+        if (heldUp.has(source) || (await mustWait(upload))) {
+          heldUp.add(source);
+          dueAt.delete(upload.id);
+          return;
+        }
         const receipt = await take(upload);
         await uploads.writeReceipt(upload.id, receipt);
         log.info({ delivery: upload.name, ...receipt }, 'took an upload');

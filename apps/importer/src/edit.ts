@@ -1,7 +1,5 @@
-import { type Edit, type Job, requestOf } from '@accession/jobs';
+import { type Edit, EXAMPLES_OF_EACH_STEP, type Job, requestOf } from '@accession/jobs';
 import { profileFrom } from '@accession/sources';
-
-const EXAMPLES_OF_EACH_STEP = 3;
 
 /** What the job's profile does to a record. In a dry run it also leaves a trail, with a few examples of each step. */
 export async function editOf(job: Job): Promise<Edit | undefined> {

@@ -1,6 +1,7 @@
 import type { Note } from '@accession/records';
 import { type Contents, GUARDS, type Job, NO_CONTENTS, requestOf } from './model/job.ts';
 import { SKIP_REASONS, type SkipReason, STATUSES } from './model/outcome.ts';
+import type { StepTally, StoredProfile } from './model/profile.ts';
 
 const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
   repaired: [
@@ -109,7 +110,14 @@ export function jobJson(job: Job): Record<string, unknown> {
     pruned,
   };
   const profile = request.profile ? { name: request.profile.name, text: request.profile.text } : null;
-  return { id, ...origin, ...request, profile, force, ...progress, createdAt, modifiedAt };
+  return { id, ...origin, ...request, profile, force, ...progress, rules: stepsOf(job), createdAt, modifiedAt };
+}
+
+/** For a dry run under a profile: each rule and check, with what it did. */
+export function stepsOf(job: Job): (StoredProfile['steps'][number] & StepTally)[] | undefined {
+  const steps = (job.dryRun && job.counts.read > 0 && requestOf(job).profile?.steps) || [];
+  if (steps.length === 0) return undefined;
+  return steps.map((step, index) => ({ ...step, ...(job.tallies?.[index] ?? { records: 0, examples: [] }) }));
 }
 
 /** Like "1,060 created, 3 rejected". */

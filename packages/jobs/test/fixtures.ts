@@ -17,8 +17,8 @@ export const CONTENTS = { ...NO_CONTENTS, entries: { read: 1, ignored: 1, ignore
 /** A delivery's job that is still being read. */
 export function aJob(given = {}, { name = 'a.zip', inboxPath = undefined, ...identity } = {}) {
   const request = { ...REQUEST, ...given };
-  const { replace, complete, allow } = request;
-  const origin = { kind: 'delivery', name, inboxPath, replace, complete, allow, ...NO_CONTENTS };
+  const { replace, complete, allow, profile } = request;
+  const origin = { kind: 'delivery', name, inboxPath, replace, complete, allow, profile, ...NO_CONTENTS };
   return newJob(request, origin, { id: randomUUID(), key: 'key', createdAt: new Date().toISOString(), ...identity });
 }
 

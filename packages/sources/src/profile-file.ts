@@ -50,7 +50,16 @@ export function parseProfile(path: string, name: string, bytes: Uint8Array): Pro
   const digest = loading.length > 0 ? createHash('sha256').update(JSON.stringify(loading)).digest('hex') : undefined;
   // A record with no 001 is known by another number in any case.
   const id = profile.id?.join() === '001' ? undefined : profile.id;
-  const stored = { name, text: new TextDecoder().decode(bytes), digest, id, merge: profile.merge };
+  const { complete, merge } = profile;
+  const stored = {
+    name,
+    text: new TextDecoder().decode(bytes),
+    digest,
+    id,
+    complete,
+    merge,
+    steps: editor?.steps ?? [],
+  };
   return { ...profile, id, editor, stored };
 }
 

@@ -1,4 +1,4 @@
-import { needsNewKeys } from '@accession/decisions';
+import { needsNewKeys, sourceMeant } from '@accession/decisions';
 import { CATALOGUE, isForCatalogue, type JobRequest, type JobStore } from '@accession/jobs';
 import { readProfile, SourceWaits } from './read.ts';
 
@@ -15,9 +15,15 @@ export async function requireKeys(
 }
 
 /** Why the source's deliveries wait, if they do. */
-export async function whySourceWaits(jobs: JobStore, data: string, source: string): Promise<string | undefined> {
+export async function whySourceWaits(
+  jobs: JobStore,
+  data: string,
+  name: string,
+  target = CATALOGUE,
+): Promise<string | undefined> {
   try {
-    await requireKeys(jobs, { source, target: CATALOGUE, profile: (await readProfile(data, source))?.stored });
+    const profile = (await readProfile(data, name))?.stored;
+    await requireKeys(jobs, { source: sourceMeant(name, await jobs.sources()), target, profile });
     return undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return error.message;

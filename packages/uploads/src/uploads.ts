@@ -24,8 +24,10 @@ import {
 } from '@accession/disk';
 import type { Guard, JobRequest } from '@accession/jobs';
 
-export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority' | 'allow'> {
+export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority' | 'allow' | 'profile'> {
   readonly force: boolean;
+  /** It is only a part of its source, although the profile says that each delivery is complete. */
+  readonly partial?: boolean;
   readonly allow?: readonly Guard[];
   /** The delivery's file name, with no folder. */
   readonly name: string;

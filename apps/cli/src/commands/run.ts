@@ -1,7 +1,9 @@
 import { basename, normalize } from 'node:path';
 import { UsageError } from '@accession/config';
+import { sourceKey } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import {
+  type Delivery,
   FolderRecords,
   findDeliveries,
   type GuardFlags,
@@ -13,6 +15,7 @@ import {
 } from '@accession/extractor';
 import { CATALOGUE, type JobRequest, type Operation } from '@accession/jobs';
 import { RECORD_LOAD_API } from '@accession/melinda';
+import { SourceWaits } from '@accession/sources';
 import type { Command } from '../command.ts';
 import { type PipelineSettings, readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
@@ -22,7 +25,8 @@ interface RunFlags extends GuardFlags {
   readonly prio?: true;
   readonly operation?: Operation;
   readonly replace?: true;
-  readonly complete?: true;
+  /** `false` is `--no-complete`. */
+  readonly complete?: boolean;
   readonly dryRun?: true;
   readonly again?: true;
   readonly together?: true;
@@ -31,47 +35,86 @@ interface RunFlags extends GuardFlags {
 export const run: Command<RunFlags> = async (call) => {
   const { operands, flags, signal } = call;
   const settings = readPipelineSettings(call.layers);
-  const asked = requestOf(flags, settings);
-  const onUnfinished = (path: string): void => {
-    if (flags.complete)
-      throw new UsageError(`--complete needs every file, but ${path} is an unfinished upload or a broken link`);
-  };
-  const paths = await findDeliveries(operands, { data: settings.ACCESSION_DATA, onUnfinished });
-  if (paths.length === 0 && operands.length > 0) throw new UsageError(`there is no delivery in ${operands.join(', ')}`);
-  if (flags.complete && paths.length > 1 && !flags.together) {
-    throw new UsageError(
-      `--complete takes one delivery, since each of these ${paths.length} would delete the others' records: add --together`,
-    );
-  }
+  const waiting = new Set<string>();
+  const deliveries = await deliveriesOf(operands, flags, settings, waiting);
+  if (deliveries.length === 0 && waiting.size > 0) throw new SourceWaits([...waiting].join('\n'));
 
-  const named = new Set(operands.map(normalize));
-  const deliveries = flags.together ? paths.slice(0, 1) : paths;
-  const togetherWith = flags.together ? paths.slice(1) : [];
-
-  return runPipeline(call, settings, async function* (pipeline, progress) {
-    const inFolders = deliveries.filter((path) => !named.has(path));
+  const status = await runPipeline(call, settings, async function* (pipeline, progress) {
+    const named = new Set(operands.map(normalize));
+    const inFolders = deliveries.filter(({ path }) => !named.has(path));
     const folder = inFolders.length > 1 ? await FolderRecords.open(settings.ACCESSION_DATA) : undefined;
     try {
-      for (const path of deliveries) {
-        const data = settings.ACCESSION_DATA;
-        const plain = requestFor(path, dataFolder(data).inbox, { ...asked, source: flags.source });
-        const request = await underProfile(plain, { data, paths: [path, ...togetherWith] });
+      for (const delivery of deliveries) {
         const onProgress = ({ step, done, total }: QueueingProgress): void =>
-          progress.show(`${step === 'reading' ? step : 'queueing'} ${basename(path)}`, done / total);
-        const delivery = {
-          path,
-          togetherWith,
-          request,
-          again: flags.again ?? false,
-          folder: named.has(path) ? undefined : folder,
-        };
-        yield await queueDelivery(pipeline, settings, delivery, { signal, onProgress, insists: true });
+          progress.show(`${step === 'reading' ? step : 'queueing'} ${basename(delivery.path)}`, done / total);
+        const placed = { ...delivery, folder: named.has(delivery.path) ? undefined : folder };
+        const queueing = queueDelivery(pipeline, settings, placed, { signal, onProgress, insists: true });
+        const queued = await unlessWaiting(queueing, waiting);
+        if (queued) yield queued;
       }
     } finally {
       folder?.close();
     }
   });
+  if (waiting.size > 0) throw new SourceWaits([...waiting].join('\n'));
+  return status;
 };
+
+/** It leaves out those of a source whose profile is wrong, and notes why. */
+async function deliveriesOf(
+  operands: readonly string[],
+  flags: RunFlags,
+  settings: PipelineSettings,
+  waiting: Set<string>,
+): Promise<Delivery[]> {
+  const data = settings.ACCESSION_DATA;
+  const asked = { ...requestOf(flags, settings), source: flags.source };
+  const unfinished: string[] = [];
+  const found = await findDeliveries(operands, { data, onUnfinished: (path) => unfinished.push(path) });
+  if (flags.complete) requireAllFiles(unfinished);
+  if (found.length === 0 && operands.length > 0) throw new UsageError(`there is no delivery in ${operands.join(', ')}`);
+
+  const deliveries: Delivery[] = [];
+  const togetherWith = flags.together ? found.slice(1) : [];
+  for (const path of flags.together ? found.slice(0, 1) : found) {
+    const plain = requestFor(path, dataFolder(data).inbox, asked);
+    const handing = { data, paths: [path, ...togetherWith], isPartial: flags.complete === false };
+    const request = await unlessWaiting(underProfile(plain, handing), waiting);
+    if (!request) continue;
+    if (request.complete && !plain.complete) requireAllFiles(unfinished);
+    deliveries.push({ path, togetherWith, request, again: flags.again ?? false });
+  }
+  requireOneCompleteEach(
+    deliveries.filter(({ request }) => request.complete && (flags.complete || request.profile?.complete)),
+  );
+  return deliveries;
+}
+
+function requireAllFiles([path]: readonly string[]): void {
+  if (path) throw new UsageError(`--complete needs every file, but ${path} is an unfinished upload or a broken link`);
+}
+
+function requireOneCompleteEach(complete: readonly Delivery[]): void {
+  const bySource = new Map<string, number>();
+  for (const { request } of complete)
+    bySource.set(sourceKey(request.source), (bySource.get(sourceKey(request.source)) ?? 0) + 1);
+  const most = Math.max(0, ...bySource.values());
+  if (most < 2) return;
+  const cause = complete.some(({ request }) => request.profile?.complete) ? '"complete: true"' : '--complete';
+  throw new UsageError(
+    `${cause} takes one delivery, since each of these ${most} would delete the others' records: add --together`,
+  );
+}
+
+async function unlessWaiting<T>(work: Promise<T>, reasons: Set<string>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof SourceWaits)) throw error;
+    reasons.add(error.message);
+    return undefined;
+  }
+}
 
 function requestOf(flags: RunFlags, { recordLoad }: PipelineSettings): Omit<JobRequest, 'source'> {
   const { operation = 'UPSERT', replace = false, complete = false, dryRun = false } = flags;

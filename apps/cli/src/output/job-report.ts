@@ -17,12 +17,14 @@ import {
   outstanding,
   shortId,
   skipCounts,
+  stepsOf,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { writeRejectsFile } from '@accession/rejects';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { shortPath } from './print.ts';
 import { commandForRejects } from './rejects-command.ts';
+import { ruleLines } from './rule-lines.ts';
 
 /** A job with what a user needs to act on it. */
 export interface JobReport extends Queued {
@@ -72,7 +74,7 @@ export function reportJson({ job, repeat, rejects, preview }: JobReport): object
     entries: { read: entries.read, ignored: entries.ignored },
     counts,
     skippedBecause: skipCounts(job),
-    ...(job.dryRun && { dryRun: true, preview }),
+    ...(job.dryRun && { dryRun: true, preview, rules: stepsOf(job) }),
   };
 }
 
@@ -133,6 +135,7 @@ function jobDetails(report: JobReport): unknown[] {
     ),
     unshown > 0 &&
       `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
+    ...ruleLines(job),
     ...preview.flatMap((outcome) => outcomeLines(outcome)),
     job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,
     ...mendingAdvice(report),

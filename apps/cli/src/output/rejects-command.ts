@@ -3,7 +3,7 @@ import { type Job, requestOf } from '@accession/jobs';
 
 /** The command that loads a job's mended rejects as the job would have. They are only a part, so it is never `--complete`. */
 export function commandForRejects(job: Job, path: string, data: string): string {
-  const { source, operation, replace, complete, allow, encoding, dryRun } = requestOf(job);
+  const { source, operation, replace, complete, allow, encoding, dryRun, profile } = requestOf(job);
   const lifted = allow.filter((guard) => guard !== 'deletions');
   const isUsualFolder = dataFolder(data).root === dataFolder(dataSettings.ACCESSION_DATA.default ?? '').root;
   const words = [
@@ -11,6 +11,7 @@ export function commandForRejects(job: Job, path: string, data: string): string 
     source !== 'default' && ['--source', source],
     operation !== 'UPSERT' && ['--operation', operation],
     (replace || complete) && '--replace',
+    profile?.complete === true && '--no-complete',
     lifted.length > 0 && ['--allow', lifted.join()],
     encoding !== undefined && ['--encoding', encoding],
     dryRun && '--dry-run',

@@ -17,11 +17,12 @@ function showChosen() {
  * @returns {Record<string, string | boolean>}
  */
 function choices(button) {
-  const { source, holds, replace, force } = form.elements;
+  const { source, holds, partial, replace, force } = form.elements;
   return {
     source: source.value,
     operation: holds.value === 'deletions' ? 'DELETE' : 'UPSERT',
     complete: holds.value === 'complete',
+    partial: partial.checked,
     replace: replace.checked,
     force: force.checked,
     dryRun: button.value === 'preview',

@@ -20,6 +20,7 @@ const READING: ReadOptions = {
 export async function fieldsFor(jobs: JobStore, job: Job, row: LedgerRow): Promise<Fields | undefined> {
   if (row.after !== undefined) return { version: 'loaded', lines: fieldsOf(row) };
   if (row.before !== undefined) return { version: 'deleted', lines: fieldsOf(row) };
+  if (row.kept?.withheld) return { version: 'delivered', lines: fieldsOf({ ...row, after: row.kept.withheld.text }) };
   const after = await (row.original ? deliveredText(row) : heldText(jobs, job, row));
   if (after === undefined) return undefined;
   return { version: row.original ? 'delivered' : 'held', lines: fieldsOf({ ...row, after }) };

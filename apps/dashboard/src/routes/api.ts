@@ -101,6 +101,6 @@ function uploadJson(progress: UploadProgress): object {
     ...progress.upload,
     state: progress.state,
     job: 'job' in progress ? progress.job.id : null,
-    reason: 'reason' in progress ? progress.reason : null,
+    reason: ('reason' in progress && progress.reason) || null,
   };
 }

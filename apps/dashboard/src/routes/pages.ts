@@ -9,6 +9,7 @@ import { latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
 import { findJob, listJobs, type NamedJob, repeatsOf } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
+import { sourceProblems } from '../reading/sources.ts';
 import { findUpload } from '../reading/uploads.ts';
 import { abortPage, undoPage } from '../views/confirm.ts';
 import { historyPage } from '../views/history.ts';
@@ -26,7 +27,10 @@ export function pageRoutes(dashboard: Dashboard): Routes {
   const jobOf = (c: Exchange): Promise<NamedJob> => findJob(jobs, c.req.param('job') ?? '');
 
   return new Hono<Env>()
-    .get('/', async (c) => render(c, jobsPage(await listJobs(jobs, sourceIn(c), pageIn(c)), settings.MAX_UPLOAD_BYTES)))
+    .get('/', async (c) => {
+      const [list, problems] = [await listJobs(jobs, sourceIn(c), pageIn(c)), await sourceProblems(dashboard)];
+      return render(c, jobsPage(list, problems, settings.MAX_UPLOAD_BYTES));
+    })
     .get('/jobs/:job', async (c) => {
       const job = await jobOf(c);
       const list = await listOutcomes(jobs.ledger, job, outcomeQueryIn(c));

@@ -29,6 +29,7 @@ export function deliveryForm(sources: readonly string[], mostBytes: number): Htm
         </fieldset>
         <details>
           <summary>More choices</summary>
+          ${option('checkbox', 'partial', 'true', 'It is only a part of the source', 'For when its profile says that every delivery is complete.')}
           ${option('checkbox', 'replace', 'true', 'Replace RDF records whole', 'Otherwise, property by property.')}
           ${option('checkbox', 'force', 'true', 'Lift the guards (--force)', 'Allows reused ids, older versions and large deletions.')}
         </details>

@@ -22,6 +22,7 @@ import { facts, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { outcomeList } from './outcome-list.ts';
 import { outcomeBar, progressOf, stateMark, stateWord } from './outcomes.ts';
+import { ruleList } from './rules.ts';
 import { moment, sentence } from './words.ts';
 
 export interface JobView {
@@ -49,6 +50,7 @@ export function jobPage(view: JobView, list: OutcomeList): Page {
       ${jobFacts(job)}
       ${notices(view)}
       ${(job.counts.read > 0 || !isFinished(job)) && html`<p class="total">${total(job)}</p>${outcomeBar(job)}`}
+      ${ruleList(job)}
     </div>
     ${outcomeList(job, list)}`;
   // A job that is aborted while it is being read still gets an outcome for each record.
@@ -64,7 +66,7 @@ function total(job: Job): string {
 }
 
 function jobFacts(job: Job): Html {
-  const { complete, replace, allow, encoding } = requestOf(job);
+  const { complete, replace, allow, encoding, profile } = requestOf(job);
   const undone = undoneBy(job);
   const choices = [
     job.operation !== 'UPSERT' && job.operation.toLowerCase(),
@@ -78,6 +80,7 @@ function jobFacts(job: Job): Html {
     Source: html`<a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a>`,
     Started: moment(job.createdAt),
     Choices: choices.filter(Boolean).join(', '),
+    Profile: profile?.name,
     Target: !isForCatalogue(job) && job.target,
     Undoes: undone && html`<a href="${jobUrl(undone)}">job ${shortId(undone)}</a>`,
     Job: html`<code>${shortId(job.id)}</code>`,

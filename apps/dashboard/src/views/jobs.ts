@@ -1,13 +1,14 @@
 import { isFinished, type Repeat, shortId } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { JobList, NamedJob } from '../reading/jobs.ts';
+import type { SourceProblem } from '../reading/sources.ts';
 import { deliveryForm } from './deliver.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { outcomeBar, progressOf, stateMark, statusesOf, statusMark } from './outcomes.ts';
 import { moment, sentence } from './words.ts';
 
-export function jobsPage(list: JobList, mostBytes: number): Page {
+export function jobsPage(list: JobList, problems: readonly SourceProblem[], mostBytes: number): Page {
   const { jobs, source } = list;
   const sources = [...new Set(jobs.map((job) => job.source))].sort();
   const body = html`
@@ -15,6 +16,7 @@ export function jobsPage(list: JobList, mostBytes: number): Page {
       <h1>Jobs${source && html` <span class="quiet">of <bdi>${source}</bdi></span> <a href="/">Show all</a>`}</h1>
       ${deliveryForm(sources, mostBytes)}
       <section id="jobs" aria-label="Jobs" data-live>
+        ${problems.map(({ source, problem }) => html`<p class="notice bad"><bdi>${source}</bdi>: ${problem}.</p>`)}
         ${jobs.length > 0 ? html`<ol class="card rows">${rows(list)}</ol>` : noJobs(list)}
         ${pager(list)}
       </section>

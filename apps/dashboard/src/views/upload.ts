@@ -21,10 +21,11 @@ function news(progress: UploadProgress): Html {
   const { id, createdAt } = progress.upload;
   if (progress.state === 'refused') return html`<p class="notice bad">${sentence(progress.reason)}</p>`;
   if (progress.state === 'waiting') {
-    const isLate = Date.now() - Date.parse(createdAt) > PATIENCE_MS;
+    const isLate = !progress.reason && Date.now() - Date.parse(createdAt) > PATIENCE_MS;
     return html`
       <p><span class="state busy">Received</span></p>
       <p>The delivery is in the inbox. Its job will open here.</p>
+      ${progress.reason && html`<p class="notice bad">It waits: ${progress.reason}.</p>`}
       ${isLate && html`<p class="notice">No extractor has taken it yet. One may be busy with an earlier upload, or none may be watching this inbox.</p>`}`;
   }
   return html`

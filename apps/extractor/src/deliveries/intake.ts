@@ -42,9 +42,11 @@ export async function takeAll(intake: Intake): Promise<void> {
   }
 }
 
-export async function takeAndReport(intake: Intake, path: string): Promise<Result | NotTaken> {
+/** `told` is the reason for waiting that has been reported already. */
+export async function takeAndReport(intake: Intake, path: string, told?: string): Promise<Result | NotTaken> {
   const result = await takeDelivery(path, intake.handle, intake.leaseSeconds);
-  if (result.kind === 'done' || result.kind === 'failed') report(intake, result);
+  if (result.kind === 'busy' || result.kind === 'gone') return result;
+  if (result.kind !== 'waiting' || result.reason !== told) report(intake, result);
   return result;
 }
 
@@ -55,6 +57,6 @@ export function reportUnreadable(intake: Intake, error: NodeJS.ErrnoException): 
 
 function report({ log, onResult }: Intake, result: Result): void {
   if (result.kind === 'done') log.info({ delivery: result.path }, result.summary);
-  else log.error({ delivery: result.path }, result.reason);
+  else log.error({ delivery: result.path }, `${result.kind === 'waiting' ? 'it waits: ' : ''}${result.reason}`);
   onResult?.(result);
 }

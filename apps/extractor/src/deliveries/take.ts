@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { BadDelivery } from '@accession/archives';
 import { syncFolder } from '@accession/disk';
 import { Lease, LeaseLost } from '@accession/jobs';
+import { SourceWaits } from '@accession/sources';
 import { changedWhileRead, versionOf } from '../queueing/fingerprint.ts';
 import { Bookmark } from './bookmark.ts';
 import { statIfThere } from './find.ts';
@@ -20,7 +21,9 @@ export type Handler = (path: string, bookmark: Bookmark) => Promise<Handled>;
 
 export type Result =
   | ({ readonly kind: 'done'; readonly path: string; readonly renamedTo: string; readonly size: number } & Handled)
-  | { readonly kind: 'failed'; readonly path: string; readonly reason: string };
+  | { readonly kind: 'failed'; readonly path: string; readonly reason: string }
+  /** Its source's profile needs seeing to, and it stays where it is until then. */
+  | { readonly kind: 'waiting'; readonly path: string; readonly reason: string };
 
 /** Thrown by a handler for a delivery that must wait. */
 export class NotYet extends Error {}
@@ -38,6 +41,7 @@ export async function takeDelivery(path: string, handle: Handler, leaseSeconds: 
     return lease ? await handleAndRename(path, handle, lease) : { kind: 'busy' };
   } catch (error) {
     if (error instanceof LeaseLost || error instanceof NotYet) return { kind: 'busy' };
+    if (error instanceof SourceWaits) return { kind: 'waiting', path, reason: error.message };
     if (error instanceof BadDelivery) return { kind: 'failed', path, reason: error.message };
     const { code = '', message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' && !existsSync(path)) return { kind: 'gone' };

@@ -13,11 +13,13 @@ interface Sighting {
   readonly dueAt: number;
   /** It met a fault, or another extractor has it. Later deliveries of its source wait for it. */
   readonly holdsUp: boolean;
+  readonly waitsBecause?: string | undefined;
 }
 
 // Folders are polled, because change events do not cross network shares or most container mounts.
 const POLL_MS = 500;
 const RETRY_MS = 10_000;
+const WAITING_MS = 2000;
 const MOST_FOLLOWED = 100;
 
 /** Takes each delivery once it has stopped changing, until the signal fires. */
@@ -56,7 +58,7 @@ class Watcher {
         last?.state === state
           ? last
           : { state, dueAt: performance.now() + this.#settleMs, holdsUp: last?.holdsUp ?? false };
-      if (sighting.dueAt <= now && !heldUp.has(source)) sighting = { state, ...(await this.#take(path)) };
+      if (sighting.dueAt <= now && !heldUp.has(source)) sighting = { state, ...(await this.#take(path, sighting)) };
       if (sighting.holdsUp) heldUp.add(source);
       sightings.set(path, sighting);
     }
@@ -64,9 +66,11 @@ class Watcher {
   }
 
   /** Gives the time of the next try, should the file stay as it is. */
-  async #take(path: string): Promise<Omit<Sighting, 'state'>> {
+  async #take(path: string, { waitsBecause }: Sighting): Promise<Omit<Sighting, 'state'>> {
     try {
-      const result = await takeAndReport(this.#intake, path);
+      const result = await takeAndReport(this.#intake, path, waitsBecause);
+      if (result.kind === 'waiting')
+        return { dueAt: performance.now() + WAITING_MS, holdsUp: true, waitsBecause: result.reason };
       if (result.kind === 'done') this.#followed = [...this.#followed, result].slice(-MOST_FOLLOWED);
       return { dueAt: result.kind === 'failed' ? Number.POSITIVE_INFINITY : 0, holdsUp: result.kind === 'busy' };
     } catch (error) {

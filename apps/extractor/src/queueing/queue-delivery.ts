@@ -51,11 +51,12 @@ export async function queueDelivery(
   const { path, togetherWith = [], again, jobId, folder } = delivery;
   const { signal, insists = false } = options;
   const paths = [path, ...togetherWith];
-  const fingerprint = await fingerprintOfAll(paths, signal);
   // A job that is there already goes on under the profile that it began with.
   const begun = jobId === undefined ? undefined : await jobs.get(jobId);
   const source = begun?.source ?? sourceMeant(delivery.request.source, await jobs.sources());
   const request = begun ? requestOf(begun) : { ...delivery.request, source };
+  if (!begun) await requireKeys(jobs, request);
+  const fingerprint = await fingerprintOfAll(paths, signal);
   const reading = { paths, request, settings, signal, folder };
   const key = jobKey(request, fingerprint.sha256);
   const lease = await Lease.waitFor(jobs.leases, queueingLease(key), settings.LEASE_SECONDS, signal);
@@ -76,7 +77,6 @@ export async function queueDelivery(
       folder?.passOver(reading);
       return answer;
     }
-    if (!resumed) await requireKeys(jobs, request);
     const identity = { id: jobId ?? randomUUID(), key, createdAt: new Date().toISOString() };
     const job = resumed ?? (await jobs.add(newJob(request, origin, identity)));
     return { job: await fillJob(job, { ...adapters, ...options, ...reading, fingerprint, lease }), repeat: false };

@@ -7,7 +7,9 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return z.toJSONSchema(schema, {
     io: 'input',
-    override({ jsonSchema }) {
+    override({ zodSchema, jsonSchema }) {
+      // zod takes the examples of a value that it transforms for those of the result, and leaves them out.
+      jsonSchema.examples ??= z.globalRegistry.get(zodSchema)?.examples as unknown[] | undefined;
       const isFreeText = jsonSchema.type === 'string' && !jsonSchema.enum && !jsonSchema.const && !jsonSchema.format;
       if (isFreeText) Object.assign(jsonSchema, { type: ['string', 'number', 'boolean'] });
     },

@@ -1,6 +1,6 @@
 import type { Note } from '@accession/records';
 import { CHANGES, type Counts, type SkipReason } from './outcome.ts';
-import type { StoredProfile } from './profile.ts';
+import type { StepTally, StoredProfile } from './profile.ts';
 
 export type Operation = 'UPSERT' | 'CREATE' | 'UPDATE' | 'DELETE' | 'FIX';
 export type Priority = 'prio' | 'bulk';
@@ -122,6 +122,8 @@ export interface Job extends Task {
   readonly keptOnly?: number | undefined;
   readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
+  /** In a dry run, what each step of its profile did. */
+  readonly tallies?: readonly StepTally[] | undefined;
   readonly error: Failure | null;
   /** The ledger no longer holds all the versions that it loaded and replaced. */
   readonly pruned: boolean;

@@ -26,6 +26,7 @@ import {
   type Work,
 } from './job.ts';
 import { isChange, NO_COUNTS, type Outcome } from './outcome.ts';
+import { tallied } from './profile.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
 export class LeaseLost extends Error {
@@ -163,7 +164,8 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
     if (outcome.because) skippedBecause[outcome.because] = (skippedBecause[outcome.because] ?? 0) + 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
-  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes };
+  const tallies = tallied(job.tallies, outcomes);
+  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes, tallies };
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 

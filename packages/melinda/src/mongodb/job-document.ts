@@ -36,7 +36,7 @@ export interface JobDocument {
   readonly creationTime?: Date | string;
   readonly modificationTime?: Date | string;
   readonly accession?: Partial<
-    Pick<Job, 'number' | 'origin' | 'counts' | 'keptOnly' | 'skippedBecause' | 'notes' | 'error' | 'pruned'>
+    Pick<Job, 'number' | 'origin' | 'counts' | 'keptOnly' | 'skippedBecause' | 'notes' | 'tallies' | 'error' | 'pruned'>
   > & {
     /** Differs after each of our writes. */
     readonly revision?: string;
@@ -117,6 +117,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     keptOnly: accession.keptOnly,
     skippedBecause: accession.skippedBecause ?? {},
     notes: accession.notes ?? {},
+    tallies: accession.tallies,
     error:
       accession.error ?? (state === 'ERROR' ? { status: errorStatus || 500, message: String(errorMessage) } : null),
     pruned: accession.pruned ?? false,
@@ -159,6 +160,7 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
     keptOnly: 'accession.keptOnly',
     skippedBecause: 'accession.skippedBecause',
     notes: 'accession.notes',
+    tallies: 'accession.tallies',
     error: 'accession.error',
     pruned: 'accession.pruned',
   } as const;

@@ -6,6 +6,7 @@ import { collect, eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
+import { keptContract } from './kept-contract.ts';
 
 const ids = (jobs) => jobs.map(({ id }) => id);
 const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);
@@ -15,6 +16,7 @@ export function jobStoreContract(place) {
   const openNew = async () => open(await place());
 
   feedContract(place);
+  keptContract(place);
 
   describe('jobs', () => {
     test('a job comes back as it was added, also after the store is opened again', async () => {
