@@ -79,6 +79,11 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
+    usage: 'sources',
+    about: 'list the sources, with their records, last deliveries and problems',
+    load: async () => (await import('./commands/sources.ts')).sources,
+  },
+  {
     usage: 'jobs [id]',
     about: 'list the jobs, or show one',
     load: async () => (await import('./commands/jobs.ts')).jobs,

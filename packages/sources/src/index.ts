@@ -1,3 +1,4 @@
+export { overviewOfSources, type SourceOverview } from './overview.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 export { requireKeys, whySourceWaits } from './waiting.ts';

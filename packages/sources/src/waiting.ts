@@ -15,9 +15,14 @@ export async function requireKeys(
 }
 
 /** Why the source's deliveries wait, if they do. */
-export async function whySourceWaits(jobs: JobStore, data: string, source: string): Promise<string | undefined> {
+export async function whySourceWaits(
+  jobs: JobStore | undefined,
+  data: string,
+  source: string,
+): Promise<string | undefined> {
   try {
-    await requireKeys(jobs, { source, target: CATALOGUE, profile: (await readProfile(data, source))?.stored });
+    const profile = (await readProfile(data, source))?.stored;
+    if (jobs) await requireKeys(jobs, { source, target: CATALOGUE, profile });
     return undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return error.message;

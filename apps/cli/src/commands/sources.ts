@@ -1,0 +1,36 @@
+import { formatCount, readSettings } from '@accession/config';
+import { dataFolder } from '@accession/disk';
+import { EXIT, withAdapters } from '@accession/service';
+import { overviewOfSources, type SourceOverview } from '@accession/sources';
+import { openExistingJobStore, requireNoJobStore } from '@accession/stores';
+import type { Command } from '../command.ts';
+import { heldSettings, openCatalogueOf } from '../held.ts';
+import { openingFor } from '../opening.ts';
+import { print, printJson } from '../output/print.ts';
+import { localTime, tableLines } from '../output/table.ts';
+
+const HEADINGS = ['SOURCE', 'RECORDS', 'LAST DELIVERY', 'TITLE'];
+
+export const sources: Command = ({ flags, layers, signal }) =>
+  withAdapters(async (keep) => {
+    const settings = readSettings(heldSettings, layers);
+    const [data, opening] = [settings.ACCESSION_DATA, openingFor(settings, signal)];
+    const jobs = await keep(openExistingJobStore(settings, opening));
+    if (!jobs) await requireNoJobStore(data);
+    const catalogue = jobs && (await keep(openCatalogueOf(jobs, settings, opening)));
+    const all = await overviewOfSources({ jobs, catalogue }, data);
+
+    if (flags.json) await printJson({ sources: all });
+    else if (all.length === 0) await print([`${dataFolder(data).root} has no source yet`]);
+    else await print(linesOf(all));
+    return EXIT.ok;
+  });
+
+function linesOf(all: readonly SourceOverview[]): string[] {
+  const problems = all.flatMap(({ name, problems }) => problems.flatMap((one) => `${name}: ${one}`.split('\n')));
+  return [...tableLines([HEADINGS, ...all.map(cellsOf)]), ...(problems.length > 0 ? ['', ...problems] : [])];
+}
+
+function cellsOf({ name, records, lastDelivery: last, title }: SourceOverview): string[] {
+  return [name, formatCount(records), last ? `${localTime(last.at)}  ${last.name}` : 'none', title ?? ''];
+}

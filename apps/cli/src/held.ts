@@ -1,0 +1,29 @@
+import { type Catalogue, catalogueSettings, openCatalogue } from '@accession/catalogue';
+import type { Settings } from '@accession/config';
+import { CATALOGUE, type JobStore, leaseSettings } from '@accession/jobs';
+import type { Opening } from '@accession/service';
+import { requireCatalogue, requireJobStore } from '@accession/stores';
+import { ledgerSettings } from './ledger.ts';
+
+export const heldSettings = { ...catalogueSettings, ...leaseSettings, ...ledgerSettings };
+
+/**
+ * For the commands that say what is held, and would be wrong about it with stores that do not belong together.
+ * There is no catalogue while no job has been for it.
+ */
+export async function openCatalogueOf(
+  jobs: JobStore,
+  settings: Settings<typeof heldSettings>,
+  opening: Opening,
+): Promise<Catalogue | undefined> {
+  await requireJobStore(jobs, settings.ACCESSION_DATA);
+  if ((await jobs.list({ target: CATALOGUE, last: 1 })).length === 0) return undefined;
+  const catalogue = await openCatalogue(settings, opening);
+  try {
+    await requireCatalogue({ jobs, catalogue }, settings, opening.signal);
+    return catalogue;
+  } catch (error) {
+    await catalogue.close();
+    throw error;
+  }
+}
