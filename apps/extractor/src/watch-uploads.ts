@@ -1,4 +1,4 @@
-import { sourceKey } from '@accession/decisions';
+import { sourceKey, sourceMeant } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import { isForCatalogue, type JobRequest, liftedGuards } from '@accession/jobs';
 import { pause } from '@accession/service';
@@ -42,7 +42,8 @@ export async function watchUploads(
   };
 
   const mustWait = async (upload: Upload): Promise<boolean> => {
-    const reason = await whySourceWaits(adapters.jobs, settings.ACCESSION_DATA, upload.source, asked.target);
+    const source = sourceMeant(upload.source, await adapters.jobs.sources());
+    const reason = await whySourceWaits(adapters.jobs, settings.ACCESSION_DATA, source, asked.target);
     if (reason && reason !== told.get(upload.id)) log.error({ delivery: upload.name }, `it waits: ${reason}`);
     if (reason) told.set(upload.id, reason);
     else told.delete(upload.id);

@@ -1,4 +1,4 @@
-import { needsNewKeys, sourceMeant } from '@accession/decisions';
+import { needsNewKeys } from '@accession/decisions';
 import { CATALOGUE, isForCatalogue, type JobRequest, type JobStore } from '@accession/jobs';
 import { readProfile, SourceWaits } from './read.ts';
 
@@ -16,14 +16,14 @@ export async function requireKeys(
 
 /** Why the source's deliveries wait, if they do. */
 export async function whySourceWaits(
-  jobs: JobStore,
+  jobs: JobStore | undefined,
   data: string,
-  name: string,
+  source: string,
   target = CATALOGUE,
 ): Promise<string | undefined> {
   try {
-    const profile = (await readProfile(data, name))?.stored;
-    await requireKeys(jobs, { source: sourceMeant(name, await jobs.sources()), target, profile });
+    const profile = (await readProfile(data, source))?.stored;
+    if (jobs) await requireKeys(jobs, { source, target, profile });
     return undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return error.message;

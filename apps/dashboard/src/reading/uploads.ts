@@ -1,3 +1,4 @@
+import { sourceMeant } from '@accession/decisions';
 import type { Job } from '@accession/jobs';
 import { whySourceWaits } from '@accession/sources';
 import { UPLOAD_KEPT_DAYS, type Upload } from '@accession/uploads';
@@ -18,5 +19,6 @@ export async function findUpload({ uploads, jobs, settings }: Dashboard, id: str
   // The job is there while the delivery is still being read, well before the receipt.
   const job = await jobs.get(receipt?.job ?? id);
   if (job) return { upload, state: receipt?.repeat ? 'repeat' : 'taken', job };
-  return { upload, state: 'waiting', reason: await whySourceWaits(jobs, settings.ACCESSION_DATA, upload.source) };
+  const source = sourceMeant(upload.source, await jobs.sources());
+  return { upload, state: 'waiting', reason: await whySourceWaits(jobs, settings.ACCESSION_DATA, source) };
 }
