@@ -67,7 +67,8 @@ export function passedRow(
   const hasNewKeys = keys.match !== known?.keys.match || keys.oai !== known?.keys.oai;
   const common = { keys, notes: [...incoming.notes, ...edited.notes], trail: edited.trail };
   const kept = { delivered: after === version.text ? undefined : version.text };
-  if (before === undefined) return keeping({ ...rowFor(incoming, 'created', null), ...common, after }, known, kept);
+  if (before === undefined)
+    return keeping(Object.assign(rowFor(incoming, 'created', null), common, { after }), known, kept);
   if (after === before && !hasNewKeys)
     return keeping({ ...skippedRow(incoming, 'identical', IDENTICAL), ...common }, known, kept);
   const reason = after === before ? 'only what it is found by is new' : null;

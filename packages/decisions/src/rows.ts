@@ -22,7 +22,21 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
           ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId)
           : undefined;
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
-      return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
+      // Most rows are of this kind, and spelling them out is several times as quick as a spread.
+      return {
+        sequence,
+        position,
+        status,
+        reason,
+        notes: incoming.notes,
+        headers,
+        format,
+        id,
+        title,
+        doi,
+        original,
+        syntax,
+      };
     }
     case 'deletion':
       return { ...row, format: null, id: incoming.name };

@@ -1,20 +1,20 @@
-import type { Field, MarcRecord, Subfield } from './marc-record.ts';
+import type { DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
 
 // The leader, then each field after a 1E. A data field's indicators and subfields each follow a 1F.
 // A code of several characters has a 1D on either side. Nothing needs escaping, because `RecordBuilder` lets none
 // of the three into a record.
 
 export function marcText({ leader, fields }: MarcRecord): string {
-  let text = leader;
-  for (const field of fields) {
-    if ('value' in field) {
-      text += `\x1e${field.tag}${field.value}`;
-      continue;
-    }
-    text += `\x1e${field.tag}\x1f${field.ind1}${field.ind2}`;
-    for (const { code, value } of field.subfields) {
-      text += code.length === 1 ? `\x1f${code}${value}` : `\x1f\x1d${code}\x1d${value}`;
-    }
+  // Joined at the end: a text that is built by adding stays hundreds of pieces in memory.
+  const lines = [leader];
+  for (const field of fields) lines.push('value' in field ? field.tag + field.value : dataFieldText(field));
+  return lines.join('\x1e');
+}
+
+function dataFieldText({ tag, ind1, ind2, subfields }: DataField): string {
+  let text = `${tag}\x1f${ind1}${ind2}`;
+  for (const { code, value } of subfields) {
+    text += code.length === 1 ? `\x1f${code}${value}` : `\x1f\x1d${code}\x1d${value}`;
   }
   return text;
 }

@@ -1,15 +1,7 @@
 /* Each action turns what a rule states into a function on a record's fields, or says which of its keys is wrong. */
 import type { Field } from '@accession/records';
 import type { FieldTest } from './conditions.ts';
-import {
-  changeFields,
-  changeValues,
-  type Fields,
-  withFields,
-  withoutPart,
-  withSubfields,
-  withValue,
-} from './fields.ts';
+import { changeEach, changeValues, type Fields, withFields, withoutPart, withSubfields, withValue } from './fields.ts';
 import type { Pattern } from './pattern.ts';
 import { hasCode, hasTag, isControlTag, LEADER, type Selector, valuesOf, withBlanks } from './selector.ts';
 
@@ -31,7 +23,8 @@ export interface Choice extends Selector {
 }
 
 export function choiceOf(selector: Selector, where: FieldTest | undefined): Choice {
-  return { ...selector, picks: (field) => hasTag(field, selector.tag) && (where?.(field) ?? true) };
+  const { tag } = selector;
+  return { ...selector, picks: (field) => hasTag(field, tag) && (where?.(field) ?? true) };
 }
 
 export function drop(choices: readonly Choice[]): Edit {
@@ -112,7 +105,7 @@ export function move(from: Choice, to: Selector, template: string | undefined): 
   if (to.tag !== from.tag) {
     return (fields) => {
       const moved = new Set(fields.filter(from.picks));
-      return changeFields(copied(fields), (field) => (moved.has(field) ? withoutPart(field, from.part) : field));
+      return changeEach(copied(fields), (field) => (moved.has(field) ? withoutPart(field, from.part) : field));
     };
   }
   if (from.part.kind !== 'subfields' || to.part.kind !== 'subfields' || hasCode(from.part, to.part.codes))
@@ -129,12 +122,12 @@ export function move(from: Choice, to: Selector, template: string | undefined): 
 }
 
 function onEach({ picks }: Choice, change: (field: Field) => Field | undefined): Edit {
-  return (fields) => changeFields(fields, (field) => (picks(field) ? change(field) : field));
+  return (fields) => changeEach(fields, (field) => (picks(field) ? change(field) : field));
 }
 
 function withControlField(fields: Fields, tag: string, value: string): Fields {
   if (!fields.some((field) => field.tag === tag)) return withFields(fields, [{ tag, value }]);
-  return changeFields(fields, (field) => (field.tag === tag ? withValue(field, { kind: 'field' }, value) : field));
+  return changeEach(fields, (field) => (field.tag === tag ? withValue(field, { kind: 'field' }, value) : field));
 }
 
 function isFieldOrSubfield({ tag, part }: Selector): boolean {

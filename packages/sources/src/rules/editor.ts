@@ -53,7 +53,6 @@ export class Editor {
 
     const delivered = fieldsOf(record);
     let fields: Fields = delivered;
-    const largest = sizeOf(fields) + MOST_GROWTH;
     try {
       for (const rule of this.#rules) {
         [step, line] = [step + 1, rule.line];
@@ -62,10 +61,11 @@ export class Editor {
         const edited = rule.edit(fields);
         if (edited === fields) continue;
         if (edited.length === 1) return stop('rejected', 'a rule leaves it with no field');
-        if (sizeOf(edited) > largest) throw new Overrun('it makes the record too large');
+        if (rule.multiplies) requireSmall(edited, delivered);
         noteStep(fields, edited);
         fields = edited;
       }
+      requireSmall(fields, delivered);
       for (const check of this.#checks) {
         [step, line] = [step + 1, check.line];
         const fault = check.faultOf(fields);
@@ -82,6 +82,11 @@ export class Editor {
       fields === delivered ? record : { leader: (fields[0] as ControlField).value, fields: fields.slice(1) };
     return { kind: 'edited', record: edited, notes, trail };
   }
+}
+
+function requireSmall(edited: Fields, delivered: Fields): void {
+  const size = sizeOf(edited);
+  if (size > MOST_GROWTH && size > sizeOf(delivered) + MOST_GROWTH) throw new Overrun('it makes the record too large');
 }
 
 function onlyIn(fields: Fields, others: Fields): string[] {

@@ -1,5 +1,5 @@
 /* What rules do to a record's fields. Each function gives back the very list or field that it got if it changes nothing. */
-import type { Field, Subfield } from '@accession/records';
+import type { DataField, Field, Subfield } from '@accession/records';
 import { Overrun } from './pattern.ts';
 import { hasCode, isControlTag, LEADER, type Part, withBlanks } from './selector.ts';
 
@@ -7,16 +7,16 @@ export type Fields = readonly Field[];
 
 const MOST_NEW_FIELDS = 1000;
 
-/** `change` gives `undefined` for a field that is to go. */
-export function changeFields(fields: Fields, change: (field: Field) => Field | undefined): Fields {
-  let changed: Field[] | undefined;
-  for (let index = 0; index < fields.length; index++) {
-    const field = fields[index] as Field;
-    const next = change(field);
-    if (next !== field) changed ??= fields.slice(0, index);
+/** `change` gives `undefined` for an item that is to go. */
+export function changeEach<T>(items: readonly T[], change: (item: T) => T | undefined): readonly T[] {
+  let changed: T[] | undefined;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as T;
+    const next = change(item);
+    if (next !== item) changed ??= items.slice(0, index);
     if (next) changed?.push(next);
   }
-  return changed ?? fields;
+  return changed ?? items;
 }
 
 /** A subfield that `change` empties goes, and so does a field that is left with none. */
@@ -26,21 +26,25 @@ export function changeValues(field: Field, part: Part, change: (value: string) =
     if (value === field.value) return field;
     return value === '' ? undefined : { ...field, value };
   }
-  const subfields = field.subfields.flatMap((subfield): Subfield[] => {
+  const subfields = changeEach(field.subfields, (subfield) => {
     const value = hasCode(part, subfield.code) ? change(subfield.value) : subfield.value;
-    if (value === subfield.value) return [subfield];
-    return value === '' ? [] : [{ ...subfield, value }];
+    if (value === subfield.value) return subfield;
+    return value === '' ? undefined : { code: subfield.code, value };
   });
-  if (subfields.length === field.subfields.length && subfields.every((one, at) => one === field.subfields[at]))
-    return field;
-  return subfields.length === 0 ? undefined : { ...field, subfields };
+  return subfields === field.subfields ? field : holding(field, subfields);
+}
+
+function holding({ tag, ind1, ind2 }: DataField, subfields: readonly Subfield[]): DataField | undefined {
+  return subfields.length === 0 ? undefined : { tag, ind1, ind2, subfields };
 }
 
 export function withoutPart(field: Field, part: Part): Field | undefined {
   if (part.kind === 'field') return undefined;
   if ('value' in field || !field.subfields.some(({ code }) => hasCode(part, code))) return field;
-  const subfields = field.subfields.filter(({ code }) => !hasCode(part, code));
-  return subfields.length === 0 ? undefined : { ...field, subfields };
+  return holding(
+    field,
+    field.subfields.filter(({ code }) => !hasCode(part, code)),
+  );
 }
 
 /** A subfield that the field lacks is added at its end. */
@@ -56,7 +60,7 @@ export function withValue(field: Field, part: Part, value: string): Field {
     return field[part.kind] === value ? field : { ...field, [part.kind]: value };
   if (part.kind !== 'subfields') return field;
   if (field.subfields.some(({ code }) => code === part.codes)) return changeValues(field, part, () => value) ?? field;
-  return withSubfields(field, [{ code: part.codes, value }]);
+  return holding(field, [...field.subfields, { code: part.codes, value }]) ?? field;
 }
 
 /** It leaves out those that the field has already. */

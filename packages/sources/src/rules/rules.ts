@@ -10,7 +10,14 @@ export type Rule = {
   /** Like "drop 9XX". */
   readonly name: string;
   readonly applies: RecordTest;
-} & ({ readonly skips: string } | { readonly edit: Edit });
+} & (
+  | { readonly skips: string }
+  | {
+      readonly edit: Edit;
+      /** What it adds depends on what is there, so several such rules can blow a record up. */
+      readonly multiplies: boolean;
+    }
+);
 
 const EXPECTED_TEXT = 'expected one line of text, in quotes if it begins with a sign';
 const TEXT = z.string(EXPECTED_TEXT).regex(/^[^\p{Cc}\p{Cs}\ufffe\uffff]*$/u, EXPECTED_TEXT);
@@ -75,7 +82,8 @@ function ruleOf(stated: Stated): Rule {
 
   const subjects = [stated[action] ?? []].flat().map((one) => (typeof one === 'string' ? one : one.text));
   const common = { name: `${action} ${subjects.join(', ')}`, applies: appliesWhen(stated) };
-  if (action !== 'skip') return { ...common, edit: editOf(action, stated) };
+  if (action !== 'skip')
+    return { ...common, edit: editOf(action, stated), multiplies: action === 'copy' || action === 'replace' };
   if (!stated.if && !stated.unless) throw new WrongRule('if', 'a condition, or every record would be skipped');
   return { ...common, skips: stated.skip ?? '' };
 }

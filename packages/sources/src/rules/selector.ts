@@ -21,6 +21,7 @@ export const LEADER = 'LDR';
 
 const EXPECTED = 'expected a tag (650, 9XX), a subfield (856$u) or positions (008/35-37, LDR/07)';
 const LEADER_LENGTH = 24;
+const ANY = 'X'.charCodeAt(0);
 
 export const SELECTOR = z.string(EXPECTED).transform((text, context): Selector => {
   const selector = selectorIn(text);
@@ -58,8 +59,11 @@ export function isControlTag(tag: string): boolean {
 
 export function hasTag({ tag }: Field, wanted: string): boolean {
   if (tag === wanted) return true;
-  const fits = (at: number): boolean => wanted[at] === 'X' || wanted[at] === tag[at];
-  return fits(0) && fits(1) && fits(2) && tag !== LEADER;
+  for (let at = 0; at < 3; at++) {
+    const code = wanted.charCodeAt(at);
+    if (code !== ANY && code !== tag.charCodeAt(at)) return false;
+  }
+  return tag !== LEADER;
 }
 
 /** The record as rules see it. */
