@@ -36,6 +36,14 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'JSON-LD object had keys that its context does not define; its outcome names them',
     'JSON-LD objects had keys that their context does not define; the outcomes name them',
   ],
+  'key-twice': [
+    'JSON-LD object had a key twice, of which only the last was read',
+    'JSON-LD objects had a key twice, of which only the last was read',
+  ],
+  'no-iri': [
+    'record is a blank node, so a changed file will make a new record of it',
+    'records are blank nodes, so a changed file will make new records of them',
+  ],
   'direction-dropped': [
     'record had text with a direction, which was dropped',
     'records had text with a direction, which was dropped',

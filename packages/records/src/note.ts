@@ -10,6 +10,8 @@ export interface Note {
     | 'no-001'
     | 'graph-name-dropped'
     | 'keys-dropped'
+    | 'key-twice'
+    | 'no-iri'
     | 'direction-dropped'
     | 'blank-node-joined'
     | 'long-subfield-code'

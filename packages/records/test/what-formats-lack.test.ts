@@ -33,3 +33,12 @@ test.each([
   const [{ triples }] = await read(Buffer.from(JSON.stringify(json)));
   expect(triples).toMatchObject([{ object: '"كتاب"', notes: [{ kind: 'direction-dropped' }] }]);
 });
+
+test('of a key that a JSON-LD object has twice the last is read, and only that object gets a note', async () => {
+  const node = (id, more = '') => `{"@id": "urn:${id}", ${more} "urn:title": "a: b"}`;
+  const nodes = [node('a'), node('b', '"urn:title": "lost",'), node('c')];
+  for (const json of [`{"@context": {}, "@graph": [${nodes}]}`, `[${nodes}]`]) {
+    const triples = (await read(Buffer.from(json))).flatMap((parsed) => parsed.triples);
+    expect(triples.map(({ notes }) => notes?.[0].kind)).toEqual([undefined, 'key-twice', undefined]);
+  }
+});

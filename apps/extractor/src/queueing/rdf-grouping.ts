@@ -53,6 +53,10 @@ const LATER_RUNS = `
   SELECT json_array(offset, length) AS value FROM run WHERE record = ? AND offset > ? ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
 
 const MOST_NOTES = 20;
+const NO_IRI: Note = {
+  kind: 'no-iri',
+  text: 'it is a blank node, so its id is made from its file, and a changed file will make a new record of it',
+};
 
 /** What a delivery says of one record. */
 interface Said {
@@ -183,7 +187,8 @@ export class RdfGrouping {
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
     if (reason)
       return { kind: 'rejected', position, key, reason, original: inOaiRecord(originalOf(record), oaiId, id) };
-    return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes: notesOf(triples) };
+    const notes = isBlank(id) ? [...notesOf(triples), NO_IRI] : notesOf(triples);
+    return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes };
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {

@@ -131,7 +131,7 @@ test.skipIf(!hasTool('rapper'))(
     const recordsFrom = async (files, source) =>
       recordsOf(await itemsOf((await deliver(files, { request: { source } })).job));
     const isomorphic = async (entries) => {
-      const files = Object.fromEntries(entries.map((triples, n) => [`${n}.nt`, asText(triples)]));
+      const files = Object.fromEntries(entries.map((triples, n) => [`${n}.ttl`, P + asText(triples)]));
       const records = await recordsFrom(files, 'a');
       expect(new Set(records.map(({ id }) => id)).size).toBe(records.length);
       expect(await recordsFrom(files, 'b')).toEqual(records);
@@ -213,7 +213,7 @@ test('a dump of N-Triples gives the same records wherever it is split', async ()
 test('a blank node that subjects in two parts point to is one record, with a note', async () => {
   const { items } = await queued({ 'a.nt': lines('s p _:b0'), 'b.nt': lines('t p _:b0'), 'c.nt': lines('_:b0 n "1"') });
   expect(idsOf(items)).toEqual(['urn:s', 'urn:t', '_:']);
-  expect(items[2].notes).toMatchObject([{ kind: 'blank-node-joined' }]);
+  expect(items[2].notes).toMatchObject([{ kind: 'blank-node-joined' }, { kind: 'no-iri' }]);
 });
 
 test.each([

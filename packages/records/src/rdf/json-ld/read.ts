@@ -1,3 +1,4 @@
+import type { Note } from '../../note.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth } from '../growth.ts';
 import { BrokenEntry, parse, shortened, type TripleParser } from '../parsing.ts';
@@ -74,20 +75,26 @@ class JsonLdParser implements TripleParser {
     for (const member of members) await this.#addObjects({ ...piece, json: { ...piece.json, '@graph': [member] } });
   }
 
-  #addExpansion({ nodes, undefinedKeys, spellings }: Expansion, { json, line, inNamedGraph }: Piece): void {
+  #addExpansion({ nodes, undefinedKeys, spellings }: Expansion, piece: Piece): void {
+    const { json, line, inNamedGraph } = piece;
     const { triples } = this.#expanded;
     const start = triples.length;
     this.#expanded.spellings = spellings;
     for (const node of nodes) this.#expanded.addNode(node, inNamedGraph);
+    // A node's own triples come after those of the nodes inside it.
+    const addNote = (note: Note): void => {
+      const last = triples.length > start ? triples.pop() : undefined;
+      if (last) triples.push({ ...last, notes: [...(last.notes ?? []), note] });
+    };
+    if (piece.repeatsKey)
+      addNote({ kind: 'key-twice', text: `the object on line ${line} has a key twice, and only the last was read` });
     if (undefinedKeys.length === 0) return;
 
     const keys = undefinedKeys.slice(0, MOST_KEYS_NAMED).map((key) => JSON.stringify(key));
     const named = shortened(keys.join(', ')) + (undefinedKeys.length > keys.length ? ' and others' : '');
-    // A node's own triples come after those of the nodes inside it.
-    const last = triples.length > start ? triples.pop() : undefined;
-    if (last) {
+    if (triples.length > start) {
       const text = `keys that the JSON-LD context does not define were left out: ${named}`;
-      triples.push({ ...last, notes: [...(last.notes ?? []), { kind: 'keys-dropped', text }] });
+      addNote({ kind: 'keys-dropped', text });
     } else if (!isOnlyEnvelope(json)) {
       const reason = `its JSON-LD context defines none of its keys (${named}): define them, or give a "@vocab"`;
       const original = { syntax: 'json-ld', bytes: Buffer.from(JSON.stringify(json, null, 2)) } as const;

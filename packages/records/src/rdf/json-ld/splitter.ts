@@ -12,11 +12,14 @@ export interface Piece {
   /** It begins a JSON document. An entry of JSON Lines has many. */
   readonly startsDocument: boolean;
   readonly inNamedGraph: boolean;
+  /** It is one object, and somewhere in it a key stood twice. */
+  readonly repeatsKey: boolean;
 }
 
 interface Source {
   text: string;
   values: number;
+  keys: number;
   readonly line: number;
 }
 
@@ -78,6 +81,7 @@ export class Splitter {
     } else if (!this.#object) this.#stepAtTop(character, index);
     else if (this.#inGraph && !this.#member) this.#stepInGraph(character, index);
     else if (character === '"') this.#inString = true;
+    else if (character === ':') (this.#member ?? this.#object).keys += 1;
     else if (character === ',') this.#countValue();
     else if (character === '{' || character === '[') this.#open(character, index);
     else if (character === '}' || character === ']') this.#close(index);
@@ -109,7 +113,7 @@ export class Splitter {
   #begin(index: number): Source {
     this.#depth += 1;
     this.#taken = index;
-    return { text: '', values: 0, line: this.#line };
+    return { text: '', values: 0, keys: 0, line: this.#line };
   }
 
   #countValue(): void {
@@ -141,7 +145,8 @@ export class Splitter {
     } else if (this.#object && this.#depth === 0) {
       this.#takeUpTo(index + 1);
       const json = parsed(this.#object);
-      this.#give({ json, length: this.#object.text.length, line: this.#object.line, inNamedGraph: false });
+      const { text, line, keys } = this.#object;
+      this.#give({ json, length: text.length, line, inNamedGraph: false, repeatsKey: keysIn(json) < keys });
       this.#giveMembers(json);
       this.#object = undefined;
       this.#startsDocument = !this.#inTopArray;
@@ -161,13 +166,23 @@ export class Splitter {
   #giveMembers({ '@context': context = null, '@graph': _, ...others }: JsonObject): void {
     const members = this.#members.splice(0);
     this.#membersLength = 0;
-    for (let first = 0, length = 0, next = 0; next < members.length; ) {
-      length += members[next++]?.text.length ?? 0;
-      if (length < BATCH_LENGTH && next < members.length) continue;
-      const json = { '@context': context, '@graph': members.slice(first, next).map(parsed) };
-      this.#give({ json, length, line: members[first]?.line ?? 1, inNamedGraph: Object.keys(others).length > 0 });
-      [first, length] = [next, 0];
+    const inNamedGraph = Object.keys(others).length > 0;
+    let batch = { nodes: [] as JsonObject[], length: 0, line: 1 };
+    const giveBatch = (repeatsKey: boolean): void => {
+      const { nodes, length, line } = batch;
+      const json = { '@context': context, '@graph': nodes };
+      if (nodes.length > 0) this.#give({ json, length, line, inNamedGraph, repeatsKey });
+      batch = { nodes: [], length: 0, line };
+    };
+    for (const member of members) {
+      const node = parsed(member);
+      const repeatsKey = keysIn(node) < member.keys;
+      if (repeatsKey) giveBatch(false);
+      if (batch.nodes.push(node) === 1) batch.line = member.line;
+      batch.length += member.text.length;
+      if (repeatsKey || batch.length >= BATCH_LENGTH) giveBatch(repeatsKey);
     }
+    giveBatch(false);
   }
 
   #give(piece: Omit<Piece, 'startsDocument'>): void {
@@ -194,6 +209,13 @@ function parsed({ text, line }: Source): JsonObject {
       `${problem.replace(/^\w/, (first) => first.toLowerCase()).replace(/\s+/g, ' ')}, in the object that begins on line ${line}`,
     );
   }
+}
+
+/** At any depth. */
+function keysIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const members = Object.values(value);
+  return members.reduce((sum: number, member) => sum + keysIn(member), Array.isArray(value) ? 0 : members.length);
 }
 
 function notJson(problem: string): BrokenEntry {
