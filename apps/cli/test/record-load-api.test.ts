@@ -1,6 +1,8 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { startRecordLoadApi } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { books, installation } from './accession.ts';
+import { book, books, installation } from './accession.ts';
 
 async function withAleph(env = {}) {
   const api = await startRecordLoadApi();
@@ -20,6 +22,18 @@ test('with RECORD_LOAD_URL a delivery goes to Aleph, needs an operation, and can
   const { id, counts, exports } = await run('a.mrc', '--operation', 'create');
   expect([counts.created, api.loaded.length, events().length, exports]).toEqual([3, 3, 3, []]);
   expect(await start('undo', id)).toMatchObject({ status: 2, stderr: expect.stringContaining('record-load-api') });
+});
+
+test('a profile applies to the records for Aleph too, and its rejects are the delivered records', async () => {
+  const { api, run, data } = await withAleph();
+  mkdirSync(join(data, 'config', 'sources'), { recursive: true });
+  const profile = `rules: [{ skip: a sample, if: { 001: 2 } }, { add: 949 __ $l online }]
+checks: [{ reject: not wanted, if: { 001: 3 } }]`;
+  writeFileSync(join(data, 'config', 'sources', 'default.yaml'), profile);
+  const { counts, rejects } = await run('a.mrc', '--operation', 'CREATE');
+  expect(counts).toMatchObject({ created: 1, skipped: 1, rejected: 1 });
+  expect(JSON.stringify(api.loaded)).toContain('949   L $$lonline');
+  expect(readFileSync(rejects)).toEqual(book(3));
 });
 
 test('abort lets the chunk in flight end, and the run exits 1', async () => {

@@ -165,6 +165,7 @@ test('comments, quotes, line ends, title and expect do not make it another profi
   expect(digestOf('\ufefftitle: V\r\nexpect: 35d\r\nrules: # clean up\r\n  - { drop: "035" }\r\nid: 020$a')).toBe(
     plain,
   );
+  expect(digestOf('# Vendor\rid: 020$a\rrules:\r- drop: 035')).toBe(plain);
   expect(digestOf('id: 020$a\nrules:\n- drop: 036')).not.toBe(plain);
   expect([digestOf(''), digestOf('title: V\nrules:\n# - drop: 035')]).toEqual([undefined, undefined]);
 });

@@ -44,7 +44,8 @@ export function parseYamlFile<Schema extends z.ZodType>(
 function textOf(path: string, bytes: Uint8Array): string {
   if (bytes.length > MOST_BYTES) throw new UsageError(`${path} is larger than 256 KiB, the most that it may be`);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    // YAML ends a line at a bare carriage return, but the parser does not.
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
     throw new UsageError(`${path} is not UTF-8: save it in that encoding`);
   }
