@@ -79,6 +79,15 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
+    usage: 'inspect <files...>',
+    about: 'show the formats, encodings, fields and ids in files, and propose a profile',
+    options: [
+      new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
+      new Option('--profile', 'print only the proposed profile').conflicts('json'),
+    ],
+    load: async () => (await import('./commands/inspect.ts')).inspect,
+  },
+  {
     usage: 'sources',
     about: 'list the sources, with their records, last deliveries and problems',
     load: async () => (await import('./commands/sources.ts')).sources,
@@ -110,6 +119,16 @@ const COMMANDS: readonly Entry[] = [
       new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
     ],
     load: async () => (await import('./commands/changes.ts')).changes,
+  },
+  {
+    usage: 'export',
+    about: 'write the held records to one file',
+    options: [
+      repeatable('--source <name>', 'only those of this source; it may be given again (default: all)'),
+      new Option('--format <format>', "iso2709, marcxml, mrk, turtle or csv (default: by the file's extension)"),
+      new Option('--out <file>', 'the file to write (default: standard output)'),
+    ],
+    load: async () => (await import('./commands/export.ts')).exportRecords,
   },
   {
     usage: 'undo <job>',

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings } from '@accession/config';
 import { takeOverJob } from '@accession/extractor';
@@ -42,6 +42,16 @@ test('after Ctrl-C the way out is named: abort ends the job with no importer run
   const { counts } = (await json('jobs', id)).jobs[0];
   expect([counts.read, counts.created + counts.skipped]).toEqual([RECORDS, RECORDS]);
   expect((await json('undo', id)).jobs[0].counts.deleted).toBe(counts.created);
+});
+
+test('an export holds nothing of an unfinished job, which does not hold up the export of another source', async () => {
+  const { running, id, start, json, run, write, cwd } = await partlyLoaded();
+  await running.kill();
+  const refused = await start('export', '--out', 'all.mrc', '-DEXPORT_WAIT_SECONDS=0');
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(`${id.slice(0, 8)}.*nothing was written`) });
+  expect(existsSync(join(cwd, 'all.mrc'))).toBe(false);
+  await run(write('b.mrc', books(2)), '--source', 'other', '-DEXPORT_WAIT_SECONDS=0');
+  expect(await json('export', '--source', 'other', '--out', 'other.mrc')).toMatchObject({ status: 0, records: 2 });
 });
 
 test('a run says so when it first finishes a job whose delivery has changed since the crash', async () => {

@@ -4,6 +4,8 @@ export { cellOf } from './dumps/terms.ts';
 export { type ExportResult, exportIfChanged } from './export-if-changed.ts';
 export type { ExportAdapters } from './exporter.ts';
 export { measureExports } from './metrics.ts';
+export { FILE_FORMATS, type FormatName, formatNamed } from './one-file/formats.ts';
+export { type Written, writeHeld } from './one-file/write-held.ts';
 export type { Dump, Manifest } from './publishing/manifest.ts';
 export { type ExportSettings, exportSettings, serviceSettings } from './settings.ts';
 export { hasWrongPublishFile, watchPublishing } from './watch-publishing.ts';

@@ -18,14 +18,17 @@ import {
   shortId,
   sourceLease,
 } from '@accession/jobs';
-import type { Logger } from '@accession/logger';
 import { pause } from '@accession/service';
 import type { ExportSettings } from './settings.ts';
 
 interface Adapters {
   readonly jobs: JobStore;
   readonly catalogue: Catalogue;
-  readonly log: Logger;
+  readonly log: { info(message: string): void };
+  /** The only ones whose jobs matter, where not all do. */
+  readonly sources?: readonly string[] | undefined;
+  /** What it means for the user if the waiting is in vain. */
+  readonly otherwise?: string;
 }
 
 interface Waiting {
@@ -39,6 +42,7 @@ export class JobUnfinished extends Error {
   override readonly name = 'JobUnfinished';
 }
 
+const DUMPS_STAY = 'the dumps stay as they were';
 const POLL_MS = 200;
 /** An importer lets go of a source for a moment when it makes way for a prio job, or is restarted. */
 const UNATTENDED_MS = 2000;
@@ -50,7 +54,7 @@ export async function betweenJobs<T>(
   signal: AbortSignal,
   write: (isStill: () => Promise<boolean>) => Promise<T | undefined>,
 ): Promise<T> {
-  const { jobs, catalogue } = adapters;
+  const { jobs, otherwise = DUMPS_STAY } = adapters;
   const deadline = performance.now() + settings.EXPORT_WAIT_SECONDS * 1000;
   const tooLong = `after EXPORT_WAIT_SECONDS (${settings.EXPORT_WAIT_SECONDS})`;
   let hold: Lease | undefined;
@@ -60,13 +64,11 @@ export async function betweenJobs<T>(
   try {
     for (let attempt = 1; ; attempt++) {
       const before = await untilNoJobIsPartlyLoaded(adapters, { deadline, tooLong, holdBack }, signal);
-      const written = await write(async () => isDeepStrictEqual(await catalogue.standing(), before));
+      const written = await write(async () => isDeepStrictEqual(await standingOf(adapters), before));
       if (written !== undefined) return written;
       if (attempt > 1 && performance.now() >= deadline) {
-        const cause = causeOfChange(before, await catalogue.standing());
-        throw new JobUnfinished(
-          `${cause} changed the catalogue during the export ${tooLong}: the dumps stay as they were`,
-        );
+        const cause = causeOfChange(before, await standingOf(adapters));
+        throw new JobUnfinished(`${cause} changed the catalogue during the export ${tooLong}: ${otherwise}`);
       }
       await holdBack();
     }
@@ -75,22 +77,28 @@ export async function betweenJobs<T>(
   }
 }
 
+async function standingOf({ catalogue, sources }: Adapters): Promise<Standing> {
+  const { identity, marks } = await catalogue.standing();
+  return { identity, marks: new Map([...marks].filter(([source]) => sources?.includes(source) ?? true)) };
+}
+
 function causeOfChange(before: Standing, after: Standing): string {
   const moved = [...after.marks].find(([source, mark]) => !isDeepStrictEqual(mark, before.marks.get(source)))?.[1];
   return moved ? `job ${shortId(jobOfChunk(moved.chunk))}` : 'a rebuild';
 }
 
 async function untilNoJobIsPartlyLoaded(
-  { jobs, catalogue, log }: Adapters,
+  adapters: Adapters,
   { deadline, tooLong, holdBack }: Waiting,
   signal: AbortSignal,
 ): Promise<Standing> {
+  const { jobs, log, sources, otherwise = DUMPS_STAY } = adapters;
   let awaited: string | undefined;
   for (let attendedAt = performance.now(); ; ) {
     // In this order, each write that the marks show is of a job that is listed, or has ended.
-    const standing = await catalogue.standing();
-    const partly = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter((job) =>
-      hasWritten(job, standing),
+    const standing = await standingOf(adapters);
+    const partly = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(
+      (job) => (sources?.includes(job.source) ?? true) && hasWritten(job, standing),
     );
     const [first] = partly;
     if (!first) return standing;
@@ -98,12 +106,9 @@ async function untilNoJobIsPartlyLoaded(
     if (await isAnyAttended(jobs, partly)) attendedAt = performance.now();
     if (performance.now() - attendedAt >= UNATTENDED_MS) {
       const advice = `give its command again, or run "accession abort ${shortId(first.id)}"`;
-      throw new JobUnfinished(
-        `${job} is partly loaded, and nobody is loading it: the dumps stay as they were; ${advice}`,
-      );
+      throw new JobUnfinished(`${job} is partly loaded, and nobody is loading it: ${otherwise}; ${advice}`);
     }
-    if (performance.now() >= deadline)
-      throw new JobUnfinished(`${job} is unfinished ${tooLong}: the dumps stay as they were`);
+    if (performance.now() >= deadline) throw new JobUnfinished(`${job} is unfinished ${tooLong}: ${otherwise}`);
     if (!awaited) log.info(`waiting for ${job} to end`);
     awaited ??= first.id;
     if (first.id !== awaited) await holdBack();

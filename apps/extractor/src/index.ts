@@ -2,6 +2,7 @@ export { BadDelivery } from '@accession/archives';
 export { type FindOptions, findDeliveries } from './deliveries/find.ts';
 export type { Result } from './deliveries/take.ts';
 export { type GuardFlags, guardOptionsOf } from './guard-flags.ts';
+export * from './inspecting/index.ts';
 export { measureDeliveries } from './metrics.ts';
 export * from './queueing/index.ts';
 export { type RecordsOptions, watchInbox } from './records-mode.ts';

@@ -132,7 +132,7 @@ export function describeSkips({ skippedBecause }: Job): string {
 }
 
 /** A sentence for each kind of note on its records. */
-export function describeNotes({ notes }: Job): string[] {
+export function describeNotes({ notes }: Pick<Job, 'notes'>): string[] {
   return Object.entries(notes).map(
     ([kind, count]) => `${count.toLocaleString('en')} ${NOTES[kind as Note['kind']][count === 1 ? 0 : 1]}`,
   );

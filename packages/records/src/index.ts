@@ -9,6 +9,7 @@ export { DEFAULT_RECORD_BYTES, mostParts, sizeLimit, tooMany } from './reading/l
 export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';
+export { statedEncoding } from './reading/text.ts';
 export { NAME_OF_RECORDS } from './reading/unread-entry.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';
 export { recordFromText, recordText } from './record-text.ts';

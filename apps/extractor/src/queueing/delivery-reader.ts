@@ -165,11 +165,11 @@ function hasOaiId(parsed: Parsed): boolean {
 }
 
 /** macOS puts a file of attributes beside each real one, and those can quote anything. */
-function mayHoldRecords({ path }: Entry): boolean {
+export function mayHoldRecords({ path }: Entry): boolean {
   return !path.some((name) => /(^|\/)__MACOSX\//.test(name));
 }
 
 /** It does not depend on where the delivery lies, nor on what its archive is called. */
-function baseIriOf(path: readonly string[]): string {
+export function baseIriOf(path: readonly string[]): string {
   return new URL(`file:///${path.join('/').replace(/[%#?\\^|[\]]/g, encodeURIComponent)}`).href;
 }

@@ -52,7 +52,15 @@ export async function* readFrames<F extends Frame>(framing: Framing<F>, options:
         if (flaw !== undefined) throw new BadRecord(flaw);
         checkParts(raw, framing.syntax, options.maxRecordBytes);
         const record = await framing.parse(raw, builder, frame);
-        parsed = { kind: 'marc', record, syntax: framing.syntax, place, notes: builder.notes, oaiId };
+        parsed = {
+          kind: 'marc',
+          record,
+          syntax: framing.syntax,
+          place,
+          notes: builder.notes,
+          oaiId,
+          encoding: builder.encoding,
+        };
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
         const bytes = Buffer.from(framing.standalone?.(raw, frame) ?? raw, 'latin1');

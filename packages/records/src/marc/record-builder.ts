@@ -33,6 +33,7 @@ const STRAY_CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1a\x1c]/g;
  * letters or digits, indicators of one character, and only characters that XML allows.
  */
 export class RecordBuilder {
+  encoding: string | undefined;
   #leader: string | undefined;
   readonly #fields: Field[] = [];
   #notes: Map<Note['kind'], Set<string>> | undefined;

@@ -30,6 +30,8 @@ export type Parsed =
       readonly notes: readonly Note[];
       /** The identifier in the OAI-PMH header that came with it. */
       readonly oaiId?: string;
+      /** What its bytes were in. Only in ISO 2709 does each record have an encoding of its own. */
+      readonly encoding?: string | undefined;
     }
   /** An OAI-PMH header with `status="deleted"` and no record. */
   | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }

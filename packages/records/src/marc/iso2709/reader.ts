@@ -44,6 +44,7 @@ async function parse(
   checkIndicatorCount(raw, undecoded);
   builder.leader(raw.slice(0, 24));
   const { fields, encoding } = await decodedFields(raw, frame, undecoded, builder, fallback);
+  builder.encoding = encoding ?? 'ascii';
   for (const { tag, content } of fields) addField(builder, tag, content);
   return relabelled(builder.finish(), encoding, builder);
 }
