@@ -19,10 +19,11 @@ export async function whySourceWaits(
   jobs: JobStore | undefined,
   data: string,
   source: string,
+  target = CATALOGUE,
 ): Promise<string | undefined> {
   try {
     const profile = (await readProfile(data, source))?.stored;
-    if (jobs) await requireKeys(jobs, { source, target: CATALOGUE, profile });
+    if (jobs) await requireKeys(jobs, { source, target, profile });
     return undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return error.message;
