@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BadDelivery } from '@accession/archives';
 import { dataFolder, unlessAbsent } from '@accession/disk';
-import { failUnread, isQueueing, type Job, jobKey, queueingLease, requestOf } from '@accession/jobs';
+import { failUnread, hasDeadReader, type Job, jobKey, requestOf } from '@accession/jobs';
 import { pause, untilDone } from '@accession/service';
 import { Uploads } from '@accession/uploads';
 import { type Handled, takeDelivery } from './deliveries/take.ts';
@@ -33,7 +33,8 @@ export async function takeOverJob(
   }
 
   const resume = async (): Promise<Handled> => {
-    const queued = await queueDelivery(adapters, settings, { path, request, again: false, jobId: job.id }, { signal });
+    const delivery = { path, request, fingerprint, again: false, jobId: job.id };
+    const queued = await queueDelivery(adapters, settings, delivery, { signal });
     if (queued.job.error) throw new BadDelivery(queued.job.error.message);
     return { summary: `queued as job ${job.id}`, someRejected: false };
   };
@@ -51,9 +52,8 @@ export function watchDeadReaders(
   const { jobs, log } = adapters;
   return untilDone('looking for jobs whose reading broke off', { log, signal }, async () => {
     for (await pause(LOOK_EVERY_MS, signal); !signal.aborted; await pause(LOOK_EVERY_MS, signal)) {
-      for (const job of (await jobs.list({ unfinished: true })).filter(isQueueing)) {
-        if (!(await jobs.leases.isHeld(queueingLease(job.key ?? ''))))
-          await takeOverJob(adapters, settings, job, signal);
+      for (const job of await jobs.list({ unfinished: true })) {
+        if (await hasDeadReader(jobs, job)) await takeOverJob(adapters, settings, job, signal);
       }
     }
   });

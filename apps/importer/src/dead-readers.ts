@@ -1,4 +1,4 @@
-import { failUnread, isQueueing, type Job, type JobStore, nameOf, queueingLease, shortId } from '@accession/jobs';
+import { failUnread, hasDeadReader, type Job, type JobStore, nameOf, shortId } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
 
@@ -26,7 +26,7 @@ export class DeadReaders {
     const { jobs, log } = this.#adapters;
     const dead = new Set<string>();
     for (const job of awaited) {
-      if (!isQueueing(job) || (await jobs.leases.isHeld(queueingLease(job.key ?? '')))) continue;
+      if (!(await hasDeadReader(jobs, job))) continue;
       const isInInbox = job.origin.kind === 'delivery' && job.origin.inboxPath !== undefined;
       const next = isInInbox
         ? `the later jobs of its source wait until it is read again from the inbox, or aborted`

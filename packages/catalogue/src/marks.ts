@@ -23,16 +23,10 @@ export interface LastWrite extends Write {
 /** The write does not follow the source's last one. Nothing was changed. */
 export class OutOfStep extends Error {
   override readonly name = 'OutOfStep';
-  /**
-   * True if a later write, or the same one under a later lease, has begun. False if the catalogue lacks an earlier
-   * write, or has another chunk at that step.
-   */
-  readonly overtaken: boolean;
 
   constructor(source: string, write: Write, last: LastWrite | undefined) {
     const found = last ? `${last.whole ? 'is at' : 'is in the middle of'} ${nameOf(last)}` : 'has had no write';
     super(`the catalogue cannot take ${nameOf(write)} of the source ${source}: that source ${found}`);
-    this.overtaken = !!last && (last.step > write.step || (isSame(last, write) && last.lease >= write.lease));
   }
 }
 

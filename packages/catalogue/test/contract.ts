@@ -184,19 +184,18 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
   });
 
   test.each([
-    ['an earlier step', 's', write(1, 9), true],
-    ['the last step under an earlier lease', 's', write(2, 4), true],
-    ['another chunk at the last step', 's', { ...write(2, 9), chunk: 'other' }, false],
-    ['a step after a gap', 's', write(4, 9), false],
-    ['a second step with no first', 'new', write(2, 9), false],
-  ])('%s is out of step, and changes nothing', async (_, source, wrong, overtaken) => {
+    ['an earlier step', 's', write(1, 9)],
+    ['the last step under an earlier lease', 's', write(2, 4)],
+    ['another chunk at the last step', 's', { ...write(2, 9), chunk: 'other' }],
+    ['a step after a gap', 's', write(4, 9)],
+    ['a second step with no first', 'new', write(2, 9)],
+  ])('%s is out of step, and changes nothing', async (_, source, wrong) => {
     const catalogue = await empty();
     await catalogue.apply('s', [], write(1, 3));
     await catalogue.apply('s', [change(A, null, rdf(A, '"right"'))], write(2, 5));
     const before = await stateOf(catalogue);
     const error = await catalogue.apply(source, [change(A, null, rdf(A, '"wrong"'))], wrong).catch((error) => error);
     expect(error).toBeInstanceOf(OutOfStep);
-    expect(error.overtaken).toBe(overtaken);
     expect(await stateOf(catalogue)).toEqual(before);
   });
 
@@ -207,7 +206,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     await catalogue.restore('s', [change(A, created.after, null)]);
     await catalogue.apply('s', [created], write(1, 10));
     expect(await catalogue.get('s', [created])).toEqual([created.after]);
-    await expect(catalogue.apply('s', [created], write(1, 9))).rejects.toMatchObject({ overtaken: true });
+    await expect(catalogue.apply('s', [created], write(1, 9))).rejects.toMatchObject({ name: 'OutOfStep' });
   });
 
   test('restoring changes records and the revision, and no mark', async () => {

@@ -85,7 +85,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
       seen.add(`${step} ${whole}`);
       expect([old, next]).toContain(texts[0]);
       if (whole) expect(texts).toEqual(second.map(({ before, after }) => (step === 1 ? before : after)));
-      else await expect(catalogue.apply('s', [], write(3, 2))).rejects.toMatchObject({ overtaken: false });
+      else await expect(catalogue.apply('s', [], write(3, 2))).rejects.toMatchObject({ name: 'OutOfStep' });
 
       await catalogue.apply('s', second, write(2, 2));
       expect((await collect(catalogue.records())).map(({ text }) => text)).toEqual([next, second[2].after]);
@@ -111,7 +111,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
       await catalogue.apply('s', [...back, change(id(4), isRefused ? null : bad, says(4, 'kept'))], write(2, 2));
       const revision = await catalogue.revision();
       release();
-      await expect(late).rejects.toMatchObject({ name: 'OutOfStep', overtaken: true });
+      await expect(late).rejects.toMatchObject({ name: 'OutOfStep' });
 
       const texts = [old, says(2, 'old'), says(4, 'kept')];
       expect(await stateOf(catalogue)).toEqual({

@@ -16,4 +16,4 @@ export { openSqliteJobStore } from './sqlite/sqlite-job-store.ts';
 export * from './store.ts';
 export * from './summary.ts';
 export * from './target.ts';
-export { failUnread } from './unread.ts';
+export { failUnread, hasDeadReader } from './unread.ts';

@@ -8,6 +8,11 @@ import type { JobStore } from './store.ts';
 const LEASE_SECONDS = 30;
 const GONE = 410;
 
+/** Whether the job is not yet wholly queued, and nobody is reading it. */
+export async function hasDeadReader(jobs: JobStore, job: Job): Promise<boolean> {
+  return isQueueing(job) && !(await jobs.leases.isHeld(queueingLease(job.key ?? '')));
+}
+
 /** Ends a job whose reader has died, with nothing loaded. It does nothing if someone is reading the job after all. */
 export async function failUnread(
   { jobs, queue }: { readonly jobs: JobStore; readonly queue: Queue },

@@ -17,17 +17,20 @@ export async function requireJobStore(jobs: JobStore, data: string): Promise<boo
   const { root } = dataFolder(data);
   const named = await readJson<Named>(join(root, FILE));
   if (named?.identity === jobs.identity) return true;
+  const refusal = (fault: string): UsageError =>
+    new UsageError(
+      `${root} has had jobs that this job store does not know; ${fault}. If that store is lost or you are leaving it, ` +
+        '"accession rebuild --keep-catalogue" goes on from what the catalogue holds',
+    );
+  if (named?.location === jobs.location) {
+    throw refusal(`${jobs.location} is missing, or has been replaced by another: restore it from a backup`);
+  }
+  if (named)
+    throw refusal(`its job store is ${named.location}, and not ${jobs.location}: check MONGO_URI and MONGO_DATABASE`);
   // The dumps are looked at first, since a first job may be loaded and published meanwhile.
-  if (!named && !((await hasDumpsOfCatalogue(data)) && !(await hasJobs(jobs)))) return false;
-  const fault = !named
-    ? `${jobs.location} is empty: check MONGO_URI and MONGO_DATABASE, or restore it from a backup`
-    : named.location === jobs.location
-      ? `${jobs.location} is missing, or has been replaced by another: restore it from a backup`
-      : `its job store is ${named.location}, and not ${jobs.location}: check MONGO_URI and MONGO_DATABASE`;
-  throw new UsageError(
-    `${root} has had jobs that this job store does not know; ${fault}. If that store is lost or you are leaving it, ` +
-      '"accession rebuild --keep-catalogue" goes on from what the catalogue holds',
-  );
+  if (!(await hasDumpsOfCatalogue(data))) return false;
+  if (await hasJobs(jobs)) return false;
+  throw refusal(`${jobs.location} is empty: check MONGO_URI and MONGO_DATABASE, or restore it from a backup`);
 }
 
 /** For one who has been given no job store: throws a `UsageError` if the data folder belongs with one. */

@@ -1,11 +1,11 @@
 import { importJobs } from '@accession/importer';
 import {
   abort as abortJob,
+  hasDeadReader,
   isFinished,
   isQueueing,
   type Job,
   loadingLease,
-  queueingLease,
   queueOf,
   shortId,
 } from '@accession/jobs';
@@ -38,7 +38,7 @@ function endIfAbandoned({ layers, signal }: Call, job: Job): Promise<void> {
   return withAdapters(async (keep) => {
     const pipeline = await openPipeline(settings, openingFor(settings, signal), keep);
     const { jobs, queue, target } = pipeline;
-    if (isQueueing(job) && !(await jobs.leases.isHeld(queueingLease(job.key ?? '')))) {
+    if (await hasDeadReader(jobs, job)) {
       // Its extractor may have made it ready just before it let go.
       if (isQueueing((await jobs.get(job.id)) ?? job)) return queue.remove(queueOf(job, job.operation));
     }

@@ -107,13 +107,13 @@ class Inspector {
     };
     const [tally, text, recordsBefore] = [new Tally(), new TextEncoding(), this.#ids.records];
     let head: Pick<Head, 'bytes' | 'text'> = { bytes: new Uint8Array(), text: '' };
-    const onHead = (seen: Head, format: string | undefined): void => {
+    const onHead = (seen: typeof head, format: string | undefined): void => {
       head = seen;
       if (format) add(this.#formats, format);
     };
     let [hasAny, hasTriples, inText] = [false, false, 0];
 
-    for await (const parsed of readEntry(text.watch(entry.content), options, onHead)) {
+    for await (const parsed of readEntry(text.watch(entry.content), { ...options, onHead })) {
       hasAny = true;
       hasTriples ||= parsed.kind === 'triples';
       if (parsed.kind === 'broken') {

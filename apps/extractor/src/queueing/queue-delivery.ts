@@ -5,6 +5,7 @@ import {
   type DeliveryOrigin,
   isFinished,
   isQueueing,
+  type Job,
   type JobRequest,
   jobKey,
   Lease,
@@ -17,7 +18,7 @@ import {
 import { requireKeys } from '@accession/sources';
 import { earlierJob, goesOnWith, type Queued } from './earlier-job.ts';
 import { fillJob, type QueueingAdapters, type QueueingOptions } from './fill-job.ts';
-import { fingerprintOfAll } from './fingerprint.ts';
+import { type Fingerprint, fingerprintOfAll } from './fingerprint.ts';
 import type { FolderRecords } from './folder-records.ts';
 import { inboxIdentity } from './inbox-identity.ts';
 import type { QueueingSettings } from './settings.ts';
@@ -27,6 +28,8 @@ export interface Delivery {
   /** Further files, which make one delivery with the first. */
   readonly togetherWith?: readonly string[];
   readonly request: JobRequest;
+  /** That of its files, if the caller has taken it already. */
+  readonly fingerprint?: Fingerprint;
   /** Makes a new job even if this one was loaded before. */
   readonly again: boolean;
   /** The id for its job. If that job is there already, it is the one that is resumed or given, whatever its state. */
@@ -47,7 +50,7 @@ export async function queueDelivery(
   delivery: Delivery,
   options: QueueingOptions,
 ): Promise<Queued> {
-  const { jobs, queue, target } = adapters;
+  const { jobs, target } = adapters;
   const { path, togetherWith = [], again, jobId, folder } = delivery;
   const { signal, insists = false } = options;
   const paths = [path, ...togetherWith];
@@ -56,33 +59,48 @@ export async function queueDelivery(
   const source = begun?.source ?? sourceMeant(delivery.request.source, await jobs.sources());
   const request = begun ? requestOf(begun) : { ...delivery.request, source };
   if (!begun) await requireKeys(jobs, request);
-  const fingerprint = await fingerprintOfAll(paths, signal);
+  const fingerprint = delivery.fingerprint ?? (await fingerprintOfAll(paths, signal));
   const reading = { paths, request, settings, signal, folder };
   const key = jobKey(request, fingerprint.sha256);
   const lease = await Lease.waitFor(jobs.leases, queueingLease(key), settings.LEASE_SECONDS, signal);
   try {
-    const own = jobId === undefined ? undefined : await jobs.get(jobId);
-    const [latest] = own ? [own] : await jobs.list({ key, last: 1 });
-    // An interrupted queueing leaves messages behind, also where its job has been aborted since.
-    if (latest && isQueueing(latest)) await queue.remove(queueOf(latest, latest.operation));
-    const resumed = own ?? (latest && (await goesOnWith(jobs, latest)) ? latest : undefined);
-
+    const { latest, resumed } = await jobsBefore(adapters, key, jobId);
     const origin = await originOf(delivery, settings);
     const how = { name: origin.name, byCommand: insists, inFolder: folder !== undefined, address: target?.address };
     const handed = { ...how, request, sha256: fingerprint.sha256 };
-    const answer = resumed
-      ? (isFinished(resumed) || !isQueueing(resumed)) && { job: resumed, repeat: false }
-      : !again && (await earlierJob(jobs, handed, latest));
-    if (answer) {
+    const withoutReading = (answer: Queued): Queued => {
       folder?.passOver(reading);
       return answer;
-    }
+    };
+    const afterReading = async (job: Job): Promise<Queued> => ({
+      job: await fillJob(job, { ...adapters, ...options, ...reading, fingerprint, lease }),
+      repeat: false,
+    });
+
+    if (resumed && isQueueing(resumed) && !isFinished(resumed)) return await afterReading(resumed);
+    if (resumed) return withoutReading({ job: resumed, repeat: false });
+    const earlier = !again && (await earlierJob(jobs, handed, latest));
+    if (earlier) return withoutReading(earlier);
     const identity = { id: jobId ?? randomUUID(), key, createdAt: new Date().toISOString() };
-    const job = resumed ?? (await jobs.add(newJob(request, origin, identity)));
-    return { job: await fillJob(job, { ...adapters, ...options, ...reading, fingerprint, lease }), repeat: false };
+    return await afterReading(await jobs.add(newJob(request, origin, identity)));
   } finally {
     await lease.release();
   }
+}
+
+/** The last job with this key, or the one with this id, and whether the delivery goes on with it. */
+async function jobsBefore(
+  { jobs, queue }: QueueingAdapters,
+  key: string,
+  jobId: string | undefined,
+): Promise<{ readonly latest?: Job; readonly resumed?: Job }> {
+  const own = jobId === undefined ? undefined : await jobs.get(jobId);
+  const latest = own ?? (await jobs.list({ key, last: 1 }))[0];
+  if (!latest) return {};
+  // An interrupted queueing leaves messages behind, also where its job has been aborted since.
+  if (isQueueing(latest)) await queue.remove(queueOf(latest, latest.operation));
+  if (own || (await goesOnWith(jobs, latest))) return { latest, resumed: latest };
+  return { latest };
 }
 
 async function originOf(delivery: Delivery, settings: QueueingSettings): Promise<DeliveryOrigin> {

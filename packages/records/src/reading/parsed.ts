@@ -58,6 +58,8 @@ export interface ReadOptions {
   /** That of the MARC records which are not UTF-8, whatever their labels say: a name that `encodingNamed` knows. */
   readonly encoding?: string;
   readonly maxRecordBytes: number;
+  /** Told of the entry's start, and of the syntax that it shows, before anything is read. */
+  readonly onHead?: (head: { readonly bytes: Uint8Array; readonly text: string }, syntax: Syntax | undefined) => void;
   /** What relative IRIs resolve against, where the entry itself does not say. */
   readonly baseIri: string;
   /** The only places that a JSON-LD context may come from: local files by context URL, and hosts. */

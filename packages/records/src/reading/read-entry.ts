@@ -10,16 +10,12 @@ import { unreadEntry } from './unread-entry.ts';
 const readers: readonly Reader[] = [...marcReaders, ...rdfReaders];
 
 /** Reads an entry in the format that its content shows. One that clearly holds no records yields nothing. */
-export async function* readEntry(
-  source: AsyncIterable<Uint8Array>,
-  options: ReadOptions,
-  onHead?: (head: Head, syntax: Reader['syntax'] | undefined) => void,
-): AsyncGenerator<Parsed> {
+export async function* readEntry(source: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Parsed> {
   const { start, whole, bytes, close } = await peek(source, HEAD_BYTES);
   const head: Head = { bytes: start, text: roughText(start), whole };
   const reader = readers.find((candidate) => candidate.recognises(head));
   try {
-    onHead?.(head, reader?.syntax);
+    options.onHead?.(head, reader?.syntax);
     if (reader) return yield* reader.read(bytes, options);
     const verdict = emptyAnswer(head) ?? unreadEntry(head, options.name);
     if (verdict) yield verdict;
