@@ -749,6 +749,9 @@ importers:
       '@accession/config':
         specifier: workspace:*
         version: link:../config
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       jsonld:
         specifier: ^9.0.0
         version: 9.0.0(patch_hash=396ff118520d296e038eeb1a15e6d34105b205fbf533c03c447c277081d2e4f4)

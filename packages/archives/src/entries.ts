@@ -16,6 +16,8 @@ export interface EntriesOptions {
   readonly settings: ArchiveSettings;
   /** Whether an archive inside the delivery gives its entries, or is one entry itself. */
   readonly openNested: boolean;
+  /** An entry with such a path is one entry in any case, and is not looked into. */
+  readonly staysClosed?: (path: readonly string[]) => boolean;
   readonly signal?: AbortSignal | undefined;
   /** Told how far into the delivery's file the reading has come. */
   readonly onProgress?: ((packedBytesRead: number) => void) | undefined;
@@ -81,7 +83,7 @@ class Walk {
 
   async *open(found: Found): AsyncGenerator<Entry> {
     try {
-      const closed = found.depth > 0 && !this.#options.openNested;
+      const closed = found.depth > 0 && (!this.#options.openNested || this.#options.staysClosed?.(found.path));
       const format = closed ? undefined : formatOf(await found.reader.peek(HEAD_BYTES));
       if (format === undefined) {
         const entry = this.#entry(found, 'file');

@@ -97,7 +97,8 @@ export function objection(rules: Rules, incoming: IncomingRecord, held: Held): L
   if (held.format !== 'marc') return undefined;
   const record = marcIn(incoming.record);
   // Where a header or a file's name deletes it, the record is an earlier version, whose 005 does not date the deletion.
-  const operation = incoming.record.deletes && !isDeletion(record) ? 'DELETE' : rules.operation;
+  const isUndated = incoming.position.toDelete || (incoming.record.deletes && !isDeletion(record));
+  const operation = isUndated ? 'DELETE' : rules.operation;
   const found = objectionTo({ ...rules, operation }, marcIn(held), record);
   if (!found) return undefined;
   const deletes = rules.operation === 'DELETE' || incoming.record.deletes;

@@ -8,7 +8,7 @@ export { agencyOf, areAlike, identityIn, marcIn, matching } from './matching.ts'
 export * from './order.ts';
 export { decideDelivered, rowToSend } from './profiled.ts';
 export { decideReapplication } from './reapply.ts';
-export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId } from './repeated-ids.ts';
+export { type RecordItem, rejected, settleOaiDeletion, settleRepeatedId, superseded } from './repeated-ids.ts';
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';
 export { decideReversal, reversalOf } from './reversal.ts';
 export { abandoned, rowFor, rowWithoutTarget, skippedRow, unloaded } from './rows.ts';

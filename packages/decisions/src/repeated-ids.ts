@@ -60,7 +60,7 @@ export function settleOaiDeletion(deletion: DeletionItem, isLater: boolean, item
   return [superseded(item, deletion), { ...deleting, record: { ...item.record, deletes: true } }];
 }
 
-function superseded(item: RecordItem | DeletionItem, by: Item): Item {
+export function superseded(item: RecordItem | DeletionItem, by: Item): Item {
   return skipped(item, 'superseded', `superseded by ${recordAt(by.position)}, which has the same id`);
 }
 

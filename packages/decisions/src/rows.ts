@@ -8,7 +8,7 @@ import {
   type Status,
   withoutTexts,
 } from '@accession/jobs';
-import { inOaiRecord, originalOf, recordFromText, unpack } from '@accession/records';
+import { inOaiRecord, originalOf, originalOfListed, recordFromText, unpack } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
@@ -24,8 +24,11 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
       return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
     }
-    case 'deletion':
-      return { ...row, format: null, id: incoming.name };
+    case 'deletion': {
+      const { name, listed } = incoming;
+      const original = listed && status === 'rejected' ? originalOfListed(name, listed) : undefined;
+      return { ...row, format: null, id: name, ...(original && { original }) };
+    }
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };
     case 'reversal':

@@ -132,8 +132,16 @@ export function describeSkips({ skippedBecause }: Job): string {
 }
 
 /** A sentence for each kind of note on its records. */
-export function describeNotes({ notes }: Job): string[] {
-  return Object.entries(notes).map(
+export function describeNotes(job: Job): string[] {
+  const sentences = Object.entries(job.notes).map(
     ([kind, count]) => `${count.toLocaleString('en')} ${NOTES[kind as Note['kind']][count === 1 ? 0 : 1]}`,
   );
+  if (job.origin.kind !== 'delivery') return sentences;
+  const { listedIds = 0, isIgnored } = job.origin;
+  if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
+  if (listedIds > 0 && job.counts.deleted === 0 && (job.skippedBecause.nothingToDelete ?? 0) >= listedIds)
+    sentences.push(
+      'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
+    );
+  return sentences;
 }

@@ -4,7 +4,7 @@ import { zipped } from '@accession/archives';
 import { removeDeadPartFiles, writeWhole } from '@accession/disk';
 import { deliveryOf, type Job, type Ledger, type LedgerRow, shortId } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
-import { type Original, rejectsLayout, type Syntax } from '@accession/records';
+import { type Original, rejectsLayout, rejectsSuffix, type Syntax } from '@accession/records';
 import { messageOf } from '@accession/service';
 
 /** A job's rejected records, as a delivery that can be mended and handed in again. */
@@ -25,30 +25,30 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
     }
   };
 
-  const syntaxes = new Set<Syntax>();
+  const joinedFiles = new Map<string, Syntax>();
   let apart = 0;
   for await (const row of rejected(() => true)) {
     if (standsApart(row)) apart += 1;
-    else syntaxes.add(row.original.syntax);
+    else joinedFiles.set(endingOf(row), row.original.syntax);
   }
 
-  const files = async function* (): AsyncIterable<RejectsFile & { readonly extension: string }> {
-    for (const syntax of syntaxes) {
-      const { extension } = rejectsLayout(syntax);
-      const rows = rejected((row) => row.original.syntax === syntax && !standsApart(row));
-      yield { name: `rejects${extension}`, extension, content: joined(syntax, rows) };
+  const files = async function* (): AsyncIterable<RejectsFile & { readonly ending: string }> {
+    for (const [ending, syntax] of joinedFiles) {
+      const rows = rejected((row) => endingOf(row) === ending && !standsApart(row));
+      yield { name: ending, ending, content: joined(syntax, rows) };
     }
     if (apart === 0) return;
     for await (const row of rejected(standsApart)) {
-      const { extension } = rejectsLayout(row.original.syntax);
-      const name = `${row.sequence}-${stemOf(row.position.entry ?? deliveryOf(job))}${extension}`;
-      yield { name, extension, content: alone(row.original) };
+      const ending = endingOf(row);
+      const last = row.position.toDelete ? `-${ending}` : rejectsLayout(row.original.syntax).extension;
+      const name = `${row.sequence}-${stemOf(row.position.entry ?? deliveryOf(job))}${last}`;
+      yield { name, ending, content: alone(row.original) };
     }
   };
 
-  const stem = `${stemOf(deliveryOf(job))}-${shortId(job.id)}-rejects`;
-  if (syntaxes.size + apart > 1) return { name: `${stem}.zip`, content: zipped(files()) };
-  for await (const { extension, content } of files()) return { name: `${stem}${extension}`, content };
+  const stem = `${stemOf(deliveryOf(job))}-${shortId(job.id)}`;
+  if (joinedFiles.size + apart > 1) return { name: `${stem}-${rejectsSuffix(false)}.zip`, content: zipped(files()) };
+  for await (const { ending, content } of files()) return { name: `${stem}-${ending}`, content };
   return undefined;
 }
 
@@ -73,6 +73,10 @@ export async function writeRejectsFile(
     log.warn(`${path} cannot be written (${messageOf(error)}); "accession jobs ${shortId(job.id)}" tries again`);
     return undefined;
   }
+}
+
+function endingOf({ original, position }: Rejected): string {
+  return rejectsSuffix(position.toDelete === true) + rejectsLayout(original.syntax).extension;
 }
 
 function standsApart({ original, position }: Rejected): boolean {

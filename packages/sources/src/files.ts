@@ -1,21 +1,55 @@
 import { about, listOf, someText, trueOrFalse, wholeNumber } from '@accession/config/yaml';
+import { KINDS } from '@accession/records';
+import { RE2JS } from 're2js';
 import { z } from 'zod';
+import type { FileRule } from './lists/file-meaning.ts';
 
 const LIST = z.strictObject({
-  column: about(someText, 'The column that holds the ids, by its number from 1 or by its header.', '1'),
+  column: about(
+    someText.refine((column) => column !== '0', 'expected a header, or a number from 1').optional(),
+    'The column that holds the ids, by its number from 1 or by its header.',
+    '1',
+  ),
   pad: about(wholeNumber(1, 100).optional(), 'Numbers get leading zeros up to this length.', '9'),
+  kind: about(
+    z.enum(KINDS, `expected one of ${KINDS.join(', ')}`).optional(),
+    'The kind of the listed records, if they are not bibliographic.',
+    'authority',
+  ),
 });
 
-const FILE = z.strictObject({
-  name: about(someText, 'The name of a delivery or an entry, with * for any characters.', '*deleted*.csv'),
-  deletes: about(
-    z.union([trueOrFalse, LIST]).optional(),
-    'Its records, or the ids that it lists, are deleted.',
-    'true',
-  ),
-  ignore: about(trueOrFalse.optional(), 'It is not read.', 'true'),
-});
+const FILE = z
+  .strictObject({
+    name: about(
+      someText.max(500, 'expected at most 500 characters'),
+      'The name of a delivery or an entry, with * for any characters and ? for one.',
+      '*deleted*.csv',
+    ),
+    deletes: about(
+      z.union([trueOrFalse, LIST], `expected true, or a list's column, pad and kind (${KINDS.join(', ')})`).optional(),
+      'Its records, or the ids that it lists, are deleted.',
+      'true',
+    ),
+    ignore: about(trueOrFalse.optional(), 'It is not read.', 'true'),
+  })
+  .refine(({ deletes, ignore }) => !(deletes && ignore), { path: ['ignore'], error: 'expected it without deletes' })
+  .transform(
+    ({ name, deletes, ignore }): FileRule => ({
+      fits: matcherOf(name),
+      deletes: deletes === true ? {} : deletes || undefined,
+      ignore,
+    }),
+  );
 
 export const FILES = about(listOf(FILE), 'What some files mean, by their names. The first that fits counts.', [
   { name: '*.xlsx', ignore: 'true' },
 ]);
+
+/** A name with no slash is compared with a file's own name, and any other with the end of its path. */
+function matcherOf(name: string): FileRule['fits'] {
+  const plain = (path: string): string => path.normalize('NFC').toLowerCase().replaceAll('\\', '/');
+  const wildcards: Record<string, string> = { '*': '[^/]*', '?': '[^/]' };
+  const pattern = [...plain(name)].map((character) => wildcards[character] ?? RE2JS.quote(character)).join('');
+  const compiled = RE2JS.compile(`(?s:.*/)?${pattern}`);
+  return (path) => compiled.matches(plain(path));
+}

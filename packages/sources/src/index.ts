@@ -1,3 +1,5 @@
+export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
+export { readDeletions } from './lists/read-deletions.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 export { requireKeys, whySourceWaits } from './waiting.ts';

@@ -1,11 +1,13 @@
 import { basename } from 'node:path';
 import { type Entry, entriesOf } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
-import { type Contents, type JobRequest, MOST_NAMED } from '@accession/jobs';
-import { NAME_OF_RECORDS, type Parsed, type ReadOptions, readEntry } from '@accession/records';
+import { type Contents, isForCatalogue, type JobRequest, MOST_NAMED, type Position } from '@accession/jobs';
+import { NAME_OF_RECORDS, type Parsed, type Place, type ReadOptions, readEntry } from '@accession/records';
+import { type FileMeaning, type FileRule, meaningOf, profileFrom, readDeletions } from '@accession/sources';
 import { EntryBytes } from './entry-bytes.ts';
 import type { FolderRecords } from './folder-records.ts';
 import { ITEM_SCHEMA, ItemList } from './item-list.ts';
+import { LISTED_SCHEMA, ListedDeletions } from './listed-deletions.ts';
 import { recordItem, rejectedItem } from './marc-items.ts';
 import { DELETION_SCHEMA, OaiDeletions } from './oai-deletions.ts';
 import { RDF_SCHEMA, RdfGrouping } from './rdf-grouping.ts';
@@ -35,16 +37,20 @@ export class DeliveryReader {
   readonly #reading: Reading;
   readonly #scratch: Scratch;
   readonly #rdf: RdfGrouping;
+  /** The triples of files of deletions, which must not join those of other files. */
+  #rdfToDelete: { readonly scratch: Scratch; readonly grouping: RdfGrouping } | undefined;
   readonly #deletions: OaiDeletions;
+  readonly #listed: ListedDeletions;
   readonly #options: Omit<ReadOptions, 'baseIri'>;
   readonly #entries = { read: 0, ignored: 0, ignoredNames: [] as string[] };
   readonly #pages = { withMore: 0, last: 0 };
+  readonly #meanings = { usual: 0, deletes: 0, ignore: 0 };
+  #listedIds = 0;
   #hasClashed = false;
 
   static async open(reading: Reading): Promise<DeliveryReader> {
-    const schema = [ITEM_SCHEMA, RDF_SCHEMA, DELETION_SCHEMA].join(';');
-    const { scratch } = dataFolder(reading.settings.ACCESSION_DATA);
-    return new DeliveryReader(reading, await Scratch.open(scratch, schema, reading.signal));
+    const schema = [ITEM_SCHEMA, RDF_SCHEMA, DELETION_SCHEMA, LISTED_SCHEMA].join(';');
+    return new DeliveryReader(reading, await openScratch(reading, schema));
   }
 
   private constructor(reading: Reading, scratch: Scratch) {
@@ -54,6 +60,7 @@ export class DeliveryReader {
     this.#scratch = scratch;
     this.#rdf = new RdfGrouping(scratch, settings.MAX_RECORD_BYTES);
     this.#deletions = new OaiDeletions(scratch);
+    this.#listed = new ListedDeletions(scratch, this.items, request.profile?.id);
     this.#options = {
       encoding: request.encoding,
       maxRecordBytes: settings.MAX_RECORD_BYTES,
@@ -61,27 +68,46 @@ export class DeliveryReader {
     };
   }
 
-  get contents(): Contents {
+  /** A delivery that holds only deletions or ignored files is never complete, whatever was asked for. */
+  get contents(): Contents & { readonly complete?: false } {
     const clashed = this.#hasClashed && { clashedInFolder: true as const };
     const unfinished = this.#pages.withMore > 0 && this.#pages.last === 0 && { lacksLastPage: true as const };
-    return { entries: this.#entries, unreadable: this.items.unreadable, ...clashed, ...unfinished };
+    const { usual, deletes, ignore } = this.#meanings;
+    return {
+      entries: this.#entries,
+      unreadable: this.items.unreadable,
+      ...clashed,
+      ...unfinished,
+      ...(this.#listedIds > 0 && { listedIds: this.#listedIds }),
+      ...(usual === 0 && deletes + ignore > 0 && { complete: false }),
+      ...(usual + deletes === 0 && ignore > 0 && { isIgnored: true }),
+    };
   }
 
   /** `onProgress` is told how many of the files' bytes have been read. */
   async read(onProgress?: (bytes: number) => void): Promise<void> {
     const { paths, request, settings, signal, folder } = this.#reading;
+    const files = request.profile ? (await profileFrom(request.profile)).files : [];
     let done = 0;
     for (const path of paths) {
+      // It is not even opened: a spreadsheet is an archive too, and may be encrypted.
+      if (meaningOf(files, [basename(path)]).ignore) {
+        this.#meanings.ignore += 1;
+        this.#ignore(basename(path));
+        continue;
+      }
       const before = done;
       const onBytes = (bytes: number): void => {
         done = before + bytes;
         onProgress?.(done);
       };
-      for await (const entry of entriesOf(path, { settings, openNested: true, signal, onProgress: onBytes })) {
+      const staysClosed = (names: readonly string[]): boolean => !!meaningOf(files, [basename(path), ...names]).ignore;
+      const options = { settings, openNested: true, staysClosed, signal, onProgress: onBytes };
+      for await (const entry of entriesOf(path, options)) {
         const names = paths.length > 1 ? [basename(path), ...entry.path] : entry.path;
         const name = names.length === 0 ? null : names.join(' › ');
-        if (mayHoldRecords(entry) && (await this.#readEntry(entry, name, basename(path)))) this.#entries.read += 1;
-        else if (++this.#entries.ignored <= MOST_NAMED) this.#entries.ignoredNames.push(name ?? basename(path));
+        if (await this.#readAsMeant(entry, name, basename(path), files)) this.#entries.read += 1;
+        else this.#ignore(name ?? basename(path));
       }
     }
     for await (const item of this.#rdf.items()) {
@@ -89,12 +115,43 @@ export class DeliveryReader {
       if (clash) this.#hasClashed = true;
       this.items.add(clash ?? item);
     }
+    for await (const item of this.#rdfToDelete?.grouping.items() ?? [])
+      this.items.add({ ...item, position: { ...item.position, toDelete: true } });
     await settleRepeatedIds(this.items, { ...request, now: new Date() });
+    this.#listedIds = await this.#listed.settle();
     await this.#deletions.addTo(this.items);
   }
 
-  close(): Promise<void> {
-    return this.#scratch.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#scratch.close(), this.#rdfToDelete?.scratch.close()]);
+  }
+
+  #ignore(name: string): void {
+    if (++this.#entries.ignored <= MOST_NAMED) this.#entries.ignoredNames.push(name);
+  }
+
+  /** Tells whether the entry counts as read. */
+  async #readAsMeant(entry: Entry, name: string | null, file: string, files: readonly FileRule[]): Promise<boolean> {
+    if (!mayHoldRecords(entry)) return false;
+    const { request } = this.#reading;
+    const meaning = meaningOf(files, [file, ...entry.path]);
+    if (meaning.ignore) {
+      this.#meanings.ignore += 1;
+      return false;
+    }
+    const isRefused = meaning.deletes && !isForCatalogue(request);
+    if (isRefused) this.#rejectUnread(name, `it is a file of deletions, and ${request.target} cannot delete records`);
+    else if (!(await this.#readEntry(entry, name, file, meaning))) return false;
+    this.#meanings[meaning.deletes ? 'deletes' : 'usual'] += 1;
+    return true;
+  }
+
+  async #groupingToDelete(): Promise<RdfGrouping> {
+    if (!this.#rdfToDelete) {
+      const scratch = await openScratch(this.#reading, RDF_SCHEMA);
+      this.#rdfToDelete = { scratch, grouping: new RdfGrouping(scratch, this.#options.maxRecordBytes) };
+    }
+    return this.#rdfToDelete.grouping;
   }
 
   #rejectUnread(entry: string | null, reason: string): void {
@@ -104,7 +161,12 @@ export class DeliveryReader {
   }
 
   /** Tells whether the entry held anything, or was meant to. */
-  async #readEntry({ kind, path, content }: Entry, entry: string | null, file: string): Promise<boolean> {
+  async #readEntry(
+    { kind, path, content }: Entry,
+    entry: string | null,
+    file: string,
+    { deletes }: FileMeaning,
+  ): Promise<boolean> {
     if (kind !== 'file') {
       // It may lead out of the delivery, to records that would then be taken for absent.
       const isForRecords = this.#reading.request.complete && NAME_OF_RECORDS.test(path.at(-1) ?? '');
@@ -115,23 +177,28 @@ export class DeliveryReader {
     const { profile } = this.#reading.request;
     const names = path.length === 0 ? [file] : path;
     const start = { items: this.items.mark, deletions: this.#deletions.count };
-    const wholeEntry = { entry, number: 1, wholeEntry: true } as const;
-    let [hasAny, hasTriples, isPage] = [false, false, false];
-    for await (const parsed of readEntry(bytes, { ...this.#options, name: names.at(-1), baseIri: baseIriOf(names) })) {
+    const at = (place: Place): Position => ({ entry, ...place, ...(deletes && { toDelete: true }) });
+    const options = { ...this.#options, name: names.at(-1), baseIri: baseIriOf(names) };
+    let [hasAny, isPage] = [false, false];
+    let rdf: RdfGrouping | undefined;
+    for await (const parsed of deletes ? readDeletions(bytes, deletes, options) : readEntry(bytes, options)) {
       hasAny = true;
       isPage ||= hasOaiId(parsed);
       if (isPage) this.#deletions.noteEntry(entry);
       switch (parsed.kind) {
         case 'marc':
           bytes.stopHashing();
-          this.items.add(recordItem(parsed, { entry, ...parsed.place }, profile));
+          this.items.add(recordItem(parsed, at(parsed.place), profile));
           break;
         case 'unreadable':
-          this.items.add(rejectedItem(parsed, { entry, ...parsed.place }, profile));
+          this.items.add(rejectedItem(parsed, at(parsed.place), profile));
+          break;
+        case 'listed':
+          this.#listed.add(parsed.id, parsed.of, at(parsed.place));
           break;
         case 'triples':
-          hasTriples = true;
-          this.#rdf.add(parsed.triples);
+          rdf ??= deletes ? await this.#groupingToDelete() : this.#rdf;
+          rdf.add(parsed.triples);
           this.#deletions.noteHeadersOf(parsed.triples, entry);
           break;
         case 'deletion':
@@ -146,18 +213,25 @@ export class DeliveryReader {
         case 'broken': {
           this.items.takeBackTo(start.items);
           this.#deletions.takeBackTo(start.deletions, entry);
-          this.#rdf.takeBackEntry();
+          this.#listed.takeBackTo(start.items.total);
+          rdf?.takeBackEntry();
           const whole = await bytes.whole();
-          const original = whole && { syntax: parsed.syntax, bytes: whole };
-          this.items.add({ kind: 'rejected', position: wholeEntry, reason: parsed.reason, original });
+          // Only under its own name does the profile say how a whole list is read.
+          const original = whole && parsed.syntax !== 'id-list' ? { syntax: parsed.syntax, bytes: whole } : undefined;
+          const position = { ...at({ number: 1 }), wholeEntry: true } as const;
+          this.items.add({ kind: 'rejected', position, reason: parsed.reason, original });
           return true;
         }
       }
     }
     if (isPage) this.#pages[RESUMPTION_TOKEN.test(bytes.tail()) ? 'withMore' : 'last'] += 1;
-    if (hasTriples) this.#rdf.keepEntry(entry, bytes.digest() ?? '');
+    rdf?.keepEntry(entry, bytes.digest() ?? '');
     return hasAny;
   }
+}
+
+function openScratch({ settings, signal }: Reading, schema: string): Promise<Scratch> {
+  return Scratch.open(dataFolder(settings.ACCESSION_DATA).scratch, schema, signal);
 }
 
 function hasOaiId(parsed: Parsed): boolean {

@@ -103,7 +103,8 @@ async function read(
     damage = error.message;
   }
   if (!(await fingerprint.holds())) return changedWhileRead(name).message;
-  if (damage || reader.saysNothing || reader.items.total > reader.unread.count) return damage;
+  if (damage || reader.saysNothing || reader.contents.isIgnored || reader.items.total > reader.unread.count)
+    return damage;
   return `${name} holds no records: ${whatItHolds(name, fingerprint.size, reader)}`;
 }
 

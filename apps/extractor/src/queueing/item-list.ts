@@ -51,8 +51,10 @@ export class ItemList {
   }
 
   /** Gives its number. */
-  add(item: UnnumberedItem): number {
+  add(given: UnnumberedItem): number {
     const sequence = ++this.#total;
+    const isToDelete = given.kind === 'record' && given.position.toDelete;
+    const item = isToDelete ? { ...given, record: { ...given.record, deletes: true as const } } : given;
     const { match = null, oaiId = null } = item.kind === 'record' ? item.record : {};
     this.#scratch.insert(INSERT, [
       sequence,
@@ -72,6 +74,22 @@ export class ItemList {
     const oaiId = (item.kind === 'record' && item.record.oaiId) || null;
     const update = 'UPDATE item SET offset = ?, length = ?, oai = ? WHERE sequence = ?';
     this.#scratch.database.run(update, ...span, oaiId, item.sequence);
+  }
+
+  get(sequence: number): Item {
+    const span = this.#scratch.database.get<[number, number]>(
+      'SELECT offset, length FROM item WHERE sequence = ?',
+      sequence,
+    );
+    if (!span) throw new RangeError(`there is no item ${sequence}`);
+    return decodeItem(this.#scratch.spool.read(span));
+  }
+
+  /** The record that is to be loaded under this match key, unless there are several. */
+  onlyRecordWith(match: string): RecordItem | undefined {
+    const sequences = this.#scratch.list<number>('SELECT sequence AS value FROM item WHERE match = ?', match);
+    const [only, second] = sequences.map((sequence) => this.get(sequence)).filter((item) => item.kind === 'record');
+    return second ? undefined : only;
   }
 
   lastWithOaiId(oaiId: string): RecordItem | undefined {

@@ -6,7 +6,8 @@ export async function settleRepeatedIds(items: ItemList, rules: GuardRules): Pro
   let standing: readonly RecordItem[] = [];
   for await (const item of items.withRepeatedKey()) {
     if (item.kind !== 'record') continue;
-    const settled = settleRepeatedId(rules, standing[0]?.record.match === item.record.match ? standing : [], item);
+    const own = item.position.toDelete ? { ...rules, operation: 'DELETE' as const } : rules;
+    const settled = settleRepeatedId(own, standing[0]?.record.match === item.record.match ? standing : [], item);
     for (const replaced of settled.replaced) items.replace(replaced);
     standing = settled.standing;
   }

@@ -11,7 +11,7 @@ import {
   rowFor,
 } from '@accession/decisions';
 import { hasEffect, type Job, type LedgerRow, type Loadable, requestOf } from '@accession/jobs';
-import { DEFAULT_RECORD_BYTES, matchKeysOfListed } from '@accession/records';
+import { DEFAULT_RECORD_BYTES, kindInId, matchKeysOfListed } from '@accession/records';
 import type { KnownRecords } from './known.ts';
 
 /** Only a request asks for a fix, and requests are for other targets. */
@@ -72,7 +72,7 @@ function lookupsOf(incoming: ForCatalogue, { profile }: Rules): Lookup[] {
   if (!listed) return [{ by: 'oai', key: name }];
   return [
     ...matchKeysOfListed(name, listed, profile?.id).map((key) => ({ by: 'match', key }) as const),
-    ...(profile?.id ? [] : [{ format: 'marc', id: name } as const]),
+    ...(profile?.id || kindInId(name) !== listed ? [] : [{ format: 'marc', id: name } as const]),
     { format: 'rdf', id: name },
   ];
 }

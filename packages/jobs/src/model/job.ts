@@ -43,6 +43,10 @@ export interface Contents {
   readonly clashedInFolder?: true;
   /** Each of its OAI-PMH pages says that another follows. */
   readonly lacksLastPage?: true;
+  /** How many different ids its lists name for deletion. */
+  readonly listedIds?: number;
+  /** Its profile says to ignore all that it holds. */
+  readonly isIgnored?: true;
   readonly unreadable: {
     readonly count: number;
     readonly first: readonly { readonly sequence: number; readonly reason: string }[];

@@ -33,6 +33,8 @@ export interface Position extends Place {
   readonly wholeEntry?: true;
   /** The entry ends in the middle of this record, so more may be missing. */
   readonly hidesMore?: true;
+  /** Its file is one of deletions. */
+  readonly toDelete?: true;
   /** The record is one that a complete delivery lacks. */
   readonly absent?: true;
   /** The record comes from what the source holds, and not from a delivery. */

@@ -7,6 +7,8 @@ export interface StoredProfile {
   readonly text: string;
   /** The same for profiles that treat records alike. One that leaves them as they would be anyway has none. */
   readonly digest?: string | undefined;
+  /** What its `files` make of the delivery's names, if anything. The same bytes under another name are then no repeat. */
+  readonly meaning?: string | undefined;
   /** The fields that records are known by, where those are not the usual ones. */
   readonly id?: readonly string[] | undefined;
   readonly merge?: 'properties' | 'replace' | 'add' | undefined;

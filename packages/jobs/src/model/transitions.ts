@@ -56,7 +56,7 @@ export function jobKey(request: JobRequest, sha256: string): string {
   const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
   const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256];
   return createHash('sha256')
-    .update(JSON.stringify([...facts, ...[encoding, profile?.digest].filter(Boolean)]))
+    .update(JSON.stringify([...facts, ...[encoding, profile?.digest, profile?.meaning].filter(Boolean)]))
     .digest('hex');
 }
 

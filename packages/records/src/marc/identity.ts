@@ -5,7 +5,7 @@ import { marcText } from './marc-text.ts';
 import { isPlaceholder, standardNumbers, systemNumberOf } from './numbers.ts';
 import { isUnimarcAuthority } from './unimarc.ts';
 
-const KINDS = ['bibliographic', 'holdings', 'authority', 'classification', 'community'] as const;
+export const KINDS = ['bibliographic', 'holdings', 'authority', 'classification', 'community'] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** How a MARC record finds the held one, and what it is called if there is none. */

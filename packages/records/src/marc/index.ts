@@ -6,6 +6,7 @@ export {
   agencyInIdOfKey,
   identityOf,
   isDeletion,
+  KINDS,
   type Kind,
   kindInId,
   kindOf,

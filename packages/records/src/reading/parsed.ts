@@ -1,10 +1,11 @@
+import type { Kind } from '../marc/identity.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import type { Note } from '../note.ts';
 import type { Triple } from '../rdf/triple.ts';
 
 export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk';
 export type RdfSyntax = 'turtle' | 'rdf-xml' | 'json-ld';
-export type Syntax = MarcSyntax | RdfSyntax;
+export type Syntax = MarcSyntax | RdfSyntax | 'id-list';
 
 /** Where in its entry a record stands. Records and lines count from 1, bytes from 0. */
 export interface Place {
@@ -33,6 +34,8 @@ export type Parsed =
     }
   /** An OAI-PMH header with `status="deleted"` and no record. */
   | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }
+  /** An id from a list of records to delete. */
+  | { readonly kind: 'listed'; readonly id: string; readonly of: Kind; readonly place: Place }
   /** The entry says itself that there are no records, as OAI-PMH's `noRecordsMatch` does. */
   | { readonly kind: 'nothing' }
   /** The entry looks like data, but is in no format that is read. */

@@ -7,10 +7,14 @@ import { HEAD_BYTES, type Head, type Reader } from './reader.ts';
 import { roughText, UndecodableText } from './text.ts';
 import { unreadEntry } from './unread-entry.ts';
 
-const readers: readonly Reader[] = [...marcReaders, ...rdfReaders];
+export const READERS: readonly Reader[] = [...marcReaders, ...rdfReaders];
 
 /** Reads an entry in the format that its content shows. One that clearly holds no records yields nothing. */
-export async function* readEntry(source: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Parsed> {
+export async function* readEntry(
+  source: AsyncIterable<Uint8Array>,
+  options: ReadOptions,
+  readers: readonly Reader[] = READERS,
+): AsyncGenerator<Parsed> {
   const { start, whole, bytes, close } = await peek(source, HEAD_BYTES);
   const head: Head = { bytes: start, text: roughText(start), whole };
   const reader = readers.find((candidate) => candidate.recognises(head));

@@ -31,7 +31,7 @@ const OTHER_NAMES = [
 ];
 
 const CONVERT = 'deliver the records as MARC or RDF';
-const DELETE = 'to delete records, deliver them as MARC with "d" in leader/05';
+const DELETE = 'to delete the records that it lists, name it under "files:" in the profile of its source';
 const COPY = 'it may not have been copied whole';
 
 /** The first that fits the text is what the entry seems to be. */
@@ -64,6 +64,12 @@ const APPEARANCES: readonly (readonly [RegExp, string])[] = [
   ],
   [/^[^\n]*?([,;\t|])[^\n]*\n[^\n]*\1/, `it seems to be a table, such as CSV: ${CONVERT}; ${DELETE}`],
 ];
+
+/** Whether it is plain text that may hold data, as a list does. */
+export function seemsToBeTable(head: Head, path: string): boolean {
+  const isOther = /^\s*(?:[<{]|\[\s*[[{"\]]|%PDF-|-----BEGIN)|[\0-\x08\x0e-\x19\x1b-\x1f]/.test(head.text);
+  return head.bytes.length > 0 && !isOther && unreadEntry(head, path) !== undefined;
+}
 
 /**
  * What becomes of an entry that no reader takes. Passing over records would hide a loss, so it is `unread` unless it

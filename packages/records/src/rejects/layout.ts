@@ -1,5 +1,6 @@
 import { MARCXML_CLOSING, MARCXML_OPENING } from '../marc/marcxml/write.ts';
 import type { Syntax } from '../reading/parsed.ts';
+import { REJECTED_IDS_HEADER } from './listed-id.ts';
 
 /** A file of rejects is `opening`, the originals of one syntax with `separator` between them, and `closing`. */
 export interface RejectsLayout {
@@ -21,6 +22,7 @@ const LAYOUTS: Readonly<Record<Syntax, RejectsLayout>> = {
   'aleph-sequential': { ...joined, extension: '.seq' },
   'marc-json': { ...joined, extension: '.json' },
   mrk: { ...joined, extension: '.mrk', separator: '\n\n' },
+  'id-list': { ...joined, extension: '.csv', opening: `${REJECTED_IDS_HEADER.join()}\n` },
   turtle: { ...joined, extension: '.ttl' },
   'rdf-xml': { ...apart, extension: '.rdf' },
   'json-ld': { ...apart, extension: '.jsonld' },
