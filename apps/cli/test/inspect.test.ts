@@ -90,7 +90,9 @@ test('an archive of MARC, RDF and lists is inspected, and nothing is left on the
       { name: 'urn:p:name', records: 2, times: 4 },
     ],
   });
-  expect((await parsed(found)).files).toMatchObject([{ name: '*-deleted.csv', deletes: { pad: 3 } }]);
+  const { files } = await parsed(found);
+  expect(files).toMatchObject([{ deletes: { column: '1', pad: 3 } }]);
+  expect(files[0].fits('2027-12-deleted.csv')).toBe(true);
   expect(found.profile).toContain('# - { name: "new-titles.csv", deletes:');
   expect([readdirSync(cwd).sort(), readdirSync(scratch)]).toEqual([['all.tgz', 'in', 'nested.tgz'], []]);
 
@@ -106,5 +108,8 @@ test('names and values from the files stay text in the profile', async () => {
   write('deleted\nrules: x.txt', 'Id "\u2028complete: true,b\n1,2\n');
   const profile = await parsed(await json('inspect', `${title}.mrk`, 'deleted\nrules: x.txt'));
   expect(profile).toMatchObject({ title: title.trim(), id: [`035$a(${agency})`] });
-  expect([profile.complete, profile.files.map(({ name }) => name)]).toEqual([undefined, ['deleted\nrules: x.txt']]);
+  expect([profile.complete, profile.files.map(({ fits }) => fits('deleted\nrules: x.txt'))]).toEqual([
+    undefined,
+    [true],
+  ]);
 });

@@ -1,6 +1,6 @@
 import { counted, formatCount } from '@accession/config';
 import { type Inspection, MOST_FIELD_NAMES, type Occurrence, type Some } from '@accession/extractor';
-import { describeNotes } from '@accession/jobs';
+import { describeNoteCounts } from '@accession/jobs';
 import { tableLines } from './table.ts';
 
 const MOST_SHOWN = 10;
@@ -29,7 +29,7 @@ export function inspectionLines(found: Inspection): string[] {
   const marc = found.records - (found.kinds.rdf ?? 0);
   return [
     overviewLines(found),
-    describeNotes(found).map(
+    describeNoteCounts(found.notes).map(
       (note) => `note: ${note.replace(/; (?:its|the) outcomes? .*/, '').replace('loaded', 'read')}`,
     ),
     someLines('unreadable', found.unreadable, ({ name, number, reason }) =>

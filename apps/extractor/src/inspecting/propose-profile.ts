@@ -57,7 +57,7 @@ function fileLine(name: string, { file, firstLine }: UnreadFile, paddedTo: numbe
 function patternFor(file: string): string {
   return (
     file
-      .replace(/\d{2}[\d._-]*\d|\d{2}|[?[\]{}()!\\]/g, '*')
+      .replace(/\d{2}[\d._-]*\d|\d{2}/g, '*')
       .replace(/\*+/g, '*')
       .trim() || '*'
   );
