@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -92,7 +91,10 @@ async function toFile(out: string, write: Write): Promise<Written> {
 function toOutput(scratch: string, write: Write): Promise<Written> {
   return withPartFile(scratch, undefined, async (part) => {
     const written = await write(part);
-    await pipeline(createReadStream(part), process.stdout, { end: false });
+    const file = await open(part);
+    // The process ends at once if its reader closes the pipe, as `head` does.
+    await rm(part);
+    await pipeline(file.createReadStream(), process.stdout, { end: false });
     return written;
   });
 }
