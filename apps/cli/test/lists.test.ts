@@ -1,12 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { books, installation } from './accession.ts';
 import { mrk, outcomesOf, PLACES, titlesIn } from './deliveries.ts';
+import { withProfile } from './with-profile.ts';
 
-const PROFILE = `
-complete: true
+const FILES = `
 files:
   - { name: "*.xlsx", ignore: true }
   - { name: "authorities.txt", deletes: { kind: authority } }
@@ -14,21 +12,13 @@ files:
   - { name: "*_del.*", deletes: true }
 `;
 
-function withProfile(accession, profile = PROFILE) {
-  mkdirSync(join(accession.data, 'config', 'sources'), { recursive: true });
-  writeFileSync(join(accession.data, 'config', 'sources', 'default.yaml'), profile);
-  const pack = (name, ...files) => {
-    execFileSync('bsdtar', ['-a', '-cf', name, ...files], { cwd: accession.cwd });
-    return name;
-  };
-  return { ...accession, pack };
-}
+const COMPLETE = `complete: true${FILES}`;
 
 const THREE = mrk('001', 'Tides', { changed: '20260101' }) + mrk('002', 'Dunes') + mrk('003', 'Reefs');
 
 for (const { place, isThere, install } of PLACES) {
   test.runIf(isThere)(`each row of a list has an outcome, and its rejects delete once mended, ${place}`, async () => {
-    const accession = withProfile(await install());
+    const accession = withProfile(await install(), COMPLETE);
     const { run, write } = accession;
     await run(write('all.mrk', THREE));
     const list = write('March DELETED.CSV', '\ufeffSys. No.;Title\r\n1;Tides\r\n;\r\n7;\r\n1.0;\r\n9,78E+12;Dunes\r\n');
@@ -44,7 +34,7 @@ for (const { place, isThere, install } of PLACES) {
 }
 
 test('a file of records to delete needs no new 005, and the rejects of a mixed archive keep their meanings', async () => {
-  const { run, write, pack } = withProfile(installation(), PROFILE.replace('complete: true', ''));
+  const { run, write, pack } = withProfile(installation(), FILES);
   await run(write('all.mrk', THREE));
   write('a_del.mrk', mrk('001', 'Tides', { changed: '19990101', type: 'dam' }) + mrk('002', 'Chemistry'));
   write('new.mrk', mrk('003', 'Physics') + mrk('004', 'Cliffs'));
@@ -54,7 +44,7 @@ test('a file of records to delete needs no new 005, and the rejects of a mixed a
 });
 
 test('ignored files and lists are never complete deliveries, in an archive or not', async () => {
-  const { run, json, write, pack } = withProfile(installation());
+  const { run, json, write, pack } = withProfile(installation(), COMPLETE);
   await run(write('all.mrc', books(5)));
   const files = [write('titles.xlsx', 'PK\x03\x04 damaged'), write('a_del.txt', '1\n'), write('README.txt', 'Hello')];
   const archives = [pack('only-ignored.tar', files[0]), pack('only-lists.zip', ...files)];
@@ -66,7 +56,7 @@ test('ignored files and lists are never complete deliveries, in an archive or no
 });
 
 test('a list deletes only records of its kind, and the summary says when none of its ids was found', async () => {
-  const { run, start, write } = withProfile(installation());
+  const { run, start, write } = withProfile(installation(), COMPLETE);
   await run(write('all.mrk', mrk(1, 'Tides') + mrk(1, '', { type: 'nz ' })));
   expect((await start('run', write('deleted.csv', '1\n'))).stdout).toContain('no id of the list was found');
   const { counts, dumps } = await run(write('authorities.txt', '1\n'));
@@ -75,7 +65,7 @@ test('a list deletes only records of its kind, and the summary says when none of
 });
 
 test('of a record and its listed id in one delivery the later counts, also in a dry run', async () => {
-  const { run, write, pack } = withProfile(installation(), PROFILE.replace('complete: true', ''));
+  const { run, write, pack } = withProfile(installation(), FILES);
   await run(write('all.mrk', THREE));
   const files = [
     write('a.mrk', mrk('004', 'Cliffs')),
@@ -88,7 +78,7 @@ test('of a record and its listed id in one delivery the later counts, also in a 
 });
 
 test('RDF is deleted by a file of triples or a list of IRIs', async () => {
-  const { run, write, pack } = withProfile(installation(), PROFILE.replace('complete: true', ''));
+  const { run, write, pack } = withProfile(installation(), FILES);
   const about = (...names) =>
     names.map((name) => `<http://example.org/${name}> <http://example.org/p> "x" .\n`).join('');
   await run(write('all.nt', about('a', 'b', 'c')));

@@ -1,5 +1,5 @@
 import type { Item, Position } from '@accession/jobs';
-import { inOaiRecord, originalOf, unpack } from '@accession/records';
+import { originalOfPacked } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
 import { ambiguity, marcIn, matching } from './matching.ts';
 
@@ -70,10 +70,7 @@ function skipped(item: RecordItem | DeletionItem, because: 'stale' | 'superseded
 }
 
 export function rejected({ sequence, position, record }: RecordItem, reason: string): Item {
-  const [key, original] = [
-    { format: record.format, id: record.id },
-    inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId),
-  ];
+  const [key, original] = [{ format: record.format, id: record.id }, originalOfPacked(record)];
   return { kind: 'rejected', sequence, position, key, reason, original };
 }
 

@@ -8,7 +8,7 @@ import {
   type Status,
   withoutTexts,
 } from '@accession/jobs';
-import { inOaiRecord, originalOf, originalOfListed, recordFromText, unpack } from '@accession/records';
+import { originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
@@ -17,10 +17,7 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
   switch (incoming.kind) {
     case 'record': {
       const { format, id, title, doi } = incoming.record;
-      const original =
-        status === 'rejected'
-          ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId)
-          : undefined;
+      const original = status === 'rejected' ? originalOfPacked(incoming.record) : undefined;
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
       return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
     }

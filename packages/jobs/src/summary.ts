@@ -23,6 +23,14 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'record has a relative IRI and no base, so its IRIs begin with file:///',
     'records have relative IRIs and no base, so their IRIs begin with file:///',
   ],
+  'invalid-literal': [
+    'value is not one that its datatype allows, and was loaded as it came; its outcome quotes it',
+    'values are not ones that their datatypes allow, and were loaded as they came; the outcomes quote them',
+  ],
+  'doubtful-cell': [
+    'title has a cell that does not follow KBART; its outcome says which',
+    'titles have cells that do not follow KBART; the outcomes say which',
+  ],
   'no-001': [
     'record has no 001, 035, DOI or ISBN, so a correction will be a new record',
     'records have no 001, 035, DOI or ISBN, so a correction will be a new record',

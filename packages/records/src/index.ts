@@ -1,5 +1,6 @@
 export { type Description, describe } from './describe.ts';
 export { type KeyedRecord, keyOfIri, recordIri } from './iri.ts';
+export { areOneTitle, originalOfRows, type TitleRow, titlesOf } from './kbart/titles.ts';
 export * from './marc/index.ts';
 export { keysOfText, type MatchKeys } from './match-keys.ts';
 export type { Note } from './note.ts';
@@ -16,7 +17,7 @@ export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
 export { originalOfListed, REJECTED_IDS_HEADER } from './rejects/listed-id.ts';
 export { isNameOfRejects, isNameOfRejectsToDelete, rejectsSuffix } from './rejects/names.ts';
 export { inOaiRecord } from './rejects/oai-record.ts';
-export { originalOf, originalOfLines } from './rejects/original.ts';
+export { originalOf, originalOfLines, originalOfPacked } from './rejects/original.ts';
 export { LINE_BREAK } from './tables/lines.ts';
 export { digitsLost, restoredNumber } from './tables/numbers.ts';
 export { DELIMITERS, protectedText, type Row, rowsOf, SEPARATOR_LINE } from './tables/rows.ts';

@@ -7,6 +7,8 @@ export interface Note {
     | 'doubtful-encoding'
     | 'unknown-mnemonic'
     | 'relative-iri'
+    | 'invalid-literal'
+    | 'doubtful-cell'
     | 'no-001'
     | 'graph-name-dropped'
     | 'keys-dropped'

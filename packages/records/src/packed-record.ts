@@ -15,6 +15,8 @@ export interface PackedRecord extends RecordKey, Description {
   readonly needsAgency?: true;
   /** The one that a MARC record came in, for its rejects file. */
   readonly syntax?: MarcSyntax;
+  /** The KBART rows that it was made of, below their header, for its rejects file. */
+  readonly rows?: string;
   /** The identifier in the OAI-PMH header that came with it, by which a later deletion finds it. */
   readonly oaiId?: string;
 }

@@ -84,10 +84,14 @@ function standsApart({ original, position }: Rejected): boolean {
 }
 
 async function* joined(syntax: Syntax, rows: AsyncIterable<Rejected>): AsyncIterable<Uint8Array> {
-  const { opening, separator, closing } = rejectsLayout(syntax);
+  const { opening, separator, closing, hasHeader } = rejectsLayout(syntax);
   let before = opening;
+  let header: Buffer | undefined;
   for await (const { original } of rows) {
-    yield Buffer.concat([Buffer.from(before), original.bytes]);
+    const bytes = Buffer.from(original.bytes);
+    const from = header?.equals(bytes.subarray(0, header.length)) ? header.length : 0;
+    if (hasHeader) header = bytes.subarray(0, bytes.indexOf('\n') + 1);
+    yield Buffer.concat([Buffer.from(before), bytes.subarray(from)]);
     before = separator;
   }
   yield Buffer.from(closing);

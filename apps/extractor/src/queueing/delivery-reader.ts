@@ -6,7 +6,8 @@ import { NAME_OF_RECORDS, type Parsed, type Place, type ReadOptions, readEntry }
 import { type FileMeaning, type FileRule, meaningOf, profileFrom, readDeletions } from '@accession/sources';
 import { EntryBytes } from './entry-bytes.ts';
 import type { FolderRecords } from './folder-records.ts';
-import { ITEM_SCHEMA, ItemList } from './item-list.ts';
+import { ITEM_SCHEMA, ItemList, type UnnumberedItem } from './item-list.ts';
+import { KBART_SCHEMA, KbartTitles } from './kbart-titles.ts';
 import { LISTED_SCHEMA, ListedDeletions } from './listed-deletions.ts';
 import { recordItem, rejectedItem } from './marc-items.ts';
 import { DELETION_SCHEMA, OaiDeletions } from './oai-deletions.ts';
@@ -41,6 +42,7 @@ export class DeliveryReader {
   #rdfToDelete: { readonly scratch: Scratch; readonly grouping: RdfGrouping } | undefined;
   readonly #deletions: OaiDeletions;
   readonly #listed: ListedDeletions;
+  readonly #titles: KbartTitles;
   readonly #options: Omit<ReadOptions, 'baseIri'>;
   readonly #entries = { read: 0, ignored: 0, ignoredNames: [] as string[] };
   readonly #pages = { withMore: 0, last: 0 };
@@ -49,7 +51,7 @@ export class DeliveryReader {
   #hasClashed = false;
 
   static async open(reading: Reading): Promise<DeliveryReader> {
-    const schema = [ITEM_SCHEMA, RDF_SCHEMA, DELETION_SCHEMA, LISTED_SCHEMA].join(';');
+    const schema = [ITEM_SCHEMA, RDF_SCHEMA, DELETION_SCHEMA, LISTED_SCHEMA, KBART_SCHEMA].join(';');
     return new DeliveryReader(reading, await openScratch(reading, schema));
   }
 
@@ -61,6 +63,7 @@ export class DeliveryReader {
     this.#rdf = new RdfGrouping(scratch, settings.MAX_RECORD_BYTES);
     this.#deletions = new OaiDeletions(scratch);
     this.#listed = new ListedDeletions(scratch, this.items, request.profile?.id);
+    this.#titles = new KbartTitles(scratch, this.items, request.profile);
     this.#options = {
       encoding: request.encoding,
       maxRecordBytes: settings.MAX_RECORD_BYTES,
@@ -115,8 +118,8 @@ export class DeliveryReader {
       if (clash) this.#hasClashed = true;
       this.items.add(clash ?? item);
     }
-    for await (const item of this.#rdfToDelete?.grouping.items() ?? [])
-      this.items.add({ ...item, position: { ...item.position, toDelete: true } });
+    for await (const item of this.#rdfToDelete?.grouping.items() ?? []) this.items.add(toDelete(item));
+    await this.#titles.gather();
     await settleRepeatedIds(this.items, { ...request, now: new Date() });
     this.#listedIds = await this.#listed.settle();
     await this.#deletions.addTo(this.items);
@@ -189,9 +192,11 @@ export class DeliveryReader {
         case 'marc':
           bytes.stopHashing();
           this.items.add(recordItem(parsed, at(parsed.place), profile));
+          if (parsed.titleRow) this.#titles.note(parsed.titleRow, at(parsed.place), false);
           break;
         case 'unreadable':
           this.items.add(rejectedItem(parsed, at(parsed.place), profile));
+          if (parsed.titleRow) this.#titles.note(parsed.titleRow, at(parsed.place), true);
           break;
         case 'listed':
           this.#listed.add(parsed.id, parsed.of, at(parsed.place));
@@ -214,6 +219,7 @@ export class DeliveryReader {
           this.items.takeBackTo(start.items);
           this.#deletions.takeBackTo(start.deletions, entry);
           this.#listed.takeBackTo(start.items.total);
+          this.#titles.takeBackTo(start.items.total);
           rdf?.takeBackEntry();
           const whole = await bytes.whole();
           // Only under its own name does the profile say how a whole list is read.
@@ -232,6 +238,13 @@ export class DeliveryReader {
 
 function openScratch({ settings, signal }: Reading, schema: string): Promise<Scratch> {
   return Scratch.open(dataFolder(settings.ACCESSION_DATA).scratch, schema, signal);
+}
+
+function toDelete(item: UnnumberedItem): UnnumberedItem {
+  const position = { ...item.position, toDelete: true } as const;
+  return item.kind === 'record'
+    ? { ...item, position, record: { ...item.record, deletes: true } }
+    : { ...item, position };
 }
 
 function hasOaiId(parsed: Parsed): boolean {

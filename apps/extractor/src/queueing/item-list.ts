@@ -51,10 +51,8 @@ export class ItemList {
   }
 
   /** Gives its number. */
-  add(given: UnnumberedItem): number {
+  add(item: UnnumberedItem): number {
     const sequence = ++this.#total;
-    const isToDelete = given.kind === 'record' && given.position.toDelete;
-    const item = isToDelete ? { ...given, record: { ...given.record, deletes: true as const } } : given;
     const { match = null, oaiId = null } = item.kind === 'record' ? item.record : {};
     this.#scratch.insert(INSERT, [
       sequence,
@@ -74,6 +72,13 @@ export class ItemList {
     const oaiId = (item.kind === 'record' && item.record.oaiId) || null;
     const update = 'UPDATE item SET offset = ?, length = ?, oai = ? WHERE sequence = ?';
     this.#scratch.database.run(update, ...span, oaiId, item.sequence);
+  }
+
+  /** The same for an item that may have another match key, or none. */
+  replaceWithKey(item: Item): void {
+    this.replace(item);
+    const match = (item.kind === 'record' && item.record.match) || null;
+    this.#scratch.database.run('UPDATE item SET match = ? WHERE sequence = ?', match, item.sequence);
   }
 
   get(sequence: number): Item {

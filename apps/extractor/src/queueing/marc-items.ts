@@ -5,18 +5,22 @@ import type { UnnumberedItem } from './item-list.ts';
 const RECORD_TERMINATOR = 0x1d;
 
 export function recordItem(
-  { record: data, syntax, oaiId, notes }: Extract<Parsed, { kind: 'marc' }>,
+  { record: data, syntax, oaiId, notes, original: rows }: Omit<Extract<Parsed, { kind: 'marc' }>, 'kind' | 'place'>,
   position: Position,
   profile: StoredProfile | undefined,
 ): UnnumberedItem {
   const identity = identityBy(data, profile?.id);
   if (!identity) {
     const reason = `it has no ${profile?.id?.join(' or ')}, which is its id in ${profile?.name}`;
-    const original = inOaiRecord(originalOf({ format: 'marc', id: '', data }, syntax), oaiId);
+    const original = rows ?? inOaiRecord(originalOf({ format: 'marc', id: '', data }, syntax), oaiId);
     return { kind: 'rejected', position, reason, original };
   }
   const { id, match } = identity;
-  const record = { ...pack({ format: 'marc', id, data }), match, syntax, oaiId };
+  const record = {
+    ...pack({ format: 'marc', id, data }),
+    ...{ match, syntax, oaiId, rows: rows && Buffer.from(rows.bytes).toString() },
+    ...(position.toDelete && { deletes: true as const }),
+  };
   return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };
 }
 

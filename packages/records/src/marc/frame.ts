@@ -71,6 +71,7 @@ const PART_STARTS: Readonly<Record<MarcSyntax, RegExp>> = {
   'marc-json': /[[{]/g,
   'aleph-sequential': /\$\$|\n/g,
   mrk: /[$\n]/g,
+  kbart: /\t/g,
 };
 
 function checkParts(raw: Raw, syntax: MarcSyntax, maxRecordBytes: number): void {

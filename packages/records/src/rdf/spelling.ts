@@ -1,4 +1,5 @@
 import type { Note } from '../note.ts';
+import { whatDatatypeExpects } from './datatypes.ts';
 import { quoted } from './literal.ts';
 import type { Literal, Term } from './term.ts';
 import type { Triple } from './triple.ts';
@@ -61,6 +62,12 @@ function spellLiteral({ value, datatype, language, direction }: Literal, found: 
   const forbidden = NOT_IN_TEXT.exec(value)?.[0];
   if (forbidden) found.flaw = `a value holds ${codePoint(forbidden)}, which RDF text may not hold`;
   const text = forbidden ? storable(quoted(value)) : quoted(value);
+  const expected = datatype && whatDatatypeExpects(datatype, value);
+  if (expected)
+    found.notes = [
+      ...(found.notes ?? []),
+      { kind: 'invalid-literal', text: `${shown(value)} is not a valid ${expected}` },
+    ];
   if (datatype !== undefined) return `${text}^^${spellIri(datatype, found)}`;
   if (!language) return text;
   if (direction) found.flaw = `a value has a text direction ${ONLY_RDF_1_1}`;

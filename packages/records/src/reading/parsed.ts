@@ -1,9 +1,10 @@
+import type { TitleRow } from '../kbart/titles.ts';
 import type { Kind } from '../marc/identity.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import type { Note } from '../note.ts';
 import type { Triple } from '../rdf/triple.ts';
 
-export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk';
+export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk' | 'kbart';
 export type RdfSyntax = 'turtle' | 'rdf-xml' | 'json-ld';
 export type Syntax = MarcSyntax | RdfSyntax | 'id-list';
 
@@ -31,6 +32,9 @@ export type Parsed =
       readonly notes: readonly Note[];
       /** The identifier in the OAI-PMH header that came with it. */
       readonly oaiId?: string;
+      /** The KBART row that it was made of, and the same as a file of rejects has it. */
+      readonly titleRow?: TitleRow;
+      readonly original?: Original;
     }
   /** An OAI-PMH header with `status="deleted"` and no record. */
   | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }
@@ -49,6 +53,7 @@ export type Parsed =
       readonly place: Place;
       readonly id?: string;
       readonly original?: Original;
+      readonly titleRow?: TitleRow;
     }
   /** A syntax error hides the rest: the whole entry is one rejection, and what it gave so far is taken back. */
   | { readonly kind: 'broken'; readonly reason: string; readonly syntax: Syntax };

@@ -1,3 +1,4 @@
+import { kbartReader } from '../kbart/reader.ts';
 import { marcReaders } from '../marc/readers.ts';
 import { rdfReaders } from '../rdf/readers.ts';
 import { emptyAnswer } from './empty-answer.ts';
@@ -7,7 +8,7 @@ import { HEAD_BYTES, type Head, type Reader } from './reader.ts';
 import { roughText, UndecodableText } from './text.ts';
 import { unreadEntry } from './unread-entry.ts';
 
-export const READERS: readonly Reader[] = [...marcReaders, ...rdfReaders];
+export const READERS: readonly Reader[] = [...marcReaders, ...rdfReaders, kbartReader];
 
 /** Reads an entry in the format that its content shows. One that clearly holds no records yields nothing. */
 export async function* readEntry(

@@ -11,6 +11,8 @@ export interface RejectsLayout {
   readonly closing: string;
   /** The originals are whole entries, whose prefixes, encodings and blank nodes would mix if they were joined. */
   readonly oneFileEach: boolean;
+  /** Each original begins with a line of headers, which the file needs only where it changes. */
+  readonly hasHeader?: true;
 }
 
 const joined = { opening: '', separator: '\n', closing: '\n', oneFileEach: false };
@@ -23,6 +25,7 @@ const LAYOUTS: Readonly<Record<Syntax, RejectsLayout>> = {
   'marc-json': { ...joined, extension: '.json' },
   mrk: { ...joined, extension: '.mrk', separator: '\n\n' },
   'id-list': { ...joined, extension: '.csv', opening: `${REJECTED_IDS_HEADER.join()}\n` },
+  kbart: { ...joined, extension: '.txt', hasHeader: true },
   turtle: { ...joined, extension: '.ttl' },
   'rdf-xml': { ...apart, extension: '.rdf' },
   'json-ld': { ...apart, extension: '.jsonld' },

@@ -4,11 +4,13 @@ import { toAlephLines } from '../marc/lines/write-aleph.ts';
 import { toMrk } from '../marc/lines/write-mrk.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import { toMarcXml } from '../marc/marcxml/write.ts';
+import { type PackedRecord, unpack } from '../packed-record.ts';
 import { rdfTriples } from '../rdf/catalogue-triples.ts';
 import { toTurtle } from '../rdf/to-turtle.ts';
 import type { Triple } from '../rdf/triple.ts';
 import type { MarcSyntax, Original } from '../reading/parsed.ts';
 import type { MetadataRecord } from '../record.ts';
+import { inOaiRecord } from './oai-record.ts';
 
 /** Each gives nothing for a record that its syntax cannot hold. */
 const WRITERS: Readonly<Record<MarcSyntax, (record: MarcRecord) => string | Uint8Array | undefined>> = {
@@ -20,6 +22,7 @@ const WRITERS: Readonly<Record<MarcSyntax, (record: MarcRecord) => string | Uint
   'aleph-sequential': toAlephLines,
   'marc-json': toMarcInJson,
   mrk: toMrk,
+  kbart: () => undefined,
 };
 
 /** For a record that was read, and rejected later. MARC is written in `syntax`, or else as MARCXML, which holds all. */
@@ -31,6 +34,12 @@ export function originalOf(record: MetadataRecord, syntax: MarcSyntax = 'iso2709
   const written = WRITERS[syntax](record.data);
   if (written !== undefined) return { syntax, bytes: Buffer.from(written) };
   return { syntax: 'marcxml', bytes: Buffer.from(toMarcXml(record.data)) };
+}
+
+/** The same, with the KBART rows or the OAI-PMH header that the record came with. */
+export function originalOfPacked(record: PackedRecord): Original {
+  if (record.rows !== undefined) return { syntax: 'kbart', bytes: Buffer.from(record.rows) };
+  return inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId);
 }
 
 /** For a record with a line that could not be parsed: a line for each triple, and that one as it came. */

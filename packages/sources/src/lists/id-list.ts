@@ -91,12 +91,13 @@ function parsedRow(row: Row, cell: string, place: Place, list: IdList, isAmbiguo
 }
 
 function idIn(cell: string, pad: number | undefined): string | undefined {
-  const grouped = pad ? /^[1-9]\d{0,2}(?:[,.'’\s]\d{3})+$/ : /^[1-9]\d{0,2}(?:,\d{3})+$/;
   const plain = cell
     .replace(/^'(.*)'$/, '$1')
     .replace(/^'(?=[\d=+@-])/, '')
     .replace(/\p{Cf}/gu, '');
-  const id = protectedText(plain)?.trim() ?? (grouped.test(plain) ? plain.replace(/\D/g, '') : restoredNumber(plain));
+  // Only `pad` says that the ids are numbers, so that 254.026 cannot be one as it stands.
+  const isGrouped = pad && /^[1-9]\d{0,2}(?:[.'’\s]\d{3})+$/.test(plain);
+  const id = protectedText(plain)?.trim() ?? (isGrouped ? plain.replace(/\D/g, '') : restoredNumber(plain));
   return id !== undefined && pad && /^\d+$/.test(id) ? id.padStart(pad, '0') : id?.normalize('NFC');
 }
 

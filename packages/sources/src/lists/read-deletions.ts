@@ -8,5 +8,7 @@ export function readDeletions(
   options: ReadOptions,
 ): AsyncIterable<Parsed> {
   const asList = idListReader(list, options.name ?? '');
-  return readEntry(bytes, options, [...READERS, asList]);
+  // Where a column is named, a KBART list is a table like any other.
+  const ofRecords = READERS.filter(({ syntax }) => syntax !== 'kbart' || list.column === undefined);
+  return readEntry(bytes, options, [...ofRecords, asList]);
 }
