@@ -47,6 +47,18 @@ test('a record that comes again in another delivery is no sign of a bad id', asy
   expect(ids).toMatchObject([{ field: '001', records: 5, repeated: 0, serves: true }]);
 });
 
+test('a KBART list is recognised, and gets neither an id nor a line under files', async () => {
+  const { json, write } = installation();
+  const rows = [
+    'publication_title\tprint_identifier\tonline_identifier\tdate_first_issue_online\ttitle_url\ttitle_id',
+    'Nature\t0028-0836\t1476-4687\t1990\thttps://example.org/1\tnature',
+    'Nature\t0028-0836\t1476-4687\t2005\thttps://example.org/2\tnature',
+  ];
+  const found = await json('inspect', write('titles.txt', `${rows.join('\n')}\n`));
+  expect(found).toMatchObject({ records: 2, formats: { kbart: 1 }, ids: [] });
+  expect(await parsed(found)).toMatchObject({ id: undefined, files: [] });
+});
+
 test('encodings are told by the bytes, and one that is given goes into the profile', async () => {
   const { json, write } = installation();
   const mixed = [book(1), book(2, 'Café'), bookInBytes(3, 'Caf\xe2e de la r\xe2evolution')];

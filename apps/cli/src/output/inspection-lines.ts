@@ -44,7 +44,10 @@ export function inspectionLines(found: Inspection): string[] {
     fieldLines(found, marc),
     propertyLines(found),
     found.isCutShort ? [`only the first ${formatCount(MOST_FIELD_NAMES)} different fields were counted`] : [],
-    idLines(found, marc),
+    idLines(found),
+    found.formats.kbart
+      ? ['Each row of a KBART list counts as a record here. Such a list needs no id in its profile.']
+      : [],
     found.kinds.rdf ? ["The id of an RDF record is its subject's IRI."] : [],
   ].flatMap((lines) => (lines.length > 0 ? [...lines, ''] : []));
 }
@@ -89,13 +92,13 @@ function cellsOf({ name, records, times }: Occurrence, total: number): string[] 
   return [name, formatCount(records), share(records, total), formatCount(times)];
 }
 
-function idLines({ ids }: Inspection, total: number): string[] {
+function idLines({ ids }: Inspection): string[] {
   const rows = ids
-    .filter(({ field, records }) => field === '001' || records * 2 >= total)
-    .map(({ field, records, repeated, serves }) => [
+    .filter(({ field, records, missing }) => field === '001' || records >= missing)
+    .map(({ field, missing, repeated, serves }) => [
       field,
       serves ? 'yes' : 'no',
-      formatCount(total - records),
+      formatCount(missing),
       formatCount(repeated),
     ]);
   return tableUnder(['AS ID', 'WOULD SERVE', 'MISSING', 'REPEATED'], rows);

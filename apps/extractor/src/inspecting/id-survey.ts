@@ -19,7 +19,8 @@ export interface IdCandidate {
   readonly field: string;
   /** How many records have it. */
   readonly records: number;
-  /** How many of those have the value of an earlier one in the same delivery. */
+  readonly missing: number;
+  /** How many have the value of an earlier one in the same delivery. */
   readonly repeated: number;
   readonly serves: boolean;
   /** It is meant as a record's number everywhere, and not only unique in this file. */
@@ -91,7 +92,14 @@ export class IdSurvey {
       .map((field) => {
         const [, records = 0, different = 0] = rows.find(([number]) => number === this.#numbers.get(field)) ?? [];
         const serves = different === this.#records;
-        return { field, records, repeated: records - different, serves, isStandard: !this.#local.has(field) };
+        return {
+          field,
+          records,
+          missing: this.#records - records,
+          repeated: records - different,
+          serves,
+          isStandard: !this.#local.has(field),
+        };
       })
       .filter(({ field, records, serves, isStandard }) => serves || field === '001' || (isStandard && records > 0));
   }

@@ -182,7 +182,8 @@ class Inspector {
     if (encoding) add(tally.encodings, encoding);
     if (isDeletion(record)) tally.deletions += 1;
     for (const { kind, count } of notes) add(tally.notes, kind, count);
-    this.#ids.add(record);
+    // The rows of one title share their id, and are gathered when they are loaded.
+    if (parsed.syntax !== 'kbart') this.#ids.add(record);
   }
 }
 
