@@ -1,5 +1,5 @@
 import type { Item, Position } from '@accession/jobs';
-import { inOaiRecord, type MatchKeys, originalOf, unpack } from '@accession/records';
+import { type MatchKeys, originalOfPacked } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
 import { ambiguityOf, type Candidate, marcIn, matchAfter, matching } from './matching.ts';
 import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
@@ -85,7 +85,7 @@ export function settleOaiDeletion(deletion: DeletionItem, isLater: boolean, item
   return [superseded(item, deletion), { ...deleting, record: { ...item.record, deletes: true } }];
 }
 
-function superseded(item: RecordItem | DeletionItem, by: Item): Item {
+export function superseded(item: RecordItem | DeletionItem, by: Item): Item {
   return skipped(item, 'superseded', `superseded by ${recordAt(by.position)}, which has the same id`);
 }
 
@@ -95,10 +95,7 @@ function skipped(item: RecordItem | DeletionItem, because: 'stale' | 'superseded
 }
 
 export function rejected({ sequence, position, record }: RecordItem, reason: string): Item {
-  const [key, original] = [
-    { format: record.format, id: record.id },
-    inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId, record.id),
-  ];
+  const [key, original] = [{ format: record.format, id: record.id }, originalOfPacked(record)];
   return { kind: 'rejected', sequence, position, key, reason, original };
 }
 

@@ -12,7 +12,14 @@ import {
   rowFor,
 } from '@accession/decisions';
 import { hasEffect, type Job, type LedgerRow, type Loadable, requestOf } from '@accession/jobs';
-import { DEFAULT_RECORD_BYTES, matchKeysOfListed, number001In, numberKeysOf, numbersToTry } from '@accession/records';
+import {
+  DEFAULT_RECORD_BYTES,
+  kindInId,
+  matchKeysOfListed,
+  number001In,
+  numberKeysOf,
+  numbersToTry,
+} from '@accession/records';
 import type { Finder } from './known.ts';
 
 /** Only a request asks for a fix, and requests are for other targets. */
@@ -77,7 +84,8 @@ function lookupsOf(incoming: ForCatalogue, { profile }: Rules): Lookup[] {
   const keys = matchKeysOfListed(name, listed, profile?.id);
   return [
     ...keys.map((key) => ({ by: 'match', key }) as const),
-    ...(profile?.id ? numbersToTry({ numbers: keys }).map(byNumber) : [{ format: 'marc', id: name } as const]),
+    ...(profile?.id ? numbersToTry({ numbers: keys }).map(byNumber) : []),
+    ...(profile?.id || kindInId(name) !== listed ? [] : [{ format: 'marc', id: name } as const]),
     { format: 'rdf', id: name },
   ];
 }

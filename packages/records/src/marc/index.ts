@@ -7,6 +7,7 @@ export {
   agencyInIdOfKey,
   identityOf,
   isDeletion,
+  KINDS,
   type Kind,
   kindInId,
   kindOf,

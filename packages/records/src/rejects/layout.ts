@@ -1,5 +1,6 @@
 import { MARCXML_CLOSING, MARCXML_OPENING } from '../marc/marcxml/write.ts';
 import type { Syntax } from '../reading/parsed.ts';
+import { REJECTED_IDS_HEADER } from './listed-id.ts';
 
 /** A file of rejects is `opening`, the originals of one syntax with `separator` between them, and `closing`. */
 export interface RejectsLayout {
@@ -10,6 +11,8 @@ export interface RejectsLayout {
   readonly closing: string;
   /** The originals are whole entries, whose prefixes, encodings and blank nodes would mix if they were joined. */
   readonly oneFileEach: boolean;
+  /** Each original begins with a line of headers, which the file needs only where it changes. */
+  readonly hasHeader?: true;
 }
 
 const joined = { opening: '', separator: '\n', closing: '\n', oneFileEach: false };
@@ -21,6 +24,8 @@ const LAYOUTS: Readonly<Record<Syntax, RejectsLayout>> = {
   'aleph-sequential': { ...joined, extension: '.seq' },
   'marc-json': { ...joined, extension: '.json' },
   mrk: { ...joined, extension: '.mrk', separator: '\n\n' },
+  'id-list': { ...joined, extension: '.csv', opening: `${REJECTED_IDS_HEADER.join()}\n` },
+  kbart: { ...joined, extension: '.txt', hasHeader: true },
   turtle: { ...joined, extension: '.ttl' },
   'rdf-xml': { ...apart, extension: '.rdf' },
   'json-ld': { ...apart, extension: '.jsonld' },
