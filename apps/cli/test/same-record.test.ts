@@ -105,3 +105,20 @@ test('a deletion frees its 001 for a new book of the same delivery, and an undo 
   );
   expect(titlesIn({ xml })).toEqual(['Dunes', 'Reefs', 'Tides']);
 });
+
+test('a listed deletion frees its 001 too, and a list finds a record by any ISBN where that is its id', async () => {
+  const { run, write, data } = installation();
+  mkdirSync(join(data, 'config/sources'), { recursive: true });
+  const files = 'files:\n  - { name: "*.csv", deletes: true }\n';
+  write('accession-data/config/sources/default.yaml', files);
+  await run(write('a.mrk', mrk(1, 'Tides')));
+  const reused = await run(write('b.csv', 'id\n1\n'), write('c.mrk', mrk(1, 'Chemistry')), '--together');
+  expect([reused.status, titlesIn(reused.dumps)]).toEqual([0, ['Chemistry']]);
+
+  write('accession-data/config/sources/isbn.yaml', `id: 020$a\n${files}`);
+  await run(write('d.mrk', book('Dunes', isbn(A), isbn(B), isbn(C))), '--source', 'isbn');
+  const list = [write('e.csv', `isbn\n${B}\n${C}\n`), '--source', 'isbn'];
+  for (const flags of [['--dry-run'], []]) {
+    expect((await run(...list, ...flags)).counts).toMatchObject({ deleted: 1, skipped: 1 });
+  }
+});

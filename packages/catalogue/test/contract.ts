@@ -48,6 +48,19 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     }
   });
 
+  test('a record is found by the numbers that it has now, unless more than ten records share one', async () => {
+    const catalogue = await empty();
+    const [first, second] = [marc('1', 'Edda'), marc('1', 'Edda, revised')];
+    const counts = async (...keys) =>
+      (await catalogue.find('s', keys.map((key) => ({ by: 'number', key })))).map(({ length }) => length);
+    const made = (n) => ({ ...change(`${n}`, null, first), keys: { match: `m${n}`, numbers: ['all', `own ${n}`] } });
+    await applyNext(catalogue, 's', Array.from({ length: 11 }, (_, n) => made(n)));
+    expect(await counts('all', 'own 1', 'own 2', 'none')).toEqual([0, 1, 1, 0]);
+    const keys = { match: 'm1', numbers: ['new'] };
+    await applyNext(catalogue, 's', [{ ...change('1', first, second), keys }, change('2', first, null)]);
+    expect(await counts('all', 'own 1', 'own 2', 'new')).toEqual([9, 0, 0, 1]);
+  });
+
   test('a record is found by its id and by the keys that it has now, within its source', async () => {
     const catalogue = await empty();
     const [first, second] = [marc('1', 'Edda'), marc('1', 'Edda, revised')];

@@ -126,7 +126,8 @@ export function objection(rules: Rules, incoming: IncomingRecord, held: Held): L
 /** Whether its delivery has deleted the held record before it, which leaves nothing to guard. */
 function isDeletedFirst(rules: Rules, incoming: IncomingRecord, held: Held): boolean {
   const { afterDeletion: text, ...record } = incoming.record;
-  return text !== undefined && !objection(rules, { ...incoming, record: { ...record, text, deletes: true } }, held);
+  if (typeof text !== 'string') return text === true;
+  return !objection(rules, { ...incoming, record: { ...record, text, deletes: true } }, held);
 }
 
 export function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {

@@ -8,7 +8,7 @@ import {
   type Status,
   withoutTexts,
 } from '@accession/jobs';
-import { originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
+import { inOaiRecord, originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {

@@ -13,8 +13,8 @@ export interface PackedRecord extends RecordKey, Description {
   readonly match?: string;
   /** The keys of the numbers that can stand for its id. */
   readonly numbers?: readonly string[];
-  /** The text of a deletion that came before it in its delivery, and whose place it has taken. */
-  readonly afterDeletion?: string;
+  /** The text of a deletion that came before it in its delivery, and whose place it has taken. A listed id has none. */
+  readonly afterDeletion?: string | true;
   /** Its delivery has an earlier record with its match key and another 003, so it matches only a held one with its own 003. */
   readonly needsAgency?: true;
   /** The one that a MARC record came in, for its rejects file. */

@@ -180,8 +180,9 @@ export class ItemList {
   }
 }
 
-function namesOf({ record }: Pick<RecordItem, 'record'>): string[] {
-  return [record.numbers ?? [], oaiNameOf(record) ?? []].flat();
+function namesOf({ record }: Pick<RecordItem, 'record'>): readonly string[] {
+  const [{ numbers = [] }, oaiName] = [record, oaiNameOf(record)];
+  return oaiName === undefined ? numbers : [...numbers, oaiName];
 }
 
 function namesInJson(item: UnnumberedItem): string | null {

@@ -55,6 +55,7 @@ export class ListedDeletions {
         else if (other) {
           const named = { format: hasScheme(deletion.name) ? 'rdf' : 'marc', id: deletion.name } as const;
           items.replace({ ...superseded(deletion, other), key: named } as Item);
+          if (other.kind === 'record') items.replace({ ...other, record: { ...other.record, afterDeletion: true } });
           left -= 1;
         }
       }

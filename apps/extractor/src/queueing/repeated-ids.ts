@@ -12,6 +12,6 @@ export async function settleRepeatedIds(items: ItemList, rules: GuardRules): Pro
     standing = settled.standing;
   }
   for await (const { item, earlier } of items.withSharedName()) {
-    for (const replaced of settleSharedName(rules, earlier, item)) items.replace(replaced);
+    for (const replaced of settleSharedName(rules, earlier, item)) items.replaceWithKey(replaced);
   }
 }

@@ -1,5 +1,5 @@
 import { bareIsbn, doiOf } from './description.ts';
-import { type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
+import { type DataField, dataFields, type MarcRecord, subfieldValues } from './marc-record.ts';
 import { isUnimarc } from './unimarc.ts';
 
 /** A number that names a work. Two are the same only if kind, scheme and value are. */
@@ -68,6 +68,12 @@ export function standardNumbers(record: MarcRecord): StandardNumber[] {
   return [...numbers, ...(doi ? [{ kind: 'DOI', scheme: '', value: doi } as const] : [])].filter(
     ({ value }) => !isPlaceholder(value),
   );
+}
+
+/** Each as 13 digits, less that of a set. */
+export function isbnsOf(record: MarcRecord): string[] {
+  const numbers = dataFields(record, isUnimarc(record) ? '010' : '020').flatMap(isbn);
+  return numbers.map(({ value }) => value).filter((value) => !isPlaceholder(value));
 }
 
 /** Like "(OCoLC)ocm00012345". OCLC's prefixes and leading zeros come and go. */
