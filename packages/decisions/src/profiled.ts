@@ -3,7 +3,7 @@
  * that passes goes through the profile. The catalogue gets what comes out, and the job store keeps what went in.
  */
 import type { ChangeStatus, Edit, Edited, LedgerRow } from '@accession/jobs';
-import { controlValue, type MarcRecord, type MatchKeys, recordText, sameMarc } from '@accession/records';
+import { type MarcRecord, type MatchKeys, recordText } from '@accession/records';
 import { decide, type Held, IDENTICAL, type IncomingRecord, keysAfter, objection, type Rules } from './decide.ts';
 import { deliveredText, type Known, keeping } from './known.ts';
 import { marcIn, matching } from './matching.ts';
@@ -62,8 +62,7 @@ export function passedRow(
 ): LedgerRow {
   const { keys } = version;
   const before = known?.text ?? undefined;
-  const made = edited.record === version.record ? version.text : textOf(edited.record);
-  const after = before !== undefined && isSameResult(before, made, edited.record) ? before : made;
+  const after = edited.record === version.record ? version.text : textOf(edited.record);
   const hasNewKeys = keys.match !== known?.keys.match || keys.oai !== known?.keys.oai;
   const common = { keys, notes: [...incoming.notes, ...edited.notes], trail: edited.trail };
   const kept = { delivered: after === version.text ? undefined : version.text };
@@ -104,13 +103,6 @@ function refusedRow(incoming: IncomingRecord, { kind, reason, trail }: Stopped):
     ...(kind === 'skipped' ? skippedRow(incoming, 'rule', reason) : rowFor(incoming, 'rejected', reason)),
     trail,
   };
-}
-
-/** Another 005 alone is no change, but a rule that drops the 005 makes one. */
-function isSameResult(before: string, after: string, record: MarcRecord): boolean {
-  if (before === after) return true;
-  const held = marcIn({ text: before });
-  return sameMarc(held, record) && !controlValue(held, '005') === !controlValue(record, '005');
 }
 
 function textOf(data: MarcRecord): string {
