@@ -8,7 +8,7 @@ export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
 export { DEFAULT_RECORD_BYTES, mostParts, sizeLimit, tooMany } from './reading/limits.ts';
 export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
-export { READERS, readEntry } from './reading/read-entry.ts';
+export { clearlyHoldsNoRecords, READERS, readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';
 export { NAME_OF_RECORDS, seemsToBeTable } from './reading/unread-entry.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';

@@ -78,7 +78,7 @@ async function deliveriesOf(
   const togetherWith = flags.together ? found.slice(1) : [];
   for (const path of flags.together ? found.slice(0, 1) : found) {
     const plain = requestFor(path, dataFolder(data).inbox, asked);
-    const handing = { data, paths: [path, ...togetherWith], isPartial: flags.complete === false };
+    const handing = { data, settings, paths: [path, ...togetherWith], isPartial: flags.complete === false };
     const request = await unlessWaiting(underProfile(plain, handing), waiting);
     if (!request) continue;
     if (request.complete && !plain.complete) requireAllFiles(unfinished);

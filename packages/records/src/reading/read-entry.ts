@@ -30,3 +30,11 @@ export async function* readEntry(
     await close();
   }
 }
+
+/** Whether `readEntry` would pass over it, as it does a README. Only its start is read. */
+export async function clearlyHoldsNoRecords(source: AsyncIterable<Uint8Array>, name: string): Promise<boolean> {
+  const { start, whole, close } = await peek(source, HEAD_BYTES);
+  await close();
+  const head: Head = { bytes: start, text: roughText(start), whole };
+  return !READERS.some((reader) => reader.recognises(head)) && !emptyAnswer(head) && !unreadEntry(head, name);
+}
