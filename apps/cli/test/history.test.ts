@@ -149,6 +149,16 @@ test.each([
   expect((await run('b', '--complete', '--force')).dumps.csv).not.toContain('Book 10');
 });
 
+test('--complete may replace up to a quarter, and what it has added does not help a second try', async () => {
+  const { run, write } = installation();
+  await run(write('a', books(100)));
+  expect((await run(write('b', books(100, 26)), '--complete')).counts).toMatchObject({ created: 25, deleted: 25 });
+  write('c', books(1000, 1001));
+  for (const created of [1000, 0]) {
+    expect(await run('c', '--complete')).toMatchObject({ state: 'ERROR', counts: { created, deleted: 0 } });
+  }
+});
+
 test('an undo leaves alone a record that has changed since, can be undone, and decides whether its delivery is a repeat', async () => {
   const { run, json, write } = installation();
   const first = await run(write('a', books(2)));

@@ -1,6 +1,8 @@
-import { type Job, type Outcome, searchName } from '@accession/jobs';
+import { changeCount, type Job, type Outcome, requestOf, searchName } from '@accession/jobs';
+import { keepsOrder } from './order.ts';
 
 const MOST_THAT_MAY_GO = 1 / 5;
+const MOST_THAT_MAY_BE_REPLACED = 1 / 4;
 
 /** What a job found, once its records are loaded. */
 export interface Absence {
@@ -29,19 +31,30 @@ export function presenceOf(
   return isRejected && format === 'marc' && id !== null ? { format: null, id: searchName(id) } : { format, id };
 }
 
-/** Why a job must not delete the records that it lacks or that its rules skip, if it must not. */
-export function whyKeepAbsent(job: Job, { held, absent, withdrawn, blind }: Absence): string | undefined {
-  const before = job.dryRun ? held : held + job.counts.deleted - job.counts.created;
-  const causes = [absent > 0 && 'absent from it', withdrawn > 0 && 'skipped by its profile']
-    .filter(Boolean)
-    .join(' or ');
-  const reason =
-    (absent > 0 && whyIncomplete(job, { absent, blind })) ||
-    (absent + withdrawn > before * MOST_THAT_MAY_GO &&
-      `${absent + withdrawn} of the source's ${before} records are ${causes}, which is more than a fifth`);
+/**
+ * Why a job must not delete the records that it lacks or that its rules skip, if it must not. `earlier` are the jobs of
+ * its source that came before it.
+ */
+export function whyKeepAbsent(job: Job, absence: Absence, earlier: readonly Job[]): string | undefined {
+  const reason = (absence.absent > 0 && whyIncomplete(job, absence)) || whyTooMany(job, absence, earlier);
   if (!reason) return undefined;
-  const nothing = absent > 0 ? '--complete deleted nothing' : 'no held record was deleted';
+  const nothing = absence.absent > 0 ? '--complete deleted nothing' : 'no held record was deleted';
   return `${nothing}: ${reason}; --allow deletions or --force deletes all the same`;
+}
+
+function whyTooMany(job: Job, { held, absent, withdrawn }: Absence, earlier: readonly Job[]): string | undefined {
+  // What a stopped delivery has added must not make the same deletions look small at the second try.
+  const changing = earlier.filter((other) => keepsOrder(other) && changeCount(other) > 0);
+  const stopped = changing.slice(changing.findLastIndex((other) => !(other.error && requestOf(other).complete)) + 1);
+  const growthOf = (jobs: readonly Job[]): number =>
+    jobs.reduce((sum, { counts }) => sum + counts.created - counts.deleted, 0);
+  const before = held - growthOf(job.dryRun ? stopped : [...stopped, job]);
+  const going = absent + withdrawn;
+  // A delivery that leaves its source no smaller is not one that was cut short.
+  const most = growthOf([...stopped, job]) >= going ? MOST_THAT_MAY_BE_REPLACED : MOST_THAT_MAY_GO;
+  if (going <= Math.max(before, 0) * most) return undefined;
+  const causes = [absent > 0 && 'absent from it', withdrawn > 0 && 'skipped by its profile'].filter(Boolean);
+  return `${going} of the source's ${Math.max(before, going)} records are ${causes.join(' or ')}, which is more than a fifth`;
 }
 
 /** Why a delivery that is said to be complete may not be. */

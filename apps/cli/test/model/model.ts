@@ -62,7 +62,11 @@ export class Model {
     const heldBefore = this.held.size;
     const outcomes = 'rdf' in content ? this.#loadRdf(content.rdf, complete) : this.#loadMarc(content.marc, allow);
     const absent = complete ? [...this.held].filter(([id, held]) => !outcomes.some(isPresence(id, held))) : [];
-    if (absent.length > heldBefore / 5 && !allow.includes('deletions'))
+    const changing = this.jobs.filter((job) => changesOf(job).length > 0);
+    const stopped = changing.slice(changing.findLastIndex(({ state }) => state === 'DONE') + 1);
+    const before = stopped.flatMap(changesOf).reduce((size, one) => size + +!one.after - +!one.before, heldBefore);
+    const most = before / (this.held.size - absent.length >= before ? 4 : 5);
+    if (absent.length > Math.max(most, 0) && !allow.includes('deletions'))
       return this.#add({ delivery, outcomes, state: 'ERROR' });
     const deletions = absent.map(([id]) => this.#put(id, undefined));
     return this.#add({ delivery, outcomes: [...outcomes, ...deletions], state: 'DONE' });

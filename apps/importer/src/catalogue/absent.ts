@@ -39,7 +39,12 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
         if (isAbsent(record)) absence.absent += 1;
         else if (seen.get(record)) absence.withdrawn += 1;
       }
-      requirePassed(job, absence);
+      const all = await stores.jobs.list({ source: job.source, target: job.target });
+      requirePassed(
+        job,
+        absence,
+        all.filter(({ number }) => number < job.number),
+      );
       if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
     }
 
@@ -61,8 +66,8 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
 }
 
 /** Fails the job unless the guard on deletions lets it go on. */
-export function requirePassed(job: Job, absence: Absence): void {
-  const message = whyKeepAbsent(job, absence);
+export function requirePassed(job: Job, absence: Absence, earlier: readonly Job[] = []): void {
+  const message = whyKeepAbsent(job, absence, earlier);
   if (message) throw new JobFailed({ status: CONFLICT, message });
 }
 
