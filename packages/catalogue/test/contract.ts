@@ -52,9 +52,18 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const catalogue = await empty();
     const [first, second] = [marc('1', 'Edda'), marc('1', 'Edda, revised')];
     const counts = async (...keys) =>
-      (await catalogue.find('s', keys.map((key) => ({ by: 'number', key })))).map(({ length }) => length);
+      (
+        await catalogue.find(
+          's',
+          keys.map((key) => ({ by: 'number', key })),
+        )
+      ).map(({ length }) => length);
     const made = (n) => ({ ...change(`${n}`, null, first), keys: { match: `m${n}`, numbers: ['all', `own ${n}`] } });
-    await applyNext(catalogue, 's', Array.from({ length: 11 }, (_, n) => made(n)));
+    await applyNext(
+      catalogue,
+      's',
+      Array.from({ length: 11 }, (_, n) => made(n)),
+    );
     expect(await counts('all', 'own 1', 'own 2', 'none')).toEqual([0, 1, 1, 0]);
     const keys = { match: 'm1', numbers: ['new'] };
     await applyNext(catalogue, 's', [{ ...change('1', first, second), keys }, change('2', first, null)]);
