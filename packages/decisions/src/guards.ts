@@ -39,15 +39,18 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
   };
 }
 
-/** The number by which one record has found the other is their id, and so no evidence. */
+/**
+ * The number by which one record has found the other is their id, and so no evidence. If that is an ISBN, neither are
+ * their other ISBNs in common: each volume of a set may list those of all.
+ */
 function withoutLink(earlier: Work, later: Work): [Work, Work] {
-  const link = [...later.standIns, ...earlier.standIns].find((number) =>
+  const shared = [...later.standIns, ...earlier.standIns].filter((number) =>
     [earlier, later].every(({ numbers }) => numbers.some((other) => isSame(number, other) || number === other)),
   );
-  const without = (work: Work): Work => ({
-    ...work,
-    numbers: work.numbers.filter((number) => !(link && areComparable(number, link) && number.value === link.value)),
-  });
+  const links = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
+  const isLink = (number: StandardNumber): boolean =>
+    links.some((link) => areComparable(number, link) && number.value === link.value);
+  const without = (work: Work): Work => ({ ...work, numbers: work.numbers.filter((number) => !isLink(number)) });
   return [without(earlier), without(later)];
 }
 
@@ -74,6 +77,9 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   }
   const holding = otherHolding(earlier, later);
   if (holding) return `its id is in use for ${holding}, and no 001 tells whether they are the same`;
+  const areKnownByIsbn = [earlier, later].every(({ standIns }) => standIns[0]?.kind === 'ISBN');
+  if (areKnownByIsbn && earlier.isElectronic !== undefined && later.isElectronic === !earlier.isElectronic)
+    return `its ISBN is in use for "${earlier.title}", and by their 008s only one of the two is electronic`;
   // The books of a series all carry its ISSN.
   const areBooks = [earlier, later].every(({ numbers }) => numbers.some(({ kind }) => kind === 'ISBN'));
   const numbers = later.numbers.filter(({ kind }) => !areBooks || kind !== 'ISSN');

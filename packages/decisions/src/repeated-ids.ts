@@ -1,5 +1,5 @@
 import type { Item, Position } from '@accession/jobs';
-import { type MatchKeys, originalOfPacked } from '@accession/records';
+import { type MatchKeys, number001In, originalOfPacked } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
 import { ambiguityOf, type Candidate, marcIn, matchAfter, matching } from './matching.ts';
 import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
@@ -95,8 +95,10 @@ function skipped(item: RecordItem | DeletionItem, because: 'stale' | 'superseded
 }
 
 export function rejected({ sequence, position, record }: RecordItem, reason: string): Item {
-  const [key, original] = [{ format: record.format, id: record.id }, originalOfPacked(record)];
-  return { kind: 'rejected', sequence, position, key, reason, original };
+  // A record with no 001 may be held under any of its numbers, so its own id does not say which record it is.
+  const isInDoubt = number001In(record.match) === undefined && (record.numbers?.length ?? 0) > 1;
+  const key = isInDoubt ? undefined : { format: record.format, id: record.id };
+  return { kind: 'rejected', sequence, position, key, reason, original: originalOfPacked(record) };
 }
 
 function recordAt({ entry, number }: Position): string {

@@ -71,6 +71,8 @@ test.each([
 
 test.each([
   ['another title under a shared 035', `035 $a(V)1 | ${TIDES}`, '035 $a(W)2 | 035 $a(V)1 | 245 $aChemistry'],
+  ['another volume with the same ISBNs', `${A} | ${B} | ${TIDES}$n1`, `${A} | ${B} | ${TIDES}$n2`],
+  ["an e-book under the book's ISBN", `${form(' ')} | ${A} | ${TIDES}`, `${form('o')} | ${A} | ${TIDES}`],
   ['holdings in another place', 'LDR nx | 035 $a(V)1 | 852 $bmain', 'LDR nx | 035 $a(V)1 | 852 $bannex'],
   ['holdings of another copy', 'LDR nx | 035 $a(V)1 | 852 $bmain$t1', 'LDR nx | 035 $a(V)1 | 852 $bmain$t2'],
   ['holdings of another book', 'LDR nx | 004 1 | 035 $a(V)1', 'LDR nx | 004 2 | 035 $a(V)1'],

@@ -53,7 +53,7 @@ const ROMANISED = /(?<=(?:^|[ aeiou]))\xf6[dhlnrstz]|\xf6[kg](?=\xf6h)|\xf4\xe5?
 
 /** Where Croatian, Slovene and Czech have č or ć before a vowel. */
 const C_WITH_ACCENT =
-  /\xe6(?=[aiou])|\xe8(?=e)|(?<=^|[^A-Za-z]|[AEIOU]|[A-Za-z]r|[aeiouAEIOU][bjklmnpsv]|[lnp]j)\xe8(?=[aiou])/g;
+  /\xe6(?=[aiou])|\xe8(?=e)|(?<![A-Za-z])\xe8(?=[aiou][a-z\x80-\xff])|(?<=[AEIOU]|[A-Za-z]r|[aeiouAEIOU][bjklmnpsv]|[lnp]j)\xe8(?=[aiou])/g;
 
 /** Above zero where a record's bytes speak for the encoding, and below zero where they speak against it. */
 export function weigh(record: Raw, encoding: LibraryEncoding, marc8: Marc8): number {
