@@ -9,7 +9,9 @@ packages:
 verifyDepsBeforeRun: install
 
 ignoredBuiltDependencies:
+  - cpu-features
   - esbuild
+  - ssh2
   - "@photostructure/sqlite"
 
 # It needs this, and does not say so.

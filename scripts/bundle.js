@@ -25,7 +25,8 @@ await build({
   platform: 'node',
   target: 'node20.19',
   // Native and WebAssembly modules cannot be bundled. They are the root package's only dependencies.
-  external: Object.keys(root.dependencies),
+  // ssh2 asks for the other two, and does without them.
+  external: [...Object.keys(root.dependencies), 'cpu-features', '*.node'],
   banner: {
     js: "import { createRequire as bundledRequire } from 'node:module'; const require = bundledRequire(import.meta.url);",
   },

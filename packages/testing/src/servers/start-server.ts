@@ -3,13 +3,14 @@ import type { Tethered } from '../tether.ts';
 import { activemq } from './activemq.ts';
 import { minio } from './minio.ts';
 import { mongodb } from './mongodb.ts';
+import { openssh } from './openssh.ts';
 import { rabbitmq } from './rabbitmq.ts';
 import type { Recipe } from './recipe.ts';
 import { serverFolder } from './server-folder.ts';
 import { startProcess } from './server-process.ts';
 import { virtuoso } from './virtuoso.ts';
 
-const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio };
+const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh };
 type Kinds = typeof KINDS;
 
 export type ServerName = keyof Kinds;
