@@ -1,3 +1,4 @@
+export type { FetchKeys } from './fetch.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 export { requireKeys, whySourceWaits } from './waiting.ts';

@@ -3,6 +3,7 @@ import { about, duration, oneOrMore, parseYamlFile, someText, trueOrFalse } from
 import type { StoredProfile } from '@accession/jobs';
 import { encodingNamed, idFieldNamed } from '@accession/records';
 import { z } from 'zod';
+import { FETCH } from './fetch.ts';
 import { FILES } from './files.ts';
 import { CHECKS, Editor, RULES } from './rules/index.ts';
 
@@ -25,6 +26,7 @@ export const PROFILE_FILE = z.strictObject({
     'replace',
   ),
   expect: about(duration.optional(), 'A longer time with no delivery is reported.', '35d'),
+  fetch: FETCH,
   files: FILES,
   rules: RULES,
   checks: CHECKS,
