@@ -59,6 +59,7 @@ services:
     environment:
       <<: *stores
       TARGET: catalogue
+      NOTIFY_URL: ${NOTIFY_URL:-}
     volumes:
       - *passwords
       - *config

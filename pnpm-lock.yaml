@@ -88,6 +88,9 @@ importers:
       '@accession/melinda':
         specifier: workspace:*
         version: link:../../packages/melinda
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/oai':
         specifier: workspace:*
         version: link:../../packages/oai
@@ -271,6 +274,9 @@ importers:
       '@accession/melinda':
         specifier: workspace:*
         version: link:../../packages/melinda
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
@@ -332,6 +338,9 @@ importers:
       '@accession/melinda':
         specifier: workspace:*
         version: link:../../packages/melinda
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
@@ -665,6 +674,28 @@ importers:
       '@natlibfi/marc-record-serializers':
         specifier: ^10.1.6
         version: 10.1.6
+
+  packages/notices:
+    dependencies:
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+    devDependencies:
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../stores
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/oai:
     dependencies:

@@ -4,6 +4,7 @@ import { catalogueTarget } from '@accession/importer';
 import type { JobStore, Target } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { recordLoadSettings, recordLoadTarget } from '@accession/melinda';
+import { type Notices, openNotices } from '@accession/notices';
 import { notePublishing } from '@accession/oai/editions';
 import { openQueue, type Queue } from '@accession/queue';
 import type { Keep, Opening } from '@accession/service';
@@ -24,7 +25,10 @@ export interface Pipeline extends Buckets {
   /** There is none where the target is record-load-api. */
   readonly catalogue?: Catalogue;
   readonly log: Logger;
+  readonly notices: Notices;
 }
+
+type Stores = Omit<Pipeline, 'notices'>;
 
 export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings {
   if (!layers.some((layer) => layer.RECORD_LOAD_URL)) return readSettings(pipelineSettings, layers);
@@ -33,7 +37,7 @@ export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings
 }
 
 /** Opens every store before any is written to, so that a wrong setting or a newer format costs nothing. */
-export async function openStores(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
+export async function openStores(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Stores> {
   const { log } = opening;
   const jobs = await keep(openJobStore(settings, opening));
   const queue = await keep(openQueue(settings, opening));
@@ -52,5 +56,5 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   if (catalogue) await requireCatalogue({ jobs, catalogue }, settings, opening.signal);
   await requireBuckets(jobs, settings);
   if (catalogue) await notePublishing(jobs, settings, opening.signal, { byCommand: true });
-  return pipeline;
+  return { ...pipeline, notices: await keep(openNotices(pipeline, settings)) };
 }

@@ -2,6 +2,7 @@ import { catalogueSettings } from '@accession/catalogue';
 import { exportSettings } from '@accession/export-generator';
 import { queueingSettings } from '@accession/extractor';
 import { importSettings } from '@accession/importer';
+import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { stashSettings } from '@accession/stasher';
 import { ledgerSettings } from './ledger.ts';
@@ -14,5 +15,6 @@ export const pipelineSettings = {
   ...importSettings,
   ...exportSettings,
   ...stashSettings,
+  ...noticeSettings,
   ...ledgerSettings,
 };

@@ -1,5 +1,6 @@
 import { integer, oneOf, type Settings, setting, text } from '@accession/config';
 import { logSettings } from '@accession/logger';
+import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
@@ -42,6 +43,7 @@ export const extractorSettings = {
   ...jobStoreSettings,
   ...logSettings,
   ...monitorSettings,
+  ...noticeSettings,
 };
 
 export type ExtractorSettings = Settings<typeof extractorSettings>;

@@ -3,6 +3,7 @@ import { readSettings, refuseUnknownSettings } from '@accession/config';
 import type { Target } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { recordLoadTarget } from '@accession/melinda';
+import { openNotices } from '@accession/notices';
 import { openQueue } from '@accession/queue';
 import {
   EXIT,
@@ -49,6 +50,7 @@ export const main: Program = async ({ args, layers: given, unknown, signal }) =>
       return catalogueTarget({ jobs, catalogue }, settings);
     };
     const target = await openTarget();
+    await keep(openNotices({ jobs, log }, settings));
     log.info({ target: target.name }, 'waiting for jobs');
     const onChunk = measureImports(monitor, { jobs, queue, target });
     await importJobs({ jobs, queue, target, log, onChunk }, settings, { signal });

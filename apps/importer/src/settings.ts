@@ -4,6 +4,7 @@ import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { recordLoadSettings } from '@accession/melinda';
+import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
@@ -51,6 +52,7 @@ const shared = {
   ...queueSettings,
   ...jobStoreSettings,
   ...monitorSettings,
+  ...noticeSettings,
 };
 
 /** The service's settings, by its target. In Melinda's place it has that importer's servers by default. */

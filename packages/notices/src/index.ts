@@ -1,0 +1,1 @@
+export { type Notices, noticeSettings, openNotices } from './notices.ts';
