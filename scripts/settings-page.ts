@@ -3,6 +3,7 @@ import { pipelineSettings } from '../apps/cli/src/settings.ts';
 import { serviceSettings as dashboardSettings } from '../apps/dashboard/src/index.ts';
 import { serviceSettings as exportSettings } from '../apps/export-generator/src/index.ts';
 import { extractorSettings } from '../apps/extractor/src/index.ts';
+import { fetcherSettings, fetchSettings } from '../apps/fetcher/src/index.ts';
 import { importerSettings } from '../apps/importer/src/index.ts';
 import { stasherSettings } from '../apps/stasher/src/index.ts';
 import type { Schema, Setting } from '../packages/config/src/index.ts';
@@ -16,6 +17,7 @@ const runSettings = { ...pipelineSettings, ...recordLoadSettings };
 
 /** By who reads them. */
 export const SCHEMAS: Readonly<Record<string, Schema>> = {
+  fetcher: fetcherSettings,
   extractor: extractorSettings,
   importer: importerSettings.catalogue,
   'importer for record-load-api': importerSettings['record-load-api'],
@@ -23,11 +25,13 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
   stasher: stasherSettings,
   dashboard: dashboardSettings,
   run: runSettings,
+  fetch: { ...runSettings, ...fetchSettings },
   serve: { ...dashboardSettings, ...runSettings, ...serveSettings },
 };
 
 const SECTIONS = {
   'Several services': undefined,
+  Fetcher: 'fetcher',
   Extractor: 'extractor',
   Importer: 'importer',
   'Export generator': 'export-generator',

@@ -11,6 +11,7 @@ interface Service {
 
 /** Each reads its own arguments, as in its image. */
 export const SERVICES: readonly Service[] = [
+  { name: 'fetcher', about: "fetch vendors' files on schedule", load: () => import('@accession/fetcher/main') },
   { name: 'extractor', about: 'send deliveries to a queue', load: () => import('@accession/extractor/main') },
   { name: 'importer', about: 'load queued jobs, until stopped', load: () => import('@accession/importer/main') },
   {
@@ -52,6 +53,18 @@ const COMMANDS: readonly Entry[] = [
       new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
     ],
     load: async () => (await import('./commands/run.ts')).run,
+  },
+  {
+    usage: 'fetch [sources...]',
+    about: "download what is new on vendors' servers, and go on like run",
+    options: [
+      new Option('--dry-run', 'show what it would do, and change nothing'),
+      new Option('--again', 'also take the files that were taken before'),
+      repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
+      new Option('--force', 'lift all three'),
+      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
+    ],
+    load: async () => (await import('./commands/fetch.ts')).fetch,
   },
   {
     usage: 'reapply <source>',

@@ -11,7 +11,7 @@ import {
   whileStarting,
   withAdapters,
 } from '@accession/service';
-import { measureBacklog, openDashboardStores, readAccess, serviceSettings, startDashboard } from './index.ts';
+import { measureBacklog, measureSources, openDashboardStores, readAccess, serviceSettings, startDashboard } from './index.ts';
 
 export const main: Program = async ({ args, layers, unknown, signal }) => {
   refuseUnknownSettings(unknown);
@@ -30,6 +30,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
   await withAdapters(async (keep) => {
     const stores = await whileStarting(monitor, settings, () => openDashboardStores(settings, opening, keep));
     measureBacklog(monitor, stores.jobs);
+    measureSources(monitor, stores.jobs, settings.ACCESSION_DATA);
     const { url } = await keep(startDashboard({ ...stores, log, monitor }, settings, access));
     process.stdout.write(`The dashboard is at ${url}\n`);
     if (!signal.aborted) await once(signal, 'abort');

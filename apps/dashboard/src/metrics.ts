@@ -1,5 +1,6 @@
 import { type JobStore, outstanding } from '@accession/jobs';
 import { gauge, type Monitor } from '@accession/service';
+import { type SourceProblem, sourceProblems } from './reading/sources.ts';
 
 /** The dashboard tells of the backlog, since it can do so also while no importer runs. */
 export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
@@ -10,5 +11,16 @@ export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
     gauge('accession_records_outstanding', 'Records of those jobs that have no outcome yet.', async () => {
       return (await jobs.list({ unfinished: true })).reduce((sum, job) => sum + (outstanding(job) ?? 0), 0);
     }),
+  );
+}
+
+/** It tells of sources for the same reason: a fetcher that has died makes them silent. */
+export function measureSources(monitor: Monitor, jobs: JobStore, data: string): void {
+  const counting = (wanted: SourceProblem['kind']) => async (): Promise<number> =>
+    (await sourceProblems(jobs, data)).filter(({ kind }) => kind === wanted).length;
+  monitor.add(
+    gauge('accession_sources_fetch_failed', 'Sources whose last fetch failed.', counting('failedFetch')),
+    gauge('accession_sources_silent', 'Sources with no delivery for longer than their profile expects.', counting('silence')),
+    gauge('accession_sources_waiting', 'Sources whose profile needs seeing to.', counting('waiting')),
   );
 }

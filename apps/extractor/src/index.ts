@@ -7,6 +7,7 @@ export * from './queueing/index.ts';
 export { type RecordsOptions, watchInbox } from './records-mode.ts';
 export { requestFor } from './request.ts';
 export { type ExtractorSettings, extractorSettings, type InboxSettings, inboxSettings } from './settings.ts';
+export { takeFetched, watchFetched } from './take-fetched.ts';
 export { takeOverJob, watchDeadReaders } from './take-over.ts';
 export { underProfile } from './under-profile.ts';
 export { watchUploads } from './watch-uploads.ts';

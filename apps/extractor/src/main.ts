@@ -28,6 +28,7 @@ import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
+import { watchFetched } from './take-fetched.ts';
 import { watchDeadReaders } from './take-over.ts';
 import { watchUploads } from './watch-uploads.ts';
 
@@ -70,7 +71,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       sourceOf = (path) => lineOf(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
-        beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
+        beside = [watchUploads(adapters, settings, { request, signal }), watchFetched(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
       }
     } else {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);

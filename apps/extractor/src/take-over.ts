@@ -3,11 +3,12 @@ import { BadDelivery } from '@accession/archives';
 import { dataFolder, unlessAbsent } from '@accession/disk';
 import { failUnread, isQueueing, type Job, jobKey, queueingLease, requestOf } from '@accession/jobs';
 import { pause, untilDone } from '@accession/service';
-import { Uploads } from '@accession/uploads';
+import { fetchedAt, Uploads } from '@accession/uploads';
 import { type Handled, takeDelivery } from './deliveries/take.ts';
 import { fingerprintOf } from './queueing/fingerprint.ts';
 import { inboxIdentity } from './queueing/inbox-identity.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
+import { takeFetched } from './take-fetched.ts';
 
 const LOOK_EVERY_MS = 5000;
 
@@ -20,6 +21,8 @@ export async function takeOverJob(
 ): Promise<void> {
   const { inbox } = dataFolder(settings.ACCESSION_DATA);
   if (job.origin.kind !== 'delivery' || job.origin.inboxPath === undefined) return;
+  const fetched = await fetchedAt(settings.ACCESSION_DATA, job.origin.inboxPath);
+  if (fetched) return void (await takeFetched(adapters, settings, fetched, { request: requestOf(job), signal }));
   const [path, request] = [join(inbox, job.origin.inboxPath), requestOf(job)];
   const fingerprint = await fingerprintOf(path, signal).catch(unlessAbsent);
   if (!fingerprint || jobKey(request, fingerprint.sha256) !== job.key) {

@@ -5,10 +5,13 @@
 import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import type { LookupFunction } from 'node:net';
 import { unescape as decodeLeniently } from 'node:querystring';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UsageError } from '@accession/config';
+import { explainDistrust } from './remotes/certificates.ts';
+import { addressesFor } from './remotes/inner-addresses.ts';
 
 export interface HttpOptions {
   /** The profile's URL. Only its host and port get the user that it names, and the password. */
@@ -18,6 +21,8 @@ export interface HttpOptions {
   readonly ca?: Buffer | undefined;
   /** How long the server may stay silent. */
   readonly timeoutMs: number;
+  /** How many times its own size a gzip body may unpack to, once that is past 1 GiB. */
+  readonly mostRatio?: number;
   readonly signal: AbortSignal;
 }
 
@@ -34,8 +39,11 @@ export interface HttpAnswer {
   discard(): void;
 }
 
+type Headers = Readonly<Record<string, string>>;
+
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const MOST_REDIRECTS = 10;
+const RATIO_COUNTS_FROM = 1 << 30;
 
 export class HttpClient {
   readonly #options: HttpOptions;
@@ -47,13 +55,23 @@ export class HttpClient {
   }
 
   /** Follows redirects. Throws for a fault of the network, but not for a status. */
-  async get(address: URL | string, headers: Readonly<Record<string, string>> = {}): Promise<HttpAnswer> {
+  get(address: URL | string, headers: Headers = {}): Promise<HttpAnswer> {
+    return this.#follow('GET', address, headers);
+  }
+
+  head(address: URL | string, headers: Headers = {}): Promise<HttpAnswer> {
+    return this.#follow('HEAD', address, headers);
+  }
+
+  async #follow(method: string, address: URL | string, headers: Headers): Promise<HttpAnswer> {
     let url = new URL(address);
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       if (url.protocol !== 'https:' && (url.protocol !== 'http:' || this.#home.protocol === 'https:')) {
         throw new UsageError(`${shown(this.#home)} leads to ${shown(url)}, which is not followed: expected https`);
       }
-      const response = await this.#request(url, headers);
+      const response = await this.#request(method, url, headers).catch((error) => {
+throw explainDistrust(error, url.host);
+});
       const { statusCode = 0, headers: { location } = {} } = response;
       if (!REDIRECTS.has(statusCode) || location === undefined) return this.#answerOf(response, url);
       response.destroy();
@@ -66,11 +84,12 @@ export class HttpClient {
     throw new Error(`${shown(address)} redirects more than ${MOST_REDIRECTS} times`);
   }
 
-  async #request(url: URL, given: Readonly<Record<string, string>>): Promise<IncomingMessage> {
+  async #request(method: string, url: URL, given: Headers): Promise<IncomingMessage> {
     const { ca, timeoutMs, signal } = this.#options;
     const headers = { 'user-agent': 'Accession', accept: '*/*', ...given, ...this.#authorizationFor(url) };
     const bare = Object.assign(new URL(url), { username: '', password: '' });
-    const request = (url.protocol === 'https:' ? https : http).get(bare, { headers, ca, signal, timeout: timeoutMs });
+    const options = { method, headers, ca, signal, timeout: timeoutMs, lookup: await this.#lookupFor(url) };
+    const request = (url.protocol === 'https:' ? https : http).get(bare, options);
     let response: IncomingMessage | undefined;
     request.on('timeout', () => {
       (response ?? request).destroy(new Error(`${url.host} did not answer for ${timeoutMs / 1000} s`));
@@ -79,6 +98,14 @@ export class HttpClient {
     request.on('error', () => {});
     [response] = (await once(request, 'response')) as [IncomingMessage];
     return response;
+  }
+
+  async #lookupFor(url: URL): Promise<LookupFunction | undefined> {
+    if (url.hostname === this.#home.hostname) return undefined;
+    const addresses = await addressesFor(url, this.#home);
+    const [first] = addresses;
+    if (!first) throw new UsageError(`${shown(this.#home)} leads to ${shown(url)}, which is in a private network`);
+    return (_name, { all }, done) => (all ? done(null, addresses) : done(null, first.address, first.family));
   }
 
   #authorizationFor(url: URL): { authorization?: string } {
@@ -96,7 +123,7 @@ export class HttpClient {
       status,
       headers,
       url,
-      body: bodyOf(response, isGzip, url),
+      body: bodyOf(response, isGzip, url, this.#options.mostRatio),
       showsCuts: isGzip || 'content-length' in headers || /chunked/i.test(headers['transfer-encoding'] ?? ''),
       discard: () => void response.destroy(),
     };
@@ -109,11 +136,19 @@ export function shown(address: URL | string): string {
   return `${protocol}//${host}${pathname}`;
 }
 
-async function* bodyOf(response: IncomingMessage, isGzip: boolean, url: URL): AsyncIterable<Buffer> {
-  const body: Readable = isGzip ? pipeline(response, createGunzip(), () => {}) : response;
+async function* bodyOf(response: IncomingMessage, isGzip: boolean, url: URL, mostRatio = Number.POSITIVE_INFINITY): AsyncIterable<Buffer> {
+  const gunzip = isGzip ? pipeline(response, createGunzip(), () => {}) : undefined;
+  let size = 0;
   try {
-    yield* body;
+    for await (const piece of gunzip ?? response) {
+      size += piece.length;
+      if (gunzip && size > RATIO_COUNTS_FROM && size > gunzip.bytesWritten * mostRatio) {
+        throw new UsageError(`${shown(url)} unpacks to more than ${mostRatio} times its size, past MAX_UNPACK_RATIO`);
+      }
+      yield piece;
+    }
   } catch (cause) {
+    if (cause instanceof UsageError) throw cause;
     throw new Error(`the answer of ${shown(url)} broke off (${(cause as Error).message})`, { cause });
   }
 }

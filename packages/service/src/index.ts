@@ -7,6 +7,6 @@ export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/li
 export { counter, gauge, histogram, type Metric } from './monitoring/metrics.ts';
 export { Monitor, type MonitorReply } from './monitoring/monitor.ts';
 export { type Opening, PATIENCE_MS, watched } from './opening.ts';
-export { type CronPattern, cronPattern, runOnSchedule, type ScheduleOptions } from './schedule.ts';
+export { type CronPattern, cronPattern, nextTick, runOnSchedule, type ScheduleOptions } from './schedule.ts';
 export { OnDemand, untilDone } from './steps.ts';
 export { pause, type RetryOptions, retry, withDeadline } from './waiting.ts';

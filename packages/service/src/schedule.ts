@@ -8,6 +8,8 @@ export interface CronPattern {
   readonly isEveryHour: boolean;
   /** Whether it names this reading of a clock, which is given as if the clock showed UTC. */
   matches(reading: Date): boolean;
+  /** The times of day that it names, in order, as seconds since midnight. */
+  timesOfDay(): number[];
 }
 
 /**
@@ -20,6 +22,8 @@ export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fi
   const eitherDay = dayOfMonth.length < 31 && dayOfWeek.length < 7;
   const patterns = eitherDay ? [fields.with(-1, '*'), fields.with(-3, '*')] : [fields];
   const tasks = patterns.map((pattern) => createTask(pattern.join(' '), () => {}, { timezone: 'UTC' }));
+  // node-cron would keep every task for ever, and profiles are read again and again.
+  for (const task of tasks) task.destroy();
   return {
     text,
     isEveryHour: hour.length === 24,
@@ -29,6 +33,8 @@ export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fi
       minute.includes(reading.getUTCMinutes()) &&
       hour.includes(reading.getUTCHours()) &&
       tasks.some((task) => task.match(reading)),
+    timesOfDay: () =>
+ hour.flatMap((h) => minute.flatMap((m) => second.map((s) => h * 3600 + m * 60 + s))).sort((a, b) => a - b),
   };
 });
 
@@ -40,6 +46,7 @@ export interface ScheduleOptions {
 }
 
 const SECOND_MS = 1000;
+const MOST_DAYS_BETWEEN_TICKS = 4 * 366;
 const LONGEST_CLOCK_CHANGE_MS = 3 * 60 * 60 * 1000;
 
 /**
@@ -63,6 +70,20 @@ export async function runOnSchedule(
     seen = reading;
     if (isDue) await work();
   }
+}
+
+/** The first tick after that time, in the local zone. A pattern for the 30th of February has none. */
+export function nextTick(pattern: CronPattern, after: Date): Date | undefined {
+  const times = pattern.timesOfDay();
+  const [year, month, first] = [after.getFullYear(), after.getMonth(), after.getDate()];
+  const passed = after.getHours() * 3600 + after.getMinutes() * 60 + after.getSeconds();
+  for (let day = first; day <= first + MOST_DAYS_BETWEEN_TICKS; day++) {
+    if (!pattern.matches(new Date(Date.UTC(year, month, day, 0, 0, times[0])))) continue;
+    const at = (seconds: number): Date => new Date(year, month, day, 0, 0, seconds);
+    const time = times.find((seconds) => (day > first || seconds > passed) && at(seconds) > after);
+    if (time !== undefined) return at(time);
+  }
+  return undefined;
 }
 
 function readClock(zone: ScheduleOptions['zone']): number {

@@ -10,6 +10,7 @@ import { print, printJson } from '../output/print.ts';
 import { localTime, tableLines } from '../output/table.ts';
 
 const HEADINGS = ['SOURCE', 'RECORDS', 'LAST DELIVERY', 'TITLE'];
+const FETCH_HEADINGS = ['LAST FETCH', 'NEXT FETCH'];
 
 export const sources: Command = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
@@ -28,7 +29,14 @@ export const sources: Command = ({ flags, layers, signal }) =>
 
 function linesOf(all: readonly SourceOverview[]): string[] {
   const problems = all.flatMap(({ name, problems }) => problems.flatMap((one) => `${name}: ${one}`.split('\n')));
-  return [...tableLines([HEADINGS, ...all.map(cellsOf)]), ...(problems.length > 0 ? ['', ...problems] : [])];
+  const isAnyFetched = all.some(({ lastFetch, nextFetch }) => lastFetch || nextFetch);
+  const rowOf = (cells: string[], ofFetching: string[]): string[] => cells.toSpliced(-1, 0, ...(isAnyFetched ? ofFetching : []));
+  const rows = [rowOf(HEADINGS, FETCH_HEADINGS), ...all.map((one) => rowOf(cellsOf(one), fetchCellsOf(one)))];
+  return [...tableLines(rows), ...(problems.length > 0 ? ['', ...problems] : [])];
+}
+
+function fetchCellsOf({ lastFetch: last, nextFetch: next }: SourceOverview): string[] {
+  return [last ? `${localTime(last.at)}${last.error ? '  failed' : ''}` : '', next ? localTime(next) : ''];
 }
 
 function cellsOf({ name, records, lastDelivery: last, title }: SourceOverview): string[] {

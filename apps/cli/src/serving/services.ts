@@ -1,13 +1,15 @@
 import { setMaxListeners } from 'node:events';
-import { measureBacklog } from '@accession/dashboard';
+import { measureBacklog, measureSources } from '@accession/dashboard';
 import { exportIfChanged, hasWrongPublishFile, measureExports, watchPublishing } from '@accession/export-generator';
 import {
   measureDeliveries,
   type RecordsOptions,
   watchDeadReaders,
+  watchFetched,
   watchInbox,
   watchUploads,
 } from '@accession/extractor';
+import { fetchOnSchedule } from '@accession/fetcher';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
 import { unknownSources } from '@accession/publishing';
@@ -30,6 +32,7 @@ export async function runServices(
   const onResult = measureDeliveries(monitor);
   const onChunk = measureImports(monitor, pipeline);
   measureBacklog(monitor, jobs);
+  measureSources(monitor, jobs, settings.ACCESSION_DATA);
   measureExports(monitor, settings);
   measureStash(monitor, pipeline);
 
@@ -45,6 +48,8 @@ export async function runServices(
   await Promise.all([
     untilDone('watching the inbox', watch, () => watchInbox(pipeline, settings, { ...options, onResult })),
     untilDone('taking uploads', watch, () => watchUploads(pipeline, settings, options)),
+    fetchOnSchedule(pipeline, settings, signal),
+    watchFetched(pipeline, settings, options),
     watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => dumps.ask())),

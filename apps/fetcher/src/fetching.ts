@@ -1,0 +1,22 @@
+import type { Logger } from '@accession/logger';
+import type { FetchKeys, Profile } from '@accession/sources';
+import type { Memory } from './memory.ts';
+import type { FetchSettings } from './settings.ts';
+import type { Workplace } from './workplace.ts';
+
+export type FetchedProfile = Profile & { readonly fetch: FetchKeys };
+
+/** What one fetch of one source works with. */
+export interface Fetching {
+  readonly profile: FetchedProfile;
+  readonly settings: FetchSettings;
+  readonly memory: Memory;
+  readonly workplace: Workplace;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  readonly onProgress: (doing: string, share?: number) => void;
+}
+
+export function isFetched(profile: Profile | undefined): profile is FetchedProfile {
+  return profile?.fetch !== undefined;
+}

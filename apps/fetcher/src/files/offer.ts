@@ -1,0 +1,75 @@
+import { pause } from '@accession/service';
+import type { Fetching } from '../fetching.ts';
+import type { SeenFile } from '../memory.ts';
+import { isUpload } from '../remotes/names.ts';
+import { isSame, type RemoteFile } from '../remotes/remote.ts';
+import type { Vendor } from '../remotes/vendor.ts';
+
+export interface Offered extends RemoteFile {
+  readonly seen: SeenFile | undefined;
+  /** It may differ from what was last taken under its name. Only its bytes can tell for sure. */
+  readonly isNew: boolean;
+  /** It has changed between two looks, or is a recent upload under a passing name. */
+  readonly isGrowing: boolean;
+}
+
+const NAMES = new Intl.Collator('en', { numeric: true });
+const RECENT_MS = 60_000;
+const UPLOAD_GIVEN_UP_MS = 24 * 60 * 60 * 1000;
+/** A complete delivery that is taken too early deletes records, so it must stand still for longer. */
+const TIMES_FOR_COMPLETE = 3;
+
+/** What the vendor has, in the order of its dates. If anything is new, it looks a second time after a pause. */
+export async function lookAtOffer(vendor: Vendor, fetching: Fetching): Promise<Offered[]> {
+  const { profile, settings, memory, signal, onProgress } = fetching;
+  const recall = await memory.recallFiles();
+  const offered = (file: RemoteFile, isGrowing: boolean): Offered => {
+    const [seen, version] = [recall(file), memory.versionOf(file)];
+    const isNew = !file.fault && !isUpload(file.name) && (version === undefined || version !== seen?.version);
+    return { ...file, seen, isNew, isGrowing: isGrowing || isUpload(file.name) };
+  };
+
+  onProgress('looking for new files');
+  const first = (await list(vendor)).map((file) => offered(file, false));
+  if (!first.some(({ isNew }) => isNew)) return first;
+
+  const isDelicate = profile.complete && first.some((file) => file.isNew && isYounger(file, RECENT_MS));
+  onProgress('making sure that the new files are whole');
+  await pause(settings.FETCH_SETTLE_SECONDS * 1000 * (isDelicate ? TIMES_FOR_COMPLETE : 1), signal);
+  signal.throwIfAborted();
+  const before = new Map(first.map((file) => [file.key, file]));
+  const second = (await list(vendor)).map((file) => {
+    const earlier = before.get(file.key);
+    before.delete(file.key);
+    if (!earlier || earlier.size !== file.size) return offered(file, true);
+    if (earlier.version === file.version) return offered(file, false);
+    return vendor.isWeb ? offered({ ...file, version: undefined, modifiedAt: undefined }, false) : offered(file, true);
+  });
+  // A file that has gone in between may be about to be replaced.
+  const vanished = profile.complete ? [...before.values()].map((file) => offered(file, true)) : [];
+  return inVendorsOrder([...second, ...vanished]);
+}
+
+/** The files that have come, changed or gone since the offer was looked at. */
+export async function changesSince(vendor: Vendor, offer: readonly RemoteFile[]): Promise<RemoteFile[]> {
+  const now = new Map((await list(vendor)).map((file) => [file.key, file]));
+  const changed = offer.filter((file) => !isSame(file, now.get(file.key)));
+  for (const { key } of offer) now.delete(key);
+  return [...changed, ...now.values()];
+}
+
+async function list(vendor: Vendor): Promise<RemoteFile[]> {
+  const files = await vendor.ask((remote) => remote.list());
+  return files.filter((file) => !isUpload(file.name) || isYounger(file, UPLOAD_GIVEN_UP_MS));
+}
+
+/** Where a file has no date, the names decide for all. */
+function inVendorsOrder(files: readonly Offered[]): Offered[] {
+  const hasDates = files.every(({ modifiedAt, fault }) => modifiedAt !== undefined || fault);
+  const dateOf = ({ modifiedAt = 0 }: Offered): number => (hasDates ? modifiedAt : 0);
+  return files.toSorted((a, b) => dateOf(a) - dateOf(b) || NAMES.compare(a.key, b.key));
+}
+
+function isYounger({ modifiedAt }: RemoteFile, ms: number): boolean {
+  return modifiedAt !== undefined && Date.now() - modifiedAt < ms;
+}

@@ -1,0 +1,66 @@
+import { hash } from 'node:crypto';
+import { sourceKey } from '@accession/decisions';
+import type { Facts } from '@accession/jobs';
+import type { FetchKeys } from '@accession/sources';
+import type { Bookmark } from './harvest/index.ts';
+import type { RemoteFile } from './remotes/remote.ts';
+
+/** A vendor's file as it was last seen. */
+export interface SeenFile {
+  readonly key: string;
+  readonly version: string | undefined;
+  /** There is none for a file that a newer edition has made needless. */
+  readonly sha256: string | undefined;
+}
+
+/** Facts for the job store, by name. */
+export type Notes = Readonly<Record<string, unknown>>;
+
+/**
+ * What the job store remembers of a source's files and harvests. Nothing is written here: a note must be stored in the
+ * same step as its delivery, which the `Workplace` does. Addresses are kept as hashes, since they can hold tokens.
+ */
+export class Memory {
+  readonly #facts: Facts;
+  readonly #prefix: string;
+  readonly #place: string;
+  readonly #isBlank: boolean;
+
+  /** A blank one recalls nothing, so that all is fetched again. */
+  constructor(facts: Facts, source: string, { url, oai, set, prefix }: FetchKeys, isBlank: boolean) {
+    this.#facts = facts;
+    this.#prefix = `fetched ${sourceKey(source)} `;
+    this.#place = shortHash([url, oai, set, prefix]);
+    this.#isBlank = isBlank;
+  }
+
+  /** Gives the way to look up a file. */
+  async recallFiles(): Promise<(file: RemoteFile) => SeenFile | undefined> {
+    const all = this.#isBlank ? [] : await this.#facts.list<SeenFile>(`${this.#prefix}file `);
+    const byKey = new Map(all.map((seen) => [seen.key, seen]));
+    return ({ key }) => byKey.get(shortHash(key));
+  }
+
+  /** Under another `url` each file has another version, so it is downloaded and compared by its bytes. */
+  versionOf({ version }: RemoteFile): string | undefined {
+    return version && `${this.#place} ${version}`;
+  }
+
+  noteOfFile(file: RemoteFile, sha256: string | undefined): Notes {
+    const seen: SeenFile = { key: shortHash(file.key), version: this.versionOf(file), sha256 };
+    return { [`${this.#prefix}file ${seen.key}`]: seen };
+  }
+
+  async recallBookmark(): Promise<Bookmark | undefined> {
+    const stored = await this.#facts.get<{ place: string; bookmark: Bookmark }>(`${this.#prefix}bookmark`);
+    return stored?.place === this.#place && !this.#isBlank ? stored.bookmark : undefined;
+  }
+
+  noteOfBookmark(bookmark: Bookmark): Notes {
+    return { [`${this.#prefix}bookmark`]: { place: this.#place, bookmark } };
+  }
+}
+
+export function shortHash(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 32);
+}

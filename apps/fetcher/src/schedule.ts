@@ -1,0 +1,110 @@
+import { sourceKey } from '@accession/decisions';
+import { counter, type Monitor, messageOf, pause, untilDone } from '@accession/service';
+import {
+  nextFetch,
+  readFetchStatus,
+  readProfile,
+  SourceWaits,
+  sourcesWithProfiles,
+  writeFetchStatus,
+} from '@accession/sources';
+import { type FetcherAdapters, type FetchResult, fetchingLease, fetchSource } from './fetch-source.ts';
+import { type FetchedProfile, isFetched } from './fetching.ts';
+import { shortHash } from './memory.ts';
+import type { FetchSettings } from './settings.ts';
+
+interface Appointment {
+  readonly source: string;
+  readonly dueAt: number;
+}
+
+const POLL_MS = 250;
+const READ_PROFILES_MS = 5000;
+const MOST_AT_ONCE = 8;
+
+/**
+ * Fetches each source at the times of its profile's `every`, until the signal fires. A time that passed while nothing
+ * was running is made up for at once.
+ */
+export async function fetchOnSchedule(
+  adapters: FetcherAdapters & { readonly monitor: Monitor },
+  settings: FetchSettings,
+  signal: AbortSignal,
+): Promise<void> {
+  const { jobs, log, monitor } = adapters;
+  const data = settings.ACCESSION_DATA;
+  const fetches = counter('accession_fetches_total', 'Fetches that this process has ended.', {
+    label: 'result',
+    values: ['done', 'failed'],
+  });
+  monitor.add(fetches);
+  const running = new Map<string, Promise<void>>();
+  let appointments: Appointment[] = [];
+  let readAt = Number.NEGATIVE_INFINITY;
+
+  const fetchIfDue = async (source: string): Promise<void> => {
+    const profile = await scheduledProfile(data, source);
+    // Another fetcher may be at it, or have done it since the appointment was made.
+    if (!profile || (await jobs.leases.isHeld(fetchingLease(source)))) return;
+    if ((await dueTime(adapters, source, profile)) > Date.now()) return;
+    const result = await fetchSource(adapters, settings, { source, profile, signal });
+    fetches.count(result.failure === undefined ? 'done' : 'failed');
+    logResult(adapters, source, result);
+    appointments.push({ source, dueAt: await dueTime(adapters, source, profile) });
+  };
+
+  const start = (source: string): void => {
+    appointments = appointments.filter((other) => other.source !== source);
+    const work = fetchIfDue(source).catch((error) => {
+      if (!signal.aborted) log.error({ source }, `its fetch broke off: ${messageOf(error)}`);
+    });
+    running.set(sourceKey(source), work.finally(() => running.delete(sourceKey(source))));
+  };
+
+  await untilDone('looking for sources to fetch', { log, signal }, async () => {
+    for (; !signal.aborted; await pause(POLL_MS, signal)) {
+      if (performance.now() - readAt > READ_PROFILES_MS) {
+        appointments = await readAppointments(adapters, data);
+        readAt = performance.now();
+      }
+      for (const { source, dueAt } of appointments.toSorted((a, b) => a.dueAt - b.dueAt)) {
+        if (dueAt <= Date.now() && running.size < MOST_AT_ONCE && !running.has(sourceKey(source))) start(source);
+      }
+    }
+  });
+  await Promise.all(running.values());
+}
+
+export function logResult({ log }: FetcherAdapters, source: string, { delivered, waiting, failure }: FetchResult): void {
+  if (failure !== undefined) log.error({ source }, `its fetch failed: ${failure}`);
+  if (delivered.length > 0) log.info({ source, deliveries: delivered.length }, 'fetched');
+  if (waiting.length > 0) log.info({ source, file: waiting[0] }, 'a file is still changing, and waits');
+}
+
+async function readAppointments(adapters: FetcherAdapters, data: string): Promise<Appointment[]> {
+  const appointments: Appointment[] = [];
+  for (const source of await sourcesWithProfiles(data)) {
+    const profile = await scheduledProfile(data, source);
+    if (profile) appointments.push({ source, dueAt: await dueTime(adapters, source, profile) });
+  }
+  return appointments;
+}
+
+/** A wrong profile holds up only its own source. `sources` and the dashboard tell of it. */
+async function scheduledProfile(data: string, source: string): Promise<FetchedProfile | undefined> {
+  try {
+    const profile = await readProfile(data, source);
+    return isFetched(profile) && profile.fetch.every !== undefined ? profile : undefined;
+  } catch (error) {
+    if (error instanceof SourceWaits) return undefined;
+    throw error;
+  }
+}
+
+async function dueTime({ jobs }: FetcherAdapters, source: string, { fetch }: FetchedProfile): Promise<number> {
+  const stored = await readFetchStatus(jobs.facts, source);
+  const status = stored ?? { since: new Date().toISOString() };
+  if (!stored) await writeFetchStatus(jobs.facts, source, status);
+  const mayBeMended = status.failure !== undefined && status.keys !== shortHash(fetch);
+  return mayBeMended ? 0 : (nextFetch(fetch, status)?.getTime() ?? Number.POSITIVE_INFINITY);
+}
