@@ -5,7 +5,6 @@
  *
  * A `UsageError` says that only a person can help. After any other error, `serve` tries again later.
  */
-import { UsageError } from '@accession/config';
 import type { Logger } from '@accession/logger';
 import type { HttpClient } from '../http-client.ts';
 
@@ -41,6 +40,4 @@ export interface Harvest {
   readonly bookmark: Bookmark;
 }
 
-export async function harvest(_request: HarvestRequest): Promise<Harvest> {
-  throw new UsageError('this build cannot harvest');
-}
+export { harvest } from './harvest.ts';

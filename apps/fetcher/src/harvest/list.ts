@@ -1,0 +1,109 @@
+/*
+ * A list is a chain of pages, and the danger is to take a chain that broke for one that ended. An empty token is the
+ * proper end, but providers also end with no token, with an empty page, or with `noRecordsMatch`. So the end is judged by
+ * what else is known: the size that the provider stated, and whether the last page was a short one. A list whose end is in
+ * doubt is delivered, but it neither moves the bookmark nor deletes what it lacks.
+ */
+import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { counted, formatCount, UsageError } from '@accession/config';
+import { shown } from '../http-client.ts';
+import type { HarvestRequest } from './index.ts';
+import { LoopGuard } from './loop-guard.ts';
+import { ask, describeError, type Query, type Received } from './provider.ts';
+import { blankControlCharacters, removeToken } from './saved-page.ts';
+
+export interface List {
+  /** The pages that hold records. */
+  readonly files: readonly string[];
+  readonly records: number;
+  readonly statedSize: number | undefined;
+  /** The same for lists that hold the same records. */
+  readonly digest: string;
+  /** That of the first page, as the provider wrote it. */
+  readonly responseDate: string | undefined;
+  readonly hasSureEnd: boolean;
+}
+
+/** The provider will not go on with this list, but may give it from the start. */
+export class BrokenList extends Error {}
+
+const FAULTS_OF_PROFILE = ['cannotDisseminateFormat', 'noSetHierarchy'];
+
+/** Saves the pages of one ListRecords in the request's folder. */
+export async function saveList(request: HarvestRequest, first: Query): Promise<List> {
+  const { url, folder, log, onProgress } = request;
+  const [files, lengths, hash] = [[] as string[], [] as number[], createHash('sha256')];
+  const loops = new LoopGuard(shown(url));
+  let [records, bytesBefore, wasRepeated] = [0, 0, false];
+  let statedSize: number | undefined;
+  let responseDate: string | undefined;
+
+  for (let query = first; ; ) {
+    const name = `page-${String(files.length + 1).padStart(6, '0')}.xml`;
+    const path = join(folder, name);
+    const page = await ask(request, query, { path, bytesBefore });
+    requireList(request, query, page, { records, statedSize });
+    if (query === first) responseDate = page.texts.get('responseDate')?.[0];
+    else wasRepeated ||= page.wasRepeated;
+    statedSize = page.listSize ?? statedSize;
+
+    if (page.records === 0) await rm(path);
+    else {
+      if (page.isRdf && (await blankControlCharacters(path, page.bytes)))
+        log.warn(`${name} of ${shown(url)} has control characters that XML forbids; each was read as a space`);
+      files.push(name);
+      lengths.push(page.records);
+      hash.update(page.digest);
+      records += page.records;
+      bytesBefore += page.bytes;
+      onProgress(`harvested ${counted(records, 'record')}`, statedSize && Math.min(1, records / statedSize));
+    }
+
+    if (!page.token) {
+      const hasSureEnd = query === first || isSureEnd(page, { records, statedSize, lengths, wasRepeated });
+      const last = files.at(-1);
+      if (hasSureEnd && last && page.records === 0) await removeToken(join(folder, last));
+      return { files, records, statedSize, digest: hash.digest('base64'), responseDate, hasSureEnd };
+    }
+    loops.note(page);
+    query = { verb: first.verb, resumptionToken: page.token };
+  }
+}
+
+type Progress = Pick<List, 'records' | 'statedSize'>;
+
+/** Throws unless the answer is a page of the list, or may be its end. */
+function requireList(request: HarvestRequest, query: Query, page: Received, { records, statedSize }: Progress): void {
+  const provider = shown(request.url);
+  if (page.otherFormat && records === 0 && !request.bookmark) {
+    throw new UsageError(
+      `${provider} gives its records as <${page.otherFormat.slice(0, 40)}>: expected MARCXML or RDF; change prefix in the profile, or leave it out`,
+    );
+  }
+  if (!page.error) {
+    if (!page.texts.has('ListRecords')) throw new Error(`${provider} answered ListRecords with no list`);
+    return;
+  }
+  if (page.error.code === 'noRecordsMatch' && records >= (statedSize ?? 0)) return;
+  const answered = `${provider} answered with the error ${describeError(page)}`;
+  if (query.resumptionToken) {
+    const stated = statedSize ? ` of ${formatCount(statedSize)}` : '';
+    throw new BrokenList(`${answered} to its own resumption token, after ${counted(records, 'record')}${stated}`);
+  }
+  if (page.error.code === 'badArgument' && query.from?.includes('T')) throw new BrokenList(answered);
+  if (!FAULTS_OF_PROFILE.includes(page.error.code) && page.error.code !== 'badArgument') throw new Error(answered);
+  throw new UsageError(`${answered}: check set and prefix in the profile`);
+}
+
+function isSureEnd(
+  last: Received,
+  { records, statedSize, lengths, wasRepeated }: Progress & { lengths: readonly number[]; wasRepeated: boolean },
+): boolean {
+  if (statedSize !== undefined && records >= statedSize) return true;
+  if (statedSize !== undefined && wasRepeated) return false;
+  if (last.token === '' || (statedSize === undefined && !last.error)) return true;
+  const [full = 0, final = 0] = [lengths[0], lengths.at(-1)];
+  return final < full && lengths.slice(0, -1).every((length) => length === full);
+}
