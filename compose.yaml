@@ -39,6 +39,19 @@ x-check: &check
   start_period: 2m
 
 services:
+  fetcher:
+    <<: *app
+    build: { context: ., dockerfile: docker/Dockerfile, target: fetcher }
+    user: root
+    entrypoint: [/app/start-as-inbox-owner]
+    environment:
+      <<: *stores
+      NOTIFY_URL: ${NOTIFY_URL:-}
+    volumes:
+      - *passwords
+      - *config
+      - *inbox
+
   extractor:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: extractor }

@@ -73,6 +73,9 @@ importers:
       '@accession/extractor':
         specifier: workspace:*
         version: link:../extractor
+      '@accession/fetcher':
+        specifier: workspace:*
+        version: link:../fetcher
       '@accession/history':
         specifier: workspace:*
         version: link:../../packages/history
@@ -115,6 +118,9 @@ importers:
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -320,6 +326,9 @@ importers:
 
   apps/fetcher:
     dependencies:
+      '@accession/archives':
+        specifier: workspace:*
+        version: link:../../packages/archives
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -335,6 +344,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -347,6 +359,9 @@ importers:
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       basic-ftp:
         specifier: ^6.2.8
         version: 6.2.8
@@ -1020,6 +1035,9 @@ importers:
 
   packages/uploads:
     dependencies:
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk

@@ -18,6 +18,11 @@ ENTRYPOINT ["node", "/app/dist/main.js"]
 CMD []
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s CMD ["node", "/app/health.js"]
 
+FROM runtime AS fetcher
+COPY --from=build /out/fetcher /app
+ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
+EXPOSE 9464
+
 FROM runtime AS extractor
 COPY --from=build /out/extractor /app
 ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464

@@ -18,7 +18,7 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     ({ services, networks } = readCompose());
   });
 
-  test('holds the five apps, their four servers, two steps of setup and the command', () => {
+  test('holds the apps, their four servers, two steps of setup and the command', () => {
     expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'passwords', 'setup', 'accession'].sort());
   });
 

@@ -57,6 +57,7 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
   }
 
   test.each([
+    ['fetcher', []],
     ['extractor', ['zlib-streams']],
     ['importer', []],
     ['export-generator', ['oxigraph']],

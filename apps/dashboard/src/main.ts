@@ -11,7 +11,14 @@ import {
   whileStarting,
   withAdapters,
 } from '@accession/service';
-import { measureBacklog, measureSources, openDashboardStores, readAccess, serviceSettings, startDashboard } from './index.ts';
+import {
+  measureBacklog,
+  measureSources,
+  openDashboardStores,
+  readAccess,
+  serviceSettings,
+  startDashboard,
+} from './index.ts';
 
 export const main: Program = async ({ args, layers, unknown, signal }) => {
   refuseUnknownSettings(unknown);

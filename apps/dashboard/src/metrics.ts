@@ -20,7 +20,11 @@ export function measureSources(monitor: Monitor, jobs: JobStore, data: string): 
     (await sourceProblems(jobs, data)).filter(({ kind }) => kind === wanted).length;
   monitor.add(
     gauge('accession_sources_fetch_failed', 'Sources whose last fetch failed.', counting('failedFetch')),
-    gauge('accession_sources_silent', 'Sources with no delivery for longer than their profile expects.', counting('silence')),
+    gauge(
+      'accession_sources_silent',
+      'Sources with no delivery for longer than their profile expects.',
+      counting('silence'),
+    ),
     gauge('accession_sources_waiting', 'Sources whose profile needs seeing to.', counting('waiting')),
   );
 }

@@ -71,7 +71,11 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       sourceOf = (path) => lineOf(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
-        beside = [watchUploads(adapters, settings, { request, signal }), watchFetched(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
+        beside = [
+          watchUploads(adapters, settings, { request, signal }),
+          watchFetched(adapters, settings, { request, signal }),
+          watchDeadReaders(adapters, settings, signal),
+        ];
       }
     } else {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);

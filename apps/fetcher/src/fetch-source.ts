@@ -65,7 +65,10 @@ export async function fetchSource(
     let result: FetchResult = { delivered: workplace.delivered, waiting: [] };
     let needsPerson = false;
     try {
-      result = { ...result, waiting: await fetchInto({ profile, settings, memory, workplace, log, signal, onProgress }) };
+      result = {
+        ...result,
+        waiting: await fetchInto({ profile, settings, memory, workplace, log, signal, onProgress }),
+      };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof LeaseLost) throw error;
@@ -94,7 +97,10 @@ async function fetchInto(fetching: Fetching): Promise<string[]> {
 /** A server's words become one short line. Node's own, like "socket hang up", get the server's name. */
 function describeFailure(error: unknown, { fetch: { url, oai } }: FetchedProfile): string {
   const { hostname } = new URL(url ?? oai ?? '');
-  const message = messageOf(error).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').slice(0, MOST_MESSAGE).toWellFormed();
+  const message = messageOf(error)
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
+    .slice(0, MOST_MESSAGE)
+    .toWellFormed();
   return error instanceof UsageError || message.includes(hostname) ? message : `${hostname}: ${message}`;
 }
 

@@ -70,8 +70,8 @@ export class HttpClient {
         throw new UsageError(`${shown(this.#home)} leads to ${shown(url)}, which is not followed: expected https`);
       }
       const response = await this.#request(method, url, headers).catch((error) => {
-throw explainDistrust(error, url.host);
-});
+        throw explainDistrust(error, url.host);
+      });
       const { statusCode = 0, headers: { location } = {} } = response;
       if (!REDIRECTS.has(statusCode) || location === undefined) return this.#answerOf(response, url);
       response.destroy();
@@ -136,7 +136,12 @@ export function shown(address: URL | string): string {
   return `${protocol}//${host}${pathname}`;
 }
 
-async function* bodyOf(response: IncomingMessage, isGzip: boolean, url: URL, mostRatio = Number.POSITIVE_INFINITY): AsyncIterable<Buffer> {
+async function* bodyOf(
+  response: IncomingMessage,
+  isGzip: boolean,
+  url: URL,
+  mostRatio = Number.POSITIVE_INFINITY,
+): AsyncIterable<Buffer> {
   const gunzip = isGzip ? pipeline(response, createGunzip(), () => {}) : undefined;
   let size = 0;
   try {

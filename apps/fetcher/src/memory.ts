@@ -9,8 +9,9 @@ import type { RemoteFile } from './remotes/remote.ts';
 export interface SeenFile {
   readonly key: string;
   readonly version: string | undefined;
-  /** There is none for a file that a newer edition has made needless. */
   readonly sha256: string | undefined;
+  /** A newer edition has taken its place in a complete delivery. */
+  readonly isOutdated?: true | undefined;
 }
 
 /** Facts for the job store, by name. */
@@ -46,8 +47,8 @@ export class Memory {
     return version && `${this.#place} ${version}`;
   }
 
-  noteOfFile(file: RemoteFile, sha256: string | undefined): Notes {
-    const seen: SeenFile = { key: shortHash(file.key), version: this.versionOf(file), sha256 };
+  noteOfFile(file: RemoteFile, sha256: string | undefined, isOutdated?: true): Notes {
+    const seen: SeenFile = { key: shortHash(file.key), version: this.versionOf(file), sha256, isOutdated };
     return { [`${this.#prefix}file ${seen.key}`]: seen };
   }
 

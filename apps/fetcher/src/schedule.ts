@@ -58,7 +58,10 @@ export async function fetchOnSchedule(
     const work = fetchIfDue(source).catch((error) => {
       if (!signal.aborted) log.error({ source }, `its fetch broke off: ${messageOf(error)}`);
     });
-    running.set(sourceKey(source), work.finally(() => running.delete(sourceKey(source))));
+    running.set(
+      sourceKey(source),
+      work.finally(() => running.delete(sourceKey(source))),
+    );
   };
 
   await untilDone('looking for sources to fetch', { log, signal }, async () => {
@@ -75,7 +78,11 @@ export async function fetchOnSchedule(
   await Promise.all(running.values());
 }
 
-export function logResult({ log }: FetcherAdapters, source: string, { delivered, waiting, failure }: FetchResult): void {
+export function logResult(
+  { log }: FetcherAdapters,
+  source: string,
+  { delivered, waiting, failure }: FetchResult,
+): void {
   if (failure !== undefined) log.error({ source }, `its fetch failed: ${failure}`);
   if (delivered.length > 0) log.info({ source, deliveries: delivered.length }, 'fetched');
   if (waiting.length > 0) log.info({ source, file: waiting[0] }, 'a file is still changing, and waits');

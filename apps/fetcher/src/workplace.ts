@@ -73,7 +73,10 @@ export class Workplace {
 
   dropDrafts(): Promise<void> {
     const { deliveries, lease } = this.#options;
-    return removeIn(deliveries.folder, (name) => name.startsWith(DRAFT) && Number(name.slice(DRAFT.length)) <= lease.number);
+    return removeIn(
+      deliveries.folder,
+      (name) => name.startsWith(DRAFT) && Number(name.slice(DRAFT.length)) <= lease.number,
+    );
   }
 }
 

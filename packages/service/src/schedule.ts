@@ -34,7 +34,7 @@ export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fi
       hour.includes(reading.getUTCHours()) &&
       tasks.some((task) => task.match(reading)),
     timesOfDay: () =>
- hour.flatMap((h) => minute.flatMap((m) => second.map((s) => h * 3600 + m * 60 + s))).sort((a, b) => a - b),
+      hour.flatMap((h) => minute.flatMap((m) => second.map((s) => h * 3600 + m * 60 + s))).sort((a, b) => a - b),
   };
 });
 

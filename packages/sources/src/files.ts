@@ -46,7 +46,7 @@ export const FILES = about(listOf(FILE), 'What some files mean, by their names. 
 ]);
 
 /** A name with no slash is compared with a file's own name, and any other with the end of its path. */
-function matcherOf(name: string): FileRule['fits'] {
+export function matcherOf(name: string): FileRule['fits'] {
   const plain = (path: string): string => path.normalize('NFC').toLowerCase().replaceAll('\\', '/');
   const wildcards: Record<string, string> = { '*': '[^/]*', '?': '[^/]' };
   const pattern = [...plain(name)].map((character) => wildcards[character] ?? RE2JS.quote(character)).join('');

@@ -1,9 +1,9 @@
 export type { FetchKeys } from './fetch.ts';
 export { type FetchStatus, nextFetch, readFetchStatus, writeFetchStatus } from './fetch-status.ts';
 export { type Lapses, lapsesOf } from './lapses.ts';
-export { overviewOfSources, type SourceOverview } from './overview.ts';
 export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
 export { readDeletions } from './lists/read-deletions.ts';
+export { overviewOfSources, type SourceOverview } from './overview.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 export { requireKeys, whySourceWaits } from './waiting.ts';

@@ -36,4 +36,3 @@ function describeSilence(ms: number, expected: number | undefined): string | und
   const [silent, most] = [ms, expected].map((time) => counted(Math.floor(time / unitMs), unit));
   return `it has been silent for ${silent}, and its profile expects a delivery within ${most}`;
 }
-

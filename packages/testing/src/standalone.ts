@@ -1,4 +1,5 @@
 // What works without vitest, for the benchmarks.
+export { makeCertificate } from './certificate.ts';
 export { collect } from './collect.ts';
 export { eventually } from './eventually.ts';
 export { type Lagotto, type PageFault, type PageRequest, startLagotto } from './lagotto/lagotto.ts';

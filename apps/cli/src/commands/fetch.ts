@@ -25,7 +25,8 @@ export const fetch: Command<FetchFlags> = async (call) => {
   if (settings.recordLoad && !operation) {
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }
-  if (operation && !settings.recordLoad) throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
+  if (operation && !settings.recordLoad)
+    throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
   const { allow } = guardOptionsOf(flags);
   const data = settings.ACCESSION_DATA;
   const { sources, faults } = await chooseSources(data, operands);

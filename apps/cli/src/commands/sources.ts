@@ -30,7 +30,8 @@ export const sources: Command = ({ flags, layers, signal }) =>
 function linesOf(all: readonly SourceOverview[]): string[] {
   const problems = all.flatMap(({ name, problems }) => problems.flatMap((one) => `${name}: ${one}`.split('\n')));
   const isAnyFetched = all.some(({ lastFetch, nextFetch }) => lastFetch || nextFetch);
-  const rowOf = (cells: string[], ofFetching: string[]): string[] => cells.toSpliced(-1, 0, ...(isAnyFetched ? ofFetching : []));
+  const rowOf = (cells: string[], ofFetching: string[]): string[] =>
+    cells.toSpliced(-1, 0, ...(isAnyFetched ? ofFetching : []));
   const rows = [rowOf(HEADINGS, FETCH_HEADINGS), ...all.map((one) => rowOf(cellsOf(one), fetchCellsOf(one)))];
   return [...tableLines(rows), ...(problems.length > 0 ? ['', ...problems] : [])];
 }

@@ -28,7 +28,10 @@ export function pageRoutes(dashboard: Dashboard): Routes {
 
   return new Hono<Env>()
     .get('/', async (c) => {
-      const [list, problems] = [await listJobs(jobs, sourceIn(c), pageIn(c)), await sourceProblems(jobs, settings.ACCESSION_DATA)];
+      const [list, problems] = [
+        await listJobs(jobs, sourceIn(c), pageIn(c)),
+        await sourceProblems(jobs, settings.ACCESSION_DATA),
+      ];
       return render(c, jobsPage(list, problems, settings.MAX_UPLOAD_BYTES));
     })
     .get('/jobs/:job', async (c) => {

@@ -10,6 +10,7 @@ import { dirname, join } from 'node:path';
 import { linkOrCopy, unlessAbsent } from '@accession/disk';
 import { meaningOf } from '@accession/sources';
 import type { Fetching } from '../fetching.ts';
+import type { Notes } from '../memory.ts';
 import { localName } from '../remotes/names.ts';
 import { Refused, type RemoteFile } from '../remotes/remote.ts';
 import type { Vendor } from '../remotes/vendor.ts';
@@ -19,27 +20,34 @@ import { changesSince, type Offered } from './offer.ts';
 import { takeEach } from './take-each.ts';
 
 /** Gives the files that keep the delivery waiting. */
-export async function takeComplete(vendor: Vendor, offer: readonly Offered[], fetching: Fetching): Promise<RemoteFile[]> {
-  const { profile, memory, workplace, log } = fetching;
+export async function takeComplete(
+  vendor: Vendor,
+  offer: readonly Offered[],
+  fetching: Fetching,
+): Promise<RemoteFile[]> {
+  const { profile, memory, workplace } = fetching;
   if (!offer.some(({ isNew }) => isNew)) return [];
   const growing = offer.filter(({ isGrowing }) => isGrowing);
   if (growing.length > 0) return growing;
 
-  const isList = ({ name }: Offered): boolean => Boolean(meaningOf(profile, name)?.deletes);
-  const older = olderEditions(offer.filter((file) => !isList(file)).map(({ name }) => name));
-  const current = offer.filter(({ name }) => !older.has(name));
+  const isList = ({ name }: Offered): boolean => meaningOf(profile.files, [name]).deletes !== undefined;
+  const older = olderEditions(offer.filter((file) => !isList(file)));
+  const current = offer.filter((file) => !older.has(file));
   const records = current.filter((file) => !isList(file));
   for (const file of records) requireUsable(file, file.size);
 
   const copies = new Map<Offered, Copy>();
-  let waiting = await gather(vendor, records.filter(({ isNew }) => isNew), copies, fetching);
+  let waiting = await gather(
+    vendor,
+    records.filter(({ isNew }) => isNew),
+    copies,
+    fetching,
+  );
   if (waiting.length > 0) return waiting;
-  for (const file of offer.filter(({ name, isNew }) => isNew && older.has(name))) {
-    log.info(`${JSON.stringify(file.name)} is left out, since there is a newer edition`);
-    await workplace.remember(memory.noteOfFile(file, undefined));
-  }
+  const notes = noteOutdated(older, fetching);
   if ([...copies].every(([file, { sha256 }]) => sha256 === file.seen?.sha256)) {
-    for (const [file, { sha256 }] of copies) await workplace.remember(memory.noteOfFile(file, sha256));
+    for (const [file, { sha256 }] of copies) Object.assign(notes, memory.noteOfFile(file, sha256));
+    await workplace.remember(notes);
     return takeEach(vendor, current.filter(isList), fetching);
   }
 
@@ -54,8 +62,21 @@ export async function takeComplete(vendor: Vendor, offer: readonly Offered[], fe
   // Downloading takes time, in which the vendor may have begun to replace the files.
   const changed = await changesSince(vendor, offer);
   if (changed.length > 0) return changed;
-  await deliver(members.map((file) => [file, copies.get(file) as Copy]), fetching);
+  await deliver(
+    members.map((file) => [file, copies.get(file) as Copy]),
+    notes,
+    fetching,
+  );
   return [];
+}
+
+function noteOutdated(older: ReadonlySet<Offered>, { memory, log }: Fetching): Notes {
+  const notes = {};
+  for (const file of older) {
+    if (!file.seen?.isOutdated) log.warn(`${localName(file.name)} is left out, since there is a newer edition`);
+    if (file.isNew || !file.seen?.isOutdated) Object.assign(notes, memory.noteOfFile(file, file.seen?.sha256, true));
+  }
+  return notes;
 }
 
 function requireUsable({ name, fault }: Offered, size: number | undefined): void {
@@ -93,11 +114,17 @@ async function keptCopy(file: Offered, kept: Map<string, string>, signal: AbortS
   const name = localName(file.name);
   const path = file.isNew ? undefined : kept.get(name);
   const sha256 = path && (await sha256Of(path, signal).catch(unlessAbsent));
-  return path && sha256 && sha256 === file.seen?.sha256 ? { path, name, size: (await stat(path)).size, sha256 } : undefined;
+  return path && sha256 && sha256 === file.seen?.sha256
+    ? { path, name, size: (await stat(path)).size, sha256 }
+    : undefined;
 }
 
-async function deliver(members: readonly [Offered, Copy][], { memory, workplace }: Fetching): Promise<void> {
-  const [files, names, notes] = [[] as string[], new Set<string>(), {}];
+async function deliver(
+  members: readonly [Offered, Copy][],
+  others: Notes,
+  { memory, workplace }: Fetching,
+): Promise<void> {
+  const [files, names, notes] = [[] as string[], new Set<string>(), { ...others }];
   for (const [file, copy] of members) {
     if (copy.size === 0) continue;
     // Links into different folders may end in the same name, and some disks tell no letter case.

@@ -110,7 +110,8 @@ async function receive(
     await handle.truncate(start);
     for await (const piece of body) {
       onBytes(size + piece.length);
-      for (let done = 0; done < piece.length; ) done += (await handle.write(piece, done, undefined, size + done)).bytesWritten;
+      for (let done = 0; done < piece.length; )
+        done += (await handle.write(piece, done, undefined, size + done)).bytesWritten;
       size += piece.length;
       if (size > (file.size ?? size)) break;
     }

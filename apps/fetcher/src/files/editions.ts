@@ -1,8 +1,18 @@
+/*
+ * A vendor of complete deliveries may leave `all-202601.mrc` on the server when it adds `all-202602.mrc`. Taken together,
+ * the two would never delete a record. But `books_2026_01.mrc` and `books_2026_02.mrc` may be two parts of one delivery.
+ * So a later date in the name makes a new edition only where the file has also come later.
+ */
+import type { Offered } from './offer.ts';
+
 /** A year and a month, and perhaps a day and a time: 202603, 2026-03-01, 20260301T0500. */
 const DATE = /(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d(?:[-_T]?\d{4}(?:\d\d)?)?)?(?!\d)/;
+const APART_MS = 12 * 60 * 60 * 1000;
 
-interface Dated {
-  readonly name: string;
+type File = Pick<Offered, 'name' | 'modifiedAt' | 'seen'>;
+
+interface Dated<F> {
+  readonly file: F;
   readonly date: string;
   /** The name without its date. */
   readonly title: string;
@@ -10,23 +20,25 @@ interface Dated {
   readonly series: string;
 }
 
-/**
- * The names that belong to an older edition of a complete delivery: `all-202601.mrc` beside `all-202602.mrc`. A third part
- * of January goes with January's other parts, also where February has only two.
- */
-export function olderEditions(names: readonly string[]): Set<string> {
-  const dated = names.flatMap((name) => datedOf(name) ?? []);
-  const newest = new Map<string, string>();
-  for (const { title, date } of dated) if (date > (newest.get(title) ?? '')) newest.set(title, date);
-  const editionOf = ({ series, date }: Dated): string => `${date.slice(0, 8)} ${series}`;
-  const replaced = dated.filter(({ title, date }) => date !== newest.get(title));
-  // Two editions of one day leave that day's other files alone.
-  const gone = new Set(replaced.filter(({ title, date }) => !newest.get(title)?.startsWith(date.slice(0, 8))).map(editionOf));
-  return new Set([...replaced, ...dated.filter((file) => gone.has(editionOf(file)))].map(({ name }) => name));
+/** A third part of January goes with January's other parts, also where February has only two. */
+export function olderEditions<F extends File>(files: readonly F[]): Set<F> {
+  const dated = files.flatMap((file) => datedOf(file) ?? []).sort((a, b) => (a.date < b.date ? -1 : 1));
+  const newest = new Map(dated.map((one) => [one.title, one]));
+  const replaced = dated.filter((one) => replaces(newest.get(one.title) ?? one, one));
+  const editionOf = ({ series, date }: Dated<F>): string => `${date} ${series}`;
+  const gone = new Set(replaced.map(editionOf));
+  const older = dated.filter((one) => gone.has(editionOf(one))).map(({ file }) => file);
+  return new Set([...older, ...files.filter(({ seen }) => seen?.isOutdated)]);
 }
 
-function datedOf(name: string): Dated | undefined {
-  const date = DATE.exec(name)?.[0].replace(/\D/g, '');
-  const title = name.replace(DATE, '/');
-  return date === undefined ? undefined : { name, date, title, series: title.replace(/\d+/g, '') };
+function replaces({ file: newer, date }: Dated<File>, { file: older, date: olderDate }: Dated<File>): boolean {
+  if (date === olderDate) return false;
+  if (older.seen) return !newer.seen;
+  return (newer.modifiedAt ?? 0) - (older.modifiedAt ?? Number.POSITIVE_INFINITY) >= APART_MS;
+}
+
+function datedOf<F extends File>(file: F): Dated<F> | undefined {
+  const date = DATE.exec(file.name)?.[0].replace(/\D/g, '');
+  const title = file.name.replace(DATE, '/');
+  return date === undefined ? undefined : { file, date, title, series: title.replace(/\d+/g, '') };
 }

@@ -20,7 +20,7 @@ export async function fetchFiles(url: string, fetching: Fetching): Promise<strin
       timeoutMs: settings.FETCH_TIMEOUT_SECONDS * 1000,
       mostRatio: settings.MAX_UNPACK_RATIO,
       signal,
-      isIgnored: (name) => meaningOf(profile, name)?.ignore === true,
+      isIgnored: (name) => meaningOf(profile.files, [name]).ignore === true,
     },
     settings.FETCH_RETRY_SECONDS * 1000,
   );
@@ -30,7 +30,11 @@ export async function fetchFiles(url: string, fetching: Fetching): Promise<strin
     await workplace.dropDownloadsBut(new Set(offer.map((file) => downloadName(file, fetching))));
     const waiting = profile.complete
       ? await takeComplete(vendor, offer, fetching)
-      : await takeEach(vendor, offer.filter(({ name }) => !isUpload(name)), fetching);
+      : await takeEach(
+          vendor,
+          offer.filter(({ name }) => !isUpload(name)),
+          fetching,
+        );
     // A page may keep its links to old files that are gone.
     const missing = offer.find(({ fault, seen }) => fault && !(seen && profile.fetch.links));
     if (missing) throw new Refused(missing.fault);

@@ -4,7 +4,7 @@ import { PassThrough } from 'node:stream';
 import { readSecret, UsageError } from '@accession/config';
 import { type AccessOptions, Client, FTPError } from 'basic-ftp';
 import { explainDistrust, readCaFile } from './certificates.ts';
-import { isListed, placeOf } from './names.ts';
+import { filterFor, placeOf } from './names.ts';
 import { Refused, type Remote, type RemoteFile, type RemoteOptions } from './remote.ts';
 
 const REPLY = { goOn: 350, firstRefusal: 500, notLoggedIn: 530, noSuchFile: 550 };
@@ -45,7 +45,7 @@ export async function openFtp(options: RemoteOptions): Promise<Remote> {
   };
 
   return {
-    list: () => listed((name) => isListed(pattern, name) && !isIgnored(name)).catch(refuse),
+    list: () => listed(filterFor([pattern], isIgnored)).catch(refuse),
     // Some servers do not know SIZE.
     look: async ({ address, name }) =>
       (await describe(client, address)) ?? (await listed((other) => other === name).catch(refuse))[0],

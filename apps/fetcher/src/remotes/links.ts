@@ -1,5 +1,6 @@
 import { unescape as decodeLeniently } from 'node:querystring';
 import { Parser } from 'htmlparser2';
+import { lastPart } from './names.ts';
 
 export interface Link {
   readonly key: string;
@@ -15,12 +16,12 @@ export function linksIn(page: string, pageUrl: URL, fits: (name: string) => bool
     const url = href === undefined ? null : URL.parse(href, base.href);
     if (!url || !/^https?:$/.test(url.protocol)) return;
     if (tag === 'base') base = url;
-    // The headings of a folder's listing are links that sort it.
-    if (tag !== 'a' || url.pathname.endsWith('/') && !url.search.includes('.')) return;
-    const inPath = lastPart(decodeLeniently(url.pathname));
-    const name = [inPath, ...[...url.searchParams.values()].map(lastPart)].find((one) => one !== '' && fits(one));
     url.hash = '';
-    if (name !== undefined) found.set(url.href, { url, name, isInPath: name === inPath });
+    if (tag !== 'a' || url.href === pageUrl.href) return;
+    const path = decodeLeniently(url.pathname);
+    // The headings of a folder's listing are links with queries like ?C=N, which name no file.
+    const named = [path, ...[...url.searchParams.values()].filter((value) => value.includes('.'))].find(fits);
+    if (named !== undefined) found.set(url.href, { url, name: lastPart(named), isInPath: named === path });
   };
   new Parser({ onopentag }).end(page);
 
@@ -31,8 +32,4 @@ export function linksIn(page: string, pageUrl: URL, fits: (name: string) => bool
   const counts = new Map<string, number>();
   for (const { key } of links) counts.set(key, (counts.get(key) ?? 0) + 1);
   return links.map((link) => (counts.get(link.key) === 1 ? link : { ...link, key: link.address }));
-}
-
-export function lastPart(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -1,5 +1,5 @@
 import { pathOf } from '@accession/sftp/path';
-import { nameFits } from '@accession/sources';
+import { matcherOf } from '@accession/sources/files';
 
 const UPLOAD_ENDING = /\.(part|filepart|partial|tmp)$/i;
 const MOST_BYTES = 200;
@@ -12,8 +12,19 @@ export function placeOf(url: string): { folder: string; pattern: string } {
 }
 
 /** Whether a name fits, or will once its upload has ended. Hidden files never do. */
-export function isListed(pattern: string, name: string): boolean {
-  return !name.startsWith('.') && (nameFits(pattern, name) || nameFits(pattern, name.replace(UPLOAD_ENDING, '')));
+export function filterFor(
+  patterns: readonly string[],
+  isIgnored: (name: string) => boolean,
+): (path: string) => boolean {
+  const matchers = patterns.map(matcherOf);
+  return (path) => {
+    const [name, final] = [lastPart(path), path.replace(UPLOAD_ENDING, '')];
+    return /^[^.]/.test(name) && matchers.some((fits) => fits(path) || fits(final)) && !isIgnored(lastPart(final));
+  };
+}
+
+export function lastPart(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
 }
 
 /** Clients upload under such names, and rename the file at the end. */

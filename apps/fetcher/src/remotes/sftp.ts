@@ -1,5 +1,5 @@
 import { connectSftp, type SftpFile } from '@accession/sftp';
-import { isListed, placeOf } from './names.ts';
+import { filterFor, placeOf } from './names.ts';
 import { Refused, type Remote, type RemoteFile, type RemoteOptions } from './remote.ts';
 
 const NO_SUCH_FILE = 2;
@@ -10,7 +10,7 @@ export async function openSftp({ keys, isIgnored, ...options }: RemoteOptions): 
   const { folder, pattern } = placeOf(keys.url);
 
   const listIn = async (path: string, wanted: string): Promise<RemoteFile[] | undefined> => {
-    const files = await sftp.list(path, (name) => isListed(wanted, name) && !isIgnored(name));
+    const files = await sftp.list(path, filterFor([wanted], isIgnored));
     return files?.map((file) => remoteFile(path + file.name, file));
   };
   const listFrom = async (path: string): Promise<RemoteFile[] | undefined> => {

@@ -2,8 +2,8 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { formatBytes, readSecret, UsageError } from '@accession/config';
 import { type HttpAnswer, HttpClient, shown } from '../http-client.ts';
 import { readCaFile } from './certificates.ts';
-import { type Link, lastPart, linksIn } from './links.ts';
-import { isListed } from './names.ts';
+import { type Link, linksIn } from './links.ts';
+import { filterFor, lastPart } from './names.ts';
 import { Refused, type Remote, type RemoteFile, type RemoteOptions, type Transfer } from './remote.ts';
 
 interface WebFile extends RemoteFile {
@@ -16,7 +16,11 @@ const MOST_PAGE_BYTES = 16 << 20;
 const GONE = [404, 410];
 const WORTH_ANOTHER_TRY = [408, 425, 429];
 
-export async function httpClientFor({ keys, configFolder, ...options }: Omit<RemoteOptions, 'isIgnored'>): Promise<HttpClient> {
+export async function httpClientFor({
+  keys,
+  configFolder,
+  ...options
+}: Omit<RemoteOptions, 'isIgnored'>): Promise<HttpClient> {
   const [password, ca] = [await readSecret(keys, configFolder), await readCaFile(keys, configFolder)];
   return new HttpClient({ ...options, url: keys.url, password, ca });
 }
@@ -24,7 +28,7 @@ export async function httpClientFor({ keys, configFolder, ...options }: Omit<Rem
 export async function openWeb(options: RemoteOptions): Promise<Remote> {
   const { url, links } = options.keys;
   const http = await httpClientFor(options);
-  const fits = (name: string): boolean => !!links?.some((one) => isListed(one, name)) && !options.isIgnored(name);
+  const fits = filterFor(links ?? [], options.isIgnored);
 
   return {
     async list() {

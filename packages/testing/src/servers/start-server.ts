@@ -9,8 +9,9 @@ import type { Recipe } from './recipe.ts';
 import { serverFolder } from './server-folder.ts';
 import { startProcess } from './server-process.ts';
 import { virtuoso } from './virtuoso.ts';
+import { vsftpd } from './vsftpd.ts';
 
-const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh };
+const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh, vsftpd };
 type Kinds = typeof KINDS;
 
 export type ServerName = keyof Kinds;
