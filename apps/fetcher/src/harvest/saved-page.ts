@@ -2,7 +2,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 
 const TOKEN = /(<(?:[\w.-]+:)?resumptionToken[^<>]*>)(?:<!\[CDATA\[[^\]]*\]\]>|[^<])*/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 const FORBIDDEN = /[\0-\x08\v\f\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
 const MOST_BYTES_IN_MEMORY = 32 << 20;
 

@@ -31,7 +31,9 @@ async function harvestOf({ url }, given = {}) {
 describe('a provider that keeps the rules', () => {
   test('gives all, and then what has changed since an hour before the first page', async () => {
     const provider = await startProvider();
-    provider.answer = ({ page }) => void (provider.now = `2026-03-10T${11 + page}:00:00Z`);
+    provider.answer = ({ page }) => {
+      provider.now = `2026-03-10T${11 + page}:00:00Z`;
+    };
     const first = await harvestOf(provider, { set: 'a:b' });
     expect(first).toMatchObject({ ids: ALL, isWhole: true, warnings: [] });
     expect(provider.lists[0]).toEqual({ verb: 'ListRecords', metadataPrefix: 'mx', set: 'a:b' });
