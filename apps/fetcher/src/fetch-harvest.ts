@@ -23,5 +23,7 @@ export async function fetchHarvest(url: string, fetching: Fetching): Promise<voi
     retryMs: settings.FETCH_RETRY_SECONDS * 1000,
   });
   const note = memory.noteOfBookmark(bookmark);
-  await (files.length > 0 ? workplace.deliver(files, !(isWhole && isComplete), note) : workplace.remember(note));
+  if (files.length === 0) return workplace.remember(note);
+  // A provider gives its present version, whose 005 is an older one after an undo.
+  await workplace.deliver(files, !(isWhole && isComplete), note, ['stale']);
 }

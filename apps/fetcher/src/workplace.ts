@@ -1,7 +1,7 @@
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unlessAbsent } from '@accession/disk';
-import type { Facts, Guard, Lease } from '@accession/jobs';
+import { type Facts, type Guard, type Lease, liftedGuards } from '@accession/jobs';
 import { type FetchedDeliveries, pathsOfFetched } from '@accession/uploads';
 import type { Notes } from './memory.ts';
 
@@ -43,8 +43,14 @@ export class Workplace {
   }
 
   /** Makes a delivery of these files in the draft, and stores the notes in the same step. */
-  async deliver(files: readonly string[], isPartial: boolean, remember: Notes): Promise<void> {
-    const { deliveries, facts, lease, again, allow } = this.#options;
+  async deliver(
+    files: readonly string[],
+    isPartial: boolean,
+    remember: Notes,
+    lifted: readonly Guard[] = [],
+  ): Promise<void> {
+    const { deliveries, facts, lease, again } = this.#options;
+    const allow = liftedGuards({ allow: [...this.#options.allow, ...lifted] });
     for (const file of files) {
       const handle = await open(join(this.draft, file), 'r+');
       await handle.sync().finally(() => handle.close());
@@ -73,7 +79,10 @@ export class Workplace {
 
   dropDrafts(): Promise<void> {
     const { deliveries, lease } = this.#options;
-    return removeIn(deliveries.folder, (name) => name.startsWith(DRAFT) && Number(name.slice(DRAFT.length)) <= lease.number);
+    return removeIn(
+      deliveries.folder,
+      (name) => name.startsWith(DRAFT) && Number(name.slice(DRAFT.length)) <= lease.number,
+    );
   }
 }
 
