@@ -47,23 +47,27 @@ const provider = createServer(({ url }, response) => {
   Readable.from(answer(new URLSearchParams(url?.split('?')[1]))).pipe(response);
 });
 await once(provider.listen(0, '127.0.0.1'), 'listening');
-const data = newFolder();
-mkdirSync(join(data, 'config', 'sources'), { recursive: true });
-writeFileSync(
-  join(data, 'config', 'sources', 'vendor.yaml'),
-  `fetch:\n  oai: http://127.0.0.1:${(provider.address() as AddressInfo).port}/oai\n  prefix: marc21\n`,
-);
+const data = newDataFolder();
 
-async function measureFetch(what: string, status: string, expected: number, ...flags: string[]): Promise<void> {
-  const measured = await measureApp('cli', ['fetch', '--data', data, '--json', ...flags]);
+function newDataFolder(): string {
+  const [folder, { port }] = [newFolder(), provider.address() as AddressInfo];
+  mkdirSync(join(folder, 'config', 'sources'), { recursive: true });
+  const profile = `fetch:\n  oai: http://127.0.0.1:${port}/oai\n  prefix: marc21\n`;
+  writeFileSync(join(folder, 'config', 'sources', 'vendor.yaml'), profile);
+  return folder;
+}
+
+async function measureFetch(what: string, status: string, expected: number): Promise<void> {
+  const measured = await measureApp('cli', ['fetch', '--data', data, '--json']);
   const found = JSON.parse(measured.stdout).jobs[0]?.counts[status];
   if (found !== expected) throw new Error(`${found} of ${expected} records were ${status}`);
   report(what, measured);
 }
 
 try {
+  report(`the fetcher alone, ${RECORDS} records`, await measureApp('fetcher', ['--once', '--data', newDataFolder()]));
   await measureFetch(`harvesting, loading and publishing ${RECORDS} records, ${PAGE} a page`, 'created', RECORDS);
-  await measureFetch(`harvesting and loading ${CHANGES} deletions`, 'deleted', CHANGES, '--no-publish');
+  await measureFetch(`harvesting, loading and publishing ${CHANGES} deletions`, 'deleted', CHANGES);
 } finally {
   provider.close();
 }

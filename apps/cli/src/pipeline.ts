@@ -28,7 +28,7 @@ export interface Pipeline extends Buckets {
   readonly notices: Notices;
 }
 
-type Stores = Omit<Pipeline, 'notices'>;
+export type Stores = Omit<Pipeline, 'notices'>;
 
 export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings {
   if (!layers.some((layer) => layer.RECORD_LOAD_URL)) return readSettings(pipelineSettings, layers);

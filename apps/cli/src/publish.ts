@@ -3,7 +3,7 @@ import { type ExportResult, exportIfChanged } from '@accession/export-generator'
 import { unknownSources } from '@accession/publishing';
 import { type Stashed, stashLedger } from '@accession/stasher';
 import { shortPath } from './output/print.ts';
-import type { Pipeline, PipelineSettings } from './pipeline.ts';
+import type { PipelineSettings, Stores } from './pipeline.ts';
 
 export interface Published {
   exported?: ExportResult;
@@ -12,7 +12,7 @@ export interface Published {
 
 /** Writes the dumps and the query API. What is done goes into `published`, also if the other fails. */
 export async function publish(
-  pipeline: Pipeline,
+  pipeline: Stores,
   settings: PipelineSettings,
   published: Published,
   signal: AbortSignal,

@@ -1,4 +1,4 @@
-import { eventually } from '@accession/testing';
+import { eventually, hasServer, sharedServer } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { startWebhook } from '../../../../packages/notices/test/webhook.ts';
 import { error, marc, RDF, rdf, startProvider } from '../../../fetcher/test/harvest/stand-in.ts';
@@ -49,7 +49,7 @@ test('a harvest that fails or is killed loads nothing and keeps its bookmark, an
   provider.now = '2026-06-01T00:00:00Z';
 
   provider.answer = ({ page }) => page === 2 && error('badResumptionToken');
-  for (const _ of [1, 2]) expect((await accession.start('fetch', '--no-publish')).status).toBe(1);
+  for (const _ of [1, 2]) expect((await accession.start('fetch')).status).toBe(1);
   provider.answer = ({ page, response }) => page === 2 && response.writeHead(200);
   provider.lists.length = 0;
   const running = accession.start('fetch');
@@ -60,6 +60,14 @@ test('a harvest that fails or is killed loads nothing and keeps its bookmark, an
   expect(await accession.fetch()).toMatchObject({ status: 0, read: 3, created: 3 });
   expect(webhook.texts()).toEqual([expect.stringMatching(/vendor.*badResumptionToken/)]);
   provider.answer = () => error('internal');
-  await accession.start('fetch', '--no-publish');
+  await accession.start('fetch');
   expect(webhook.texts()).toHaveLength(2);
+});
+
+test.skipIf(!hasServer('mongodb'))('the bookmark is kept in MongoDB too', async () => {
+  const [provider, { url, database }] = [await startProvider(3), await sharedServer('mongodb')];
+  const accession = harvester(provider.url, { env: { MONGO_URI: url, MONGO_DATABASE: database } });
+  await accession.fetch();
+  provider.delete(2);
+  expect(await accession.fetch()).toMatchObject({ status: 0, read: 1, deleted: 1 });
 });

@@ -7,19 +7,15 @@ export function harvester(url, { profile = '', env = {} } = {}) {
   const accession = installation({ FETCH_RETRY_SECONDS: '0', ...env });
   mkdirSync(join(accession.data, 'config', 'sources'), { recursive: true });
   writeFileSync(join(accession.data, 'config', 'sources', 'vendor.yaml'), `fetch:\n  oai: ${url}\n${profile}`);
+  let dump;
   return {
     ...accession,
     async fetch(...args) {
-      const { jobs, status } = await accession.json('fetch', '--no-publish', ...args);
+      const { jobs, exports, status } = await accession.json('fetch', ...args);
+      dump = exports.find((path) => path.endsWith('.xml'));
       return { status, ...jobs[0]?.counts };
     },
-    titles: async () => (await heldFields(accession, /^245 .. \$a (.*)/gm)).sort(),
+    /** What the pattern's group finds in the lines that yaz reads from the latest dump. */
+    held: (pattern) => [...fieldsOf(dump).matchAll(pattern)].map(([, value]) => value),
   };
-}
-
-/** What the pattern's group finds in the lines that yaz reads from the held records. */
-export async function heldFields({ cwd, start }, pattern) {
-  const out = join(cwd, 'held.xml');
-  await start('export', '--format', 'marcxml', '--out', out);
-  return [...fieldsOf(out).matchAll(pattern)].map(([, value]) => value);
 }

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { MARCXML, marc } from '../../../fetcher/test/harvest/stand-in.ts';
 import { installation } from '../accession.ts';
 import { serving } from '../serving.ts';
-import { harvester, heldFields } from './harvester.ts';
+import { harvester } from './harvester.ts';
 
 const PERL = '/usr/bin/perl';
 const hasCatmandu = has(
@@ -27,7 +27,7 @@ test.skipIf(!hasCatmandu)("Catmandu's provider gives its records, and later its 
     writeFileSync(file, JSON.stringify(records));
   };
   publish();
-  const provider = spawn(PERL, [join(import.meta.dirname, 'provider.pl'), port, file], { stdio: 'inherit' });
+  const provider = spawn(PERL, [join(import.meta.dirname, 'provider.pl'), port, file], { stdio: 'ignore' });
   onTestFinished(() => void provider.kill());
   const url = `http://127.0.0.1:${port}/oai`;
   await eventually(() => fetch(`${url}?verb=Identify`));
@@ -40,10 +40,10 @@ test.skipIf(!hasCatmandu)("Catmandu's provider gives its records, and later its 
   }
   publish();
   expect(await accession.fetch()).toMatchObject({ status: 0, read: 12, created: 2, updated: 7, deleted: 2 });
-  expect(await accession.titles()).toEqual(titles.filter(Boolean).sort());
+  expect(accession.held(/^245 .. \$a (.*)/gm).sort()).toEqual(titles.filter(Boolean).sort());
 });
 
-test('an Accession that harvests another stays equal to it through updates, deletions and undos', async () => {
+test('an Accession that harvests another stays equal to it through updates, deletions and an undo', async () => {
   const origin = installation({ OAI_PAGE_RECORDS: '2' });
   mkdirSync(join(origin.data, 'config'), { recursive: true });
   const publishing = 'sources: all\nbase: https://data.example.org/\ncontact: data@example.org\n';
@@ -55,20 +55,20 @@ test('an Accession that harvests another stays equal to it through updates, dele
         .replace('</controlfield>', `$&<controlfield tag="005">${day}120000.0</controlfield>`),
     );
     const file = origin.write(`${day}.xml`, `<collection xmlns="${MARCXML}">${records.join('')}</collection>`);
-    return (await origin.json('run', file, '--source', 'gpo', '--no-publish')).jobs[0].id;
+    return (await origin.json('run', file, '--source', 'gpo')).jobs[0].id;
   };
   await load('20200101', { 1: 'Book 1', 2: 'Book 2', 3: 'Book 3' });
   const { url } = await serving({ accession: origin });
   const copy = harvester(`${url}/oai`);
   const expectCopy = async (...expected) => {
     expect(await copy.fetch()).toMatchObject({ status: 0, rejected: 0 });
-    const held = await heldFields(copy, /^005 (\d{4}.*?\n245 .*?)$/gms);
+    const held = copy.held(/^005 (\d{4}.*?\n245 .*?)$/gms);
     expect(held.map((fields) => fields.replace(/(?<=^\d{4}).*\$a/s, '')).sort()).toEqual(expected);
   };
   await expectCopy('2020 Book 1', '2020 Book 2', '2020 Book 3');
 
   const job = await load('20210101', { 1: 'Book 1, revised', 2: null, 4: 'Book 4' });
   await expectCopy('2020 Book 3', '2021 Book 1, revised', '2021 Book 4');
-  await origin.json('undo', job, '--no-publish');
+  await origin.json('undo', job);
   await expectCopy('2020 Book 1', '2020 Book 2', '2020 Book 3');
 });
