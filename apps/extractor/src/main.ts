@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
+import { openNotices } from '@accession/notices';
 import { openActiveMq, openQueue, type Sender } from '@accession/queue';
 import {
   EXIT,
@@ -27,6 +28,7 @@ import { DEFAULT_BROKER_URL } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
+import { watchFetched } from './take-fetched.ts';
 import { watchDeadReaders } from './take-over.ts';
 import { watchUploads } from './watch-uploads.ts';
 
@@ -63,12 +65,17 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       const jobs = await keep(openJobStore(settings, opening));
       await requireJobStore(jobs, settings.ACCESSION_DATA);
       const queue = await keep(openQueue(settings, opening));
+      await keep(openNotices({ jobs, log }, settings));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
       sourceOf = (path) => lineOf(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
-        beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
+        beside = [
+          watchUploads(adapters, settings, { request, signal }),
+          watchFetched(adapters, settings, { request, signal }),
+          watchDeadReaders(adapters, settings, signal),
+        ];
       }
     } else {
       handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
