@@ -1,8 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '@accession/config';
-import { collect, hasServer, sharedServer, startProxy } from '@accession/testing';
+import { collect, hasServer, sharedServer, startProxy, temporaryFolder } from '@accession/testing';
+import ssh2 from 'ssh2';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connectSftp, type SftpConnection, type SftpServer } from '../src/index.ts';
 import { serverUrl } from '../src/keys.ts';
@@ -64,6 +67,28 @@ describe.skipIf(!hasServer('openssh'))('on OpenSSH', () => {
     };
     await expect(read()).rejects.toThrow(message);
   });
+});
+
+// OpenSSH checks passwords only against the machine's accounts.
+test.each(['password', 'keyboard-interactive'])('a server that asks by %s gets the password', async (method) => {
+  const [key, passwordFile] = ['key', 'password'].map((name) => join(temporaryFolder(), name));
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  writeFileSync(passwordFile, 'sésame\n');
+  const logins = [];
+  const server = new ssh2.Server({ hostKeys: [readFileSync(key)] }, (client) => {
+    client.on('error', () => {}).on('session', (accept) => accept().on('sftp', (open) => open()));
+    client.on('authentication', (login) => {
+      const accept = ([password]) => logins.push([login.username, password]) && login.accept();
+      if (login.method !== method) login.reject([method]);
+      else if (method === 'password') accept([login.password]);
+      else login.prompt('Password:', accept);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const hostKey = [execFileSync('ssh-keygen', ['-l', '-f', key], { encoding: 'utf8' }).split(' ')[1]];
+  await connect({ url: `sftp://me@library.org@127.0.0.1:${server.address().port}/`, hostKey, passwordFile });
+  expect(logins).toEqual([['me@library.org', 'sésame']]);
 });
 
 test.each(['sftp://me:s3cret@host/a', 'sftp://me:s3/cret@host/a', 'sftp://me:12#s3@host/a', 'sftp://me:1/s3@host/a'])(
