@@ -149,9 +149,7 @@ export function describeSkips({ skippedBecause }: Job): string {
 
 /** A sentence for each kind of note on its records. */
 export function describeNotes(job: Job): string[] {
-  const sentences = Object.entries(job.notes).map(
-    ([kind, count]) => `${count.toLocaleString('en')} ${NOTES[kind as Note['kind']][count === 1 ? 0 : 1]}`,
-  );
+  const sentences = describeNoteCounts(job.notes);
   if (job.origin.kind !== 'delivery') return sentences;
   const { listedIds = 0, isIgnored } = job.origin;
   if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
@@ -160,4 +158,10 @@ export function describeNotes(job: Job): string[] {
       'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
     );
   return sentences;
+}
+
+export function describeNoteCounts(notes: Job['notes']): string[] {
+  return Object.entries(notes).map(
+    ([kind, count]) => `${count.toLocaleString('en')} ${NOTES[kind as Note['kind']][count === 1 ? 0 : 1]}`,
+  );
 }

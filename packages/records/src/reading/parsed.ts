@@ -32,6 +32,8 @@ export type Parsed =
       readonly notes: readonly Note[];
       /** The identifier in the OAI-PMH header that came with it. */
       readonly oaiId?: string;
+      /** What its bytes were in. Only in ISO 2709 does each record have an encoding of its own. */
+      readonly encoding?: string | undefined;
       /** The KBART row that it was made of, and the same as a file of rejects has it. */
       readonly titleRow?: TitleRow;
       readonly original?: Original;
@@ -64,6 +66,8 @@ export interface ReadOptions {
   /** That of the MARC records which are not UTF-8, whatever their labels say: a name that `encodingNamed` knows. */
   readonly encoding?: string;
   readonly maxRecordBytes: number;
+  /** Told of the entry's start, and of the syntax that it shows, before anything is read. */
+  readonly onHead?: (head: { readonly bytes: Uint8Array; readonly text: string }, syntax: Syntax | undefined) => void;
   /** What relative IRIs resolve against, where the entry itself does not say. */
   readonly baseIri: string;
   /** The only places that a JSON-LD context may come from: local files by context URL, and hosts. */

@@ -20,6 +20,7 @@ export async function* readEntry(
   const head: Head = { bytes: start, text: roughText(start), whole };
   const reader = readers.find((candidate) => candidate.recognises(head));
   try {
+    options.onHead?.(head, reader?.syntax);
     if (reader) return yield* reader.read(bytes, options);
     const verdict = emptyAnswer(head) ?? unreadEntry(head, options.name);
     if (verdict) yield verdict;
@@ -29,4 +30,12 @@ export async function* readEntry(
   } finally {
     await close();
   }
+}
+
+/** Whether `readEntry` would pass over it, as it does a README. Only its start is read. */
+export async function clearlyHoldsNoRecords(source: AsyncIterable<Uint8Array>, name: string): Promise<boolean> {
+  const { start, whole, close } = await peek(source, HEAD_BYTES);
+  await close();
+  const head: Head = { bytes: start, text: roughText(start), whole };
+  return !READERS.some((reader) => reader.recognises(head)) && !emptyAnswer(head) && !unreadEntry(head, name);
 }
