@@ -1,5 +1,5 @@
 # One target for each app: docker build -f docker/Dockerfile --target importer .
-# The base needs Node, npx, bash, setpriv and a user `node`.
+# The base needs Node, npx, bash, setpriv and a user `node`; and apt-get, unless it has bsdtar.
 ARG BASE=docker.io/library/node:24-slim
 
 FROM ${BASE} AS build
@@ -18,7 +18,14 @@ ENTRYPOINT ["node", "/app/dist/main.js"]
 CMD []
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s CMD ["node", "/app/health.js"]
 
-FROM runtime AS extractor
+# bsdtar and bsdcat open the rarer kinds of archive.
+FROM runtime AS unpacking
+USER root
+RUN command -v bsdtar || { apt-get update -q && apt-get install -qy --no-install-recommends libarchive-tools \
+    && rm -rf /var/lib/apt/lists/*; }
+USER node
+
+FROM unpacking AS extractor
 COPY --from=build /out/extractor /app
 ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
 EXPOSE 9464
@@ -39,7 +46,7 @@ COPY --from=build /out/export-generator /app
 # A mu.semte.ch stack mounts a /share that root owns. The script takes the output folder, and goes on as `node`.
 USER root
 RUN mkdir /config
-ENV HOST=0.0.0.0 PORT=80 MU_SPARQL_ENDPOINT=http://virtuoso:8890/sparql \
+ENV HOST=0.0.0.0 PORT=80 MU_SPARQL_ENDPOINT=http://database:8890/sparql \
     EXPORT_CONFIG_DIR=/config FILE_OUTPUT_DIR=/share/exports
 EXPOSE 80
 ENTRYPOINT ["/app/start-export-generator"]
@@ -49,7 +56,7 @@ COPY --from=build /out/dashboard /app
 ENV HOST=0.0.0.0 PORT=8080
 EXPOSE 8080
 
-FROM runtime AS cli
+FROM unpacking AS cli
 COPY --from=build /out/cli /app
 HEALTHCHECK NONE
 CMD ["--help"]

@@ -135,3 +135,7 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     expect([await takes('stack-only'), await takes('changed123')]).toEqual([false, true]);
   });
 });
+
+test("the export generator's image has the endpoint that mu-javascript-template gives to lblod's", () => {
+  expect(imageSettings('export-generator').MU_SPARQL_ENDPOINT).toBe('http://database:8890/sparql');
+});

@@ -69,6 +69,11 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
     expect(usage).toMatch(new RegExp(`^accession ${name} `));
   });
 
+  test.each(['extractor', 'cli'])('%s has the programs for the rarer archives', async (name) => {
+    const { stdout } = await images[name].run(['bash', '-c', 'bsdtar --version; bsdcat --version']);
+    expect(stdout).toMatch(/^bsdtar .*\nbsdcat /);
+  });
+
   test('the extractor is given settings with dots in their names', async () => {
     const { status, stderr } = await run('extractor', [], { env: { 'jms.maxConnections': 'many' } });
     expect([status, stderr]).toEqual([2, expect.stringContaining('jms.maxConnections is "many"')]);

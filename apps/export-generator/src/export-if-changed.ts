@@ -13,6 +13,7 @@ export interface ExportResult {
 export const FOLDER_ONLY: Registry = {
   isRegistered: async () => true,
   register: async () => {},
+  registered: async () => [],
   forget: async () => {},
   withdraw: async ({ tasks }) => tasks.length === 0,
 };

@@ -29,6 +29,8 @@ export interface ExportAdapters {
 export interface Registry {
   isRegistered(manifest: Manifest): Promise<boolean>;
   register(manifest: Manifest): Promise<void>;
+  /** The names of the dumps that Accession has registered, also those that `migrate` took over. */
+  registered(): Promise<string[]>;
   /** Forgets these dumps, and the tasks that ended before that moment. */
   forget(names: readonly string[], moment: string): Promise<void>;
   /** Forgets these dumps and their tasks. Gives `false` if that is left to the service. */
@@ -51,6 +53,7 @@ export class Exporter {
   readonly #settings: ExportSettings;
   readonly #signal: AbortSignal;
   readonly #leaseName: string;
+  readonly #warned = new Set<string>();
 
   constructor(adapters: ExportAdapters, registry: Registry, settings: ExportSettings, signal: AbortSignal) {
     this.folder = new ExportFolder(exportFolderOf(settings), settings.EXPORT_FILE_BASE);
@@ -103,6 +106,10 @@ export class Exporter {
 
   async dumper({ scope }: Publishing, signal: AbortSignal = this.#signal): Promise<Dumper> {
     const configuration = await readConfiguration(this.#settings);
+    for (const warning of configuration.warnings ?? []) {
+      if (!this.#warned.has(warning)) this.#adapters.log.warn(warning);
+      this.#warned.add(warning);
+    }
     if (!configuration.csv && !configuration.types) {
       return wholeCatalogue(this.#adapters.catalogue, scope, this.#settings, signal);
     }
@@ -210,7 +217,8 @@ export class Exporter {
 
   async #removeOld(latest: Manifest): Promise<void> {
     if (this.#settings.EXPORT_KEEP === undefined) return;
-    const { names, keptSince } = await this.folder.surplus(latest, this.#settings.EXPORT_KEEP);
+    const registered = await this.#registry.registered();
+    const { names, keptSince } = await this.folder.surplus(latest, this.#settings.EXPORT_KEEP, registered);
     if (names.length === 0) return;
     await this.#registry.forget(
       names.filter((name) => !name.endsWith('.json')),

@@ -84,7 +84,7 @@ export const serviceSettings = {
     default: 'http://redpencil.data.gift/id/exports/concept/GenericExport',
   }),
   MU_APPLICATION_GRAPH: setting(iri, {
-    about: 'The graph where `migrate` finds the tasks and exports of 0.x.',
+    about: 'The graph where `migrate` finds the tasks and exports of 0.x; removing such an export clears it there too.',
     default: 'http://mu.semte.ch/application',
   }),
 };

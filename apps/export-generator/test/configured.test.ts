@@ -166,6 +166,9 @@ test.each([
     /types\[0\]: the prefix of "foaf:Person" is not declared/,
   ],
   ['type-export.json', '{"types": [{"type": "rdf:Bag", "aditionalFilter": ""}]}', /types\[0\]: .*aditionalFilter/],
+  ['type-export.json', '{"types": [{"type": "rdf:Bag", "filter": "FILTER(false)"}]}', /write "additionalFilter"/],
+  ['type-export.json', '{"types": [{"type": "rdf:Bag", "required": ["rdf:_1"]}]}', /write "requiredProperties"/],
+  ['type-export.json', '{"additionalFilter": "FILTER(false)", "types": []}', /top level: .*in an entry of "types"/],
   [
     'type-export.json',
     '{"types": [{"type": "rdf:Bag", "requiredProperties": "x"}]}',

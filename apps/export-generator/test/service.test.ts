@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   eventually,
@@ -17,6 +17,7 @@ import { EX, marcChange, readCsv, setUp } from './setting-up.ts';
 const NEVER = '0 0 0 29 2 *';
 const EVERY_SECOND = '* * * * * *';
 const STATUS = 'http://redpencil.data.gift/id/concept/JobStatus/';
+const LONG_AGO = '"2020-01-01T00:00:00Z"^^<http://www.w3.org/2001/XMLSchema#dateTime>';
 const ONE_SET = ['T.csv', 'T.json', 'T.ttl', 'dcat.ttl', 'latest.csv', 'latest.json', 'latest.ttl'].map(
   (end) => `mandaten-${end}`,
 );
@@ -251,6 +252,67 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     await virtuoso.restart();
     expect(await ended(path)).toMatchObject({ status: 'done', numberOfRetries: 1, error: null });
     expect(listing()).toEqual(ONE_SET);
+  });
+
+  test('a comment in type-export.json gives one warning, and the export goes on', async () => {
+    const { serve, configure, data } = await stack((await sharedServer('virtuoso')).url);
+    const [type] = JSON.parse(readFileSync(join(data, 'config', 'type-export.json'), 'utf8')).types;
+    configure({
+      'type-export.json': JSON.stringify({ comment: 'books', types: [{ ...type, filterComment: 'ours' }] }),
+    });
+    const { post, ended, app } = await serve();
+    expect((await ended(await post())).status).toBe('done');
+    expect(app.stderr().match(/type-export.json: .*? is ignored/g)).toEqual([
+      'type-export.json: top level: the key \\"comment\\" is ignored',
+      'type-export.json: types[0]: the key \\"filterComment\\" is ignored',
+    ]);
+  });
+
+  test('a task that the original left failed is retried, if it has retries to go', async () => {
+    const { url } = await sharedServer('virtuoso');
+    const { serve, graph } = await stack(url);
+    const failed = (id: string, more = '') => `<${graph}/job/${id}> adms:status <${STATUS}failed> .
+      <${graph}/task/${id}> a task:Task ; <http://mu.semte.ch/vocabularies/core/uuid> "${id}" ; ${more}
+        adms:status <${STATUS}failed> ; dct:isPartOf <${graph}/job/${id}> ; dct:created ${LONG_AGO} ; dct:modified ${LONG_AGO} ;
+        task:operation <http://lblod.data.gift/id/jobs/concept/TaskOperation/exportMandatarissen> .`;
+    const tasks = [
+      failed('spent', 'export:numberOfRetries 3 ;'),
+      failed('fresh'),
+      failed('last', `export:numberOfRetries 2 ; task:error <${graph}/error> ;`),
+      `<${graph}/error> <http://open-services.net/ns/core#message> "no room" .`,
+    ];
+    await ask(url, `${PREFIXES} INSERT DATA { GRAPH <${graph}/jobs> { ${tasks.join('\n')} } }`, 'update');
+    const { task } = await serve({ RETRY_CRON_PATTERN: EVERY_SECOND });
+    await eventually(async () =>
+      expect(await Promise.all(['spent', 'fresh', 'last'].map((id) => task(`/export-tasks/${id}`)))).toMatchObject([
+        { status: 'failed', numberOfRetries: 3 },
+        { status: 'done', numberOfRetries: 1 },
+        { status: 'done', numberOfRetries: 3, error: null },
+      ]),
+    );
+  });
+
+  test('after migrate, EXPORT_KEEP removes an old dump with all its metadata, and leaves the others whole', async () => {
+    const { url } = await sharedServer('virtuoso');
+    const { spawn, serve, graph, exports } = await stack(url);
+    const nameOf = (year: number) => `mandaten-${year}0101000000000.csv`;
+    mkdirSync(exports);
+    for (const year of [2018, 2019, 2020]) writeFileSync(join(exports, nameOf(year)), 'name\n');
+    const described = (year: number, type = 'a <http://mu.semte.ch/vocabularies/ext/export/Export> ;') =>
+      `<http://mu-exporter/exports/${basename(graph)}-${year}> ${type} <http://mu.semte.ch/vocabularies/core/uuid> "${year}" ;
+        <http://www.semanticdesktop.org/ontologies/2007/03/22/nfo#filename> "${nameOf(year)}" .`;
+    // That of 2017 was migrated and removed by Accession 0.1.0. That of 2018 is another program's.
+    await insert(url, `${graph}/old`, [described(2017, ''), described(2019), described(2020)]);
+    const env = { MU_APPLICATION_GRAPH: `${graph}/old`, EXPORT_KEEP: '2' };
+    expect(await spawn(env, ['migrate'])).toMatchObject({ status: 0 });
+    const { post, ended } = await serve(env);
+    expect((await ended(await post())).status).toBe('done');
+
+    expect(readdirSync(exports).filter((name) => name.includes('0101000000000'))).toEqual([2018, 2020].map(nameOf));
+    for (const part of ['old', 'files']) {
+      const query = `SELECT DISTINCT ?s FROM <${graph}/${part}> { ?s ?p ?o FILTER(CONTAINS(STR(?s), "${basename(graph)}")) }`;
+      expect(await rowsOf(url, query)).toEqual([[`http://mu-exporter/exports/${basename(graph)}-2020`]]);
+    }
   });
 
   test('migrate moves the tasks and exports of 0.x, and is safe to repeat', async () => {

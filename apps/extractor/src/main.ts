@@ -23,7 +23,7 @@ import { watch } from './deliveries/watch.ts';
 import { loggerNamed } from './loggers.ts';
 import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
-import { DEFAULT_BROKER_URL } from './raw/settings.ts';
+import { DEFAULT_BROKER_URL, rawSettings } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
@@ -71,7 +71,8 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
         beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
       }
     } else {
-      handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
+      const sender = await keep(openBroker(settings, opening));
+      handle = rawMode({ sender, log }, readSettings(rawSettings, [flags, ...layers]), signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
     const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onResult };

@@ -38,6 +38,7 @@ export const extractorSettings = {
   }),
   ...inboxSettings,
   ...rawSettings,
+  MAX_RECORD_BYTES: inboxSettings.MAX_RECORD_BYTES,
   ...queueSettings,
   ...jobStoreSettings,
   ...logSettings,

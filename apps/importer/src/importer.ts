@@ -26,7 +26,7 @@ import { DeadReaders, type TakeOver } from './dead-readers.ts';
 import { EmptyQueues } from './empty-queues.ts';
 import { LastWords } from './last-words.ts';
 import type { OnChunk } from './metrics.ts';
-import { isOffline } from './offline-period.ts';
+import { OfflineWatch } from './offline-period.ts';
 import type { ImportSettings } from './settings.ts';
 
 export interface ImportAdapters {
@@ -66,6 +66,7 @@ class Importer implements Policy {
   readonly #options: ImportOptions;
   readonly #agenda: Agenda;
   readonly #emptyQueues: EmptyQueues;
+  readonly #offline: OfflineWatch;
   #faultsInARow = 0;
 
   constructor(adapters: ImportAdapters, settings: ImportSettings, options: ImportOptions) {
@@ -74,6 +75,7 @@ class Importer implements Policy {
     this.#options = options;
     this.#agenda = new Agenda(adapters.jobs, adapters.target.name, settings, options.only ?? (() => true));
     this.#emptyQueues = new EmptyQueues(settings.MESSAGE_WAIT_TIME);
+    this.#offline = new OfflineWatch(settings.OFFLINE_PERIOD, adapters.log);
   }
 
   async run(): Promise<void> {
@@ -202,7 +204,7 @@ class Importer implements Policy {
   }
 
   #isOnDuty(): boolean {
-    return !this.#options.signal.aborted && !isOffline(this.#settings.OFFLINE_PERIOD, new Date());
+    return !this.#options.signal.aborted && !this.#offline.isOn();
   }
 
   /** How long to leave work alone after this error. It throws what waiting cannot mend. */

@@ -21,7 +21,7 @@ export const importSettings = {
     about: 'The most records that are loaded together. Unset, 1000 for the catalogue and 100 for record-load-api.',
     example: '100',
   }),
-  POLL_WAIT_TIME: setting(integer(1), {
+  POLL_WAIT_TIME: setting(integer(0), {
     about: 'Milliseconds between looks for work when idle, and for prio jobs during a bulk job.',
     default: '100',
   }),

@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { requestUndo } from '@accession/history';
 import { abort, queueOf } from '@accession/jobs';
+import { createLogger } from '@accession/logger';
 import { collect } from '@accession/testing';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { catalogueTarget } from '../src/index.ts';
 import { isOffline, offlinePeriod } from '../src/offline-period.ts';
 import { embedded, marc, withMethods } from './embedded.ts';
@@ -195,6 +196,24 @@ test('no chunk is started in the offline period', async () => {
   const job = await importer.enqueue(books(1));
   await importer.run({}, { signal: AbortSignal.timeout(200) });
   expect((await importer.jobs.get(job.id)).state).toBe('IN_QUEUE');
+});
+
+test('the log says when the offline period begins and ends', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-03-02T23:10') });
+  onTestFinished(() => void vi.useRealTimers());
+  const importer = await embedded({ OFFLINE_PERIOD: '23,1.5' });
+  await importer.enqueue(books(1));
+  const lines = [];
+  const write = (line) => {
+    lines.push(JSON.parse(line).msg);
+    vi.setSystemTime(new Date('2026-03-03T00:30'));
+  };
+  await importer.run({ log: createLogger('test', { level: 'info', output: { write } }) });
+  expect(lines).toEqual([
+    'OFFLINE_PERIOD has begun: no chunk is started until 00:30',
+    'OFFLINE_PERIOD has ended: loading goes on',
+    'a part has ended',
+  ]);
 });
 
 test.each([

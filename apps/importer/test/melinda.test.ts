@@ -156,6 +156,21 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     ]);
   });
 
+  test('a FIX with no fixType fails with nothing sent, and says what is missing', async () => {
+    const job = await done('bulk', { FIX: [{ headers: { id: '1' }, body: '' }] });
+    expect(job).toMatchObject({ queueItemState: 'ERROR', errorStatus: 400 });
+    expect(job.errorMessage).toContain('has no fixType: expected operationSettings.fixType');
+    expect(api.requests).toEqual([]);
+  });
+
+  test('with POLL_WAIT_TIME=0 it loads, and stops when told', async () => {
+    await importer.kill();
+    importer = start({ POLL_WAIT_TIME: '0' });
+    expect(statuses(await done('bulk', { CREATE: recordMessages(4) }))).toEqual(Array(4).fill('CREATED'));
+    expect((await importer.kill('SIGTERM')).status).toBe(0);
+    importer = start();
+  });
+
   test("creates, updates and the validator's own results make up one job", async () => {
     const records = [{ recordStatus: 'DUPLICATE' }];
     const job = await done(

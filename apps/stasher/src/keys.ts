@@ -29,6 +29,11 @@ export function dayViewKey(day: Day): string {
   return viewKey(day, DAY_VIEW);
 }
 
+/** While this file is there, the day's views may be of deposits that the archive has since replaced. */
+export function outdatedKey(day: Day): string {
+  return `${dayPrefix(day)}outdated.json`;
+}
+
 /** The view that a key of this day holds, if it holds one. */
 export function viewAt(day: Day, key: string): View | undefined {
   return /^((?:sources|works)\/.+\/|)events\.json$/s.exec(key.slice(dayPrefix(day).length))?.[1];

@@ -33,9 +33,10 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
   refuseUnknownSettings(unknown);
   const { command, data, profile, ...choice } = parseCall(args);
   const range = rangeOf(choice, command.days, dayOf(new Date()));
-  const fromProfile = profile === undefined ? {} : await readProfile(profile);
-  const settings = readSettings(stasherSettings, [{ ACCESSION_DATA: data }, ...layers, fromProfile]);
+  const fromProfile = profile === undefined ? undefined : await readProfile(profile);
+  const settings = readSettings(stasherSettings, [{ ACCESSION_DATA: data }, ...layers, fromProfile?.layer ?? {}]);
   const log = createLogger('stasher', { level: settings.LOG_LEVEL });
+  for (const warning of fromProfile?.warnings ?? []) log.warn(warning);
   const stays = command.name === 'schedule';
   const monitor = new Monitor();
   const opening = { log, signal, monitor, patienceMs: stays ? PATIENCE_MS.service : PATIENCE_MS.command };

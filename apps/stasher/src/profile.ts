@@ -3,9 +3,18 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Layer, UsageError } from '@accession/config';
 import { parseEDNString } from 'edn-data';
+import { stasherSettings } from './settings.ts';
+
+const USED = new Set(Object.entries(stasherSettings).flatMap(([name, { aliases = [] }]) => [name, ...aliases]));
+
+export interface Profile {
+  readonly layer: Layer;
+  /** One for each key that is no setting of the stasher. */
+  readonly warnings: readonly string[];
+}
 
 /** The settings in `config/<profile>/config.edn`, where `:url-base` stands for `URL_BASE`. */
-export async function readProfile(profile: string): Promise<Layer> {
+export async function readProfile(profile: string): Promise<Profile> {
   const path = join('config', profile, 'config.edn');
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new UsageError(`--profile ${profile} stands for ${path}, which cannot be read (${error.code})`);
@@ -14,12 +23,14 @@ export async function readProfile(profile: string): Promise<Layer> {
   const entries = entriesOf(new TextDecoder().decode(bytes));
   // The parser's own message could quote a secret.
   if (!entries) throw new UsageError(`${path} is not one whole EDN map, like {:archive-s3-bucket "deposit-archive"}`);
-  return Object.fromEntries(
-    entries.map(([name, value]) => [
-      String(name).toUpperCase().replace(/[-.]/g, '_'),
-      textOf(value, `:${name} in ${path}`),
-    ]),
-  );
+  const layer: Record<string, string | undefined> = {};
+  const warnings: string[] = [];
+  for (const [key, value] of entries) {
+    const [name, where] = [String(key).toUpperCase().replace(/[-.]/g, '_'), `:${key} in ${path}`];
+    if (USED.has(name)) layer[name] = textOf(value, where);
+    else warnings.push(`${where} is no setting of the stasher, and is ignored`);
+  }
+  return { layer, warnings };
 }
 
 function entriesOf(edn: string): [unknown, unknown][] | undefined {

@@ -59,7 +59,7 @@ export async function stashDays(
   return { archived, published, failures };
 }
 
-/** Lagotto deletes old deposits, so archiving goes on. It leaves out the published days, whose markers it would remove. */
+/** Lagotto deletes old deposits, so archiving goes on. It leaves out the published days, which it would mark as outdated. */
 async function archiveUnpublished(
   stash: Stash,
   source: Task['source'],
@@ -77,7 +77,7 @@ async function reopenedDays(stash: Stash, source: Task['source'], asked: readonl
   return (await readHeads(stash, others)).filter(({ archived }) => archived?.partial === false);
 }
 
-/** A final day that was archived again has lost its API's marker. The index then tells a later run to publish it. */
+/** A final day that was archived again is outdated in the API. The index then tells a later run to publish it. */
 async function leaveAsPartial(index: DayIndex, heads: readonly DayHeads[], { urlBase }: Recipe): Promise<void> {
   for (const { day, archived, published } of heads) {
     const counts = index.get(day);

@@ -34,6 +34,16 @@ test('config.edn gives the settings that the environment does not', async () => 
   ]);
 });
 
+test('keys of config.edn that are no settings give a warning, whatever they hold', async () => {
+  const { data, lagotto } = await newStasher({ [DAY]: sampleDeposits(DAY, 1, 1) });
+  const edn = `{:db {:password "hush" :pools [{:size 1}]} :since #inst "2016-04-21T00:00:00Z" :token #env hush
+    :lagotto-instance-url "${lagotto.url}"}`;
+  const { status, stdout, stderr } = await withProfile(edn, ['daily', ...ON_DAY, '--data', data]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('1 event published')]);
+  expect(stderr.match(/:\w+(?= in config.prod.config.edn is no setting)/g)).toEqual([':db', ':since', ':token']);
+  expect(stderr).not.toContain('hush');
+});
+
 test.each([
   ['{:s3-secret-access-key "hush', ['daily'], 'is not one whole EDN map'],
   [Buffer.from('{:exclude-sources "café"}', 'latin1'), ['daily'], 'is not in UTF-8'],

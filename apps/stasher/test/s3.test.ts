@@ -41,6 +41,29 @@ test('each DOI has files of its own inside its day, and only ASCII letters lose 
 });
 
 describe.skipIf(!hasServer('minio'))('on MinIO', () => {
+  test('a day that is archived again is served as it was, until a load replaces it', async () => {
+    const minio = await sharedServer('minio');
+    const { url, bucket, accessKeyId, secretAccessKey } = minio;
+    const env = {
+      ...{ S3_ENDPOINT: url, S3_ACCESS_KEY_ID: accessKeyId, S3_SECRET_ACCESS_KEY: secretAccessKey },
+      ...{ ARCHIVE_S3_BUCKET: bucket, QUERY_S3_BUCKET: bucket },
+    };
+    const deposits = { [DAY]: DEPOSITS.slice(0, 1) };
+    const { run } = await newStasher(deposits, { env });
+    const client = new AwsClient({ ...minio, service: 's3' });
+    const ask = (name, method = 'GET') => client.fetch(`${url}/${bucket}/collected/${DAY}/${name}`, { method });
+    const served = async () => (await (await ask('events.json')).json())['total-events'];
+    await run('daily', ...ON_DAY);
+
+    deposits[DAY].push(DEPOSITS[1]);
+    await ask('deposits.json', 'DELETE');
+    expect((await run('daily-archive', ...ON_DAY)).stdout).toContain('2 deposits archived');
+    expect(await served()).toBe(1);
+    await run('daily-load-query-api', ...ON_DAY);
+    expect(await served()).toBe(2);
+    expect((await run('daily', ...ON_DAY)).stdout).toBe('');
+  });
+
   test('a bucket gets the keys and bytes of a folder, and each link reaches its view', async () => {
     const [archive, query] = [await sharedServer('minio'), await sharedServer('minio')];
     const env = {

@@ -6,7 +6,7 @@ import { ByteReader } from './byte-reader.ts';
 import { decode } from './compression/decode.ts';
 import { Damage } from './damage.ts';
 import { BadDelivery, type Entry } from './entry.ts';
-import { type Compression, formatOf, HEAD_BYTES } from './formats.ts';
+import { type Compression, formatOf, type HandedArchive, type HandedCompression, HEAD_BYTES } from './formats.ts';
 import { type ArchiveSettings, Limits } from './limits.ts';
 import type { Bytes, Member } from './member.ts';
 import { Seekable } from './seekable.ts';
@@ -30,11 +30,13 @@ interface Found {
   readonly depth: number;
   /** Its bytes are a decompressor's. */
   readonly decompressed?: true;
+  /** What lies around it shows whether it was cut short. */
+  readonly hasEndMark?: boolean;
   /** Its bytes, where they are a file on disk already. */
   readonly file?: Seekable;
 }
 
-const COMPRESSED_ENDING = /(?<=.)\.(gz|gzip|bz2|xz|zst|zstd)$/i;
+const COMPRESSED_ENDING = /(?<=.)\.(gz|gzip|bz2|xz|zst|zstd|z|lzma|lz|lz4)$/i;
 const TURN_EVERY_MS = 20;
 const LONGEST_NAME = 0xffff;
 
@@ -82,14 +84,14 @@ class Walk {
   async *open(found: Found): AsyncGenerator<Entry> {
     try {
       const closed = found.depth > 0 && !this.#options.openNested;
-      const format = closed ? undefined : formatOf(await found.reader.peek(HEAD_BYTES));
+      const format = closed ? undefined : await formatOf(found.reader);
       if (format === undefined) {
         const entry = this.#entry(found, 'file');
         yield entry;
         for await (const _unread of entry.content);
       } else if (format === 'tar') {
         yield* this.#openMembers(found, tarMembers(found.reader));
-      } else if (format === 'zip' || format === '7z') {
+      } else if (format === 'zip' || format === '7z' || (typeof format === 'object' && 'listedAs' in format)) {
         yield* this.#openSeekable(found, format);
       } else {
         yield* this.#openCompressed(found, format);
@@ -101,20 +103,32 @@ class Walk {
     }
   }
 
-  async *#openCompressed(found: Found, compression: Compression): AsyncGenerator<Entry> {
+  async *#openCompressed(found: Found, compression: Compression | HandedCompression): AsyncGenerator<Entry> {
     // Compression belongs to the file under it, as in .tar.gz. Only a second layer of it counts as an archive.
     const depth = found.decompressed ? found.depth + 1 : found.depth;
     this.#limits.checkDepth(depth);
-    const bytes = this.#counted(decode(compression, found.reader.stream()), `decompressed ${depth}`);
-    yield* this.open({ ...found, file: undefined, reader: new ByteReader(bytes), depth, decompressed: true });
+    const reader = new ByteReader(this.#counted(this.#decoded(found, compression), `decompressed ${depth}`));
+    const hasEndMark = typeof compression === 'string' || compression.hasEndMark;
+    yield* this.open({ ...found, file: undefined, reader, depth, decompressed: true, hasEndMark });
     await found.reader.drain();
   }
 
-  async *#openSeekable(found: Found, format: 'zip' | '7z'): AsyncGenerator<Entry> {
+  async *#decoded({ reader }: Found, compression: Compression | HandedCompression): Bytes {
+    if (typeof compression === 'string') return yield* decode(compression, reader.stream());
+    const { outputOf } = await import('./libarchive/index.ts');
+    const { signal } = this.#options;
+    yield* outputOf({ program: 'bsdcat', args: [], kind: compression.kind, signal }, reader.stream());
+  }
+
+  async *#openSeekable(found: Found, format: 'zip' | '7z' | HandedArchive): AsyncGenerator<Entry> {
     const head = await found.reader.peek(HEAD_BYTES);
     const { scratch } = dataFolder(this.#options.settings.ACCESSION_DATA);
     const file = found.file ?? (await Seekable.spill(found.reader.stream(), scratch));
     try {
+      if (typeof format === 'object') {
+        const { bsdtarMembers } = await import('./libarchive/index.ts');
+        return yield* this.#openMembers(found, bsdtarMembers(file, format, this.#limits, this.#options.signal));
+      }
       if (format === '7z') {
         const { sevenZipMembers } = await import('./seven-zip/seven-zip.ts');
         return yield* this.#openMembers(found, sevenZipMembers(file));
@@ -139,7 +153,7 @@ class Walk {
         const path = [...archive.path, name];
         const modifiedAt = Number.isFinite(member.modifiedAt?.getTime()) ? member.modifiedAt : undefined;
         const reader = new ByteReader(this.#counted(member.content, `members ${depth}`, path));
-        const found = { path, modifiedAt: modifiedAt ?? archive.modifiedAt, reader, depth };
+        const found = { path, modifiedAt: modifiedAt ?? archive.modifiedAt, reader, depth, hasEndMark: true };
         if (member.kind === 'file') {
           yield* this.open(found);
         } else {
@@ -153,7 +167,7 @@ class Walk {
     }
   }
 
-  #entry({ path, modifiedAt, reader, decompressed }: Found, kind: Entry['kind']): Entry {
+  #entry({ path, modifiedAt, reader, decompressed, hasEndMark = false }: Found, kind: Entry['kind']): Entry {
     // The one file in a compressed delivery has no name but the delivery's.
     const named = path.length === 0 && decompressed ? [this.#delivery.replace(COMPRESSED_ENDING, '')] : path;
     const next = async (): Promise<IteratorResult<Buffer>> => {
@@ -167,7 +181,7 @@ class Walk {
         throw this.#located(error, path);
       }
     };
-    return { path: named, kind, modifiedAt, content: { [Symbol.asyncIterator]: () => ({ next }) } };
+    return { path: named, kind, modifiedAt, hasEndMark, content: { [Symbol.asyncIterator]: () => ({ next }) } };
   }
 
   /** With a path, damage is laid to that entry. Without, it is left to whoever reads on, who knows the entry. */

@@ -5,6 +5,8 @@ export interface Entry {
   /** `other` is a link, a device or the like, which has no content. */
   readonly kind: 'file' | 'other';
   readonly modifiedAt: Date;
+  /** Whether reading it would fail if it were cut short. That is not so for a bare file, or one in a `.Z`. */
+  readonly hasEndMark: boolean;
   /** Can be read once, until the next entry is asked for. What is left unread is still checked. */
   readonly content: AsyncIterable<Uint8Array>;
 }

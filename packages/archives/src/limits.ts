@@ -33,15 +33,29 @@ export class Limits {
   }
 
   countEntry(): void {
-    const most = this.#settings.MAX_ENTRIES;
-    if (++this.#entries > most) throw new Damage(`the delivery has more than ${most} entries (MAX_ENTRIES)`);
+    this.#checkEntries(++this.#entries);
   }
 
   /** The same bytes pass through every layer of packing around them, so each layer has a sum of its own. */
   countBytes(layer: string, bytes: number): void {
-    const { MAX_UNPACKED_SIZE: most, MAX_UNPACK_RATIO: ratio } = this.#settings;
     const sum = (this.#bytes.get(layer) ?? 0) + bytes;
     this.#bytes.set(layer, sum);
+    this.#checkBytes(sum);
+  }
+
+  /** For what an archive says that it holds. Nothing is counted. */
+  checkStated(entries: number, bytes: number): void {
+    this.#checkEntries(this.#entries + entries);
+    this.#checkBytes(bytes);
+  }
+
+  #checkEntries(count: number): void {
+    const most = this.#settings.MAX_ENTRIES;
+    if (count > most) throw new Damage(`the delivery has more than ${most} entries (MAX_ENTRIES)`);
+  }
+
+  #checkBytes(sum: number): void {
+    const { MAX_UNPACKED_SIZE: most, MAX_UNPACK_RATIO: ratio } = this.#settings;
     if (sum > most) throw new Damage(`the delivery unpacks to more than ${formatBytes(most)} (MAX_UNPACKED_SIZE)`);
     if (sum > RATIO_APPLIES_FROM && sum > ratio * this.#packedSize) {
       const packed = formatBytes(this.#packedSize);

@@ -69,9 +69,9 @@ test('a gzip with zeros between its members is refused, not read in part', async
 });
 
 test.each([
-  ['RAR', 'Rar!\x1a\x07\x01\0'],
-  ['compress', '\x1f\x9d\x90'],
-  ['LZ4', '\x04\x22\x4d\x18'],
+  ['lzop', '\x89LZO\0'],
+  ['Snappy', '\xff\x06\0\0sNaPpY'],
+  ['over 256 MiB', `\x5d\0\0\0\x40${'\xff'.repeat(8)}\0`],
   ['encrypted', '-----BEGIN PGP MESSAGE-----'],
 ])('a file that is %s is refused as such, also inside a delivery', async (kind, start) => {
   const content = Buffer.from(`${start}……`, 'latin1');
@@ -108,8 +108,7 @@ describe.skipIf(!hasTools)('archives from the packing tools', () => {
     ['7z a -t7z -psecret -mhe=on $OUT *', 'encrypted'],
     ['7z a -t7z -m0=PPMd $OUT *', 'PPMd'],
     ['7z a -t7z -mf=BCJ2 $OUT *', 'BCJ2'],
-    ['bsdtar --format newc -cf $OUT *', 'cpio'],
-    ['xz --format=lzma < a.xml > $OUT', 'LZMA'],
+    ['bsdtar --format xar -cf $OUT *', 'xar'],
     ['zstd --long=30 < a.xml > $OUT', '--long'],
   ])('%s is refused with the reason', async (command, reason) => {
     expect(await refusal(packed(files, command))).toContain(reason);

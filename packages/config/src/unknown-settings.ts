@@ -1,4 +1,5 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { closest } from 'fastest-levenshtein';
+import { resembles } from './resembles.ts';
 import { SETTING_NAMES } from './setting-names.ts';
 import { UsageError } from './usage-error.ts';
 
@@ -13,8 +14,7 @@ export function unknownSettings(names: readonly string[]): string[] {
     .map((name) => {
       const usual = name.toUpperCase().replace(/[.-]/g, '_');
       const near = closest(usual, KNOWN);
-      const isNear = distance(usual, near) <= Math.max(2, usual.length / 3);
-      return `-D${name} is no setting${isNear ? `: did you mean -D${near}?` : ''}`;
+      return `-D${name} is no setting${resembles(usual, near) ? `: did you mean -D${near}?` : ''}`;
     });
 }
 

@@ -6,7 +6,7 @@ import { UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { messageOf } from '@accession/service';
 import type { ExportSettings } from '../settings.ts';
-import type { TypeRule } from './type-export.ts';
+import type { TypeExport, TypeRule } from './type-export.ts';
 
 const CSV_NAME = 'csv-export.sparql';
 const TYPE_NAMES = ['type-export.js', 'type-export.json'];
@@ -20,6 +20,7 @@ export interface CsvExport {
 export interface Configuration {
   readonly csv?: CsvExport;
   readonly types?: readonly TypeRule[];
+  readonly warnings?: readonly string[];
 }
 
 /** Each export reads it anew, so a change needs no restart. */
@@ -34,11 +35,11 @@ export async function readConfiguration(settings: ExportSettings): Promise<Confi
   const hasCsv = lstatSync(csvFile, { throwIfNoEntry: false }) !== undefined;
   if (!hasCsv && !typeName) refuseOverlooked(settings, folder, names);
 
-  const readTypes = async (text: string, file: string): Promise<TypeRule[]> =>
+  const readTypes = async (text: string, file: string): Promise<TypeExport> =>
     (await import('./type-export.ts')).readTypeExport(text, file);
   return {
     ...(hasCsv && { csv: await read(csvFile, (text, file) => ({ file, query: new SelectQuery(text) })) }),
-    ...(typeName && { types: await read(resolve(folder, typeName), readTypes) }),
+    ...(typeName && (await read(resolve(folder, typeName), readTypes))),
   };
 }
 

@@ -1,5 +1,6 @@
 import { iri, XSD } from '@accession/catalogue';
 import { z } from 'zod';
+import { unknownKeyWarnings } from './unknown-keys.ts';
 
 /** One entry of `types`. Terms are in N-Triples form. */
 export interface TypeRule {
@@ -15,31 +16,35 @@ export interface TypeRule {
 
 const PREDEFINED = { rdf: 'http://www.w3.org/1999/02/22-rdf-syntax-ns#', xsd: XSD };
 
-// Unknown keys are refused, since a misspelt filter would publish what it was meant to keep back.
-const SCHEMA = z.strictObject({
-  prefixes: z.record(z.string(), z.string()).nullish(),
-  types: z.array(
-    z.strictObject({
-      type: z.string(),
-      requiredProperties: z.array(z.string()).nullish(),
-      optionalProperties: z.array(z.string()).nullish(),
-      additionalFilter: z.string().nullish(),
-      hasDateFilter: z.boolean().nullish(),
-    }),
-  ),
+const ENTRY = z.looseObject({
+  type: z.string(),
+  requiredProperties: z.array(z.string()).nullish(),
+  optionalProperties: z.array(z.string()).nullish(),
+  additionalFilter: z.string().nullish(),
+  hasDateFilter: z.boolean().nullish(),
 });
+const SCHEMA = z.looseObject({ prefixes: z.record(z.string(), z.string()).nullish(), types: z.array(ENTRY) });
 
-export async function readTypeExport(text: string, file: string): Promise<TypeRule[]> {
+export interface TypeExport {
+  readonly types: readonly TypeRule[];
+  readonly warnings: readonly string[];
+}
+
+export async function readTypeExport(text: string, file: string): Promise<TypeExport> {
   const module = file.endsWith('.js') ? await importText(text) : { default: parseJson(text) };
   const { data, error } = SCHEMA.safeParse(module.default);
   if (error) {
     const problems = error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'top level'}: ${message}`);
     throw new Error(problems.join('\n'));
   }
+  const warnings = [
+    ...unknownKeyWarnings(data, Object.keys(SCHEMA.shape), 'top level'),
+    ...data.types.flatMap((entry, index) => unknownKeyWarnings(entry, Object.keys(ENTRY.shape), `types[${index}]`)),
+  ];
   const prefixes = new Map(Object.entries({ ...PREDEFINED, ...data.prefixes }));
   const prologue = [...prefixes].map(([name, namespace]) => `PREFIX ${name}: <${namespace}> `).join('');
 
-  return data.types.map((entry, index) => {
+  const types = data.types.map((entry, index) => {
     const place = `types[${index}]`;
     const expand = (name: string): string => expanded(name.trim(), prefixes, place);
     const [required, optional] = [entry.requiredProperties ?? [], entry.optionalProperties ?? []];
@@ -61,6 +66,7 @@ export async function readTypeExport(text: string, file: string): Promise<TypeRu
       pattern: `${pattern.join('\n')}\n`,
     };
   });
+  return { types, warnings: warnings.map((warning) => `${file}: ${warning}`) };
 }
 
 /** The name less its punctuation. Were two properties to share a variable, their values would have to be equal. */

@@ -17,7 +17,7 @@ import { describeInDcat } from './dcat.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { LatestNames, type LatestSet } from './latest-names.ts';
 import type { Dump, Extension, Manifest } from './manifest.ts';
-import { type OwnExport, ownExports, readOwnJson, type StampedFile, stampedFiles } from './own-exports.ts';
+import { type OwnExport, ownExports, readOwnJson, type StampedFile, stampedFiles, withFiles } from './own-exports.ts';
 
 const UNFINISHED = /^(\d{17}\.\w+|latest(\.\w+)?|dcat\.ttl|(pending|withdrawn)\.json)\.part$/;
 
@@ -122,9 +122,16 @@ export class ExportFolder {
     return before !== undefined && statSync(join(this.path, before.name)).size > bytes;
   }
 
-  /** The files of Accession's own exports before the last `keep`, oldest first. */
-  async surplus(latest: Manifest, keep: number): Promise<{ names: string[]; keptSince: string }> {
-    const own = await this.ownExports();
+  /** The files of Accession's own exports, and of the `registered` ones, before the last `keep`. Oldest first. */
+  async surplus(
+    latest: Manifest,
+    keep: number,
+    registered: readonly string[],
+  ): Promise<{ names: string[]; keptSince: string }> {
+    const own = withFiles(
+      await this.ownExports(),
+      (await this.#dumps()).filter(({ name }) => registered.includes(name)),
+    );
     const kept = own.filter(({ names }) => names.some((name) => !name.endsWith('.json'))).slice(0, keep);
     const keptSince = [latest, ...kept].map(({ created }) => created).sort()[0] as string;
     return {

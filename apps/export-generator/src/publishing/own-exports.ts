@@ -61,6 +61,16 @@ export async function ownExports(folder: string, base: string, latest: Manifest 
   return own.sort((a, b) => (a.created < b.created ? 1 : -1));
 }
 
+/** The exports, with these files among them too. Newest first. */
+export function withFiles(exports: readonly OwnExport[], files: readonly StampedFile[]): OwnExport[] {
+  const byTime = new Map(exports.map((one) => [one.created, one]));
+  for (const { name, created } of files) {
+    const { manifest, names = [] } = byTime.get(created) ?? {};
+    if (!names.includes(name)) byTime.set(created, { created, manifest, names: [name, ...names] });
+  }
+  return [...byTime.values()].sort((a, b) => (a.created < b.created ? 1 : -1));
+}
+
 export async function readOwnJson<T>(path: string): Promise<T | undefined> {
   if (!existsSync(path)) return undefined;
   try {

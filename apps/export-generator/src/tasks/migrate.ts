@@ -26,12 +26,13 @@ export async function migrate(
     return new Selector(endpoint).all(new SelectQuery(`${PREFIXES}${OLD}SELECT * WHERE { ${graph} { ${pattern} } }`));
   };
 
-  const tasks = await find('Task', { status: 'old:status' });
+  const tasks = await find('Task', { status: 'old:status', retries: 'old:numberOfRetries' });
   for (const row of tasks) {
     const { id, old, created } = identityOf(row);
     await new SparqlTasks(endpoint, settings).add({
       ...newTask(id, created),
       status: STATUSES[row.status?.value ?? ''] ?? 'canceled',
+      retries: Number(row.retries?.value) || 0,
     });
     await update([removal(graph, `${iriTerm(old)} ?p ?o`)]);
   }
@@ -48,6 +49,14 @@ export async function migrate(
       `DELETE DATA { ${graph} { ${iriTerm(old)} a old:Export } }`,
     ]);
   }
+
+  // Accession 0.1.0 left this behind when it removed a migrated dump.
+  await update([
+    `DELETE { ${graph} { ?old ?p ?o } } WHERE {
+      ${graph} { ?old nfo:filename ?name ; ?p ?o }
+      FILTER(STRSTARTS(STR(?old), "http://mu-exporter/exports/"))
+      FILTER NOT EXISTS { GRAPH ?any { ?old a ?type } } }`,
+  ]);
   return { tasks: tasks.length, exports: exports.length };
 }
 

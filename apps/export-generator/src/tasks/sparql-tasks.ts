@@ -4,7 +4,7 @@ import type { Withdrawn } from '../publishing/export-folder.ts';
 import { type Manifest, MEDIA_TYPES } from '../publishing/manifest.ts';
 import type { ServiceSettings } from '../settings.ts';
 import * as model from './model.ts';
-import { STATUS_BASE, type Task, type TaskStatus, type TaskStore, uuidOf } from './task.ts';
+import { isOwn, STATUS_BASE, type Task, type TaskStatus, type TaskStore, uuidOf } from './task.ts';
 
 /** An update is not atomic, so a new value goes in before the old one goes. Of two statuses, the earlier here counts. */
 const PRECEDENCE: readonly TaskStatus[] = ['success', 'failed', 'canceled', 'busy', 'scheduled'];
@@ -51,7 +51,18 @@ export class SparqlTasks implements TaskStore {
       ...(task.error === null ? [`?s task:error ${error}`, `${error} ?p ?o`] : []).map((all) =>
         removal(this.#jobs, all),
       ),
+      ...(isOwn(task) ? [] : this.#removalOfOtherErrors(task)),
     ]);
+  }
+
+  async registered(): Promise<string[]> {
+    const query = `${model.PREFIXES}SELECT ?name ?id ?local ?localId WHERE { ${this.#files} {
+      ?local nie:dataSource ?file ; mu:uuid ?localId . ?file a export:Export ; nfo:fileName ?name ; mu:uuid ?id } }`;
+    const rows = await new Selector(this.#endpoint).all(new SelectQuery(query));
+    return rows.flatMap(({ name, id, local, localId }) => {
+      const isHere = name && local && model.iriTerm(local.value) === model.shareTerm(name.value, this.#settings);
+      return isHere && id && localId?.value === uuidOf(id.value, 'local') ? [name.value] : [];
+    });
   }
 
   async forget(names: readonly string[], moment: string): Promise<void> {
@@ -88,11 +99,21 @@ export class SparqlTasks implements TaskStore {
   async #forgetFiles(names: readonly string[]): Promise<void> {
     for (const name of names) {
       const local = model.shareTerm(name, this.#settings);
+      const old = `GRAPH <${this.#settings.MU_APPLICATION_GRAPH}> { ?file ?p ?o }`;
       await this.#update([
+        // What 0.x said of a dump stays in the application graph for as long as the dump does.
+        `DELETE { ${old} } WHERE { ${this.#files} { ${local} nie:dataSource ?file } ${old} }`,
         removal(this.#files, '?file ?p ?o', `${local} nie:dataSource ?file`),
         removal(this.#files, `${local} ?p ?o`),
       ]);
     }
+  }
+
+  /** The original service names a task's error in its own way. */
+  #removalOfOtherErrors(task: Task): string[] {
+    const link = `${model.iriTerm(task.uri)} task:error ?cause`;
+    const isOther = `FILTER(?cause != ${model.errorOf(task)})`;
+    return [removal(this.#jobs, '?cause ?p ?o', `${link} ${isOther}`), removal(this.#jobs, link, isOther)];
   }
 
   #forgetTask({ uri, job }: Task): Promise<void> {

@@ -38,6 +38,10 @@ export class SqliteTasks implements TaskStore {
     this.#database.run('INSERT OR REPLACE INTO tasks VALUES (?, ?, ?)', task.id, this.#operation, JSON.stringify(task));
   }
 
+  async registered(): Promise<string[]> {
+    return [];
+  }
+
   async forget(_names: readonly string[], moment: string): Promise<void> {
     const ended = "task ->> 'status' NOT IN ('busy', 'scheduled') AND task ->> 'modified' < ?";
     this.#database.run(`DELETE FROM tasks WHERE operation = ? AND ${ended}`, this.#operation, moment);

@@ -6,7 +6,7 @@ import { messageOf, retry } from '@accession/service';
 import { type ExportAdapters, Exporter, type Registry, type Turn } from '../exporter.ts';
 import { isMadeUnder, type Manifest } from '../publishing/manifest.ts';
 import type { ServiceSettings } from '../settings.ts';
-import { newTask, type Task, type TaskStore } from './task.ts';
+import { awaitsRetry, newTask, type Task, type TaskStore } from './task.ts';
 
 export interface ServiceAdapters extends ExportAdapters {
   readonly tasks: TaskStore;
@@ -53,12 +53,12 @@ export class TaskRunner {
 
   /** Runs each task that waits for a retry once more. */
   async retryScheduled(): Promise<void> {
-    for (const { id } of await this.#tasks.list('scheduled')) {
+    const isDue = (task: Task): boolean => awaitsRetry(task, this.#settings.NUMBER_OF_RETRIES);
+    const waiting = [...(await this.#tasks.list('failed')), ...(await this.#tasks.list('scheduled'))];
+    for (const { id } of waiting.filter(isDue)) {
       const begun = await this.#begin(async () => {
         const task = await this.#tasks.get(id);
-        return task?.status === 'scheduled'
-          ? this.#save({ ...task, status: 'busy', retries: task.retries + 1 })
-          : undefined;
+        return task && isDue(task) ? this.#save({ ...task, status: 'busy', retries: task.retries + 1 }) : undefined;
       });
       if (begun) await this.idle();
     }
@@ -141,6 +141,7 @@ export class TaskRunner {
         if (task?.status !== 'busy') throw new Error(`task ${manifest.task} was ended by another process`);
         await this.#save({ ...task, status: 'success', error: null }, manifest);
       },
+      registered: () => this.#tasks.registered(),
       forget: (names, moment) => this.#tasks.forget(names, moment),
       withdraw: (withdrawn) => this.#tasks.withdraw(withdrawn).then(() => true),
     };

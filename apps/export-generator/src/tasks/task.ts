@@ -4,8 +4,8 @@ import type { Manifest } from '../publishing/manifest.ts';
 
 /*
  * A task is `busy` while its export runs, and then `success`. After a failure it is `scheduled` until the next
- * retry, or `failed` if none is left. One whose service was stopped or killed is `canceled`. The last three of
- * these are final. The words are those of the model in the store.
+ * retry, or `failed` if none is left. One whose service was stopped or killed is `canceled`. `success`, `failed`
+ * and `canceled` are final, but see `awaitsRetry`. The words are those of the model in the store.
  */
 export type TaskStatus = 'busy' | 'scheduled' | 'success' | 'failed' | 'canceled';
 
@@ -41,6 +41,8 @@ export interface TaskStore {
   list(status: TaskStatus): Promise<Task[]>;
   /** Its dumps, if it has any, are registered in the same write as its status. */
   save(task: Task, manifest?: Manifest): Promise<void>;
+  /** The names of the dumps that `save` or `migrate` has registered, where the store keeps those. */
+  registered(): Promise<string[]>;
   /** Forgets these dumps, and the tasks that ended before that moment and have no dump left. */
   forget(names: readonly string[], moment: string): Promise<void>;
   /** Forgets these dumps and their tasks. */
@@ -52,6 +54,17 @@ export function newTask(id: string, created: string): Task {
   const uri = `http://redpencil.data.gift/id/task/${encodeURIComponent(id)}`;
   const job = `http://redpencil.data.gift/id/job/${uuidOf(id, 'job')}`;
   return { id, uri, job, status: 'busy', retries: 0, error: null, created, modified: created };
+}
+
+/** Whether Accession made the task, and not the original service. */
+export function isOwn(task: Task): boolean {
+  return task.job === newTask(task.id, task.created).job;
+}
+
+/** The original calls a task failed between its retries too. One that `migrate` brought from it has no error. */
+export function awaitsRetry(task: Task, mostRetries: number): boolean {
+  if (task.status !== 'failed') return task.status === 'scheduled';
+  return task.retries < mostRetries && (!isOwn(task) || task.error === null);
 }
 
 /** A UUID that is the same each time, so that a repeated write makes nothing new. */

@@ -10,7 +10,7 @@ const STILL_MS = 60_000;
 export async function mayStillGrow(path: string, settings: ArchiveSettings, signal: AbortSignal): Promise<boolean> {
   if (Math.abs(Date.now() - (await stat(path)).mtimeMs) >= STILL_MS) return false;
   try {
-    for await (const entry of entriesOf(path, { settings, openNested: false, signal })) return entry.path.length === 0;
+    for await (const entry of entriesOf(path, { settings, openNested: false, signal })) return !entry.hasEndMark;
   } catch (error) {
     if (!(error instanceof BadDelivery)) throw error;
   }

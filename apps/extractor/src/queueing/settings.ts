@@ -26,7 +26,7 @@ export const queueingSettings = {
   ...archiveSettings,
   ...leaseSettings,
   MAX_RECORD_BYTES: setting(byteSize, {
-    about: 'The largest record, or entry sent whole as a message; a larger one is rejected.',
+    about: 'The largest record; a larger one is rejected. In raw mode it is the largest entry, and 500 MiB by default.',
     default: formatBytes(DEFAULT_RECORD_BYTES),
   }),
   JSONLD_CONTEXT_FILES: setting(filesByUrl, {

@@ -3,17 +3,22 @@ import { type Entry, entriesOf } from '@accession/archives';
 import { formatBytes } from '@accession/config';
 import type { Message } from '@accession/queue';
 import { entriesSettled, type Harvest } from './harvest.ts';
+import type { KeepEntry } from './keep-entry.ts';
 import { messageMaker } from './messages.ts';
 import type { RawSettings } from './settings.ts';
 
 /** Entries that follow each other, and are confirmed together. */
 export interface Batch {
-  readonly messages: Message[];
-  /** The entry of each message. */
-  readonly names: string[];
-  readonly rejected: { readonly name: string; readonly reason: string }[];
-  ignored: number;
+  readonly toSend: { readonly name: string; readonly number: number; readonly message: Message }[];
+  readonly rejected: Rejected[];
+  readonly ignored: { readonly name: string; readonly reason: string }[];
   bytes: number;
+}
+
+export interface Rejected {
+  readonly name: string;
+  readonly reason: string;
+  readonly keptAs: string;
 }
 
 export const BATCH_ENTRIES = 1000;
@@ -24,7 +29,7 @@ export async function* batchesOf(
   path: string,
   harvest: Harvest,
   settings: RawSettings,
-  signal: AbortSignal,
+  { keep, signal }: { readonly keep: KeepEntry; readonly signal: AbortSignal },
 ): AsyncGenerator<Batch> {
   const messageFor = messageMaker(basename(path), harvest, settings.CONTENT_TYPE);
   const wanted = settings.GREP?.toLowerCase();
@@ -35,13 +40,14 @@ export async function* batchesOf(
     if (++number <= entriesSettled(harvest)) continue;
     const name = entry.path.join('/');
     const body = await bodyOf(entry, settings.MAX_RECORD_BYTES);
-    if (!body) {
-      batch.rejected.push({ name, reason: tooLarge });
-    } else if (entry.kind !== 'file' || (wanted && !body.toString().toLowerCase().includes(wanted))) {
-      batch.ignored++;
+    if (!Buffer.isBuffer(body)) {
+      batch.rejected.push({ name, reason: tooLarge, keptAs: await keep(number, body) });
+    } else if (entry.kind !== 'file') {
+      batch.ignored.push({ name, reason: 'it is a link or a device' });
+    } else if (wanted && !body.toString().toLowerCase().includes(wanted)) {
+      batch.ignored.push({ name, reason: 'it does not hold the text of grep' });
     } else {
-      batch.messages.push(messageFor(entry, number, body));
-      batch.names.push(name);
+      batch.toSend.push({ name, number, message: messageFor(entry, number, body) });
       batch.bytes += body.length;
     }
     if (number % BATCH_ENTRIES === 0 || batch.bytes >= BATCH_BYTES) {
@@ -53,17 +59,21 @@ export async function* batchesOf(
 }
 
 function emptyBatch(): Batch {
-  return { messages: [], names: [], rejected: [], ignored: 0, bytes: 0 };
+  return { toSend: [], rejected: [], ignored: [], bytes: 0 };
 }
 
-/** `undefined` as soon as it proves too large. */
-async function bodyOf(entry: Entry, mostBytes: number): Promise<Buffer | undefined> {
+/** As soon as it proves too large, it is given as a stream instead. */
+async function bodyOf({ content }: Entry, mostBytes: number): Promise<Buffer | AsyncIterable<Uint8Array>> {
   const pieces: Uint8Array[] = [];
+  async function* fromTheStart(): AsyncIterable<Uint8Array> {
+    yield* pieces;
+    yield* content;
+  }
   let size = 0;
-  for await (const piece of entry.content) {
-    size += piece.length;
-    if (size > mostBytes) return undefined;
+  for await (const piece of content) {
     pieces.push(piece);
+    size += piece.length;
+    if (size > mostBytes) return fromTheStart();
   }
   return Buffer.concat(pieces, size);
 }

@@ -50,7 +50,7 @@ async function countEntries(path: string, settings: RawSettings, signal: AbortSi
   let count = 0;
   for await (const entry of entriesOf(path, { settings, openNested: false, signal })) {
     if (entry.path.length === 0) {
-      throw new BadDelivery(`${basename(path)} is not an archive: raw mode takes zip, tar, 7z and compressed files`);
+      throw new BadDelivery(`${basename(path)} is not an archive: raw mode takes archives and compressed files`);
     }
     count++;
   }

@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
+import { dataFolder } from '@accession/disk';
 import type { Logger } from '@accession/logger';
 import type { Sender } from '@accession/queue';
 import type { Handler } from '../deliveries/take.ts';
 import { type Batch, batchesOf } from './batches.ts';
 import { entriesSettled, type Harvest, harvestOf } from './harvest.ts';
+import { entryKeeper } from './keep-entry.ts';
 import type { RawSettings } from './settings.ts';
 
 export interface RawAdapters {
@@ -25,23 +27,35 @@ export function rawMode({ sender, log }: RawAdapters, settings: RawSettings, sig
     await bookmark.write(harvest);
     await sender.declare(queue);
 
-    const send = async ({ messages, names, ignored, rejected }: Batch): Promise<void> => {
-      const refusals = await sender.send(queue, messages);
-      const allRejected = [...rejected, ...refusals.map(({ index, reason }) => ({ name: names[index], reason }))];
-      for (const { name, reason } of allRejected) log.error(`${basename(path)} › ${name} is rejected: ${reason}`);
+    const keep = entryKeeper(path, harvest, settings.ACCESSION_DATA);
+    const placeOf = (name: string): string => `${basename(path)} › ${name}`;
+    const send = async ({ toSend, ignored, rejected }: Batch): Promise<void> => {
+      const messages = toSend.map(({ message }) => message);
+      const refusals = new Map((await sender.send(queue, messages)).map(({ index, reason }) => [index, reason]));
+      const allRejected = [...rejected];
+      for (const [index, { name, number, message }] of toSend.entries()) {
+        const reason = refusals.get(index);
+        if (reason === undefined) log.debug(`${placeOf(name)} is sent to ${queue}`);
+        else allRejected.push({ name, reason, keptAs: await keep(number, message.body) });
+      }
+      for (const { name, reason } of ignored) log.debug(`${placeOf(name)} is ignored: ${reason}`);
+      for (const { name, reason, keptAs } of allRejected) {
+        log.error(`${placeOf(name)} is rejected: ${reason}. It is kept as ${keptAs}`);
+      }
       harvest = {
         ...harvest,
-        sent: harvest.sent + messages.length - refusals.length,
-        ignored: harvest.ignored + ignored,
+        sent: harvest.sent + messages.length - refusals.size,
+        ignored: harvest.ignored + ignored.length,
         rejected: harvest.rejected + allRejected.length,
       };
       await bookmark.write(harvest);
     };
-    await forEachReadingAhead(batchesOf(path, harvest, settings, signal), send);
+    await forEachReadingAhead(batchesOf(path, harvest, settings, { keep, signal }), send);
 
     const { sent, ignored, rejected } = harvest;
+    const kept = rejected > 0 ? ` and kept in ${dataFolder(settings.ACCESSION_DATA).rejects}` : '';
     return {
-      summary: `${sent} sent to ${queue}, ${ignored} ignored, ${rejected} rejected`,
+      summary: `${sent} sent to ${queue}, ${ignored} ignored, ${rejected} rejected${kept}`,
       someRejected: rejected > 0,
     };
   };

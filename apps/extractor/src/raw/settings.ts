@@ -8,7 +8,8 @@ export const DEFAULT_BROKER_URL = 'tcp://localhost:61616';
 /** The aliases are the names that RMap's extractor has for them. */
 export const rawSettings = {
   ...archiveSettings,
-  MAX_RECORD_BYTES: queueingSettings.MAX_RECORD_BYTES,
+  // The broker decides. This is about the most that any takes, and that fits a string.
+  MAX_RECORD_BYTES: { ...queueingSettings.MAX_RECORD_BYTES, default: '500 MiB' },
   CONTENT_TYPE: setting(text, {
     about: "In raw mode, each message's `Content-Type`.",
     default: 'application/xml',

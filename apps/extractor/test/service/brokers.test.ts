@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { eventually, hasServer, runApp, type Server, startProxy, startServer } from '@accession/testing';
+import { eventually, hasServer, hasTool, runApp, type Server, startProxy, startServer } from '@accession/testing';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { packed } from '../../../../packages/archives/test/deliveries.ts';
 import { zipOf } from '../../../../packages/archives/test/zip-writer.ts';
 import { BATCH_ENTRIES } from '../../src/raw/batches.ts';
 import { filesIn, folderWith } from './folders.ts';
@@ -47,6 +49,9 @@ async function readWithAmqplib({ url }: Server<'rabbitmq'>, queue: string) {
   return rows;
 }
 
+const BROKER_LIMIT = 24_000_000;
+const LIMITED = { maxDataLength: BROKER_LIMIT, config: { max_message_size: BROKER_LIMIT } };
+
 for (const [name, setting, read] of [
   ['activemq', 'jms.brokerUrl', readWithJava],
   ['rabbitmq', 'AMQP_URL', readWithAmqplib],
@@ -55,12 +60,12 @@ for (const [name, setting, read] of [
     // A server of their own, because these tests kill it.
     let server: Server<typeof name>;
     beforeAll(async () => {
-      server = await startServer(name);
+      server = await startServer(name, LIMITED);
     });
     afterAll(() => server?.stop());
 
-    const extract = (folder: string, queue: string, url = server.url) =>
-      runApp('extractor', [`-D${setting}=${url}`, `-Djms.queue.dest=${queue}`, folder], {
+    const extract = (folder: string, queue: string, url = server.url, ...flags: string[]) =>
+      runApp('extractor', [`-D${setting}=${url}`, `-Djms.queue.dest=${queue}`, ...flags, folder], {
         env: { TZ: 'UTC' },
         cwd: folder,
       });
@@ -85,6 +90,48 @@ for (const [name, setting, read] of [
         ['bytes:6QAB', ...harvest, 'file:latin1.xml', 'file:a.zip#latin1.xml', noon],
       ]);
     });
+
+    test('an entry of 20 MB is sent, and one that the broker refuses is kept as the file that the log names', async () => {
+      const texts = ['x'.repeat(20_000_000), 'y'.repeat(60_000_000), 'last'];
+      const zip = zipOf(texts.map((content, index) => ({ name: `${index}.xml`, content, method: 'deflate' })));
+      const [folder, queue] = [folderWith({ 'a.zip': zip }), randomUUID()];
+      const { status, stderr } = await extract(folder, queue);
+      expect(status, stderr).toBe(3);
+      const [, kept] = /a.zip › 1.xml is rejected: .* It is kept as (.*?)"/.exec(stderr);
+      expect(readFileSync(kept, 'utf8') === texts[1]).toBe(true);
+      expect((await read(server, queue)).map((row) => row[1].length - 'text:'.length)).toEqual([20_000_000, 4]);
+    });
+
+    test.skipIf(!['bsdtar', 'ar'].every(hasTool))(
+      'cpio, ar, .tar.Z and .tar.lzma are sent, and DEBUG names each entry',
+      async () => {
+        const commands = {
+          '1.cpio': 'bsdtar --format newc -cf $OUT *',
+          '2.ar': 'ar rc $OUT *',
+          '3.tar.Z': 'bsdtar -Zcf $OUT *',
+          '4.tar.lzma': 'bsdtar --lzma -cf $OUT *',
+        };
+        const names = Object.keys(commands);
+        const deliveries = names.map((name) => [
+          name,
+          packed({ 'a.xml': `in ${name}`, 'b.xml': 'other' }, commands[name]),
+        ]);
+        const [folder, queue] = [folderWith(Object.fromEntries(deliveries)), randomUUID()];
+        const { status, stderr } = await extract(
+          folder,
+          queue,
+          server.url,
+          '-DLOG.info.rmapproject=DEBUG',
+          '-Dgrep=in',
+        );
+        expect(status, stderr).toBe(0);
+        expect((await read(server, queue)).map((row) => row[1])).toEqual(names.map((name) => `text:in ${name}`));
+        for (const name of names) {
+          expect(stderr).toContain(`${name} › a.xml is sent to ${queue}`);
+          expect(stderr).toContain(`${name} › b.xml is ignored`);
+        }
+      },
+    );
 
     test.each(['extractor', 'broker'])('killing the %s midway loses no entry', async (victim) => {
       const secondBatch = 500;

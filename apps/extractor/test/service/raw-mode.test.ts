@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { readSettings } from '@accession/config';
@@ -58,17 +58,27 @@ test('grep sends only the entries that hold its text, in any letter case', async
   expect(results[0].summary).toBe('2 sent to rmap.harvest.xml.zip, 1 ignored, 0 rejected');
 });
 
-test("an entry over our limit or the broker's is rejected by name, and the others are sent", async () => {
-  const zip = zipOf(
-    ['one', 'x'.repeat(11), 'refused', 'x'.repeat(10)].map((content, i) => ({ name: `${i}`, content })),
-  );
-  const options = { settings: { MAX_RECORD_BYTES: '10' }, refuse: 'refused' };
+test("an entry over our limit or the broker's is rejected by name and kept, and the others are sent", async () => {
+  const contents = ['one', '0123456789'.repeat(100_000), 'refused', 'x'.repeat(10)];
+  const zip = zipOf(contents.map((content, i) => ({ name: `../${i}`, content })));
+  const data = folderWith({});
+  const options = { settings: { MAX_RECORD_BYTES: '10', ACCESSION_DATA: data }, refuse: 'refused' };
   const { lines, results } = await extract(folderWith({ 'a.zip': zip }), options);
+  const kept = filesIn(join(data, 'rejects')).map((name) => join(data, 'rejects', name));
+  expect(kept.map((path) => readFileSync(path, 'utf8'))).toEqual(contents.slice(1, 3));
   expect(lines).toEqual([
-    'a.zip › 1 is rejected: it is over 10 B (MAX_RECORD_BYTES)',
-    'a.zip › 2 is rejected: too large',
+    `a.zip › ../1 is rejected: it is over 10 B (MAX_RECORD_BYTES). It is kept as ${kept[0]}`,
+    `a.zip › ../2 is rejected: too large. It is kept as ${kept[1]}`,
   ]);
-  expect(results).toMatchObject([{ someRejected: true, summary: expect.stringMatching(/^2 sent.*2 rejected$/) }]);
+  expect(results).toMatchObject([
+    { someRejected: true, summary: expect.stringMatching(/^2 sent.*2 rejected and kept/) },
+  ]);
+});
+
+test('a delivery keeps its name if a refused entry cannot be kept', async () => {
+  const [folder, data] = [folderWith({ 'a.zip': numbered(1) }), folderWith({ rejects: 'a file' })];
+  await extract(folder, { settings: { ACCESSION_DATA: data }, refuse: '0' });
+  expect(filesIn(folder)).toContain('a.zip');
 });
 
 test('nothing is sent from an archive whose last entry is damaged', async () => {

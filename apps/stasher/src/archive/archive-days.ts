@@ -1,7 +1,7 @@
 import type { StoredFile } from '@accession/storage';
 import { type Day, isSettled } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
-import { dayViewKey, depositsKey } from '../keys.ts';
+import { depositsKey, outdatedKey } from '../keys.ts';
 import { DayNotFetched, type DepositSource } from '../sources/deposit-source.ts';
 import type { Stash } from '../stash.ts';
 import { Spool } from './spool.ts';
@@ -26,7 +26,7 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
   // After a long pause there are hundreds of empty days, so those are written together.
   const emptyDays: StoredFile[] = [];
 
-  for (const [index, { day, archived, published }] of days.entries()) {
+  for (const [index, { day, archived, published, isOutdated }] of days.entries()) {
     const wasFinal = archived?.partial === false;
     if (wasFinal && !source.gained?.has(day)) continue;
     stash.signal.throwIfAborted();
@@ -46,8 +46,10 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
       const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete, namesRecords }) };
       const gainedNothing = source.isAppendOnly && total > 0 && isSame && published?.total === total;
       if (total === 0 && !published) emptyDays.push(file);
-      else await replaceDay(stash, file, published && !gainedNothing ? dayViewKey(day) : undefined);
-      const marker = gainedNothing ? { published, gainedNothing } : { published: undefined, withdrawn: published };
+      else await replaceDay(stash, file, published && !gainedNothing ? outdatedKey(day) : undefined);
+      const marker = gainedNothing
+        ? { published, gainedNothing }
+        : { published: undefined, withdrawn: published, isOutdated: isOutdated || published !== undefined };
       result.heads[index] = { day, archived: { total, partial, digest: undefined }, ...marker };
       result.archived.push({ day, deposits: total, partial });
     } catch (error) {
@@ -66,9 +68,9 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
   return result;
 }
 
-async function replaceDay(stash: Stash, { key, content }: StoredFile, marker: string | undefined): Promise<void> {
+async function replaceDay(stash: Stash, { key, content }: StoredFile, note: string | undefined): Promise<void> {
   await stash.checkTurn();
-  if (marker) await stash.query.remove([marker]);
+  if (note) await stash.query.write(note, '{}\n');
   await stash.archive.write(key, content);
 }
 

@@ -24,8 +24,8 @@ export async function findOutdatedDays(
   const held = new Set([...index.days, ...(await stash.query.folders(DAYS_PREFIX)).filter(isDay)]);
   const others = [...held].filter((day) => scopes.recipeOf(day) !== recipe.digest).sort();
   const outdated: DayHeads[] = [];
-  for (const { day, archived, published } of await readHeads(stash, others)) {
-    if (archived && (published || index.get(day))) {
+  for (const { day, archived, published, isOutdated } of await readHeads(stash, others)) {
+    if (archived && (published || isOutdated || index.get(day))) {
       outdated.push({ day, archived, published });
     } else if (!published) {
       await removeViews(stash, day, () => true);

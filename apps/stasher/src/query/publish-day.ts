@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { StoredFile } from '@accession/storage';
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
-import { DAY_VIEW, dayPrefix, depositsKey, type View, viewAt } from '../keys.ts';
+import { DAY_VIEW, dayPrefix, depositsKey, outdatedKey, type View, viewAt } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import { type ListHead, readList } from '../stored-list.ts';
 import { countSource, type DayCounts } from './day-index.ts';
@@ -41,7 +41,7 @@ export async function publishDay(
 
   try {
     const { sources, digest, alreadyHeld } = await sortEvents(stash, recipe, day, sorter, withdrawn);
-    if (alreadyHeld === undefined) await removeViews(stash, day, (view) => !sorter.has(view));
+    if (alreadyHeld === undefined) await removeViews(stash, day, (view) => view !== DAY_VIEW && !sorter.has(view));
     await stash.query.writeAll(viewsPast(alreadyHeld ?? 0));
 
     const { total } = sorter;
@@ -49,6 +49,7 @@ export async function publishDay(
     const marker = viewFile({ view: DAY_VIEW, total, events, digest: partial ? digest : undefined });
     await stash.checkTurn();
     await stash.query.write(marker.key, marker.content);
+    await stash.query.remove([outdatedKey(day)]);
     return { total, partial, sources, files };
   } finally {
     sorter.close();

@@ -1,6 +1,6 @@
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
-import { DAY_VIEW } from '../keys.ts';
+import { DAY_VIEW, outdatedKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
 import type { DayScopes } from './day-scopes.ts';
@@ -30,11 +30,11 @@ export async function publishDays(
 ): Promise<PublishedDay[]> {
   await index.discover();
   for (const { day, published } of days) if (published) await index.mend(day, published);
-  // Changing a day's deposits removes its marker, so a marker that is there stands for the deposits that are there.
+  // Changing a day's deposits makes its marker outdated, so any other marker stands for the deposits that are there.
   const due = days.filter(
     ({ archived, published }) => archived && (!published || published.partial > archived.partial),
   );
-  const withdrawn = days.filter(({ published }) => !published).map(({ day }) => day);
+  const withdrawn = days.filter(({ published }) => !published);
   const { scopes } = recipe;
   return scopes
     ? writeWithinScope(stash, recipe, { index, scopes }, { due, withdrawn })
@@ -43,8 +43,8 @@ export async function publishDays(
 
 interface Work {
   readonly due: readonly DayHeads[];
-  /** The days whose marker is gone. */
-  readonly withdrawn: readonly Day[];
+  /** The days whose marker is gone or outdated. */
+  readonly withdrawn: readonly DayHeads[];
 }
 
 async function writeWithinScope(
@@ -92,8 +92,12 @@ async function writeDays(
     ),
   };
   // An entry that calls a day final must not outlive a crash in the middle of making that day again.
-  const untrue = withdrawn.filter((day) => index.get(day)?.partial === false);
-  for (const day of untrue) index.delete(day);
+  const untrue = withdrawn.filter(({ day }) => index.get(day)?.partial === false);
+  for (const { day, isOutdated } of untrue) {
+    const counts = index.get(day);
+    if (counts && isOutdated) index.set(day, { ...counts, partial: true });
+    else index.delete(day);
+  }
   if (untrue.length > 0) await index.save(recipe.urlBase);
 
   const done = await publishEmptyDays(stash, recipe, index, due.filter(isEmpty));
@@ -124,9 +128,10 @@ async function publishEmptyDays(
   days: readonly DayHeads[],
 ): Promise<PublishedDay[]> {
   if (days.length === 0) return [];
-  for (const { day } of days) await removeViews(stash, day, () => true);
+  for (const { day } of days) await removeViews(stash, day, (view) => view !== DAY_VIEW);
   await stash.checkTurn();
   await stash.query.writeAll(days.map(({ day }) => viewFilesOf(day, recipe)({ view: DAY_VIEW, total: 0, events: [] })));
+  await stash.query.remove(days.map(({ day }) => outdatedKey(day)));
   for (const { day } of days) index.set(day, { total: 0, partial: false, sources: new Map() });
   return days.map(({ day }) => ({ day, events: 0, files: 1, partial: false }));
 }

@@ -13,12 +13,15 @@ export interface LoadProcess {
   readonly pRejectFile: string | null;
 }
 
-/** The server would paste this value into a shell command. */
+/** The server would paste this value, or its lack, into a shell command. */
 export class UnsafeValue extends Error {
   override readonly name = 'UnsafeValue';
 }
 
 export const SAFE_VALUE = /^[A-Za-z0-9_./-]+$/;
+
+const NO_FIX_TYPE =
+  'the FIX has no fixType: expected operationSettings.fixType in the job or in its messages, like "DELET"';
 
 /** When Aleph indexes what was loaded: the earlier the year, the sooner. */
 const PRIORITY_YEARS = { create: { prio: 1990, bulk: 1992 }, update: { prio: 1998, bulk: 2099 } };
@@ -76,7 +79,8 @@ export class Calls {
       this.#settings.RECORD_LOAD_CATALOGER;
     const common = { correlationId: id, useLoaderProcessId: 1, pActiveLibrary: this.library };
     if (this.#part === 'FIX') {
-      const pFixType = request?.fixType ?? headers?.fixType ?? '';
+      const pFixType = request?.fixType ?? headers?.fixType;
+      if (!pFixType) throw new UnsafeValue(NO_FIX_TYPE);
       const body = rows.map((row) => `${row.id}${this.library}`).join('\n');
       return this.#call('POST', { ...common, pFixType, pCatalogerIn: cataloger.toUpperCase() }, body);
     }

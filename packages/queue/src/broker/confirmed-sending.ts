@@ -11,6 +11,8 @@ export class HungUpOnSize extends ConnectionLost {}
 
 /** The back-pressure: no more than this is unconfirmed at a time. */
 const WINDOW = { messages: 2000, bytes: 4 * 2 ** 20 };
+/** A broker says nothing while a large message travels. */
+const SLOWEST_BYTES_PER_MS = 500;
 
 /** Sends until each message is confirmed or refused, across lost connections. */
 export class ConfirmedSending {
@@ -38,9 +40,11 @@ export class ConfirmedSending {
           publisher.lifeline.noteProgress();
           settle(index, reason);
         };
+        const largest = Math.max(...window.map(([, { body }]) => body.length));
+        const extraMs = Math.max(0, largest - WINDOW.bytes) / SLOWEST_BYTES_PER_MS;
         try {
           // One failure does not end the wait, or those confirmed after it would be sent twice.
-          const results = await publisher.lifeline.wait(() => Promise.allSettled(window.map(publish)));
+          const results = await publisher.lifeline.wait(() => Promise.allSettled(window.map(publish)), extraMs);
           for (const result of results) if (result.status === 'rejected') throw result.reason;
         } catch (error) {
           const [only, second] = window;

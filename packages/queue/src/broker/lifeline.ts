@@ -38,7 +38,8 @@ export class Lifeline {
     this.#silentMs = 0;
   }
 
-  async wait<T>(work: () => Promise<T>): Promise<T> {
+  /** `extraMs` is for work that takes long even if the broker is well. */
+  async wait<T>(work: () => Promise<T>, extraMs = 0): Promise<T> {
     this.signal.throwIfAborted();
     let fail!: (error: Error) => void;
     const failed = new Promise<never>((_, reject) => {
@@ -47,7 +48,7 @@ export class Lifeline {
     if (this.#waits.size === 0) this.noteProgress();
     this.#waits.add(fail);
     // Counting ticks, and not the clock, keeps a pause of our own from being blamed on the broker.
-    const timer = setInterval(() => this.#tick(), TICK_MS);
+    const timer = setInterval(() => this.#tick(extraMs), TICK_MS);
     try {
       return await Promise.race([failed, Promise.resolve().then(work)]);
     } catch (error) {
@@ -59,10 +60,10 @@ export class Lifeline {
     }
   }
 
-  #tick(): void {
+  #tick(extraMs: number): void {
     // Each wait has a timer of its own.
     this.#silentMs += TICK_MS / this.#waits.size;
-    const limitMs = this.#limitMs();
+    const limitMs = this.#limitMs() + (this.#opening.signal.aborted ? 0 : extraMs);
     if (this.#silentMs < limitMs) return;
     const cause = this.blockedBy === undefined ? '' : `: it takes no messages, being ${this.blockedBy}`;
     this.cut(`gave no answer in ${Math.round(limitMs / 1000)} s${cause}`);

@@ -1,0 +1,2 @@
+export { bsdtarMembers } from './members.ts';
+export { outputOf } from './program.ts';
