@@ -163,14 +163,6 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     expect(api.requests).toEqual([]);
   });
 
-  test('with POLL_WAIT_TIME=0 it loads, and stops when told', async () => {
-    await importer.kill();
-    importer = start({ POLL_WAIT_TIME: '0' });
-    expect(statuses(await done('bulk', { CREATE: recordMessages(4) }))).toEqual(Array(4).fill('CREATED'));
-    expect((await importer.kill('SIGTERM')).status).toBe(0);
-    importer = start();
-  });
-
   test("creates, updates and the validator's own results make up one job", async () => {
     const records = [{ recordStatus: 'DUPLICATE' }];
     const job = await done(
@@ -283,5 +275,12 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     start({ OPERATION: 'CREATE', KEEP_LOAD_PROCESS_RESULTS: 'ALL' });
     const job = await ended(id);
     expect([job.queueItemState, job.records.length, job.loadProcessReports.length]).toEqual(['DONE', 6, 1]);
+  });
+
+  test('with POLL_WAIT_TIME=0 it loads, and stops when told', async () => {
+    await importer.kill();
+    const eager = start({ POLL_WAIT_TIME: '0' });
+    expect(statuses(await done('prio', { UPDATE: [recordMessage(1, { id: '000000007' })] }))).toEqual(['UPDATED']);
+    expect((await eager.kill('SIGTERM')).status).toBe(0);
   });
 });

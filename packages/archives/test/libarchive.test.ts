@@ -4,6 +4,7 @@ import { collect, hasTool, temporaryFolder } from '@accession/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BadDelivery } from '../src/index.ts';
 import { entriesIn, MODIFIED, packed, prose, read, summaryOf } from './deliveries.ts';
+import { cabOf, lhaOf, rarOf } from './stored-writers.ts';
 import { zipOf } from './zip-writer.ts';
 
 const FILES = { 'a.xml': prose(31), 'an empty file with a long name': '', 'é b.xml': prose(9000) };
@@ -35,6 +36,15 @@ describe.skipIf(!['bsdtar', 'ar', 'xz'].every(hasTool))('the kinds that libarchi
     expect(await read(whole)).toEqual(summaryOf(FILES));
     expect((await collect(entriesIn(whole))).map(({ modifiedAt }) => modifiedAt)).toEqual(Array(3).fill(MODIFIED));
     expect(await refusal(whole.subarray(0, Math.floor(whole.length * 0.6)))).toContain('cut short');
+  });
+
+  test.each([rarOf, cabOf, lhaOf])('%o gives its entries, and is refused when cut', async (write) => {
+    const files = { 'a.xml': prose(3), 'b.xml': prose(20) };
+    const whole = write(files);
+    expect(await read(whole)).toEqual(summaryOf(files));
+    for (const end of [whole.indexOf('b.xml') - 2, whole.length - 100]) {
+      expect(await refusal(whole.subarray(0, end))).toContain('cut short');
+    }
   });
 
   test('they are opened inside other archives, and those inside them', async () => {
