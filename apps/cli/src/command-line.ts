@@ -43,6 +43,7 @@ const COMMANDS: readonly Entry[] = [
       choice('--operation <operation>', 'what each record does (default: UPSERT)', OPERATIONS),
       new Option('--replace', 'replace RDF records whole, and not property by property'),
       new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
+      new Option('--no-complete', 'it is only a part, although its profile says "complete: true"'),
       new Option('--dry-run', 'show what it would do, and change nothing'),
       new Option('--again', 'load a delivery that was loaded before'),
       new Option('--together', 'take all the files as one delivery'),
@@ -79,6 +80,20 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
+    usage: 'inspect <files...>',
+    about: 'show the formats, encodings, fields and ids in files, and propose a profile',
+    options: [
+      new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
+      new Option('--profile', 'print only the proposed profile').conflicts('json'),
+    ],
+    load: async () => (await import('./commands/inspect.ts')).inspect,
+  },
+  {
+    usage: 'sources',
+    about: 'list the sources, with their records, last deliveries and problems',
+    load: async () => (await import('./commands/sources.ts')).sources,
+  },
+  {
     usage: 'jobs [id]',
     about: 'list the jobs, or show one',
     load: async () => (await import('./commands/jobs.ts')).jobs,
@@ -105,6 +120,16 @@ const COMMANDS: readonly Entry[] = [
       new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
     ],
     load: async () => (await import('./commands/changes.ts')).changes,
+  },
+  {
+    usage: 'export',
+    about: 'write the held records to one file',
+    options: [
+      repeatable('--source <name>', 'only those of this source; it may be given again (default: all)'),
+      new Option('--format <format>', "iso2709, marcxml, mrk, turtle or csv (default: by the file's extension)"),
+      new Option('--out <file>', 'the file to write (default: standard output)'),
+    ],
+    load: async () => (await import('./commands/export.ts')).exportRecords,
   },
   {
     usage: 'undo <job>',

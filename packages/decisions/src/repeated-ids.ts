@@ -1,5 +1,5 @@
 import type { Item, Position } from '@accession/jobs';
-import { inOaiRecord, originalOf, unpack } from '@accession/records';
+import { originalOfPacked } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
 import { ambiguity, marcIn, matching } from './matching.ts';
 
@@ -60,7 +60,7 @@ export function settleOaiDeletion(deletion: DeletionItem, isLater: boolean, item
   return [superseded(item, deletion), { ...deleting, record: { ...item.record, deletes: true } }];
 }
 
-function superseded(item: RecordItem | DeletionItem, by: Item): Item {
+export function superseded(item: RecordItem | DeletionItem, by: Item): Item {
   return skipped(item, 'superseded', `superseded by ${recordAt(by.position)}, which has the same id`);
 }
 
@@ -70,10 +70,7 @@ function skipped(item: RecordItem | DeletionItem, because: 'stale' | 'superseded
 }
 
 export function rejected({ sequence, position, record }: RecordItem, reason: string): Item {
-  const [key, original] = [
-    { format: record.format, id: record.id },
-    inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId),
-  ];
+  const [key, original] = [{ format: record.format, id: record.id }, originalOfPacked(record)];
   return { kind: 'rejected', sequence, position, key, reason, original };
 }
 

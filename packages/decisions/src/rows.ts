@@ -8,7 +8,7 @@ import {
   type Status,
   withoutTexts,
 } from '@accession/jobs';
-import { inOaiRecord, originalOf, recordFromText, unpack } from '@accession/records';
+import { originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
@@ -17,15 +17,29 @@ export function rowFor(incoming: Incoming, status: Status, reason: string | null
   switch (incoming.kind) {
     case 'record': {
       const { format, id, title, doi } = incoming.record;
-      const original =
-        status === 'rejected'
-          ? inOaiRecord(originalOf(unpack(incoming.record), incoming.record.syntax), incoming.record.oaiId)
-          : undefined;
+      const original = status === 'rejected' ? originalOfPacked(incoming.record) : undefined;
       const syntax = isChange(status) ? incoming.record.syntax : undefined;
-      return { ...row, format, id, notes: incoming.notes, title, doi, original, syntax };
+      // Most rows are of this kind, and spelling them out is several times as quick as a spread.
+      return {
+        sequence,
+        position,
+        status,
+        reason,
+        notes: incoming.notes,
+        headers,
+        format,
+        id,
+        title,
+        doi,
+        original,
+        syntax,
+      };
     }
-    case 'deletion':
-      return { ...row, format: null, id: incoming.name };
+    case 'deletion': {
+      const { name, listed } = incoming;
+      const original = listed && status === 'rejected' ? originalOfListed(name, listed) : undefined;
+      return { ...row, format: null, id: name, ...(original && { original }) };
+    }
     case 'fix':
       return { ...row, format: 'marc', id: incoming.id };
     case 'reversal':

@@ -74,6 +74,29 @@ export class ItemList {
     this.#scratch.database.run(update, ...span, oaiId, item.sequence);
   }
 
+  /** The same for an item that may have another match key, or none. */
+  replaceWithKey(item: Item): void {
+    this.replace(item);
+    const match = (item.kind === 'record' && item.record.match) || null;
+    this.#scratch.database.run('UPDATE item SET match = ? WHERE sequence = ?', match, item.sequence);
+  }
+
+  get(sequence: number): Item {
+    const span = this.#scratch.database.get<[number, number]>(
+      'SELECT offset, length FROM item WHERE sequence = ?',
+      sequence,
+    );
+    if (!span) throw new RangeError(`there is no item ${sequence}`);
+    return decodeItem(this.#scratch.spool.read(span));
+  }
+
+  /** The record that is to be loaded under this match key, unless there are several. */
+  onlyRecordWith(match: string): RecordItem | undefined {
+    const sequences = this.#scratch.list<number>('SELECT sequence AS value FROM item WHERE match = ?', match);
+    const [only, second] = sequences.map((sequence) => this.get(sequence)).filter((item) => item.kind === 'record');
+    return second ? undefined : only;
+  }
+
   lastWithOaiId(oaiId: string): RecordItem | undefined {
     const select = 'SELECT offset, length FROM item WHERE oai = ? ORDER BY sequence DESC LIMIT 1';
     const span = this.#scratch.database.get<[number, number]>(select, oaiId);

@@ -1,6 +1,6 @@
 import type { Note } from '@accession/records';
 import { CHANGES, type Counts, type SkipReason } from './outcome.ts';
-import type { StoredProfile } from './profile.ts';
+import type { StepTally, StoredProfile } from './profile.ts';
 
 export type Operation = 'UPSERT' | 'CREATE' | 'UPDATE' | 'DELETE' | 'FIX';
 export type Priority = 'prio' | 'bulk';
@@ -43,6 +43,10 @@ export interface Contents {
   readonly clashedInFolder?: true;
   /** Each of its OAI-PMH pages says that another follows. */
   readonly lacksLastPage?: true;
+  /** How many different ids its lists name for deletion. */
+  readonly listedIds?: number;
+  /** Its profile says to ignore all that it holds. */
+  readonly isIgnored?: true;
   readonly unreadable: {
     readonly count: number;
     readonly first: readonly { readonly sequence: number; readonly reason: string }[];
@@ -122,6 +126,8 @@ export interface Job extends Task {
   readonly keptOnly?: number | undefined;
   readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
+  /** In a dry run, what each step of its profile did. */
+  readonly tallies?: readonly StepTally[] | undefined;
   readonly error: Failure | null;
   /** The ledger no longer holds all the versions that it loaded and replaced. */
   readonly pruned: boolean;

@@ -26,6 +26,7 @@ import {
   type Work,
 } from './job.ts';
 import { isChange, NO_COUNTS, type Outcome } from './outcome.ts';
+import { tallied } from './profile.ts';
 
 /** Another process has taken over, so this one must drop what it was doing. */
 export class LeaseLost extends Error {
@@ -56,7 +57,7 @@ export function jobKey(request: JobRequest, sha256: string): string {
   const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
   const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256];
   return createHash('sha256')
-    .update(JSON.stringify([...facts, ...[encoding, profile?.digest].filter(Boolean)]))
+    .update(JSON.stringify([...facts, ...[encoding, profile?.digest, profile?.meaning].filter(Boolean)]))
     .digest('hex');
 }
 
@@ -163,7 +164,8 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
     if (outcome.because) skippedBecause[outcome.because] = (skippedBecause[outcome.because] ?? 0) + 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
-  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes };
+  const tallies = tallied(job.tallies, outcomes);
+  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes, tallies };
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 
