@@ -18,7 +18,7 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     ({ services, networks } = readCompose());
   });
 
-  test('holds the five apps, their four servers, two steps of setup and the command', () => {
+  test('holds the apps, their four servers, two steps of setup and the command', () => {
     expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'passwords', 'setup', 'accession'].sort());
   });
 
@@ -134,4 +134,8 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     await server.restart();
     expect([await takes('stack-only'), await takes('changed123')]).toEqual([false, true]);
   });
+});
+
+test("the export generator's image has the endpoint that mu-javascript-template gives to lblod's", () => {
+  expect(imageSettings('export-generator').MU_SPARQL_ENDPOINT).toBe('http://database:8890/sparql');
 });

@@ -57,6 +57,7 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
   }
 
   test.each([
+    ['fetcher', []],
     ['extractor', ['zlib-streams']],
     ['importer', []],
     ['export-generator', ['oxigraph']],
@@ -67,6 +68,11 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
     const [listing, usage] = stdout.split('Usage: ');
     expect(listing.trim().split('\n')).toEqual(['@photostructure', 'node-addon-api', 'node-gyp-build', ...modules]);
     expect(usage).toMatch(new RegExp(`^accession ${name} `));
+  });
+
+  test.each(['extractor', 'cli'])('%s has the programs for the rarer archives', async (name) => {
+    const { stdout } = await images[name].run(['bash', '-c', 'bsdtar --version; bsdcat --version']);
+    expect(stdout).toMatch(/^bsdtar .*\nbsdcat /);
   });
 
   test('the extractor is given settings with dots in their names', async () => {

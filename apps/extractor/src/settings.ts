@@ -1,5 +1,6 @@
 import { integer, oneOf, type Settings, setting, text } from '@accession/config';
 import { logSettings } from '@accession/logger';
+import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
@@ -38,10 +39,12 @@ export const extractorSettings = {
   }),
   ...inboxSettings,
   ...rawSettings,
+  MAX_RECORD_BYTES: inboxSettings.MAX_RECORD_BYTES,
   ...queueSettings,
   ...jobStoreSettings,
   ...logSettings,
   ...monitorSettings,
+  ...noticeSettings,
 };
 
 export type ExtractorSettings = Settings<typeof extractorSettings>;

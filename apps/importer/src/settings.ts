@@ -4,6 +4,7 @@ import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
 import { recordLoadSettings } from '@accession/melinda';
+import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
@@ -21,7 +22,7 @@ export const importSettings = {
     about: 'The most records that are loaded together. Unset, 1000 for the catalogue and 100 for record-load-api.',
     example: '100',
   }),
-  POLL_WAIT_TIME: setting(integer(1), {
+  POLL_WAIT_TIME: setting(integer(0), {
     about: 'Milliseconds between looks for work when idle, and for prio jobs during a bulk job.',
     default: '100',
   }),
@@ -51,6 +52,7 @@ const shared = {
   ...queueSettings,
   ...jobStoreSettings,
   ...monitorSettings,
+  ...noticeSettings,
 };
 
 /** The service's settings, by its target. In Melinda's place it has that importer's servers by default. */
