@@ -122,3 +122,13 @@ test('a mended RDF reject keeps its OAI identifier, which is no part of the reco
   expect([heldIn(mended), mended.dumps.ttl.includes('oai:example.org')]).toEqual([['Tides'], false]);
   expect((await run(write('b.xml', answer(deleted('tides'))))).counts).toMatchObject({ deleted: 1 });
 });
+
+test('of an RDF record that comes twice in one harvest, only the later version is loaded', async () => {
+  const { run, write } = installation();
+  const pages = [
+    answer(live('a', rdfXml(1, 'Reefs')), live('b', rdfXml(2, 'Tides'))),
+    answer(live('b', rdfXml(2, 'Dunes'))),
+  ];
+  const result = await run(...pages.map((page, index) => write(`page-${index}.xml`, page)), '--together');
+  expect([result.status, heldIn(result)]).toEqual([0, ['Dunes', 'Reefs']]);
+});

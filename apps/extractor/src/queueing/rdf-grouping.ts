@@ -23,11 +23,13 @@ import type { Span } from './spool.ts';
 
 /**
  * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
- * later the subject that owns it.
+ * later the subject that owns it. `harvested` has the offsets of the first and the last run of each OAI-PMH record.
  */
 export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA}; ${SPLIT_SCHEMA};
   CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
   CREATE INDEX run_by_record ON run (record);
+  CREATE TABLE harvested (last INTEGER PRIMARY KEY, first INTEGER, oai TEXT, subject TEXT);
+  CREATE INDEX harvested_by_oai ON harvested (oai, subject);
   CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
   CREATE INDEX entry_by_digest ON entry (digest)`;
 
@@ -40,6 +42,17 @@ const INSERT_ENTRY = `
 const MOVE_OWNED_RUNS = `
   UPDATE run SET record = link.root FROM link
   WHERE link.id BETWEEN ? AND ? AND link.root IS NOT NULL AND run.record = link.node`;
+
+const INSERT_HARVESTED = `
+  INSERT INTO harvested SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)`;
+
+const HARVESTED_AGAIN = `
+  SELECT last, first FROM harvested AS own WHERE last > ? AND EXISTS (
+    SELECT 1 FROM harvested AS later WHERE (later.oai, later.subject) = (own.oai, own.subject) AND later.last > own.last)
+  ORDER BY last`;
+
+// A blank node that is a record of its own may belong to a neighbour that has no named subject.
+const DROP_RUNS = "DELETE FROM run WHERE offset BETWEEN ?2 AND ?1 AND +record NOT GLOB '_:*'";
 
 const FIRST_RUNS = `
   SELECT offset, length, record, entry, name,
@@ -72,6 +85,7 @@ export class RdfGrouping {
   readonly #maxRecordBytes: number;
   #entry = 0;
   #entryStart: { readonly offset: number; readonly links: number } | undefined;
+  #sinceHeader: { readonly first: number; readonly last: number } | undefined;
 
   constructor(scratch: Scratch, maxRecordBytes: number) {
     this.#scratch = scratch;
@@ -82,6 +96,19 @@ export class RdfGrouping {
 
   /** Adds to the entry that is being read, which `keepEntry` or `takeBackEntry` then ends. */
   add(triples: readonly Triple[], areLines = false): void {
+    let start = 0;
+    // The triple that has the identifier is the last of its OAI-PMH record.
+    for (const [index, { oaiId, subject }] of triples.entries()) {
+      if (oaiId === undefined) continue;
+      this.#addRuns(triples.slice(start, index + 1), areLines);
+      const { first, last } = this.#sinceHeader ?? { first: 0, last: 0 };
+      this.#scratch.insert(INSERT_HARVESTED, [last, first, oaiId, subject]);
+      [this.#sinceHeader, start] = [undefined, index + 1];
+    }
+    this.#addRuns(triples.slice(start), areLines);
+  }
+
+  #addRuns(triples: readonly Triple[], areLines: boolean): void {
     const links = this.#blankNodes.mark;
     const runs = new Map<string, Triple[]>();
     for (const triple of triples.map((each) => this.#scoped(each))) {
@@ -93,12 +120,13 @@ export class RdfGrouping {
       const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
       this.#scratch.insert(INSERT_RUN, [offset, length, subject, this.#entry]);
       this.#entryStart ??= { offset, links };
+      this.#sinceHeader = { first: this.#sinceHeader?.first ?? offset, last: offset };
     }
   }
 
   keepEntry(name: string | null, digest: string): void {
     this.#scratch.database.run(INSERT_ENTRY, this.#entry++, JSON.stringify(name), digest);
-    this.#entryStart = undefined;
+    [this.#entryStart, this.#sinceHeader] = [undefined, undefined];
   }
 
   takeBackEntry(): void {
@@ -106,7 +134,8 @@ export class RdfGrouping {
     this.#scratch.database.run('DELETE FROM run WHERE offset >= ?', this.#entryStart.offset);
     this.#blankNodes.takeBackTo(this.#entryStart.links);
     this.#splitDump.takeBack(this.#entry);
-    this.#entryStart = undefined;
+    this.#scratch.database.run('DELETE FROM harvested WHERE last >= ?', this.#entryStart.offset);
+    [this.#entryStart, this.#sinceHeader] = [undefined, undefined];
   }
 
   /** Each record stands where the delivery first spoke of it. */
@@ -114,6 +143,10 @@ export class RdfGrouping {
     await this.#splitDump.join();
     await this.#blankNodes.findRoots();
     for await (const range of this.#blankNodes.ranges()) this.#scratch.database.run(MOVE_OWNED_RUNS, ...range);
+    // A record that changes during a harvest comes twice, and only its later version counts.
+    for await (const page of this.#scratch.pages<[number, number]>(HARVESTED_AGAIN, -1)) {
+      for (const range of page) this.#scratch.database.run(DROP_RUNS, ...range);
+    }
 
     let place = { entry: -1, number: 0 };
     for await (const page of this.#scratch.pages<[...Span, string, number, string, number]>(FIRST_RUNS, -1)) {
