@@ -55,6 +55,7 @@ test.each([
   ['lost digits', 'isbn\n9.78E+12\n', {}, /shortened a number to 9.78E\+12/],
   ['lost digits with a decimal comma', '9,78E+12\n', { column: '1' }, /shortened a number to 9,78E\+12/],
   ['a comma that may be a delimiter', 'id\n254,026\n', { column: '1', pad: 9 }, /one value or several cells/],
+  ['a comma in a title before the id', 'title,id\nReport, 1999,11\n', { column: 'id' }, /3 cells under 2 headers/],
   ['no id', 'id,title\n,Tides\n', { column: '1' }, /has no id/],
   ['several columns and none named', '1,2\n3,4\n', {}, /several columns/],
   ['another header', 'a,b\n1,2\n', { column: 'id' }, /no column headed "id".*"a,b"/],

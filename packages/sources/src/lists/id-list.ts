@@ -65,9 +65,12 @@ async function* readList(
       const isOneValue =
         (isOneColumn && row.cells.filter(Boolean).length > 1 && delimiter !== '\t') ||
         ((isOneColumn || !header) && layout.column === 0 && NUMBER_WITH_COMMA.test(row.text.trim()));
-      const cell = isOneValue ? row.text.trim() : (row.cells[layout.column] ?? '');
+      const slipped = whyCellsHaveSlipped(row, header, layout.column);
+      // The reject of a row that has slipped has no id, or running it unmended would delete the wrong record after all.
+      const cell = isOneValue ? row.text.trim() : slipped ? '' : (row.cells[layout.column] ?? '');
+      const doubt = isOneValue && list.column !== undefined ? oneOrSeveral(cell) : slipped;
       const place = { number: ++number, line: row.number };
-      yield parsedRow(row, cell, place, isOfRejects ? statedIn(row) : list, isOneValue && list.column !== undefined);
+      yield parsedRow(row, cell, place, isOfRejects ? statedIn(row) : list, doubt);
     }
   }
   if (number === 0) yield { kind: 'nothing' };
@@ -77,15 +80,24 @@ function statedIn({ cells: [, pad, kind] }: Row): IdList {
   return { pad: Math.min(Number(pad), 100) || undefined, kind: KINDS.find((known) => known === kind) };
 }
 
-function parsedRow(row: Row, cell: string, place: Place, list: IdList, isAmbiguous: boolean): Parsed {
+function oneOrSeveral(text: string): string {
+  return `${JSON.stringify(text.slice(0, 100))} may be one value or several cells: leave only the id in this row`;
+}
+
+/** A comma in a title that has no quotes would put a part of that title, such as a year, in the column of ids. */
+function whyCellsHaveSlipped(
+  { cells }: Row,
+  header: readonly string[] | undefined,
+  column: number,
+): string | undefined {
+  if (!header || column === 0 || !cells.slice(header.length).some(Boolean)) return undefined;
+  return `it has ${cells.length} cells under ${header.length} headers, so its id may have slipped out of its column`;
+}
+
+function parsedRow(row: Row, cell: string, place: Place, list: IdList, doubt: string | undefined): Parsed {
   const { pad, kind = 'bibliographic' } = list;
   const id = idIn(cell, pad);
-  const reason =
-    id === undefined
-      ? digitsLost(cell)
-      : isAmbiguous
-        ? `${JSON.stringify(cell.slice(0, 100))} may be one value or several cells: leave only the id in this row`
-        : faultOf(id, row);
+  const reason = id === undefined ? digitsLost(cell) : (doubt ?? faultOf(id, row));
   if (reason) return { kind: 'unreadable', reason, place, original: originalOfListed(cell, kind, pad, row.text) };
   return { kind: 'listed', id: id ?? '', of: kind, place };
 }
