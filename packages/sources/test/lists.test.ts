@@ -20,6 +20,7 @@ test.each([
   ['the line ends of an old Mac', 'Nummer,Titel\r254026,a\r731545,b\r'],
   ['UTF-16 with tabs', Buffer.from('\ufeffid\ttitle\r\n254026\ta, b\r\n731545\tc, d\r\n', 'utf16le')],
   ['Windows-1252 in another column', Buffer.from('Numéro;Titre\n254026;été\n731545;a, b\n', 'latin1')],
+  ['a semicolon in every title', '254026,Lights; buoys\n731545,Tides; a guide\n'],
   ['a sep= line', 'sep=|\nid|a,b\n254026|a,b\n731545|c,d\n'],
   ['quotes, and a line break in a cell', '"id","title"\n"254026","a,\n99"\n"731545","say ""b"""\n'],
   ['a quote that never closes', 'id,title\n254026,"a\n731545,"b"\n'],

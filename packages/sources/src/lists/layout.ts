@@ -6,14 +6,17 @@ export const SAMPLE_ROWS = 50;
 const HEADER_WORD =
   /^(?:ids?|identifiers?|no|nr|num|numbers?|sys|system|control|records?|bib|mms|e?isbns?|e?issn|doi|oclc|ocn|lccn|ur[il]|iri|titles?|deleted?|deletes|deletions)$/i;
 
-/** The one that most lines have. */
+/** The one that most lines have. Of two that are as common, one that has a space after it is only punctuation. */
 export function delimiterOf(start: string): string {
   const lines = start
     .split(LINE_BREAK, SAMPLE_ROWS * 4)
     .map((line) => line.replace(/"[^"]*"/g, ''))
     .slice(0, SAMPLE_ROWS);
-  const counts = DELIMITERS.map((delimiter) => lines.filter((line) => line.includes(delimiter)).length);
-  return SEPARATOR_LINE.exec(start)?.[1] ?? DELIMITERS[counts.indexOf(Math.max(...counts))] ?? '\t';
+  const linesWith = (delimiter: string): number => lines.filter((line) => line.includes(delimiter)).length;
+  const linesWithBare = (delimiter: string): number =>
+    lines.filter((line) => line.replaceAll(`${delimiter} `, '').includes(delimiter)).length;
+  const [likeliest] = DELIMITERS.toSorted((a, b) => linesWith(b) - linesWith(a) || linesWithBare(b) - linesWithBare(a));
+  return SEPARATOR_LINE.exec(start)?.[1] ?? likeliest ?? '\t';
 }
 
 export interface Layout {
