@@ -3,7 +3,7 @@ import type { Field } from '@accession/records';
 import type { FieldTest } from './conditions.ts';
 import { changeEach, changeValues, type Fields, withFields, withoutPart, withSubfields, withValue } from './fields.ts';
 import type { Pattern } from './pattern.ts';
-import { hasCode, hasTag, isControlTag, LEADER, type Selector, valuesOf, withBlanks } from './selector.ts';
+import { hasCode, hasTag, isControlTag, LEADER, lengthOf, type Selector, valuesOf, withBlanks } from './selector.ts';
 
 export type Edit = (fields: Fields) => Fields;
 
@@ -51,13 +51,13 @@ export function replace(choice: Choice, pattern: Pattern, template: string): Edi
 
 export function set(choice: Choice, text: string, hasWhere: boolean): Edit {
   const { part, tag } = choice;
-  if (part.kind === 'field' || part.kind === 'subfields') {
+  const length = lengthOf(part);
+  if (length === undefined) {
     if (!isOneText(choice)) throw new WrongRule('set', 'one subfield, a control field, positions or an indicator');
     if (text.trim() === '') throw new WrongRule('to', 'some text; drop removes a value');
     const edit = onEach(choice, (field) => withValue(field, part, text));
     return part.kind === 'field' && !hasWhere ? (fields) => withControlField(fields, tag, text) : edit;
   }
-  const length = part.kind === 'positions' ? part.end - part.start : 1;
   if (text.length !== length || /[^ -~]/.test(text))
     throw new WrongRule('to', `${length === 1 ? 'one character' : `${length} characters`}, with _ for a blank`);
   return onEach(choice, (field) => withValue(field, part, withBlanks(text)));

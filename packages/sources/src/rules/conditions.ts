@@ -1,8 +1,9 @@
+import { counted } from '@accession/config';
 import { about, trueOrFalse } from '@accession/config/yaml';
 import type { Field } from '@accession/records';
 import { z } from 'zod';
 import { PATTERN } from './pattern.ts';
-import { type Part, partIn, selectorIn, valuesAmong, valuesOf, withBlanks } from './selector.ts';
+import { lengthOf, type Part, partIn, selectorIn, valuesAmong, valuesOf, withBlanks } from './selector.ts';
 
 /** Whether it holds for the values that were found. One value that fits is enough. */
 type Condition = (values: readonly string[], part: Part) => boolean;
@@ -68,7 +69,7 @@ function conditions<Subject>(
   return z.record(z.string(), STATED, expected).transform((stated, context) => {
     if (Object.keys(stated).length === 0) context.addIssue(expected);
     const tests = Object.entries(stated).flatMap(([key, value]) => {
-      const condition = conditionOf(value);
+      const condition = conditionOf(value, lengthOf(selectorIn(key)?.part ?? partIn(key)));
       const test = typeof condition === 'string' ? undefined : testOf(key, condition);
       const message = typeof condition === 'string' ? condition : `${expected}, but found "${key}"`;
       if (!test) context.addIssue({ code: 'custom', path: [key], message });
@@ -78,9 +79,9 @@ function conditions<Subject>(
   });
 }
 
-/** Gives what is wrong with it, if anything is. */
-function conditionOf(stated: Stated): Condition | string {
-  if (typeof stated === 'string' || Array.isArray(stated)) return isAnyOf([stated].flat());
+/** Gives what is wrong with it, if anything is. `length` is that of the positions or the indicator that it looks at. */
+function conditionOf(stated: Stated, length: number | undefined): Condition | string {
+  if (typeof stated === 'string' || Array.isArray(stated)) return isAnyOf([stated].flat(), length);
   if ((stated.matches === undefined) === (stated.missing === undefined)) return EXPECTED;
   if (stated.matches !== undefined) {
     const { data: pattern, error } = PATTERN.safeParse(stated.matches);
@@ -90,8 +91,11 @@ function conditionOf(stated: Stated): Condition | string {
   return missing === undefined ? EXPECTED : (values) => (values.length === 0) === missing;
 }
 
-function isAnyOf(wanted: readonly string[]): Condition | string {
+function isAnyOf(wanted: readonly string[], length: number | undefined): Condition | string {
   if (wanted.includes('')) return `${EXPECTED}, and a blank as _`;
+  const misfit = length && wanted.find((text) => text.length !== length);
+  if (misfit)
+    return `expected ${counted(length, 'character')} in place of "${misfit}", with _ for a blank and several values as [a, b]`;
   const texts = new Set(wanted.map((text) => text.trim().normalize('NFC')));
   const codes = new Set(wanted.map(withBlanks));
   return (values, { kind }) =>

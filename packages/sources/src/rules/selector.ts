@@ -46,6 +46,12 @@ export function partIn(text: string): Part | undefined {
   return Number(first) <= Number(last) ? { kind: 'positions', start: Number(first), end: Number(last) + 1 } : undefined;
 }
 
+/** How many characters it has, if that is fixed. */
+export function lengthOf(part: Part | undefined): number | undefined {
+  if (part?.kind === 'positions') return part.end - part.start;
+  return part?.kind === 'ind1' || part?.kind === 'ind2' ? 1 : undefined;
+}
+
 /** A tag with letters, such as Aleph's FMT and CAT, can be of either sort. */
 export function canHave(tag: string, part: Part): boolean {
   if (part.kind === 'field') return true;
