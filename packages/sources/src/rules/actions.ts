@@ -1,7 +1,16 @@
 /* Each action turns what a rule states into a function on a record's fields, or says which of its keys is wrong. */
 import type { Field } from '@accession/records';
 import type { FieldTest } from './conditions.ts';
-import { changeEach, changeValues, type Fields, withFields, withoutPart, withSubfields, withValue } from './fields.ts';
+import {
+  changeEach,
+  changeValues,
+  controlText,
+  type Fields,
+  withFields,
+  withoutPart,
+  withSubfields,
+  withValue,
+} from './fields.ts';
 import type { Pattern } from './pattern.ts';
 import { hasCode, hasTag, isControlTag, LEADER, lengthOf, type Selector, valuesOf, withBlanks } from './selector.ts';
 
@@ -55,8 +64,9 @@ export function set(choice: Choice, text: string, hasWhere: boolean): Edit {
   if (length === undefined) {
     if (!isOneText(choice)) throw new WrongRule('set', 'one subfield, a control field, positions or an indicator');
     if (text.trim() === '') throw new WrongRule('to', 'some text; drop removes a value');
-    const edit = onEach(choice, (field) => withValue(field, part, text));
-    return part.kind === 'field' && !hasWhere ? (fields) => withControlField(fields, tag, text) : edit;
+    const value = controlText(tag, text);
+    const edit = onEach(choice, (field) => withValue(field, part, value));
+    return part.kind === 'field' && !hasWhere ? (fields) => withControlField(fields, tag, value) : edit;
   }
   if (text.length !== length || /[^ -~]/.test(text))
     throw new WrongRule('to', `${length === 1 ? 'one character' : `${length} characters`}, with _ for a blank`);

@@ -6,6 +6,8 @@ import { hasCode, isControlTag, LEADER, type Part, withBlanks } from './selector
 export type Fields = readonly Field[];
 
 const MOST_NEW_FIELDS = 1000;
+/** That of 007 depends on the material. */
+const CODED_LENGTHS: Readonly<Record<string, number>> = { '006': 18, '007': 0, '008': 40 };
 
 /** `change` gives `undefined` for an item that is to go. */
 export function changeEach<T>(items: readonly T[], change: (item: T) => T | undefined): readonly T[] {
@@ -109,9 +111,10 @@ export function describeField(field: Field): string {
  * MarcEdit's `=949  \\$lonline`, where every `$` does.
  */
 export function fieldIn(text: string): Field | undefined {
-  const [, tag, rest = ''] = /^=?([\dA-Z]{3}) +(\S.*)$/.exec(text.trim()) ?? [];
+  const [, tag, rest = ''] = /^=?([\dA-Z]{3}) +(\S.*)$/.exec(text.trimStart()) ?? [];
   if (!tag || tag === LEADER || tag === '000' || /^\d.*X/.test(tag)) return undefined;
-  if (isControlTag(tag)) return { tag, value: rest.replaceAll('\\', ' ') };
+  if (tag in CODED_LENGTHS) return { tag, value: controlText(tag, rest) };
+  if (isControlTag(tag)) return { tag, value: rest.trim().replaceAll('\\', ' ') };
   const [, indicators, body = ''] = /^([\da-z_#\\]{2}) *(\$[\da-z].+)$/.exec(rest) ?? [];
   if (!indicators) return undefined;
   const pieces = body[2] === ' ' ? body.split(/ +(?=\$[\da-z](?: |$))/) : body.split(/(?=\$)/);
@@ -122,6 +125,12 @@ export function fieldIn(text: string): Field | undefined {
   if (subfields.some(({ code, value }) => !/^[\da-z]$/.test(code) || value === '')) return undefined;
   const [ind1 = ' ', ind2 = ' '] = withBlanks(indicators);
   return { tag, ind1, ind2, subfields };
+}
+
+/** What a profile states for a whole control field. In a coded one, `_` is a blank, and those at the end may be left out. */
+export function controlText(tag: string, text: string): string {
+  const length = CODED_LENGTHS[tag];
+  return length === undefined ? text : withBlanks(text).padEnd(length);
 }
 
 export function sizeOf(fields: Fields): number {
