@@ -148,6 +148,8 @@ test.each([
   ['rules:\n- skip: x\n  unless: { 008/35-37: "eng, fre" }', /line 3: .*3 characters in place of "eng, fre"/],
   ['rules:\n- skip: x\n  unless: { 008/15-17: [enk, fr] }', /line 3: .*3 characters in place of "fr"/],
   ['rules:\n- drop: 650\n  where: { ind2: _7 }', /line 3: .*1 character in place of "_7"/],
+  ['rules:\n- add: 949 __ $l online$t e-book', /line 2: "add" is wrong: .*a space on each side/],
+  ['rules:\n- add: 949 __ $l online $te-book', /line 2: "add" is wrong: .*a space on each side/],
   ['rules:\n- skip: all', /line 2: "if" is missing/],
   ['rules:\n- drop: 650\n  where: { 2: x }', /line 3: "where" is wrong: .*but found "2"/],
   ['rules:\n- drop: 650\n  where: { ind2: }', /line 3: "where" is wrong/],

@@ -118,6 +118,8 @@ export function fieldIn(text: string): Field | undefined {
   const [, indicators, body = ''] = /^([\da-z_#\\]{2}) *(\$[\da-z].+)$/.exec(rest) ?? [];
   if (!indicators) return undefined;
   const pieces = body[2] === ' ' ? body.split(/ +(?=\$[\da-z](?: |$))/) : body.split(/(?=\$)/);
+  // In `$l online$t e-book` a subfield is surely meant, and in `Micro$oft` none.
+  if (pieces.some((piece) => /.\$[a-z]/.test(piece))) return undefined;
   const subfields = pieces.map((piece) => ({
     code: piece.charAt(1),
     value: piece.slice(2).trim().replaceAll('{dollar}', '$'),

@@ -111,7 +111,11 @@ function editOf(action: Exclude<Action, 'skip'>, stated: Stated): Edit {
     }
     case 'add': {
       const field = fieldIn(needed('add'));
-      if (!field) throw new WrongRule('add', 'a tag, two indicators with _ for a blank, and subfields');
+      if (!field)
+        throw new WrongRule(
+          'add',
+          'a tag, two indicators with _ for a blank, and subfields with a space on each side of the code',
+        );
       return add(field);
     }
   }
