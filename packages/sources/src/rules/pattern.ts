@@ -50,11 +50,13 @@ export class Pattern {
     return this.#expression.test(value.normalize('NFC'));
   }
 
-  /** In the template, `$1` stands for the pattern's first group. A `$` that names no group is text. */
+  /** In the template, `$1`, `${1}` and `\1` stand for the pattern's first group. One that names no group is text. */
   replacer(template: string): (value: string) => string {
     const groups = Math.min(this.#expression.groupCount(), 9);
-    const pieces = groups === 0 ? [template] : template.split(new RegExp(`\\$([1-${groups}])`));
-    return (value) => (this.isIn(value) ? this.#replace(value, pieces) : value);
+    const group = `[1-${groups}]`;
+    const pieces = groups === 0 ? [template] : template.split(new RegExp(`([$\\\\]${group}|\\$\\{${group}\\})`));
+    const numbered = pieces.map((piece, index) => (index % 2 ? piece.replace(/\D/g, '') : piece));
+    return (value) => (this.isIn(value) ? this.#replace(value, numbered) : value);
   }
 
   /** Every second piece is the number of a group. */
