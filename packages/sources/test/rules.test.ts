@@ -151,6 +151,8 @@ test.each([
   ['rules:\n- drop: 650\n  where: { ind2: _7 }', /line 3: .*1 character in place of "_7"/],
   ['rules:\n- add: 949 __ $l online$t e-book', /line 2: "add" is wrong: .*a space on each side/],
   ['rules:\n- add: 949 __ $l online $te-book', /line 2: "add" is wrong: .*a space on each side/],
+  ['rules:\n- move: 0XX\n  to: 900', /line 3: "to" is wrong: .*control fields/],
+  ['rules:\n- copy: 245\n  to: XXX', /line 3: "to" is wrong: expected a tag with no X/],
   ['rules:\n- skip: all', /line 2: "if" is missing/],
   ['rules:\n- drop: 650\n  where: { 2: x }', /line 3: "where" is wrong: .*but found "2"/],
   ['rules:\n- drop: 650\n  where: { ind2: }', /line 3: "where" is wrong/],

@@ -79,10 +79,11 @@ export function add(field: Field): Edit {
 
 /** In the template, `{}` stands for the value. */
 export function copy(from: Choice, to: Selector, template: string | undefined): Edit {
-  if (to.tag.includes('X') && /^\d/.test(to.tag) && to.tag !== from.tag) throw new WrongRule('to', 'a tag with no X');
+  if (/^\d.*X|^XXX$/.test(to.tag) && to.tag !== from.tag) throw new WrongRule('to', 'a tag with no X');
   if (isWholeDataField(from) && isWholeDataField(to)) {
     if (template !== undefined) throw new WrongRule('as', 'it only where "to" is a subfield or a control field');
     if (to.tag === from.tag) throw new WrongRule('to', 'another tag');
+    if (/^[0X][0X]/.test(from.tag)) throw new WrongRule('to', `a subfield, since ${from.tag} includes control fields`);
     const copyOf = (field: Field): Field => ({ ...field, tag: to.tag });
     return (fields) => withFields(fields, fields.filter(from.picks).map(copyOf));
   }
