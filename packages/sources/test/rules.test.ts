@@ -116,6 +116,12 @@ describe('no profile can hang a job', () => {
     ['- { copy: 500$a, to: 500$a, as: "x{}" }\n- { copy: 500$a, to: 500$a, as: "y{}" }\n'.repeat(40), 'a', /too large/],
     [`- { replace: 500, pattern: '[ab]{900}', with: x }`, 'a'.repeat(100_000), /too long for its pattern/],
     [`- { replace: 500, pattern: 'a*b|a', with: x }`, 'a'.repeat(300_000), /takes too long/],
+    [
+      '- { move: 500$a, to: 500$b, as: "{}{}" }\n- { move: 500$b, to: 500$a, as: "{}{}" }\n'.repeat(20),
+      'a',
+      /too large/,
+    ],
+    [`- { copy: 500$a, to: 590$a, as: "${'{}'.repeat(70_000)}" }`, 'a'.repeat(9000), /too large/],
     ['- drop: XXX', 'a', /no field/],
   ])('a record that rules would blow up, or work on for long, is rejected (%#)', (rules, value, reason) => {
     expect(edit(`rules:\n${rules}`, [`500 __|a${value}`])).toMatchObject({

@@ -11,7 +11,7 @@ import {
   withSubfields,
   withValue,
 } from './fields.ts';
-import type { Pattern } from './pattern.ts';
+import { MOST_GROWTH, Overrun, type Pattern } from './pattern.ts';
 import { hasCode, hasTag, isControlTag, LEADER, lengthOf, type Selector, valuesOf, withBlanks } from './selector.ts';
 
 export type Edit = (fields: Fields) => Fields;
@@ -89,8 +89,7 @@ export function copy(from: Choice, to: Selector, template: string | undefined): 
   }
   if (!isOneText(to)) throw new WrongRule('to', 'one subfield, or a control field');
   if (template?.includes('{}') === false) throw new WrongRule('as', 'some text with {} where the value goes');
-  const textsOf = (field: Field): string[] =>
-    valuesOf(field, from.part).map((value) => template?.split('{}').join(value) ?? value);
+  const textsOf = (field: Field): string[] => valuesOf(field, from.part).map((value) => filledIn(template, value));
   if (to.part.kind !== 'subfields') {
     return (fields) => {
       const [text] = fields.filter(from.picks).flatMap(textsOf);
@@ -126,10 +125,16 @@ export function move(from: Choice, to: Selector, template: string | undefined): 
   return onEach(from, (field) => {
     if ('value' in field || !field.subfields.some((one) => hasCode(from.part, one.code))) return field;
     const subfields = field.subfields.map((one) =>
-      hasCode(from.part, one.code) ? { code, value: template?.split('{}').join(one.value) ?? one.value } : one,
+      hasCode(from.part, one.code) ? { code, value: filledIn(template, one.value) } : one,
     );
     return { ...field, subfields };
   });
+}
+
+function filledIn(template: string | undefined, value: string): string {
+  const pieces = template?.split('{}') ?? ['', ''];
+  if ((pieces.length - 2) * value.length > MOST_GROWTH) throw new Overrun('it makes the record too large');
+  return pieces.join(value);
 }
 
 function onEach({ picks }: Choice, change: (field: Field) => Field | undefined): Edit {

@@ -83,7 +83,7 @@ function ruleOf(stated: Stated): Rule {
   const subjects = [stated[action] ?? []].flat().map((one) => (typeof one === 'string' ? one : one.text));
   const common = { name: `${action} ${subjects.join(', ')}`, applies: appliesWhen(stated) };
   if (action !== 'skip')
-    return { ...common, edit: editOf(action, stated), multiplies: action === 'copy' || action === 'replace' };
+    return { ...common, edit: editOf(action, stated), multiplies: ['copy', 'move', 'replace'].includes(action) };
   if (!stated.if && !stated.unless) throw new WrongRule('if', 'a condition, or every record would be skipped');
   return { ...common, skips: stated.skip ?? '' };
 }
