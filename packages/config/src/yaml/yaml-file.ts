@@ -1,5 +1,15 @@
 import { closest } from 'fastest-levenshtein';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+} from 'yaml';
 import type { z } from 'zod';
 import { UsageError } from '../usage-error.ts';
 import { keysAt } from './json-schema.ts';
@@ -16,6 +26,12 @@ export interface YamlFile<Value> {
 
 const MOST_BYTES = 256 * 1024;
 
+const BACKSLASHES = 'put a text with backslashes in single quotes';
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: BACKSLASHES,
+  BLOCK_AS_IMPLICIT_KEY: 'put a text with a colon in quotes, and begin the keys of one item in the same column',
+};
+
 /**
  * Reads a configuration file, or throws a `UsageError` that names its path and line. Every scalar is text, so that `035`
  * means what it says. A refusal shows the `examples` in the metadata of the key at fault.
@@ -30,7 +46,16 @@ export function parseYamlFile<Schema extends z.ZodType>(
   const lineAt = (offset: number): number => Math.max(lineCounter.linePos(offset).line, 1);
   const lineOf = (place: Path): number => lineAt(offsetOf(document, place));
   const [error] = [...document.errors, ...document.warnings];
-  if (error) throw new UsageError(`${path}, line ${lineAt(error.pos[0])}: this is not valid YAML (${error.message})`);
+  if (error) {
+    const advice = ADVICE[error.code] ? `: ${ADVICE[error.code]}` : '';
+    throw new UsageError(`${path}, line ${lineAt(error.pos[0])}: this is not valid YAML (${error.message})${advice}`);
+  }
+  visit(document, {
+    Scalar(_, scalar) {
+      const fault = whyMisread(scalar);
+      if (fault) throw new UsageError(`${path}, line ${lineAt(scalar.range?.[0] ?? 0)}: ${fault}`);
+    },
+  });
 
   const plain = plainOf(path, document);
   const result = schema.safeParse(plain);
@@ -39,6 +64,15 @@ export function parseYamlFile<Schema extends z.ZodType>(
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
   const place = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
   throw new UsageError(`${path}, line ${lineOf(place)}: ${describe(issue, document, schema)}`);
+}
+
+/** Valid YAML that says something else than its writer thinks. */
+function whyMisread({ type, value }: Scalar): string | undefined {
+  if (type === 'PLAIN' && /^[“‘„].*[”’“]$/s.test(String(value)))
+    return `the quotes around ${value} are curly, and would be part of the text: type straight ones`;
+  return type === 'QUOTE_DOUBLE' && String(value).includes('\b')
+    ? `\\b is read as a backspace: ${BACKSLASHES}`
+    : undefined;
 }
 
 function textOf(path: string, bytes: Uint8Array): string {
