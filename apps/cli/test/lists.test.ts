@@ -64,6 +64,14 @@ test('a list deletes only records of its kind, and the summary says when none of
   expect((await run('authorities.txt', '--again')).counts).toMatchObject({ deleted: 0, skipped: 1 });
 });
 
+test('a list that names only records which a rule has skipped is not said to have found nothing', async () => {
+  const { run, start, write } = withProfile(installation(), `${FILES}rules: [{ skip: dry, if: { 245$a: Dunes } }]`);
+  expect((await run(write('all.mrk', THREE))).counts).toMatchObject({ created: 2, skipped: 1 });
+  const { stdout } = await start('run', write('deleted.csv', '2\n'));
+  expect(stdout).toContain('1 skipped');
+  expect(stdout).not.toContain('no id of the list was found');
+});
+
 test('of a record and its listed id in one delivery the later counts, also in a dry run', async () => {
   const { run, write, pack } = withProfile(installation(), FILES);
   await run(write('all.mrk', THREE));

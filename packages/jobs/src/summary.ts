@@ -153,7 +153,7 @@ export function describeNotes(job: Job): string[] {
   if (job.origin.kind !== 'delivery') return sentences;
   const { listedIds = 0, isIgnored } = job.origin;
   if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
-  if (listedIds > 0 && job.counts.deleted === 0 && (job.skippedBecause.nothingToDelete ?? 0) >= listedIds)
+  if (listedIds > 0 && job.counts.deleted === 0 && (job.notes['nothing-to-delete'] ?? 0) >= listedIds)
     sentences.push(
       'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
     );
