@@ -72,6 +72,14 @@ test('a list that names only records which a rule has skipped is not said to hav
   expect(stdout).not.toContain('no id of the list was found');
 });
 
+test('the dry run of a list says nothing of rules, which do not apply to it', async () => {
+  const { run, start, write } = withProfile(installation(), `${FILES}rules: [drop: 9XX]`);
+  await run(write('all.mrk', THREE));
+  const { stdout } = await start('run', write('deleted.csv', '2\n9\n'), '--dry-run');
+  expect(stdout).toContain('1 deleted');
+  expect(stdout).not.toContain('never matched');
+});
+
 test('of a record and its listed id in one delivery the later counts, also in a dry run', async () => {
   const { run, write, pack } = withProfile(installation(), FILES);
   await run(write('all.mrk', THREE));

@@ -123,7 +123,10 @@ export function jobJson(job: Job): Record<string, unknown> {
 
 /** For a dry run under a profile: each rule and check, with what it did. */
 export function stepsOf(job: Job): (StoredProfile['steps'][number] & StepTally)[] | undefined {
-  const steps = (job.dryRun && job.counts.read > 0 && requestOf(job).profile?.steps) || [];
+  const { read, deleted } = job.counts;
+  // Rules do not apply to deletions, so it would mislead to say that they never matched.
+  const isOnlyDeletions = read === deleted + (job.skippedBecause.nothingToDelete ?? 0) && !job.tallies?.length;
+  const steps = (job.dryRun && !isOnlyDeletions && requestOf(job).profile?.steps) || [];
   if (steps.length === 0) return undefined;
   return steps.map((step, index) => ({ ...step, ...(job.tallies?.[index] ?? { records: 0, examples: [] }) }));
 }
