@@ -77,6 +77,11 @@ test.each([
   expect(parsed[0].notes).toEqual([{ kind: 'doubtful-cell', text: expect.stringMatching(note) }]);
 });
 
+test.each(['9999', '2999-12-31', 'Present'])('a coverage that ends in %s reaches to the present', async (end) => {
+  const row = { publication_title: 'A', title_url: 'https://a', date_first_issue_online: '1990' };
+  expect(await linesOf({ ...row, date_last_issue_online: end })).toContain('=856  40$31990 to the present$uhttps://a');
+});
+
 test.each(['1987-2-13', '19870213', '13/02/1987', '2/13/1987', '13 Feb 1987', 'February 13, 1987', '31821'])(
   'the date %s is read',
   async (date) => {

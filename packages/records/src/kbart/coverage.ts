@@ -19,7 +19,7 @@ const UNITS: Readonly<Record<string, string>> = { D: 'day', M: 'month', Y: 'year
 /** In ISO 8601. Of a date that can be read in two ways only the year is kept, and any other stays as it is written. */
 export function dateIn(values: Values, column: Column, onDoubt: OnDoubt): string {
   const text = inDigits(restoredNumber(values[column]) ?? values[column]);
-  if (text === '' || /^(?:present|current)$/i.test(text)) return '';
+  if (text === '' || /^(?:present|current|[29]999(?:-12-31)?)$/i.test(text)) return '';
   const [, one, mark, other, lastYear] = YEAR_LAST.exec(text) ?? [];
   const isDayFirst = mark === '.' || Number(one) > 12 || Number(one) === Number(other);
   if (lastYear && !isDayFirst && Number(other) <= 12) {
