@@ -82,6 +82,11 @@ test.each(['9999', '2999-12-31', 'Present'])('a coverage that ends in %s reaches
   expect(await linesOf({ ...row, date_last_issue_online: end })).toContain('=856  40$31990 to the present$uhttps://a');
 });
 
+test('a date with no year that can be read makes no empty 363', async () => {
+  const lines = await linesOf({ publication_title: 'A', title_url: 'https://a', date_first_issue_online: 'Jan-90' });
+  expect(lines.filter((line) => /^=(363|856)/.test(line))).toEqual(['=856  40$3Jan-90 to the present$uhttps://a']);
+});
+
 test.each(['1987-2-13', '19870213', '13/02/1987', '2/13/1987', '13 Feb 1987', 'February 13, 1987', '31821'])(
   'the date %s is read',
   async (date) => {

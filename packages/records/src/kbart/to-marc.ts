@@ -111,7 +111,7 @@ function accessFields(row: Values, isBook: boolean, link: number, onDoubt: OnDou
   const depth = /^(?:full[ _-]?text|e-?book)?\.?$/i.test(row.coverage_depth) ? '' : `Coverage: ${row.coverage_depth}`;
   const remarks = [...embargoInWords(row.embargo_info, onDoubt), depth, row.notes].filter(Boolean);
   const bound = (at: Bound | undefined, indicators: string, place: number): DataField[] =>
-    at
+    at && (at.volume || at.issue || yearOf(at.date))
       ? field(
           '363',
           indicators,
