@@ -170,6 +170,13 @@ test('after a change of id, deliveries wait for a reapply, which rejects a recor
   expect(await outcomesOf(accession, await run(renumbered))).toEqual(['updated 1', 'rejected null']);
 });
 
+test('a held record that reapply rejects is named by its id, and not by its turn', async () => {
+  const accession = installation();
+  await accession.run(accession.write('a.mrk', ebook(41) + ebook(42)));
+  saveProfile(accession, 'checks: [{ reject: unwanted, if: { 001: 42 } }]');
+  expect((await accession.start('reapply', 'default')).stdout).toContain('rejected: held record 42: unwanted');
+});
+
 test('under "complete: true" a delivery deletes what it lacks, but mended rejects do not', async () => {
   const accession = installation();
   const { run, write, start } = accession;

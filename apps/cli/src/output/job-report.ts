@@ -130,9 +130,10 @@ function jobDetails(report: JobReport): unknown[] {
       entries.ignored > 0 &&
       `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,
     ...describeNotes(job).map((note) => `note: ${note}`),
-    ...troubles.map(
-      ({ status, position, reason }) => `${status}: ${describePosition(deliveryOf(job), position)}: ${reason}`,
-    ),
+    ...troubles.map(({ status, position, id, reason }) => {
+      const place = describePosition(deliveryOf(job), position);
+      return `${status}: ${position.held ? `${place} ${id}` : place}: ${reason}`;
+    }),
     unshown > 0 &&
       `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
     ...ruleLines(job),

@@ -109,7 +109,8 @@ export function isChange(status: Status): status is ChangeStatus {
 /** Like `vendor.zip › march/b.mrc, record 412 (byte 903,114)`. */
 export function describePosition(delivery: string | null, position: Position): string {
   const { entry, wholeEntry, absent, held, number, line, byte } = position;
-  if (held) return `held record ${number.toLocaleString('en')}`;
+  // Its number is only its turn in the job, and would be taken for an id.
+  if (held) return 'held record';
   if (absent) return `absent from ${delivery ?? 'the delivery'}`;
   const file = [delivery, entry].filter((name) => name !== null).join(' › ');
   if (wholeEntry) return file;
