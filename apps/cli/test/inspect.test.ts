@@ -59,6 +59,14 @@ test('a KBART list is recognised, and gets neither an id nor a line under files'
   expect(await parsed(found)).toMatchObject({ id: undefined, files: [] });
 });
 
+test('a file of records that only its name calls deletions is pointed out, in a comment', async () => {
+  const { json, write } = installation();
+  const found = await json('inspect', write('202603_del.mrc', books(2)), write('deleted.mrc', book(3, 'Gone', 'd')));
+  expect(found.profile.match(/.*deletes.*/g)).toEqual([
+    expect.stringContaining('# - { name: "*_del.mrc", deletes: true }'),
+  ]);
+});
+
 test('encodings are told by the bytes, and one that is given goes into the profile', async () => {
   const { json, write } = installation();
   const mixed = [book(1), book(2, 'Café'), bookInBytes(3, 'Caf\xe2e de la r\xe2evolution')];

@@ -16,6 +16,7 @@ import type { QueueingSettings } from '../queueing/settings.ts';
 import { FieldCounts, namesIn } from './field-counts.ts';
 import { ID_SCHEMA, IdSurvey } from './id-survey.ts';
 import type { Inspection, Some, UnreadFile } from './inspection.ts';
+import { NAME_OF_DELETIONS } from './propose-profile.ts';
 import { TextEncoding } from './text-encoding.ts';
 
 export interface InspectOptions {
@@ -78,6 +79,7 @@ class Inspector {
   readonly #rdfEncodings: Counts = {};
   readonly #unread: Some<UnreadFile> = { count: 0, first: [] };
   readonly #ignored: Some<string> = { count: 0, first: [] };
+  readonly #unmarkedDeletions: Some<string> = { count: 0, first: [] };
 
   constructor(scratch: Scratch, options: InspectOptions) {
     this.#options = options;
@@ -97,6 +99,7 @@ class Inspector {
     const name = [delivery, ...entry.path].join(' › ');
     if (entry.kind !== 'file' || !mayHoldRecords(entry)) return addTo(this.#ignored, name);
     const names = entry.path.length === 0 ? [delivery] : entry.path;
+    const file = (names.at(-1) ?? '').replace(/^.*[/\\]/s, '');
     const { settings, encoding: given } = this.#options;
     const options = {
       name: names.at(-1),
@@ -123,7 +126,6 @@ class Inspector {
       }
       if (parsed.kind === 'unread') {
         const { reason } = parsed;
-        const file = (names.at(-1) ?? '').replace(/^.*[/\\]/s, '');
         const firstLine = isList(file, reason) ? /^.*/.exec(head.text.slice(0, LONGEST_LINE))?.[0] : undefined;
         addTo(this.#unread, { name, file, reason, encoding: text.name(head.bytes, given), firstLine });
       }
@@ -139,6 +141,8 @@ class Inspector {
       this.#rdf.keepEntry(name, '');
     }
     if (!hasAny) addTo(this.#ignored, name);
+    const hasRecords = hasTriples || Object.keys(tally.kinds).length > 0;
+    if (hasRecords && tally.deletions === 0 && NAME_OF_DELETIONS.test(file)) addTo(this.#unmarkedDeletions, file);
     this.#total.addAll(tally);
   }
 
@@ -163,6 +167,7 @@ class Inspector {
       unreadable: total.unreadable,
       unread: this.#unread,
       ignored: this.#ignored,
+      unmarkedDeletions: this.#unmarkedDeletions,
       ids: this.#ids.candidates(),
       paddedTo: this.#ids.paddedTo,
       fields: total.fields.list(),

@@ -33,6 +33,8 @@ export interface Inspection {
   readonly unreadable: Some<{ readonly name: string; readonly number?: number; readonly reason: string }>;
   readonly unread: Some<UnreadFile>;
   readonly ignored: Some<string>;
+  /** The own names of files that are called like deletions, though none of their records is marked as one. */
+  readonly unmarkedDeletions: Some<string>;
   readonly ids: readonly IdCandidate[];
   /** The length to which zeros fill the 001s, if they do. */
   readonly paddedTo: number | undefined;

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import type { Inspection, UnreadFile } from './inspection.ts';
 
-const NAME_OF_DELETIONS = /delet|withdraw|remov|(?<![a-z])dels?(?![a-z])/i;
+export const NAME_OF_DELETIONS = /delet|withdraw|remov|(?<![a-z])dels?(?![a-z])/i;
 /** The heading of a column that numbers the rows. Its numbers could be the ids of other records. */
 const ROW_NUMBERS = /^"?(?:#|no\.?|nr\.?|row|line|)"?[,;\t]/i;
 /** What YAML does not allow in a text, or takes for the end of a line. JSON has escaped the rest. */
@@ -40,9 +40,14 @@ function encodingLines({ unreadable }: Inspection, given: string | undefined): s
 }
 
 /** Files whose names differ only in their dates share a line. */
-function filesLines({ unread, paddedTo }: Inspection): string[] {
+function filesLines({ unread, unmarkedDeletions, paddedTo }: Inspection): string[] {
   const byPattern = new Map(unread.first.map((one) => [patternFor(one.file), one]));
-  return [...byPattern].map(([pattern, one]) => fileLine(quoted(pattern), one, paddedTo));
+  return [
+    ...[...byPattern].map(([pattern, one]) => fileLine(quoted(pattern), one, paddedTo)),
+    ...[...new Set(unmarkedDeletions.first.map(patternFor))].map(
+      (pattern) => `  # - { name: ${quoted(pattern)}, deletes: true }  # without this line, its records are loaded`,
+    ),
+  ];
 }
 
 function fileLine(name: string, { file, firstLine }: UnreadFile, paddedTo: number | undefined): string {
