@@ -122,6 +122,7 @@ describe('no profile can hang a job', () => {
       /too large/,
     ],
     [`- { copy: 500$a, to: 590$a, as: "${'{}'.repeat(70_000)}" }`, 'a'.repeat(9000), /too large/],
+    [`- { replace: 500, pattern: '^(.*)(.*){200}', with: $1 }\n`.repeat(1000), 'ab'.repeat(4500), /takes too long/],
     ['- drop: XXX', 'a', /no field/],
   ])('a record that rules would blow up, or work on for long, is rejected (%#)', (rules, value, reason) => {
     expect(edit(`rules:\n${rules}`, [`500 __|a${value}`])).toMatchObject({

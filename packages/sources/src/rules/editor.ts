@@ -3,7 +3,7 @@ import type { Edited, RuleExample } from '@accession/jobs';
 import type { ControlField, MarcRecord, Note } from '@accession/records';
 import type { Check } from './checks.ts';
 import { describeField, type Fields, sizeOf } from './fields.ts';
-import { MOST_GROWTH, Overrun } from './pattern.ts';
+import { beginRecord, MOST_GROWTH, Overrun } from './pattern.ts';
 import type { Rule } from './rules.ts';
 import { fieldsOf } from './selector.ts';
 
@@ -51,6 +51,7 @@ export class Editor {
       return { kind, fault, reason: `${fault} (${this.#name}, line ${line})`, trail };
     };
 
+    beginRecord();
     const delivered = fieldsOf(record);
     let fields: Fields = delivered;
     try {

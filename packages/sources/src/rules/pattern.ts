@@ -1,6 +1,6 @@
 /*
  * Users' patterns are run by RE2, whose time is at most the length of the text times the size of the pattern. Both have
- * a limit here. Replacing looks for one match after another, so it has a limit on its time as well.
+ * a limit here. A record may have many values and matches, and a profile many patterns, so their time together has one too.
  */
 import { RE2JS } from 're2js';
 import { z } from 'zod';
@@ -13,9 +13,25 @@ export class Overrun extends Error {
 /** In RE2's instructions: about one for each character, with repeats like `{4}` written out. */
 const MOST_SIZE = 1000;
 const MOST_STEPS = 10_000_000;
-const MOST_MICROSECONDS = 1_000_000;
-const MATCHES_BETWEEN_LOOKS = 32;
+const MOST_MICROSECONDS = 2_000_000;
+const STEPS_BETWEEN_LOOKS = 1_000_000;
 export const MOST_GROWTH = 1_000_000;
+
+/** What all patterns have spent on the record at hand. One is edited at a time, with no pause. */
+let spent: { steps: number; since?: NodeJS.CpuUsage } = { steps: 0 };
+
+export function beginRecord(): void {
+  spent = { steps: 0 };
+}
+
+/** An ordinary record takes so few steps that the clock is never read. */
+function spend(steps: number): void {
+  spent.steps += steps;
+  if (spent.steps < STEPS_BETWEEN_LOOKS) return;
+  spent = { steps: 0, since: spent.since ?? process.cpuUsage() };
+  if (process.cpuUsage(spent.since).user > MOST_MICROSECONDS)
+    throw new Overrun('matching patterns takes too long on it');
+}
 
 const EXPECTED = 'expected a regular expression';
 
@@ -47,6 +63,7 @@ export class Pattern {
     if (value.length * this.#size > MOST_STEPS) {
       throw new Overrun(`a value of ${value.length.toLocaleString('en')} characters is too long for its pattern`);
     }
+    spend(value.length * this.#size);
     return this.#expression.test(value.normalize('NFC'));
   }
 
@@ -64,7 +81,6 @@ export class Pattern {
     const text = value.normalize('NFC');
     const matcher = this.#expression.matcher(text);
     let [result, end] = ['', 0];
-    let begun: NodeJS.CpuUsage | undefined;
     for (let matches = 1; matcher.find(); matches++) {
       // With it, `.*` would be replaced twice: once for the text, and once for the nothing after it.
       if (matches > 1 && matcher.end() === end) continue;
@@ -72,9 +88,7 @@ export class Pattern {
       for (const [index, piece] of pieces.entries()) result += index % 2 ? (matcher.group(Number(piece)) ?? '') : piece;
       end = matcher.end();
       if (result.length > text.length + MOST_GROWTH) throw new Overrun('it makes the record too large');
-      if (matches % MATCHES_BETWEEN_LOOKS > 0) continue;
-      begun ??= process.cpuUsage();
-      if (process.cpuUsage(begun).user > MOST_MICROSECONDS) throw new Overrun('its pattern takes too long on it');
+      spend((text.length - end) * this.#size);
     }
     result += text.slice(end);
     return result === text ? value : result;
