@@ -168,6 +168,21 @@ test('after a change of id, deliveries wait for a reapply, which rejects a recor
   const reapplied = await command(accession, 'reapply', 'default');
   expect(await outcomesOf(accession, reapplied)).toEqual(['updated 1', 'updated 2', 'rejected 3']);
   expect(await outcomesOf(accession, await run(renumbered))).toEqual(['updated 1', 'rejected null']);
+  saveProfile(accession, 'id: 020$a\nrules: [drop: 999]');
+  expect((await command(accession, 'reapply', 'default')).counts).toMatchObject({ read: 3, updated: 3 });
+});
+
+test('an undo that brings back keys from before a change of id makes deliveries wait again', async () => {
+  const accession = installation();
+  const file = accession.write('a.mrk', ebook(1, { isbn: '9780306406157' }));
+  await accession.run(file);
+  const deletion = await accession.run(file, '--operation', 'DELETE');
+  saveProfile(accession, 'id: 020$a');
+  await command(accession, 'reapply', 'default');
+  await command(accession, 'undo', deletion.id);
+  expect((await accession.start('run', file)).status).toBe(2);
+  await command(accession, 'reapply', 'default');
+  expect(await outcomesOf(accession, await accession.run(file))).toEqual(['skipped 1']);
 });
 
 test('a held record that reapply rejects is named by its id, and not by its turn', async () => {
@@ -185,6 +200,7 @@ test('under "complete: true" a delivery deletes what it lacks, but mended reject
   const { stdout } = await start('run', write('b.mrk', ebooks(8) + ebook(9, { link: false })));
   expect(stdout).toMatch(/1 deleted, 8 skipped, 1 rejected[\s\S]*accession run .* --no-complete/);
   const mended = await run(write('c.mrk', ebook(9, { title: 'Book 9 : mended' })), '--no-complete');
+  expect((await run('c.mrk')).error).toMatch(/only a part, give --no-complete/);
   expect([mended.status, titlesIn(mended.dumps).length]).toEqual([0, 9]);
   expect((await start('run', 'a.mrk', 'b.mrk')).stderr).toMatch(/"complete: true" takes one delivery.*--together/);
 });

@@ -38,8 +38,11 @@ export function presenceOf(
 export function whyKeepAbsent(job: Job, absence: Absence, earlier: readonly Job[]): string | undefined {
   const reason = (absence.absent > 0 && whyIncomplete(job, absence)) || whyTooMany(job, absence, earlier);
   if (!reason) return undefined;
-  const nothing = absence.absent > 0 ? '--complete deleted nothing' : 'no held record was deleted';
-  return `${nothing}: ${reason}; --allow deletions or --force deletes all the same`;
+  const wayOut = '--allow deletions or --force deletes all the same';
+  if (absence.absent === 0) return `no held record was deleted: ${reason}; ${wayOut}`;
+  return requestOf(job).profile?.complete
+    ? `"complete: true" deleted nothing: ${reason}. If the delivery is only a part, give --no-complete; otherwise ${wayOut}`
+    : `--complete deleted nothing: ${reason}; ${wayOut}`;
 }
 
 function whyTooMany(job: Job, { held, absent, withdrawn }: Absence, earlier: readonly Job[]): string | undefined {

@@ -1,5 +1,5 @@
 /* Held records are found by keys that were made from the fields of `id`. Under another `id`, each would be doubled. */
-import { effectCount, isFinished, type Job, requestOf } from '@accession/jobs';
+import { effectCount, isFinished, type Job, requestOf, undoneBy } from '@accession/jobs';
 import { keepsOrder } from './order.ts';
 import { howUndone } from './undo.ts';
 
@@ -16,8 +16,11 @@ export function needsNewKeys(id: readonly string[] | undefined, jobs: readonly J
     job.state === 'DONE' &&
     (job.origin.kind === 'removal' || (job.origin.kind === 'reapply' && idOf(job) === wanted)) &&
     howUndone(job, laterThan(job)) === 'not';
-  return real
-    .slice(real.findLastIndex(leftAllKeysRight) + 1)
-    .filter(isUnderOtherId)
+  const since = real.slice(real.findLastIndex(leftAllKeysRight) + 1);
+  // An undo puts back the keys that its records had, so those of a job from before may be of the other id.
+  const undoesEarlier = (job: Job): boolean =>
+    job.origin.kind === 'undo' && !since.some(({ id }) => id === undoneBy(job));
+  return since
+    .filter((job) => isUnderOtherId(job) || undoesEarlier(job))
     .some((job) => (effectCount(job) > 0 || !isFinished(job)) && howUndone(job, laterThan(job)) !== 'wholly');
 }

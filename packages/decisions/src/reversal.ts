@@ -15,14 +15,14 @@ export function reversalOf(row: LedgerRow): Reversal {
 export function decideReversal(reversal: Reversal, known: Known | undefined): LedgerRow {
   const { sequence, position, key, from, to, kept } = reversal;
   if (kept && from === null && to === null) {
-    const reason = 'it was not loaded, so only the version kept for reapply is taken back';
+    const reason = 'the job did not change it in the catalogue, so only the version kept for reapply is taken back';
     const row = {
       sequence,
       position,
       ...key,
       notes: [],
       status: 'skipped',
-      because: 'nothingToDelete',
+      because: known?.text ? 'identical' : 'nothingToDelete',
       reason,
     } as const;
     return keeping(row, known, keptAgain(kept, known?.kept));

@@ -70,3 +70,8 @@ export interface StoredLeases extends Leases {
 export function laterJobs(jobs: Jobs, { source, target, number }: Job): Promise<Job[]> {
   return jobs.list({ source, target, after: number });
 }
+
+/** Those that came before it. */
+export async function earlierJobs(jobs: Jobs, { source, target, number }: Job): Promise<Job[]> {
+  return (await jobs.list({ source, target })).filter((job) => job.number < number);
+}

@@ -8,7 +8,16 @@ import {
   whyIncomplete,
   whyKeepAbsent,
 } from '@accession/decisions';
-import { type Job, JobFailed, type JobStore, laterJobs, outstanding, requestOf, type Visit } from '@accession/jobs';
+import {
+  earlierJobs,
+  type Job,
+  JobFailed,
+  type JobStore,
+  laterJobs,
+  outstanding,
+  requestOf,
+  type Visit,
+} from '@accession/jobs';
 import { number001In } from '@accession/records';
 import { RecordKeys } from '../record-keys.ts';
 import { KnownRecords, type Stores } from './known.ts';
@@ -45,12 +54,7 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
         if (isAbsent(record)) absence.absent += 1;
         else if (seen.get(record)) absence.withdrawn += 1;
       }
-      const all = await stores.jobs.list({ source: job.source, target: job.target });
-      requirePassed(
-        job,
-        absence,
-        all.filter(({ number }) => number < job.number),
-      );
+      requirePassed(job, absence, await earlierJobs(stores.jobs, job));
       if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
     }
 

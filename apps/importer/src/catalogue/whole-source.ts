@@ -1,7 +1,7 @@
 /* `reapply` and `remove` have no queue. They walk through all that the source has, less what has an outcome already. */
-import { agencyOf, type Known, marcIn, newestText } from '@accession/decisions';
-import { type Incoming, type Job, requestOf } from '@accession/jobs';
-import { identityBy, isChosenKey, originalOf, recordFromText } from '@accession/records';
+import { agencyOf, type Known, marcIn, needsNewKeys, newestText } from '@accession/decisions';
+import { earlierJobs, type Incoming, type Job, requestOf } from '@accession/jobs';
+import { identityBy, isChosenKey } from '@accession/records';
 import { profileFrom } from '@accession/sources';
 import { RecordKeys } from '../record-keys.ts';
 import { requirePassed } from './absent.ts';
@@ -13,6 +13,7 @@ export async function* visitsToWholeSource(stores: Stores, scratch: string, job:
   try {
     if (job.origin.kind === 'reapply' && job.counts.read === 0) await requireFewDeletions(known, job);
     const newKeys = job.origin.kind === 'reapply' ? new NewKeys(job, known, owners) : undefined;
+    const isIdNew = needsNewKeys(requestOf(job).profile?.id, await earlierJobs(stores.jobs, job));
     for await (const outcome of stores.jobs.ledger.outcomes(job.id)) visited.set(outcome, job.id);
     let sequence = job.counts.read;
     for await (const record of known.all()) {
@@ -20,13 +21,10 @@ export async function* visitsToWholeSource(stores: Stores, scratch: string, job:
       if (visited.get(key)) continue;
       visited.set(key, job.id);
       const visit = { sequence: ++sequence, position: { entry: null, number: sequence, held: true }, key } as const;
-      const rekeyed = await newKeys?.of(record);
-      if (rekeyed?.refusal === undefined) {
-        yield rekeyed ? { ...visit, kind: 'reapplication', match: rekeyed.match } : { ...visit, kind: 'removal' };
-      } else {
-        const original = originalOf(recordFromText(key, newestText(record)));
-        yield { ...visit, kind: 'rejected', reason: rekeyed.refusal, original };
-      }
+      const { match, refusal } = (await newKeys?.of(record)) ?? {};
+      // A record that can get no new key is rejected once. From then on it follows the rules under its old key.
+      if (refusal && isIdNew) yield { ...visit, kind: 'rejected', reason: refusal };
+      else yield newKeys ? { ...visit, kind: 'reapplication', match } : { ...visit, kind: 'removal' };
     }
   } finally {
     visited.close();
