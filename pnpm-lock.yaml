@@ -347,6 +347,9 @@ importers:
       '@accession/notices':
         specifier: workspace:*
         version: link:../../packages/notices
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service

@@ -18,17 +18,17 @@ ENTRYPOINT ["node", "/app/dist/main.js"]
 CMD []
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s CMD ["node", "/app/health.js"]
 
-FROM runtime AS fetcher
-COPY --from=build /out/fetcher /app
-ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
-EXPOSE 9464
-
 # bsdtar and bsdcat open the rarer kinds of archive.
 FROM runtime AS unpacking
 USER root
 RUN command -v bsdtar || { apt-get update -q && apt-get install -qy --no-install-recommends libarchive-tools \
     && rm -rf /var/lib/apt/lists/*; }
 USER node
+
+FROM unpacking AS fetcher
+COPY --from=build /out/fetcher /app
+ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
+EXPOSE 9464
 
 FROM unpacking AS extractor
 COPY --from=build /out/extractor /app

@@ -67,7 +67,7 @@ export async function fetchSource(
     try {
       result = {
         ...result,
-        waiting: await fetchInto({ profile, settings, memory, workplace, log, signal, onProgress }),
+        waiting: await fetchInto({ profile, settings, allow, memory, workplace, log, signal, onProgress }),
       };
     } catch (error) {
       signal.throwIfAborted();

@@ -1,3 +1,4 @@
+import type { Guard } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { FetchKeys, Profile } from '@accession/sources';
 import type { Memory } from './memory.ts';
@@ -10,6 +11,8 @@ export type FetchedProfile = Profile & { readonly fetch: FetchKeys };
 export interface Fetching {
   readonly profile: FetchedProfile;
   readonly settings: FetchSettings;
+  /** The guards that the user has lifted. */
+  readonly allow: readonly Guard[];
   readonly memory: Memory;
   readonly workplace: Workplace;
   readonly log: Logger;

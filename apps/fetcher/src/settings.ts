@@ -7,15 +7,11 @@ import { noticeSettings } from '@accession/notices';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
 
-const { MAX_ENTRIES, MAX_UNPACKED_SIZE, MAX_UNPACK_RATIO } = archiveSettings;
-
 /** What a fetch needs, whatever the stores. */
 export const fetchSettings = {
   ...dataSettings,
   ...leaseSettings,
-  MAX_ENTRIES,
-  MAX_UNPACKED_SIZE,
-  MAX_UNPACK_RATIO,
+  ...archiveSettings,
   FETCH_SETTLE_SECONDS: setting(integer(1, 3600), {
     about: "How long a file on a vendor's server must stay unchanged before it is downloaded.",
     default: '5',

@@ -15,7 +15,7 @@ import { localName } from '../remotes/names.ts';
 import { Refused, type RemoteFile } from '../remotes/remote.ts';
 import type { Vendor } from '../remotes/vendor.ts';
 import { type Copy, download, sha256Of, tooLarge } from './download.ts';
-import { olderEditions } from './editions.ts';
+import { olderEditions, successorsByName } from './editions.ts';
 import { changesSince, type Offered } from './offer.ts';
 import { takeEach } from './take-each.ts';
 
@@ -31,52 +31,44 @@ export async function takeComplete(
   if (growing.length > 0) return growing;
 
   const isList = ({ name }: Offered): boolean => meaningOf(profile.files, [name]).deletes !== undefined;
-  const older = olderEditions(offer.filter((file) => !isList(file)));
-  const current = offer.filter((file) => !older.has(file));
-  const records = current.filter((file) => !isList(file));
-  for (const file of records) requireUsable(file, file.size);
+  const successors = successorsByName(offer.filter((file) => !isList(file)));
+  const standing = offer.filter((file) => file.isNew || !(file.seen?.isOutdated && successors.has(file)));
+  const records = standing.filter((file) => !isList(file));
+  for (const file of records) if (!successors.has(file)) requireUsable(file, file.size);
 
   const copies = new Map<Offered, Copy>();
-  let waiting = await gather(
-    vendor,
-    records.filter(({ isNew }) => isNew),
-    copies,
-    fetching,
-  );
+  const newRecords = records.filter(({ isNew }) => isNew);
+  let waiting = await gather(vendor, newRecords, copies, fetching);
   if (waiting.length > 0) return waiting;
-  const notes = noteOutdated(older, fetching);
   if ([...copies].every(([file, { sha256 }]) => sha256 === file.seen?.sha256)) {
-    for (const [file, { sha256 }] of copies) Object.assign(notes, memory.noteOfFile(file, sha256));
-    await workplace.remember(notes);
-    return takeEach(vendor, current.filter(isList), fetching);
+    for (const [file, { sha256 }] of copies)
+      await workplace.remember(memory.noteOfFile(file, sha256, file.seen?.isOutdated));
+    return takeEach(vendor, standing.filter(isList), fetching);
   }
 
+  waiting = await gather(vendor, records, copies, fetching);
+  if (waiting.length > 0) return waiting;
+  const older = await olderEditions(copies, successors, fetching);
+  for (const file of records) if (!older.has(file)) requireUsable(file, copies.get(file)?.size);
+
+  const current = standing.filter((file) => !older.has(file));
   const firstOfRecords = current.findIndex((file) => !isList(file));
   waiting = await takeEach(vendor, current.slice(0, firstOfRecords), fetching);
   if (waiting.length > 0) return waiting;
   const members = current.slice(firstOfRecords).filter(({ size, fault }) => size !== 0 && !fault);
   waiting = await gather(vendor, members, copies, fetching);
   if (waiting.length > 0) return waiting;
-  for (const file of records) requireUsable(file, copies.get(file)?.size);
 
   // Downloading takes time, in which the vendor may have begun to replace the files.
   const changed = await changesSince(vendor, offer);
   if (changed.length > 0) return changed;
+  const notes = [...older].map((file) => memory.noteOfFile(file, copies.get(file)?.sha256, true));
   await deliver(
     members.map((file) => [file, copies.get(file) as Copy]),
-    notes,
+    Object.assign({}, ...notes),
     fetching,
   );
   return [];
-}
-
-function noteOutdated(older: ReadonlySet<Offered>, { memory, log }: Fetching): Notes {
-  const notes = {};
-  for (const file of older) {
-    if (!file.seen?.isOutdated) log.warn(`${localName(file.name)} is left out, since there is a newer edition`);
-    if (file.isNew || !file.seen?.isOutdated) Object.assign(notes, memory.noteOfFile(file, file.seen?.sha256, true));
-  }
-  return notes;
 }
 
 function requireUsable({ name, fault }: Offered, size: number | undefined): void {

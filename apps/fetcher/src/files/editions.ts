@@ -1,44 +1,90 @@
 /*
  * A vendor of complete deliveries may leave `all-202601.mrc` on the server when it adds `all-202602.mrc`. Taken together,
- * the two would never delete a record. But `books_2026_01.mrc` and `books_2026_02.mrc` may be two parts of one delivery.
- * So a later date in the name makes a new edition only where the file has also come later.
+ * the two would never delete a record. But they may also be two parts, and leaving one out would delete all that it holds.
+ * So names only say which files to compare. A file is an older edition if the later files have most of its records, and a
+ * part if they have hardly any. Anything between needs a person.
  */
+import type { Fetching } from '../fetching.ts';
+import { Refused } from '../remotes/remote.ts';
+import type { Copy } from './download.ts';
 import type { Offered } from './offer.ts';
+import { idsAmong, sampleOfIds } from './record-ids.ts';
 
 /** A year and a month, and perhaps a day and a time: 202603, 2026-03-01, 20260301T0500. */
 const DATE = /(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d(?:[-_T]?\d{4}(?:\d\d)?)?)?(?!\d)/;
-const APART_MS = 12 * 60 * 60 * 1000;
 
-type File = Pick<Offered, 'name' | 'modifiedAt' | 'seen'>;
+/** Shares of a file's records that the later files have. Another number in the name may mean another collection. */
+const SHARE = { mostForPart: 0.1, leastForSameName: 0.5, leastForOtherNumber: 0.8 };
 
-interface Dated<F> {
-  readonly file: F;
-  readonly date: string;
-  /** The name without its date. */
-  readonly title: string;
-  /** The same without any number, which all parts of an edition share. */
-  readonly series: string;
+/** The files that may have taken the place of one with an earlier date in its name. */
+export interface Successors<File> {
+  readonly files: readonly File[];
+  /** One of them differs from it in nothing but the date. */
+  readonly hasSameName: boolean;
 }
 
-/** A third part of January goes with January's other parts, also where February has only two. */
-export function olderEditions<F extends File>(files: readonly F[]): Set<F> {
-  const dated = files.flatMap((file) => datedOf(file) ?? []).sort((a, b) => (a.date < b.date ? -1 : 1));
-  const newest = new Map(dated.map((one) => [one.title, one]));
-  const replaced = dated.filter((one) => replaces(newest.get(one.title) ?? one, one));
-  const editionOf = ({ series, date }: Dated<F>): string => `${date} ${series}`;
-  const gone = new Set(replaced.map(editionOf));
-  const older = dated.filter((one) => gone.has(editionOf(one))).map(({ file }) => file);
-  return new Set([...older, ...files.filter(({ seen }) => seen?.isOutdated)]);
+/** Numbers in the names aside, since February's two parts may replace January's three. */
+export function successorsByName<File extends Pick<Offered, 'name'>>(
+  files: readonly File[],
+): Map<File, Successors<File>> {
+  const dated = files.flatMap((file) => {
+    const [date, title] = [DATE.exec(file.name)?.[0].replace(/\D/g, ''), file.name.replace(DATE, '/')];
+    return date === undefined ? [] : { file, date, title, series: title.replace(/\d+/g, '') };
+  });
+  dated.sort((a, b) => (a.date < b.date ? -1 : 1));
+  const newest = [...new Map(dated.map((one) => [one.title, one])).values()];
+  const successors = new Map<File, Successors<File>>();
+  for (const { file, date, title, series } of dated) {
+    const later = newest.filter((other) => other.series === series && other.date > date);
+    const hasSameName = later.some((other) => other.title === title);
+    if (later.length > 0) successors.set(file, { files: later.map((other) => other.file), hasSameName });
+  }
+  return successors;
 }
 
-function replaces({ file: newer, date }: Dated<File>, { file: older, date: olderDate }: Dated<File>): boolean {
-  if (date === olderDate) return false;
-  if (older.seen) return !newer.seen;
-  return (newer.modifiedAt ?? 0) - (older.modifiedAt ?? Number.POSITIVE_INFINITY) >= APART_MS;
+/** Those of the copied files that later ones have replaced. Each file is read at most twice. */
+export async function olderEditions(
+  copies: ReadonlyMap<Offered, Copy>,
+  successors: ReadonlyMap<Offered, Successors<Offered>>,
+  fetching: Fetching,
+): Promise<Set<Offered>> {
+  const older = new Set<Offered>();
+  const doubts: { file: Offered; name: string; sample: string[]; later: Successors<Offered> }[] = [];
+  for (const [file, copy] of copies) {
+    const later = successors.get(file);
+    if (!later) continue;
+    if (file.seen?.isOutdated && file.seen.sha256 === copy.sha256) older.add(file);
+    else doubts.push({ file, name: copy.name, sample: await sampleOfIds(copy, fetching), later });
+  }
+
+  const sampled = new Set(doubts.flatMap(({ sample }) => sample));
+  const found = new Map<Offered, Set<string>>();
+  for (const file of new Set(doubts.flatMap(({ later }) => later.files))) {
+    const copy = copies.get(file);
+    if (copy) found.set(file, await idsAmong(sampled, copy, fetching));
+  }
+
+  for (const { file, name, sample, later } of doubts) {
+    const shared = sample.filter((id) => later.files.some((other) => found.get(other)?.has(id)));
+    if (isReplaced(name, shared.length / (sample.length || 1), later, fetching)) older.add(file);
+  }
+  return older;
 }
 
-function datedOf<F extends File>(file: F): Dated<F> | undefined {
-  const date = DATE.exec(file.name)?.[0].replace(/\D/g, '');
-  const title = file.name.replace(DATE, '/');
-  return date === undefined ? undefined : { file, date, title, series: title.replace(/\d+/g, '') };
+function isReplaced(name: string, share: number, later: Successors<Offered>, { allow, log }: Fetching): boolean {
+  if (share <= SHARE.mostForPart) {
+    log.warn(`${name} stays in the delivery, since the files with later dates in their names lack its records`);
+    return false;
+  }
+  if (
+    share < (later.hasSameName ? SHARE.leastForSameName : SHARE.leastForOtherNumber) &&
+    !allow.includes('deletions')
+  ) {
+    throw new Refused(
+      `files with later dates in their names have only ${Math.floor(share * 100)}% of the records in ${name}. ` +
+        'If they replace it, fetch with --allow deletions. If they add to it, take "complete" out of the profile',
+    );
+  }
+  log.info(`${name} is left out, since a later edition has its records`);
+  return true;
 }

@@ -1,7 +1,6 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { olderEditions } from '../../src/files/editions.ts';
 import { during, libraryWith, put, SETTLING } from '../library.ts';
 import { startWebServer } from '../web-server.ts';
 
@@ -81,34 +80,4 @@ test('a part that is empty or cannot be had fails the whole', async () => {
   expect(await fetch()).toMatchObject({ got: [], failure: expect.stringContaining('b.mrc is empty') });
   site.answer = ({ url }, response) => url === '/b.mrc' && response.writeHead(404).end();
   expect(await fetch()).toMatchObject({ got: [], failure: expect.stringContaining('b.mrc answered with status 404') });
-});
-
-test('of dated editions, only the newest is the delivery', async () => {
-  const { folder, fetch } = await completeSource();
-  put(folder, 'all-2026-01.mrc', 'January', 1);
-  put(folder, 'all-2026-02.mrc', 'February', 2);
-  expect((await fetch()).texts).toEqual(['February']);
-  put(folder, 'all-2026-03.mrc', 'March', 2);
-  expect((await fetch()).texts).toEqual(['March']);
-  rmSync(join(folder, 'all-2026-03.mrc'));
-  expect((await fetch()).got).toEqual([]);
-});
-
-test('parts whose numbers look like months stay together', async () => {
-  const { folder, fetch } = await completeSource();
-  for (const part of ['01', '02']) put(folder, `books_2026_${part}.mrc`, part);
-  expect((await fetch()).texts).toEqual(['01', '02']);
-  put(folder, 'books_2026_02.mrc', 'changed', 9);
-  expect((await fetch()).texts).toEqual(['01', 'changed']);
-});
-
-test.each([
-  ['ebooks-2025.mrc ebooks-2026.mrc part1.mrc part2.mrc', ''],
-  ['books_20260105.mrc books_20260205.mrc serials_20260105.mrc', 'books_20260105.mrc'],
-  ['202601-1.mrc 202601-2.mrc 202602-1.mrc', '202601-1.mrc 202601-2.mrc'],
-  ['20260105-1.mrc 20260106-2.mrc', ''],
-  ['a20260105T0500.mrc a20260105T0900.mrc 9780202601012.mrc 9780202602012.mrc', 'a20260105T0500.mrc'],
-])('among %s, the older editions are "%s"', (names, older) => {
-  const files = names.split(' ').map((name, day) => ({ name, modifiedAt: day * 86_400_000, seen: undefined }));
-  expect([...olderEditions(files)].map(({ name }) => name).join(' ')).toBe(older);
 });
