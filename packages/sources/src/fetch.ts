@@ -1,9 +1,10 @@
-import { about, oneOrMore, someText } from '@accession/config/yaml';
+import { about, oneOrMore, someText, type YamlFile } from '@accession/config/yaml';
 import { cronPattern } from '@accession/service';
 import { serverUrl, sftpKeys } from '@accession/sftp/keys';
 import { z } from 'zod';
 
 const EXPECTED_CRON = 'expected a cron pattern in quotes: minute, hour, day, month and weekday';
+const QUERY_IN_COMMENT = /^([ \t]*#[ \t]*(?:url|oai):[^\n?]*)\?.*/gm;
 
 const KEYS = z.strictObject(
   {
@@ -41,6 +42,14 @@ export const FETCH = about(
   'Where and when the deliveries are fetched.',
   { url: 'https://example.com/records.mrc' },
 );
+
+/** A profile's text without the query of its address, which can hold a token. An address that is commented out loses its own. */
+export function withoutQuery(text: string, file: YamlFile<{ readonly fetch?: FetchKeys | undefined }>): string {
+  const { url, oai } = file.value.fetch ?? {};
+  const [bare = '', query] = (url ?? oai ?? '').split('?');
+  const shown = query === undefined ? text : file.textWith(['fetch', url ? 'url' : 'oai'], bare);
+  return shown.replace(QUERY_IN_COMMENT, '$1');
+}
 
 function faultOf(keys: FetchKeys): [keyof FetchKeys, string] | undefined {
   if (keys.url && keys.oai) return ['url', 'expected either url or oai'];

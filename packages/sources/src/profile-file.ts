@@ -3,7 +3,7 @@ import { about, duration, oneOrMore, parseYamlFile, someText, trueOrFalse } from
 import type { StoredProfile } from '@accession/jobs';
 import { encodingNamed, idFieldNamed } from '@accession/records';
 import { z } from 'zod';
-import { FETCH } from './fetch.ts';
+import { FETCH, withoutQuery } from './fetch.ts';
 import { FILES } from './files.ts';
 import { CHECKS, Editor, RULES } from './rules/index.ts';
 
@@ -55,7 +55,7 @@ export function parseProfile(path: string, name: string, bytes: Uint8Array): Pro
   const { complete, merge } = profile;
   const stored = {
     name,
-    text: new TextDecoder().decode(bytes),
+    text: withoutQuery(new TextDecoder().decode(bytes), file),
     digest,
     id,
     complete,

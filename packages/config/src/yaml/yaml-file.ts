@@ -12,6 +12,8 @@ export interface YamlFile<Value> {
   readonly plain: Readonly<Record<string, unknown>>;
   /** The line of a key or a list's item, like `['rules', 2]`. */
   lineOf(path: Path): number;
+  /** The file's text with another value for a key that has one. All else keeps its line. */
+  textWith(path: Path, value: string): string;
 }
 
 const MOST_BYTES = 256 * 1024;
@@ -26,15 +28,17 @@ export function parseYamlFile<Schema extends z.ZodType>(
   schema: Schema,
 ): YamlFile<z.output<Schema>> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(textOf(path, bytes), { schema: 'failsafe', lineCounter, prettyErrors: false });
+  const text = textOf(path, bytes);
+  const document = parseDocument(text, { schema: 'failsafe', lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => Math.max(lineCounter.linePos(offset).line, 1);
   const lineOf = (place: Path): number => lineAt(offsetOf(document, place));
+  const textWith = (place: Path, value: string): string => replaced(text, document.getIn(place, true), value);
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw new UsageError(`${path}, line ${lineAt(error.pos[0])}: this is not valid YAML (${error.message})`);
 
   const plain = plainOf(path, document);
   const result = schema.safeParse(plain);
-  if (result.success) return { value: result.data, plain, lineOf };
+  if (result.success) return { value: result.data, plain, lineOf, textWith };
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
   const place = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
@@ -49,6 +53,13 @@ function textOf(path: string, bytes: Uint8Array): string {
   } catch {
     throw new UsageError(`${path} is not UTF-8: save it in that encoding`);
   }
+}
+
+function replaced(text: string, node: unknown, value: string): string {
+  if (!isNode(node) || !node.range) return text;
+  const [start, end] = node.range;
+  const lineBreaks = text.slice(start, end).match(/\n */g) ?? [];
+  return text.slice(0, start) + JSON.stringify(value) + lineBreaks.join('') + text.slice(end);
 }
 
 function plainOf(path: string, document: Document): Record<string, unknown> {
