@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { Parser } from 'htmlparser2';
 
 /** What an answer of a provider says around its records. */
@@ -8,6 +8,9 @@ export interface Answer {
   readonly error: { readonly code: string; readonly message: string } | undefined;
   /** Deleted ones count too. */
   readonly records: number;
+  /** A number for each record's identifier, which takes less room than its text. */
+  readonly idHashes: readonly number[];
+  readonly latestDatestamp: string;
   /** The same for answers that hold the same records. */
   readonly digest: string;
   /** Empty at the end of a list, and `undefined` where the element is missing. */
@@ -43,6 +46,8 @@ export class AnswerReader {
   readonly #path: string[] = [];
   readonly #texts = new Map<string, string[]>();
   readonly #errorCodes: string[] = [];
+  readonly #idHashes: number[] = [];
+  #latestDatestamp = '';
   /** Where in the path the root is. PHP's warnings can come before it. */
   #rootAt: number | undefined;
   #hasEnded = false;
@@ -74,6 +79,8 @@ export class AnswerReader {
       texts,
       error: errors.find(({ code }) => code !== 'noRecordsMatch') ?? errors[0],
       records: this.#records,
+      idHashes: this.#idHashes,
+      latestDatestamp: this.#latestDatestamp,
       digest: this.#hash.digest('base64'),
       token: texts.get('resumptionToken')?.at(-1),
       listSize: this.#listSize,
@@ -106,18 +113,25 @@ export class AnswerReader {
 
   #addText(text: string): void {
     if (this.#isInRecord) this.#unhashed += text;
-    else if (this.#text.length < LONGEST_TEXT) this.#text += text;
+    if (this.#text.length < LONGEST_TEXT) this.#text += text;
   }
 
   #close(isImplied: boolean): void {
     const name = this.#path.pop() ?? '';
     if (this.#path.length === this.#rootAt) this.#hasEnded ||= !isImplied;
     if (name === 'ListRecords' && isImplied && this.#records > 0) throw new Error('its list is cut off');
+    if (this.#path.at(-1) === 'header' && this.#path.at(-3) === 'ListRecords')
+      this.#noteHeader(name, this.#text.trim());
     if (this.#isInRecord) this.#isInRecord = this.#path.at(-1) !== 'ListRecords' && name !== 'ListRecords';
     else if (name === 'resumptionToken' || ++this.#textCount <= MOST_TEXTS) {
       const earlier = name === 'resumptionToken' ? [] : (this.#texts.get(name) ?? []);
       this.#texts.set(name, [...earlier, this.#text.trim()]);
     }
     this.#text = '';
+  }
+
+  #noteHeader(name: string, text: string): void {
+    if (name === 'identifier') this.#idHashes.push(Number.parseInt(hash('sha256', text).slice(0, 13), 16));
+    if (name === 'datestamp' && text > this.#latestDatestamp) this.#latestDatestamp = text;
   }
 }

@@ -33,7 +33,7 @@ export async function harvest(request: HarvestRequest): Promise<Harvest> {
   if (doubt) request.log.warn(`${shown(request.url)} ${doubt}`);
 
   const { since, metadataPrefix: prefix } = selection;
-  const began = list.hasSureEnd ? (timeIn(list.responseDate) ?? last.began) : last.began;
+  const began = list.hasSureEnd && !list.hasShifted ? (timeIn(list.responseDate) ?? last.began) : last.began;
   // A provider whose clock went back may have dated changes before `from`.
   const hasClockGoneBack = since !== undefined && began !== undefined && began < fromFor(since, 'seconds');
   const isOnlyOverlap = since !== undefined && list.digest === last.digest;
@@ -77,10 +77,12 @@ async function saveListWithRestarts(request: HarvestRequest, selection: Selectio
 }
 
 function doubtAbout({ isComplete }: HarvestRequest, { since, set }: Selection, list: List): string | undefined {
-  const { records, statedSize, hasSureEnd } = list;
+  const { records, statedSize, hasSureEnd, hasShifted } = list;
   const given = `${counted(records, 'record')}${statedSize ? ` of ${formatCount(statedSize)}` : ''}`;
   if (!hasSureEnd)
     return `may have broken off after ${given}; they are loaded, and the next harvest asks for all again`;
+  if (hasShifted)
+    return `changed its list while it gave ${given}; they are loaded, and the next harvest asks for all again`;
   if (since !== undefined) return undefined;
   if (records === 0) return `has no records${set ? ` in the set ${JSON.stringify(set)}` : ''}`;
   return isComplete && records < (statedSize ?? 0) ? `gave ${given}, so absent records are not deleted` : undefined;

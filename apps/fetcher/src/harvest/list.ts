@@ -13,10 +13,12 @@ import type { HarvestRequest } from './index.ts';
 import { LoopGuard } from './loop-guard.ts';
 import { ask, describeError, type Query, type Received } from './provider.ts';
 import { blankControlCharacters, removeToken } from './saved-page.ts';
+import { Tally } from './tally.ts';
 
 export interface List {
   /** The pages that hold records. */
   readonly files: readonly string[];
+  /** One that came twice counts once. */
   readonly records: number;
   readonly statedSize: number | undefined;
   /** The same for lists that hold the same records. */
@@ -24,6 +26,8 @@ export interface List {
   /** That of the first page, as the provider wrote it. */
   readonly responseDate: string | undefined;
   readonly hasSureEnd: boolean;
+  /** It changed while it was read, in a way that can hide a record. */
+  readonly hasShifted: boolean;
 }
 
 /** The provider will not go on with this list, but may give it from the start. */
@@ -35,7 +39,7 @@ const FAULTS_OF_PROFILE = ['cannotDisseminateFormat', 'noSetHierarchy'];
 export async function saveList(request: HarvestRequest, first: Query): Promise<List> {
   const { url, folder, log, onProgress } = request;
   const [files, lengths, hash] = [[] as string[], [] as number[], createHash('sha256')];
-  const loops = new LoopGuard(shown(url));
+  const [loops, tally] = [new LoopGuard(shown(url)), new Tally()];
   let [records, bytesBefore, wasRepeated] = [0, 0, false];
   let statedSize: number | undefined;
   let responseDate: string | undefined;
@@ -48,6 +52,7 @@ export async function saveList(request: HarvestRequest, first: Query): Promise<L
     if (query === first) responseDate = page.texts.get('responseDate')?.[0];
     else wasRepeated ||= page.wasRepeated;
     statedSize = page.listSize ?? statedSize;
+    tally.note(page);
 
     if (page.records === 0) await rm(path);
     else {
@@ -65,7 +70,9 @@ export async function saveList(request: HarvestRequest, first: Query): Promise<L
       const hasSureEnd = query === first || isSureEnd(page, { records, statedSize, lengths, wasRepeated });
       const last = files.at(-1);
       if (hasSureEnd && last && page.records === 0) await removeToken(join(folder, last));
-      return { files, records, statedSize, digest: hash.digest('base64'), responseDate, hasSureEnd };
+      const { different, hasShifted } = tally.judge(records);
+      const sizes = { records: different, statedSize: tally.announced || undefined };
+      return { files, ...sizes, digest: hash.digest('base64'), responseDate, hasSureEnd, hasShifted };
     }
     loops.note(page);
     query = { verb: first.verb, resumptionToken: page.token };

@@ -252,3 +252,28 @@ describe('other oddities', () => {
     expect((await harvestOf(provider, { bookmark })).ids).toEqual(ALL);
   });
 });
+
+describe('a provider that pages by offset passes over a record', () => {
+  test('when an earlier one changes and moves to the end, so the bookmark stays', async () => {
+    const provider = await startProvider();
+    provider.answer = ({ page }) => {
+      if (page === 1 && provider.records.delete(1)) provider.put(1, marc(1, 'Book 1, revised'));
+    };
+    expect(await harvestOf(provider, { isComplete: true })).toMatchObject({
+      ids: ['1', '2', '4', '5', '1'],
+      isWhole: false,
+      bookmark: { began: undefined },
+      warnings: [expect.stringContaining('changed its list')],
+    });
+  });
+
+  test('when an earlier one vanishes, so the harvest is not whole', async () => {
+    const provider = await startProvider(5, { deletedRecord: 'no' });
+    provider.answer = () => void provider.records.delete(1);
+    expect(await harvestOf(provider, { isComplete: true })).toMatchObject({
+      ids: ['1', '2', '4', '5'],
+      isWhole: false,
+      warnings: [expect.stringContaining('4 records of 5')],
+    });
+  });
+});
