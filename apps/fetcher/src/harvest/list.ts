@@ -94,7 +94,7 @@ function requireList(request: HarvestRequest, query: Query, page: Received, { re
     return;
   }
   if (page.error.code === 'noRecordsMatch' && records >= (statedSize ?? 0)) return;
-  const answered = `${provider} answered with the error ${describeError(page)}`;
+  const answered = `${provider} answered with the error ${describeError(page, request.url)}`;
   if (query.resumptionToken) {
     const stated = statedSize ? ` of ${formatCount(statedSize)}` : '';
     throw new BrokenList(`${answered} to its own resumption token, after ${counted(records, 'record')}${stated}`);

@@ -52,10 +52,11 @@ export async function ask(request: HarvestRequest, query: Query, saving: Saving 
   }
 }
 
-/** Like `badArgument (set does not exist)`. */
-export function describeError({ error }: Answer): string {
-  const text = `${error?.code}${error?.message && ` (${error.message.slice(0, 200)})`}`;
-  return text.slice(0, 250).replace(/[\s\p{Cc}]+/gu, ' ');
+/** Like `badArgument (set does not exist)`. The provider's words may repeat a key from the query of its address. */
+export function describeError({ error }: Answer, url: string): string {
+  const keys = [...new URL(url).searchParams].filter(([name, value]) => value.length > 3 && !ARGUMENT.test(name));
+  const said = keys.reduce((text, [, value]) => text.replaceAll(value, '***'), error?.message ?? '');
+  return `${error?.code}${said && ` (${said.slice(0, 200)})`}`.slice(0, 250).replace(/[\s\p{Cc}]+/gu, ' ');
 }
 
 /** The address may have a query of its own, such as a key. */

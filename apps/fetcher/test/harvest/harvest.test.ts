@@ -277,3 +277,9 @@ describe('a provider that pages by offset passes over a record', () => {
     });
   });
 });
+
+test("a provider's error does not repeat the key in its address", async () => {
+  const provider = await startProvider();
+  provider.answer = ({ query }) => `<error code="badArgument">No such key: ${query.key}</error>`;
+  await expect(harvestOf({ url: `${provider.url}?key=open-sesame` })).rejects.toThrow('(No such key: ***)');
+});
