@@ -2,6 +2,7 @@ import { eventually, hasServer, sharedServer } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { startWebhook } from '../../../../packages/notices/test/webhook.ts';
 import { error, marc, RDF, rdf, startProvider } from '../../../fetcher/test/harvest/stand-in.ts';
+import { dumpsOf, triplesOf } from '../accession.ts';
 import { harvester } from './harvester.ts';
 
 const COMPLETE = { profile: 'complete: true\n' };
@@ -70,4 +71,22 @@ test.skipIf(!hasServer('mongodb'))('the bookmark is kept in MongoDB too', async 
   await accession.fetch();
   provider.delete(2);
   expect(await accession.fetch()).toMatchObject({ status: 0, read: 1, deleted: 1 });
+});
+
+test('of an RDF record that comes twice in one harvest, only the later version counts', async () => {
+  const provider = await startProvider(3, { formats: { lod: RDF }, metadata: rdf, statesSize: false });
+  const withNote = (id) =>
+    rdf(id, 'Draft').replace(
+      '</dc:title>',
+      '$&<dc:description rdf:parseType="Resource"><dc:title>Draft note</dc:title></dc:description>',
+    );
+  for (const id of [1, 3]) provider.put(id, withNote(id));
+  const again = (id) =>
+    `<record><header><identifier>oai:example.org:${id}</identifier></header><metadata>${rdf(id)}</metadata></record>`;
+  provider.answer = ({ page, right }) => page === 2 && right.replace('<resumptionToken', `${again(1)}${again(3)}$&`);
+  const accession = harvester(provider.url);
+  const { exports } = await accession.json('fetch');
+  expect(triplesOf(dumpsOf({ exports }).ttl).filter((line) => line.includes('/dc/terms/'))).toEqual(
+    [1, 2, 3].map((id) => `<https://example.org/${id}> <http://purl.org/dc/terms/title> "Book ${id}" .`),
+  );
 });

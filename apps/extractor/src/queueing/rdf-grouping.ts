@@ -15,6 +15,7 @@ import {
 } from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
+import { dropEarlierVersions, noteOaiRun, OAI_RUN_SCHEMA, runKeyOf } from './oai-versions.ts';
 import type { Scratch } from './scratch.ts';
 import type { Span } from './spool.ts';
 
@@ -26,7 +27,8 @@ export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA};
   CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
   CREATE INDEX run_by_record ON run (record);
   CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
-  CREATE INDEX entry_by_digest ON entry (digest)`;
+  CREATE INDEX entry_by_digest ON entry (digest);
+  ${OAI_RUN_SCHEMA}`;
 
 const INSERT_RUN = 'INSERT INTO run SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
 
@@ -74,14 +76,15 @@ export class RdfGrouping {
   /** Adds to the entry that is being read, which `keepEntry` or `takeBackEntry` then ends. */
   add(triples: readonly Triple[]): void {
     const links = this.#blankNodes.mark;
-    const runs = new Map<string, Triple[]>();
+    const runs = new Map<string, [Triple, ...Triple[]]>();
     for (const triple of triples.map((each) => this.#scoped(each))) {
-      if (!runs.get(triple.subject)?.push(triple)) runs.set(triple.subject, [triple]);
+      if (!runs.get(runKeyOf(triple))?.push(triple)) runs.set(runKeyOf(triple), [triple]);
       if (isBlank(triple.object)) this.#blankNodes.addLink(triple.subject, triple.object);
     }
-    for (const [subject, run] of runs) {
+    for (const run of runs.values()) {
       const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
-      this.#scratch.insert(INSERT_RUN, [offset, length, subject, this.#entry]);
+      this.#scratch.insert(INSERT_RUN, [offset, length, run[0].subject, this.#entry]);
+      noteOaiRun(this.#scratch, offset, this.#entry, run);
       this.#entryStart ??= { offset, links };
     }
   }
@@ -101,6 +104,7 @@ export class RdfGrouping {
   /** Each record stands where the delivery first spoke of it. */
   async *items(): AsyncGenerator<UnnumberedItem> {
     await this.#blankNodes.findRoots();
+    await dropEarlierVersions(this.#scratch);
     for await (const range of this.#blankNodes.ranges()) this.#scratch.database.run(MOVE_OWNED_RUNS, ...range);
 
     let place = { entry: -1, number: 0 };

@@ -15,7 +15,7 @@ export interface Triple {
   readonly isOverlong?: true;
   /** The identifier of the OAI-PMH record whose main subject this triple has. */
   readonly oaiId?: string;
-  /** Which of its entry's OAI-PMH records that is, counted from 1. */
+  /** Which of its entry's OAI-PMH records it stood in, counted from 1. */
   readonly oaiNumber?: number;
 }
 

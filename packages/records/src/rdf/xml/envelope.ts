@@ -37,6 +37,10 @@ export class EnvelopeRecords {
     this.#record.hasRdf = true;
   }
 
+  numbered(triple: Triple): Triple {
+    return this.#depth > 0 && this.#record.identifier !== '' ? { ...triple, oaiNumber: this.#number } : triple;
+  }
+
   /** For a triple of a named subject at the top. Gives the triple that can go on now, if any. */
   pass(triple: Triple): Triple | undefined {
     return this.#depth > 0 ? this.#record.mainSubject.pass(triple) : triple;

@@ -206,7 +206,7 @@ export class RdfXmlGrammar {
     if (this.envelope.isDeleted) return;
     const triple = tripleOf(subject, predicate, object);
     this.#growth.addTriple(triple, this.#line());
-    const judged = flaw ? { ...triple, flaw } : triple;
+    const judged = this.envelope.numbered(flaw ? { ...triple, flaw } : triple);
     this.#push(subject === this.#topSubject ? this.envelope.pass(judged) : judged);
   }
 
