@@ -1,6 +1,6 @@
 import { sourceKey } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
-import { type JobRequest, Lease } from '@accession/jobs';
+import { type JobRequest, Lease, requestOf } from '@accession/jobs';
 import { messageOf, pause } from '@accession/service';
 import { SourceWaits } from '@accession/sources';
 import {
@@ -42,7 +42,9 @@ export async function takeFetched(
     if (refusal) throw new SourceWaits(refusal);
     const paths = pathsOfFetched(fetched);
     const [path = '', ...togetherWith] = paths;
-    const request = await underProfile(asked, { data, paths, isPartial });
+    // A job that has begun has its own copy of the profile, and need not wait for today's.
+    const begun = await jobs.get(jobId);
+    const request = begun ? requestOf(begun) : await underProfile(asked, { data, paths, isPartial });
     const delivery = { path, togetherWith, request, again, jobId, inboxPath: pathBelow(dataFolder(data).inbox, path) };
     const queued = await queueDelivery(adapters, settings, delivery, options);
     await writeReceiptOfFetched(fetched, { job: queued.job.id, repeat: queued.repeat });

@@ -48,7 +48,7 @@ export async function openStores(given = {}) {
       .map((item) => (item.record ? { ...item, record: unpack(item.record) } : item));
   }
 
-  return { jobs, queue, path, deliver, itemsOf };
+  return { jobs, queue, settings, path, deliver, itemsOf };
 }
 
 /** The job and the items that one delivery gives. */
