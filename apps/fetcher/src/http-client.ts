@@ -142,7 +142,7 @@ async function* bodyOf(
   url: URL,
   mostRatio = Number.POSITIVE_INFINITY,
 ): AsyncIterable<Buffer> {
-  const gunzip = isGzip ? pipeline(response, createGunzip(), () => {}) : undefined;
+  const gunzip = isGzip ? pipeline(response, createGunzip({ chunkSize: 1 << 18 }), () => {}) : undefined;
   let size = 0;
   try {
     for await (const piece of gunzip ?? response) {

@@ -3,7 +3,7 @@ import { constants, createReadStream } from 'node:fs';
 import { open, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatBytes } from '@accession/config';
-import { unlessAbsent } from '@accession/disk';
+import { isDiskFault, unlessAbsent } from '@accession/disk';
 import { pause } from '@accession/service';
 import type { Fetching } from '../fetching.ts';
 import { shortHash } from '../memory.ts';
@@ -75,7 +75,8 @@ export async function download(
     const { size, name = file.name } = received;
     return { path, name: localName(name), size, sha256: await sha256Of(path, signal) };
   } catch (error) {
-    if (reached > room) await rm(path, { force: true });
+    const isWorthKeeping = canResume(file) && reached <= room && !isDiskFault(error);
+    if (!isWorthKeeping) await rm(path, { force: true });
     throw error;
   }
 }
