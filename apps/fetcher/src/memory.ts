@@ -38,8 +38,12 @@ export class Memory {
   /** Gives the way to look up a file. */
   async recallFiles(): Promise<(file: RemoteFile) => SeenFile | undefined> {
     const all = this.#isBlank ? [] : await this.#facts.list<SeenFile>(`${this.#prefix}file `);
-    const byKey = new Map(all.map((seen) => [seen.key, seen]));
-    return ({ key }) => byKey.get(shortHash(key));
+    const byKey = new Map(all.filter(({ version, sha256 }) => version ?? sha256).map((seen) => [seen.key, seen]));
+    return ({ key, otherKey = key }) => {
+      const [own, other] = [byKey.get(shortHash(key)), byKey.get(shortHash(otherKey))];
+      // What was seen under the other key may be another file, so only the bytes can tell.
+      return own ?? (other && { ...other, version: undefined });
+    };
   }
 
   /** Under another `url` each file has another version, so it is downloaded and compared by its bytes. */
@@ -47,9 +51,15 @@ export class Memory {
     return version && `${this.#place} ${version}`;
   }
 
-  noteOfFile(file: RemoteFile, sha256: string | undefined, isOutdated?: true): Notes {
+  noteOfFile(
+    file: RemoteFile & { readonly seen: SeenFile | undefined },
+    sha256: string | undefined,
+    isOutdated?: true,
+  ): Notes {
     const seen: SeenFile = { key: shortHash(file.key), version: this.versionOf(file), sha256, isOutdated };
-    return { [`${this.#prefix}file ${seen.key}`]: seen };
+    // This empties the note under the file's other key, which would go out of date.
+    const { key } = file.seen ?? seen;
+    return { [`${this.#prefix}file ${key}`]: { key }, [`${this.#prefix}file ${seen.key}`]: seen };
   }
 
   async recallBookmark(): Promise<Bookmark | undefined> {

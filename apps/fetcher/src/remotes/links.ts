@@ -4,6 +4,7 @@ import { lastPart } from './names.ts';
 
 export interface Link {
   readonly key: string;
+  readonly otherKey?: string | undefined;
   readonly name: string;
   readonly address: string;
 }
@@ -31,5 +32,9 @@ export function linksIn(page: string, pageUrl: URL, fits: (name: string) => bool
   });
   const counts = new Map<string, number>();
   for (const { key } of links) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return links.map((link) => (counts.get(link.key) === 1 ? link : { ...link, key: link.address }));
+  return links.map((link) =>
+    counts.get(link.key) === 1
+      ? { ...link, otherKey: link.address }
+      : { ...link, key: link.address, otherKey: link.key },
+  );
 }

@@ -4,6 +4,8 @@ import type { FetchKeys } from '@accession/sources';
 export interface RemoteFile {
   /** What it is remembered by. */
   readonly key: string;
+  /** Its key at other times. That of a link depends on whether the page has others like it. */
+  readonly otherKey?: string | undefined;
   /** The vendor's text, which is never a local path. */
   readonly name: string;
   /** What the server is asked for. */

@@ -54,7 +54,7 @@ export async function openWeb(options: RemoteOptions): Promise<Remote> {
   };
 }
 
-async function look(http: HttpClient, { key, name, address }: Link): Promise<WebFile> {
+async function look(http: HttpClient, { key, otherKey, name, address }: Link): Promise<WebFile> {
   let answer = await http.head(address, AS_STORED);
   // Signed links and small servers refuse HEAD, or answer it with no thought.
   if (answer.status !== 200 || answer.headers['content-length'] === '0') {
@@ -67,7 +67,7 @@ async function look(http: HttpClient, { key, name, address }: Link): Promise<Web
   const { etag, 'last-modified': date, 'content-length': length, ...others } = requireSuccess(answer, address).headers;
   const size = length === undefined || others['content-encoding'] ? undefined : Number(length);
   return {
-    ...{ key, name, address, size },
+    ...{ key, otherKey, name, address, size },
     modifiedAt: Date.parse(date ?? '') || undefined,
     version: etag || date ? `${size} ${date} ${etag}` : undefined,
     validator: etag?.startsWith('"') ? etag : date,

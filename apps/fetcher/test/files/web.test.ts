@@ -136,3 +136,16 @@ test('a server that is busy is asked again', async () => {
   const library = await libraryWith({ fetch: { url: `${site.url}/a.mrc` } }, { FETCH_RETRY_SECONDS: 20 });
   expect(await library.fetch()).toMatchObject({ failure: undefined, texts: ['a'] });
 });
+
+test('a file is not loaded again when a second link comes or goes that differs only in its query', async () => {
+  const site = await startWebServer();
+  let ids = [1];
+  site.answer = ({ url }, response) =>
+    response.end(url === '/' ? ids.map((id) => `<a href="records.mrc?id=${id}">`).join('') : url.at(-1));
+  const library = await libraryWith({ fetch: { url: site.url, links: '*.mrc' } });
+  expect((await library.fetch()).texts).toEqual(['1']);
+  ids = [1, 2];
+  expect((await library.fetch()).texts).toEqual(['2']);
+  ids = [2];
+  expect((await library.fetch()).texts).toEqual([]);
+});
