@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { eventually, runApp } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { startWebhook } from '../../../packages/notices/test/webhook.ts';
@@ -30,4 +32,18 @@ test('the extractor tells of a job that fails, and the importer of one that reje
   runApp('importer', [], options);
   await eventually(() => webhook.messages.length > 1);
   expect(webhook.texts()[1]).toContain('(b.mrc) rejected records');
+});
+
+test('serve tells once of a source that waits for its profile', async () => {
+  const webhook = await startWebhook();
+  const accession = installation({ NOTIFY_URL: webhook.url });
+  mkdirSync(join(accession.data, 'config/sources'), { recursive: true });
+  const setProfile = (text) => writeFileSync(join(accession.data, 'config/sources/gpo.yaml'), text);
+  setProfile('complete: perhaps');
+  const { putInInbox, api } = await serving({ accession });
+  putInInbox('gpo/a.mrc', books(2));
+  await eventually(() => webhook.messages.length > 0);
+  setProfile('complete: false');
+  await eventually(async () => (await api('/jobs')).jobs[0]?.state === 'DONE');
+  expect(webhook.texts()).toEqual([expect.stringMatching(/deliveries of gpo wait: .*line 1: "complete" is wrong/)]);
 });

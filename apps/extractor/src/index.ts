@@ -11,4 +11,5 @@ export { type ExtractorSettings, extractorSettings, type InboxSettings, inboxSet
 export { takeFetched, watchFetched } from './take-fetched.ts';
 export { takeOverJob, watchDeadReaders } from './take-over.ts';
 export { underProfile } from './under-profile.ts';
+export { watchProfiles } from './watch-profiles.ts';
 export { watchUploads } from './watch-uploads.ts';

@@ -30,6 +30,7 @@ import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
 import { watchFetched } from './take-fetched.ts';
 import { watchDeadReaders } from './take-over.ts';
+import { watchProfiles } from './watch-profiles.ts';
 import { watchUploads } from './watch-uploads.ts';
 
 export const main: Program = async ({ args, layers, unknown, signal }) => {
@@ -65,7 +66,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       const jobs = await keep(openJobStore(settings, opening));
       await requireJobStore(jobs, settings.ACCESSION_DATA);
       const queue = await keep(openQueue(settings, opening));
-      await keep(openNotices({ jobs, log }, settings));
+      const notices = await keep(openNotices({ jobs, log }, settings));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
       sourceOf = (path) => lineOf(path, inbox, request);
@@ -74,6 +75,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
         beside = [
           watchUploads(adapters, settings, { request, signal }),
           watchFetched(adapters, settings, { request, signal }),
+          watchProfiles({ ...adapters, notices }, settings, { request, signal }),
           watchDeadReaders(adapters, settings, signal),
         ];
       }

@@ -63,6 +63,10 @@ export class Notices {
     this.#watching = webhook && this.#watch(webhook);
   }
 
+  get hasWebhook(): boolean {
+    return this.#url !== undefined;
+  }
+
   /** For something that happens once, such as the rejects of one send. */
   async tell(text: string): Promise<void> {
     if (this.#url) await this.#add(text).catch((error) => this.#warn(error));

@@ -7,6 +7,7 @@ import {
   watchDeadReaders,
   watchFetched,
   watchInbox,
+  watchProfiles,
   watchUploads,
 } from '@accession/extractor';
 import { fetchOnSchedule } from '@accession/fetcher';
@@ -50,6 +51,7 @@ export async function runServices(
     untilDone('taking uploads', watch, () => watchUploads(pipeline, settings, options)),
     fetchOnSchedule(pipeline, settings, signal),
     watchFetched(pipeline, settings, options),
+    watchProfiles(pipeline, settings, options),
     watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => dumps.ask())),
