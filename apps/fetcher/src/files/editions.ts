@@ -14,7 +14,7 @@ import { idsAmong, sampleOfIds } from './record-ids.ts';
 const DATE = /(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d(?:[-_T]?\d{4}(?:\d\d)?)?)?(?!\d)/;
 
 /** Shares of a file's records that the later files have. Another number in the name may mean another collection. */
-const SHARE = { mostForPart: 0.1, leastForSameName: 0.5, leastForOtherNumber: 0.8 };
+const SHARE = { mostForPart: 0.1, leastForSameName: 0.5, leastForOtherNumber: 1 };
 
 /** The files that may have taken the place of one with an earlier date in its name. */
 export interface Successors<File> {
@@ -82,7 +82,7 @@ function isReplaced(name: string, share: number, later: Successors<Offered>, { a
   ) {
     throw new Refused(
       `files with later dates in their names have only ${Math.floor(share * 100)}% of the records in ${name}. ` +
-        'If they replace it, fetch with --allow deletions. If they add to it, take "complete" out of the profile',
+        'If they replace it, fetch with --allow deletions. If not, take "complete" out of the profile',
     );
   }
   log.info(`${name} is left out, since a later edition has its records`);

@@ -55,6 +55,12 @@ test('a file that may be an edition or a part fails the fetch, unless deletions 
   expect(await publish({}, { allow: ['deletions'] })).toBe('a-202602.mrc');
 });
 
+test('a collection is not taken for an edition of another that has nearly all its records', async () => {
+  const { publish } = await completeSource();
+  await publish({ 'list12-202601.mrc': books(10) });
+  expect(await publish({ 'list34-202602.mrc': books(50, 2) })).toMatch(/90% of the records in list12-202601\.mrc/);
+});
+
 test('an edition counts again once the vendor has withdrawn the next', async () => {
   const { site, publish } = await completeSource();
   await publish({ 'a-202601.mrc': books(2), 'other.mrc': books(20, 3) });
