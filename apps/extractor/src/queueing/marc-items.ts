@@ -1,5 +1,5 @@
 import type { Position, StoredProfile } from '@accession/jobs';
-import { identityBy, inOaiRecord, notesOn, originalOf, type Parsed, pack } from '@accession/records';
+import { identityBy, inOaiRecord, notesOn, numberKeysOf, originalOf, type Parsed, pack } from '@accession/records';
 import type { UnnumberedItem } from './item-list.ts';
 
 const RECORD_TERMINATOR = 0x1d;
@@ -19,6 +19,7 @@ export function recordItem(
   const record = {
     ...pack({ format: 'marc', id, data }),
     ...{ match, syntax, oaiId, rows: rows && Buffer.from(rows.bytes).toString() },
+    numbers: numberKeysOf(data, profile?.id),
     ...(position.toDelete && { deletes: true as const }),
   };
   return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };

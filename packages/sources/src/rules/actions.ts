@@ -1,9 +1,18 @@
 /* Each action turns what a rule states into a function on a record's fields, or says which of its keys is wrong. */
 import type { Field } from '@accession/records';
 import type { FieldTest } from './conditions.ts';
-import { changeEach, changeValues, type Fields, withFields, withoutPart, withSubfields, withValue } from './fields.ts';
-import type { Pattern } from './pattern.ts';
-import { hasCode, hasTag, isControlTag, LEADER, type Selector, valuesOf, withBlanks } from './selector.ts';
+import {
+  changeEach,
+  changeValues,
+  controlText,
+  type Fields,
+  withFields,
+  withoutPart,
+  withSubfields,
+  withValue,
+} from './fields.ts';
+import { MOST_GROWTH, Overrun, type Pattern } from './pattern.ts';
+import { hasCode, hasTag, isControlTag, LEADER, lengthOf, type Selector, valuesOf, withBlanks } from './selector.ts';
 
 export type Edit = (fields: Fields) => Fields;
 
@@ -51,13 +60,14 @@ export function replace(choice: Choice, pattern: Pattern, template: string): Edi
 
 export function set(choice: Choice, text: string, hasWhere: boolean): Edit {
   const { part, tag } = choice;
-  if (part.kind === 'field' || part.kind === 'subfields') {
+  const length = lengthOf(part);
+  if (length === undefined) {
     if (!isOneText(choice)) throw new WrongRule('set', 'one subfield, a control field, positions or an indicator');
     if (text.trim() === '') throw new WrongRule('to', 'some text; drop removes a value');
-    const edit = onEach(choice, (field) => withValue(field, part, text));
-    return part.kind === 'field' && !hasWhere ? (fields) => withControlField(fields, tag, text) : edit;
+    const value = controlText(tag, text);
+    const edit = onEach(choice, (field) => withValue(field, part, value));
+    return part.kind === 'field' && !hasWhere ? (fields) => withControlField(fields, tag, value) : edit;
   }
-  const length = part.kind === 'positions' ? part.end - part.start : 1;
   if (text.length !== length || /[^ -~]/.test(text))
     throw new WrongRule('to', `${length === 1 ? 'one character' : `${length} characters`}, with _ for a blank`);
   return onEach(choice, (field) => withValue(field, part, withBlanks(text)));
@@ -69,17 +79,17 @@ export function add(field: Field): Edit {
 
 /** In the template, `{}` stands for the value. */
 export function copy(from: Choice, to: Selector, template: string | undefined): Edit {
-  if (to.tag.includes('X') && /^\d/.test(to.tag) && to.tag !== from.tag) throw new WrongRule('to', 'a tag with no X');
+  if (/^\d.*X|^XXX$/.test(to.tag) && to.tag !== from.tag) throw new WrongRule('to', 'a tag with no X');
   if (isWholeDataField(from) && isWholeDataField(to)) {
     if (template !== undefined) throw new WrongRule('as', 'it only where "to" is a subfield or a control field');
     if (to.tag === from.tag) throw new WrongRule('to', 'another tag');
+    if (/^[0X][0X]/.test(from.tag)) throw new WrongRule('to', `a subfield, since ${from.tag} includes control fields`);
     const copyOf = (field: Field): Field => ({ ...field, tag: to.tag });
     return (fields) => withFields(fields, fields.filter(from.picks).map(copyOf));
   }
   if (!isOneText(to)) throw new WrongRule('to', 'one subfield, or a control field');
   if (template?.includes('{}') === false) throw new WrongRule('as', 'some text with {} where the value goes');
-  const textsOf = (field: Field): string[] =>
-    valuesOf(field, from.part).map((value) => template?.split('{}').join(value) ?? value);
+  const textsOf = (field: Field): string[] => valuesOf(field, from.part).map((value) => filledIn(template, value));
   if (to.part.kind !== 'subfields') {
     return (fields) => {
       const [text] = fields.filter(from.picks).flatMap(textsOf);
@@ -115,10 +125,16 @@ export function move(from: Choice, to: Selector, template: string | undefined): 
   return onEach(from, (field) => {
     if ('value' in field || !field.subfields.some((one) => hasCode(from.part, one.code))) return field;
     const subfields = field.subfields.map((one) =>
-      hasCode(from.part, one.code) ? { code, value: template?.split('{}').join(one.value) ?? one.value } : one,
+      hasCode(from.part, one.code) ? { code, value: filledIn(template, one.value) } : one,
     );
     return { ...field, subfields };
   });
+}
+
+function filledIn(template: string | undefined, value: string): string {
+  const pieces = template?.split('{}') ?? ['', ''];
+  if ((pieces.length - 2) * value.length > MOST_GROWTH) throw new Overrun('it makes the record too large');
+  return pieces.join(value);
 }
 
 function onEach({ picks }: Choice, change: (field: Field) => Field | undefined): Edit {
