@@ -27,7 +27,7 @@ export async function takeFetched(
   options: QueueingOptions & { readonly request?: Partial<JobRequest> | undefined },
 ): Promise<Queued> {
   const { jobs } = adapters;
-  const { id: jobId, source, isPartial, again, allow } = fetched;
+  const { id: jobId, source, isPartial, again, allow, replace } = fetched;
   const data = settings.ACCESSION_DATA;
   const name = `taking fetched ${sourceKey(source)}`;
   const lease = await Lease.waitFor(jobs.leases, name, settings.LEASE_SECONDS, options.signal);
@@ -37,7 +37,7 @@ export async function takeFetched(
     if (job) return { job, repeat: receipt.repeat };
 
     const { target, operation, priority, dryRun } = options.request ?? {};
-    const asked = withDefaults({ target, operation, priority, dryRun, source, allow });
+    const asked = withDefaults({ target, operation, priority, dryRun, source, allow, replace });
     const refusal = whyRefused(asked);
     if (refusal) throw new SourceWaits(refusal);
     const paths = pathsOfFetched(fetched);

@@ -24,6 +24,7 @@ export async function fetchHarvest(url: string, fetching: Fetching): Promise<voi
   });
   const note = memory.noteOfBookmark(bookmark);
   if (files.length === 0) return workplace.remember(note);
-  // A provider gives its present version, whose 005 is an older one after an undo.
-  await workplace.deliver(files, !(isWhole && isComplete), note, ['stale']);
+  // A provider gives all of a record as it is now, and after an undo that has an older 005.
+  const options = { allow: ['stale'], replace: profile.merge === undefined } as const;
+  await workplace.deliver(files, !(isWhole && isComplete), note, options);
 }

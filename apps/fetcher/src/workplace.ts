@@ -1,7 +1,7 @@
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unlessAbsent } from '@accession/disk';
-import { type Facts, type Guard, type Lease, liftedGuards } from '@accession/jobs';
+import { type Facts, type Guard, type JobRequest, type Lease, liftedGuards } from '@accession/jobs';
 import { type FetchedDeliveries, pathsOfFetched } from '@accession/uploads';
 import type { Notes } from './memory.ts';
 
@@ -47,7 +47,7 @@ export class Workplace {
     files: readonly string[],
     isPartial: boolean,
     remember: Notes,
-    lifted: readonly Guard[] = [],
+    { allow: lifted = [], replace }: Partial<Pick<JobRequest, 'allow' | 'replace'>> = {},
   ): Promise<void> {
     const { deliveries, facts, lease, again } = this.#options;
     const allow = liftedGuards({ allow: [...this.#options.allow, ...lifted] });
@@ -56,7 +56,7 @@ export class Workplace {
       await handle.sync().finally(() => handle.close());
     }
     await lease.renew();
-    const contents = { files, isPartial, again, allow, remember };
+    const contents = { files, isPartial, again, allow, replace, remember };
     this.delivered.push(await deliveries.add(join(this.draft, '..'), contents, facts));
     await mkdir(this.draft, { recursive: true });
   }

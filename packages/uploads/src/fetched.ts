@@ -25,6 +25,7 @@ export interface FetchedContents {
   readonly isPartial: boolean;
   readonly again: boolean;
   readonly allow: readonly Guard[];
+  readonly replace?: boolean | undefined;
   /** Facts for the job store, by name. */
   readonly remember: Readonly<Record<string, unknown>>;
 }

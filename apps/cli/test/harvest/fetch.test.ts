@@ -90,3 +90,12 @@ test('of an RDF record that comes twice in one harvest, only the later version c
     [1, 2, 3].map((id) => `<https://example.org/${id}> <http://purl.org/dc/terms/title> "Book ${id}" .`),
   );
 });
+
+test('a harvested RDF record loses the properties that its provider has dropped', async () => {
+  const provider = await startProvider(1, { formats: { lod: RDF }, metadata: rdf });
+  provider.put(1, rdf(1).replace('</dc:title>', '$&<dc:description>A draft</dc:description>'));
+  const accession = harvester(provider.url);
+  expect(dumpsOf(await accession.json('fetch')).ttl).toContain('A draft');
+  provider.put(1, rdf(1));
+  expect(dumpsOf(await accession.json('fetch')).ttl).not.toContain('A draft');
+});
