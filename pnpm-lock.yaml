@@ -309,6 +309,52 @@ importers:
         specifier: ^5.0.0
         version: 5.0.0
 
+  apps/forwarder:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../../packages/catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../../packages/config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../../packages/disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../../packages/logger
+      '@accession/publishing':
+        specifier: workspace:*
+        version: link:../../packages/publishing
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+
   apps/importer:
     dependencies:
       '@accession/catalogue':

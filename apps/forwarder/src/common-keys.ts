@@ -1,0 +1,21 @@
+import { about, oneOrMore, someText, trueOrFalse } from '@accession/config/yaml';
+import { RULES } from '@accession/sources/rules';
+import { z } from 'zod';
+
+/** The keys that every destination's file has, beside `type`. */
+export const COMMON_KEYS = {
+  sources: about(oneOrMore(someText), 'The sources whose records are sent, or all.', ['gpo', 'springer']),
+  rules: RULES,
+  paused: about(trueOrFalse.optional(), 'Whether nothing is sent for now.', 'true'),
+};
+
+export type CommonKeys = z.output<z.ZodObject<typeof COMMON_KEYS>>;
+
+const EXPECTED_URL = 'expected an address that begins with http:// or https://, with no user, password, ? or # in it';
+
+/** It comes out in one spelling, with no slash at its end. */
+export const webAddress = z
+  .string(EXPECTED_URL)
+  .trim()
+  .refine((text) => /^https?:\/\/[^/@?#]+(\/[^?#]*)?$/i.test(text) && URL.canParse(text), EXPECTED_URL)
+  .transform((text) => new URL(text).href.replace(/\/+$/, ''));
