@@ -3,6 +3,7 @@ import { pipelineSettings } from '../apps/cli/src/settings.ts';
 import { serviceSettings as dashboardSettings } from '../apps/dashboard/src/index.ts';
 import { serviceSettings as exportSettings } from '../apps/export-generator/src/index.ts';
 import { extractorSettings } from '../apps/extractor/src/index.ts';
+import { forwarderSettings } from '../apps/forwarder/src/index.ts';
 import { importerSettings } from '../apps/importer/src/index.ts';
 import { stasherSettings } from '../apps/stasher/src/index.ts';
 import type { Schema, Setting } from '../packages/config/src/index.ts';
@@ -21,6 +22,7 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
   'importer for record-load-api': importerSettings['record-load-api'],
   'export-generator': exportSettings,
   stasher: stasherSettings,
+  forwarder: forwarderSettings,
   dashboard: dashboardSettings,
   run: runSettings,
   serve: { ...dashboardSettings, ...runSettings, ...serveSettings },

@@ -19,6 +19,7 @@ export const SERVICES: readonly Service[] = [
     load: () => import('@accession/export-generator/main'),
   },
   { name: 'stasher', about: 'archive days and build the query API', load: () => import('@accession/stasher/main') },
+  { name: 'forwarder', about: 'keep the destinations in step, until stopped', load: () => import('@accession/forwarder/main') },
   { name: 'dashboard', about: 'show jobs and take uploads', load: () => import('@accession/dashboard/main') },
 ];
 
@@ -67,6 +68,17 @@ const COMMANDS: readonly Entry[] = [
     about: 'delete all that a source holds, as a job that can be undone',
     options: [new Option('--dry-run', 'show what it would do, and change nothing')],
     load: async () => (await import('./commands/whole-source.ts')).remove,
+  },
+  {
+    usage: 'send [destinations...]',
+    about: 'bring destinations up to date; a new one starts when it is named here',
+    options: [
+      new Option('--dry-run', 'show what would be created, updated and deleted there, and change nothing'),
+      new Option('--limit <number>', 'a trial: send at most this many records'),
+      new Option('--retry', 'also send the records that were rejected'),
+      repeatable('--allow <guards>', 'with "deletions", more than a fifth of a destination may go'),
+    ],
+    load: async () => (await import('./commands/send.ts')).send,
   },
   {
     usage: 'serve',

@@ -6,7 +6,7 @@ import { z } from 'zod';
 export const COMMON_KEYS = {
   sources: about(oneOrMore(someText), 'The sources whose records are sent, or all.', ['gpo', 'springer']),
   rules: RULES,
-  paused: about(trueOrFalse.optional(), 'Whether nothing is sent for now.', 'true'),
+  paused: about(trueOrFalse.optional(), 'Whether it gets nothing until `accession send` names it.', 'true'),
 };
 
 export type CommonKeys = z.output<z.ZodObject<typeof COMMON_KEYS>>;

@@ -53,6 +53,8 @@ export interface Outgoing {
   readonly kind: RecordKind;
   /** After the destination's rules, with the outgoing id in 001 and 035. */
   readonly record: MarcRecord;
+  /** What stood in 001 before that. */
+  readonly vendorNumber?: string | undefined;
 }
 
 /** A record that the destination's format cannot hold is rejected without being sent. */
@@ -107,6 +109,8 @@ export interface Connection {
   settle?(doubts: readonly Doubt[]): Promise<(Answer | undefined)[]>;
   /** For a dry run: what `send` would answer. Without it, every change counts as stored. */
   preview?(changes: readonly Change[]): Promise<Answer[]>;
+  /** For `--retry`: those of these stored records that have gone there, and are to be sent again. It may come during a `send`. */
+  lacks?(ids: readonly string[]): Promise<string[]>;
   /**
    * Shows what was stored: Solr commits, and a set of files appears. It is called once a batch has been begun, by this send
    * or by one that broke off, and again by each later send until the forwarder has noted that it returned.

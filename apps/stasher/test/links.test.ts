@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeFollower } from '@accession/jobs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { publish, readJson, textsIn, viewsOf } from './files.ts';
 import { at, DAY, newLedger } from './ledger.ts';
@@ -91,7 +90,7 @@ test('a final day that was archived without its records gains them, and keeps al
   const path = join(data, `archive/collected/${DAY}/deposits.json`);
   writeFileSync(path, readFileSync(path, 'utf8').replace(/,"record":\{.*?\}|,"names-records":true/g, ''));
   expect(stashed()).not.toEqual(expected);
-  await removeFollower((await open()).adapters.jobs, `stasher for ${join(data, 'archive')}`);
+  await (await open()).adapters.jobs.facts.remove(`follower stasher for ${join(data, 'archive')}`);
   await stash(at('12:00', '2026-03-02'));
   expect(stashed()).toEqual(expected);
 });

@@ -1,4 +1,5 @@
 import { type Job, type JobStore, type LedgerRow, searchName } from '@accession/jobs';
+import { keyInOutgoingId } from '@accession/outgoing';
 import { keyOfIri } from '@accession/records';
 
 export interface TraceStep {
@@ -10,10 +11,10 @@ export interface TraceStep {
   readonly row: LedgerRow;
 }
 
-/** Every outcome of the records that have this id, 001 or IRI, oldest first. */
+/** Every outcome of the records that have this id, 001, IRI or outgoing id, oldest first. */
 export async function* trace(jobs: JobStore, query: string): AsyncIterable<TraceStep> {
   const given = query.trim().replace(/^<(.*)>$/, '$1');
-  const minted = keyOfIri(given);
+  const minted = keyOfIri(given) ?? keyInOutgoingId(given);
   // An RDF record can have one of our own IRIs as its id, if a dump was delivered.
   for (const wanted of [...(minted ? [minted] : []), { id: given, source: undefined }]) {
     for await (const { job, source, committedAt, row } of jobs.ledger.history(searchName(wanted.id))) {

@@ -28,10 +28,6 @@ export function saveFollower({ facts }: Store, follower: Follower): Promise<void
   return facts.set(PREFIX + follower.name, follower);
 }
 
-export function removeFollower({ facts }: Store, name: string): Promise<void> {
-  return facts.remove(PREFIX + name);
-}
-
 /**
  * Gives the position from which a follower of the catalogue goes on. A new one first takes a snapshot, by reading the
  * catalogue's records. Loading need not stop for that: a chunk is loaded before it is committed, so the snapshot has

@@ -11,6 +11,7 @@ export * from './model/job.ts';
 export * from './model/outcome.ts';
 export * from './model/profile.ts';
 export * from './model/transitions.ts';
+export * from './receipts.ts';
 export { listRepeats, noteRepeat, type Repeat } from './repeats.ts';
 export { openSqliteJobStore } from './sqlite/sqlite-job-store.ts';
 export * from './store.ts';

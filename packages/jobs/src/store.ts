@@ -2,6 +2,7 @@ import type { Feed } from './feed.ts';
 import type { KeptRecords } from './kept.ts';
 import type { Ledger } from './ledger.ts';
 import type { Job, Priority } from './model/job.ts';
+import type { Receipts } from './receipts.ts';
 
 /** The jobs themselves, without their outcomes. */
 export interface Jobs {
@@ -24,6 +25,7 @@ export interface JobStore extends Jobs {
   readonly ledger: Ledger;
   readonly feed: Feed;
   readonly kept: KeptRecords;
+  readonly receipts: Receipts;
   readonly leases: StoredLeases;
   readonly facts: Facts;
   close(): Promise<void>;

@@ -4,7 +4,7 @@ export { isBug, messageOf } from './errors.ts';
 export { EXIT, type ExitStatus, type Invocation, launch, type Program, unlessStopped } from './launch.ts';
 export { type Listening, listenOn } from './listen.ts';
 export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/listener.ts';
-export { counter, gauge, histogram, type Metric } from './monitoring/metrics.ts';
+export { counter, gauge, histogram, labelledGauge, type Metric } from './monitoring/metrics.ts';
 export { Monitor, type MonitorReply } from './monitoring/monitor.ts';
 export { type Opening, PATIENCE_MS, watched } from './opening.ts';
 export { type CronPattern, cronPattern, runOnSchedule, type ScheduleOptions } from './schedule.ts';

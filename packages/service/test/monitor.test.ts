@@ -1,7 +1,7 @@
 import { UsageError } from '@accession/config';
 import { freePort } from '@accession/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { counter, gauge, histogram, Monitor, openMonitorPort, whileStarting } from '../src/index.ts';
+import { counter, gauge, histogram, labelledGauge, Monitor, openMonitorPort, whileStarting } from '../src/index.ts';
 
 test("metrics are in Prometheus's text format, and one that fails is left out", async () => {
   const monitor = new Monitor();
@@ -20,6 +20,12 @@ test("metrics are in Prometheus's text format, and one that fails is left out", 
     ...['wait_seconds_bucket{le="1"} 1', 'wait_seconds_bucket{le="5"} 2', 'wait_seconds_bucket{le="+Inf"} 3'],
     ...['wait_seconds_sum 12.5', 'wait_seconds_count 3', ''],
   ]);
+});
+
+test("a label's value is escaped, and a gauge with no value has no line", async () => {
+  const named = labelledGauge('behind', 'Behind.', 'name', async () => [['a "b"\\\n', 2]]);
+  expect(await named.text()).toContain('\nbehind{name="a \\"b\\"\\\\\\n"} 2\n');
+  expect(await gauge('age', 'Age.', async () => undefined).text()).toBe('# HELP age Age.\n# TYPE age gauge\n');
 });
 
 test('a server that is silent is named, and gets no second question until it answers', async () => {

@@ -12,6 +12,7 @@ import { MongoFeed } from './mongo-feed.ts';
 import { MongoKept } from './mongo-kept.ts';
 import { MongoLeases } from './mongo-leases.ts';
 import { MongoLedger } from './mongo-ledger.ts';
+import { MongoReceipts } from './mongo-receipts.ts';
 import { RowPacker } from './packed-rows.ts';
 
 const FORMAT_VERSION = 2;
@@ -43,9 +44,10 @@ export async function openMongoJobStore(
     const packer = new RowPacker(connection);
     const reader = new ChunkReader(connection, packer);
     const kept = new MongoKept(connection, packer);
+    const receipts = new MongoReceipts(connection);
 
     const { identity = '', migratingFrom } = await stateFormat(connection, location);
-    await Promise.all([jobs.makeIndexes(), makeLedgerIndexes(connection), kept.makeIndexes()]);
+    await Promise.all([jobs.makeIndexes(), makeLedgerIndexes(connection), kept.makeIndexes(), receipts.makeIndexes()]);
     if (migratingFrom) {
       const isOvertaken = async (): Promise<boolean> => !(await stateFormat(connection, location)).migratingFrom;
       await migrateFromFormat1({ connection, jobs, packer, isOvertaken }, opening);
@@ -59,6 +61,7 @@ export async function openMongoJobStore(
       ledger: new MongoLedger(connection, jobs, reader, packer, kept),
       kept,
       feed: new MongoFeed(reader, packer),
+      receipts,
       leases,
       facts: new MongoFacts(connection),
       add: (job) => jobs.add(job),

@@ -16,6 +16,14 @@ const SINCE_FORMAT_2 = `
   ALTER TABLE texts ADD COLUMN kept BLOB;
   ALTER TABLE texts ADD COLUMN kept_before BLOB;
 
+  CREATE TABLE receipts (
+    id TEXT NOT NULL, destination TEXT NOT NULL, earlier INTEGER NOT NULL, job TEXT NOT NULL, status TEXT NOT NULL,
+    held INTEGER NOT NULL, json TEXT NOT NULL, UNIQUE (id, destination, earlier)
+  );
+  CREATE INDEX receipts_by_job ON receipts (job, destination, status);
+  CREATE INDEX latest_receipts ON receipts (destination, status, held) WHERE earlier = 0;
+  CREATE TABLE destination_notes (destination TEXT NOT NULL, name TEXT NOT NULL, json TEXT NOT NULL, UNIQUE (destination, name));
+
   CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   INSERT INTO facts VALUES ('identity', json_quote(lower(hex(randomblob(16)))))`;
 

@@ -7,6 +7,7 @@ import { SqliteFeed } from './sqlite-feed.ts';
 import { SqliteKept } from './sqlite-kept.ts';
 import { SqliteLeases } from './sqlite-leases.ts';
 import { SqliteLedger } from './sqlite-ledger.ts';
+import { SqliteReceipts } from './sqlite-receipts.ts';
 
 export async function openSqliteJobStore(path: string): Promise<JobStore> {
   const database = await openStore(path, FORMAT);
@@ -19,6 +20,7 @@ export async function openSqliteJobStore(path: string): Promise<JobStore> {
     ledger: new SqliteLedger(database, jobs, kept),
     kept,
     feed: new SqliteFeed(database),
+    receipts: new SqliteReceipts(database),
     leases: new SqliteLeases(database),
     facts,
     add: async (job) => jobs.add(job),

@@ -1,10 +1,10 @@
 import type { Catalogue, HeldRecord } from '@accession/catalogue';
+import { outgoingRecord } from '@accession/outgoing';
 import { type Scope, withoutHidden } from '@accession/publishing';
 import { recordFromText } from '@accession/records';
 import { dublinCoreOf } from './dublin-core.ts';
 import { MARCXML, type MetadataFormat } from './formats.ts';
 import { marcXmlOf } from './marcxml.ts';
-import { outgoingRecord } from './outgoing.ts';
 
 /** What the public gets of a record. */
 export async function metadataOf(

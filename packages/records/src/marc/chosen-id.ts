@@ -50,7 +50,8 @@ function keyOf(kind: Kind, field: string, name: string): string {
   return field === '001' ? `${kind.slice(0, 2)} ${name}` : `${kind.slice(0, 2)}${SIGN}${field.slice(0, 5)} ${name}`;
 }
 
-function namesIn(record: MarcRecord, field: string): string[] {
+/** The record's values of such a field, each in one spelling. */
+export function namesIn(record: MarcRecord, field: string): string[] {
   const [tag, code] = [field.slice(0, 3), field.charAt(4)];
   const values = code
     ? dataFields(record, tag).flatMap((one) => subfieldValues(one, code))

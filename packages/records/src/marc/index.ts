@@ -1,4 +1,4 @@
-export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed } from './chosen-id.ts';
+export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed, namesIn } from './chosen-id.ts';
 export { titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
 export {

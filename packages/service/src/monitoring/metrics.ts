@@ -1,19 +1,26 @@
-/** One family in Prometheus's text format. Names and labels are ours and never a user's, so nothing needs escaping. */
+import type * as PromClient from 'prom-client';
+
+/** One family in Prometheus's text format. Each is asked on its own, so that one that fails hides no other. */
 export interface Metric {
-  readonly name: string;
-  readonly help: string;
-  readonly type: 'counter' | 'gauge' | 'histogram';
-  /** Each is what follows the name in its line, such as `_count` or `{outcome="created"}`, and a value. */
-  samples(): Promise<readonly (readonly [string, number])[]>;
+  text(): Promise<string>;
 }
 
 /** It is read at each scrape, and left out while it has no value. */
 export function gauge(name: string, help: string, read: () => Promise<number | undefined>): Metric {
-  const samples = async (): Promise<[string, number][]> => {
+  return gaugeOf(name, help, [], async () => {
     const value = await read();
-    return value === undefined ? [] : [['', value]];
-  };
-  return { name, help, type: 'gauge', samples };
+    return value === undefined ? [] : [[{}, value]];
+  });
+}
+
+/** The same, with a number for each value of a label. */
+export function labelledGauge(
+  name: string,
+  help: string,
+  label: string,
+  read: () => Promise<Iterable<readonly [string, number]>>,
+): Metric {
+  return gaugeOf(name, help, [label], async () => [...(await read())].map(([key, value]) => [{ [label]: key }, value]));
 }
 
 /** Its label's values are fixed, and each is there from the start, so that a first increase shows as one. */
@@ -22,14 +29,12 @@ export function counter<Value extends string>(
   help: string,
   { label, values }: { readonly label: string; readonly values: readonly Value[] },
 ): Metric & { count(value: Value): void } {
-  const counts = new Map(values.map((value) => [value, 0]));
-  return {
-    name,
-    help,
-    type: 'counter',
-    samples: async () => [...counts].map(([value, count]) => [`{${label}="${value}"}`, count]),
-    count: (value) => void counts.set(value, (counts.get(value) ?? 0) + 1),
-  };
+  const made = loadClient().then(({ Counter }) => {
+    const metric = new Counter({ name, help, labelNames: [label], registers: [] });
+    for (const value of values) metric.labels(value).inc(0);
+    return metric;
+  });
+  return { text: () => made.then(textOf), count: (value) => void made.then((metric) => metric.labels(value).inc()) };
 }
 
 export function histogram(
@@ -37,28 +42,34 @@ export function histogram(
   help: string,
   bounds: readonly number[],
 ): Metric & { observe(value: number): void } {
-  const buckets = bounds.map((bound) => ({ bound, count: 0 }));
-  const all = { count: 0, sum: 0 };
+  const made = loadClient().then(({ Histogram }) => new Histogram({ name, help, buckets: [...bounds], registers: [] }));
+  return { text: () => made.then(textOf), observe: (value) => void made.then((metric) => metric.observe(value)) };
+}
+
+function gaugeOf(
+  name: string,
+  help: string,
+  labelNames: readonly string[],
+  read: () => Promise<[labels: Record<string, string>, value: number][]>,
+): Metric {
   return {
-    name,
-    help,
-    type: 'histogram',
-    samples: async () => [
-      ...buckets.map(({ bound, count }) => [`_bucket{le="${bound}"}`, count] as const),
-      ['_bucket{le="+Inf"}', all.count],
-      ['_sum', all.sum],
-      ['_count', all.count],
-    ],
-    observe(value) {
-      for (const bucket of buckets) if (value <= bucket.bound) bucket.count++;
-      all.count++;
-      all.sum += value;
+    async text(): Promise<string> {
+      const metric = new (await loadClient()).Gauge({ name, help, labelNames, registers: [] });
+      // With no label, it would begin at 0.
+      metric.remove({});
+      for (const [labels, value] of await read()) metric.set(labels, value);
+      return textOf(metric);
     },
   };
 }
 
-export async function textOf(metric: Metric): Promise<string> {
-  const { name, help, type } = metric;
-  const lines = (await metric.samples()).map(([rest, value]) => `${name}${rest} ${value}\n`);
-  return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${lines.join('')}`;
+async function textOf(metric: PromClient.Metric): Promise<string> {
+  const registry = new (await loadClient()).Registry();
+  registry.registerMetric(metric);
+  return registry.metrics();
+}
+
+// Only services have metrics, and a command starts sooner without the library.
+async function loadClient(): Promise<typeof PromClient> {
+  return (await import('prom-client')).default;
 }

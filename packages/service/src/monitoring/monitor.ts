@@ -1,5 +1,5 @@
 import { withDeadline } from '../waiting.ts';
-import { gauge, type Metric, textOf } from './metrics.ts';
+import { gauge, type Metric } from './metrics.ts';
 
 export interface MonitorReply {
   readonly status: 200 | 503;
@@ -11,14 +11,14 @@ type Question<T> = () => Promise<T | undefined>;
 
 const ANSWER_MS = 3000;
 
-/** What a service tells of itself at `/health` and `/metrics`. Neither holds anything that a user wrote. */
+/** What a service tells of itself at `/health` and `/metrics`. Of what users wrote, they hold only the names of files in config/. */
 export class Monitor {
   readonly #servers = new Map<string, Question<true>>();
   readonly #metrics: Question<string>[] = [];
 
   constructor() {
     const isHealthy = async (): Promise<number> => Number((await this.#silentServers()).length === 0);
-    this.#metrics.push(() => textOf(gauge('accession_healthy', 'Whether all its servers answer.', isHealthy)));
+    this.#metrics.push(() => gauge('accession_healthy', 'Whether all its servers answer.', isHealthy).text());
     this.add(gauge('process_resident_memory_bytes', 'Memory in use.', async () => process.memoryUsage.rss()));
   }
 
@@ -29,7 +29,7 @@ export class Monitor {
   }
 
   add(...metrics: readonly Metric[]): void {
-    this.#metrics.push(...metrics.map((metric) => impatiently(() => textOf(metric))));
+    this.#metrics.push(...metrics.map((metric) => impatiently(() => metric.text())));
   }
 
   async health({ isStarting = false } = {}): Promise<MonitorReply> {

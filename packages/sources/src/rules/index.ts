@@ -2,4 +2,4 @@
 export { CHECKS } from './checks.ts';
 export { Editor, type RuleFile } from './editor.ts';
 export { RULES } from './rules.ts';
-export { SELECTOR, type Selector, valuesIn } from './selector.ts';
+export { hasTag, SELECTOR, type Selector, valuesIn } from './selector.ts';

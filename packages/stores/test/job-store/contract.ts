@@ -4,6 +4,7 @@ import { thisProcess } from '@accession/disk';
 import { abort, failQueueing, Lease, LeaseLost, leavePart } from '@accession/jobs';
 import { collect, eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
+import { receiptsContract } from './receipts-contract.ts';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
 
@@ -15,6 +16,7 @@ export function jobStoreContract(place) {
   const openNew = async () => open(await place());
 
   feedContract(place);
+  receiptsContract(place);
 
   describe('jobs', () => {
     test('a job comes back as it was added, also after the store is opened again', async () => {

@@ -1,5 +1,5 @@
 import { prune } from '@accession/history';
-import { findFollower, listFollowers, removeFollower, saveFollower, startFollowing } from '@accession/jobs';
+import { findFollower, listFollowers, saveFollower, startFollowing } from '@accession/jobs';
 import { collect, temporaryFolder } from '@accession/testing';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { addLoaded, aRow, open } from './fixtures.ts';
@@ -110,9 +110,8 @@ export function feedContract(place) {
       for (const one of [follower, { ...follower, name: 'b' }, { ...follower, name: 'c' }])
         await saveFollower(first, one);
       const store = await open(settings);
-      await removeFollower(store, 'b');
       expect(await findFollower(store, 'a')).toEqual(follower);
-      expect((await listFollowers(store)).map(({ name }) => name)).toEqual(['a', 'c']);
+      expect((await listFollowers(store)).map(({ name }) => name)).toEqual(['a', 'b', 'c']);
     });
 
     test('a new follower takes one snapshot, and keeps its first position if that breaks off', async () => {

@@ -1,9 +1,9 @@
 import type { Catalogue } from '@accession/catalogue';
 import { controlValue, type Field, identityOf, isUnimarc, kindOf, type MarcRecord } from '@accession/records';
-import type { SourcedKey } from '../headers/header-index.ts';
-import { outgoingId } from '../identifiers.ts';
+import { outgoingId, type SourcedKey } from './outgoing-id.ts';
 
-const AGENCY = 'accession';
+/** What stands in 003, and in brackets before the outgoing id in 035. */
+export const AGENCY = 'accession';
 const BOOK = '00000nam a2200000   4500';
 
 /** The record under its outgoing id, since two sources may use one number. The vendor's number moves to 035. */

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { launch } from '@accession/service';
+import { main } from './main.ts';
+
+await launch(main);

@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { basename } from 'node:path';
+import { about, parseYamlFile } from '@accession/config/yaml';
+import { sourceKey } from '@accession/decisions';
+import { Editor } from '@accession/sources/rules';
+import { z } from 'zod';
+import type { Adapter, DestinationKind, Folders } from './kind.ts';
+import { KINDS } from './kinds/index.ts';
+
+export interface Destination {
+  readonly name: string;
+  /** What the job store knows it by. It differs for another address. */
+  readonly key: string;
+  /** It differs after any change of the file but for comments, layout and `paused`. */
+  readonly digest: string;
+  readonly isPaused: boolean;
+  /** As the file spells them, or none for all. */
+  readonly sources: readonly string[];
+  hasSource(source: string): boolean;
+  readonly editor: Editor | undefined;
+  readonly adapter: Adapter;
+}
+
+export const DESTINATION_FILE = z.union(KINDS.map(({ schema }) => schema));
+
+const TYPES = KINDS.map(({ type }) => type);
+const TYPE = z.looseObject({
+  type: about(z.enum(TYPES, `expected one of ${TYPES.join(', ')}`), 'The kind of destination.', 'solr'),
+});
+
+/** Throws a `UsageError` that names the path and the line. */
+export function parseDestination(
+  { name, path, bytes }: { readonly name: string; readonly path: string; readonly bytes: Uint8Array },
+  folders: Folders,
+): Destination {
+  const { type } = parseYamlFile(path, bytes, TYPE).value;
+  const kind = KINDS.find((one) => one.type === type) as DestinationKind;
+  const file = parseYamlFile(path, bytes, kind.schema);
+  const adapter = kind.configure(file.value, folders);
+  const sources = file.value.sources.join() === 'all' ? [] : file.value.sources;
+  const keys = new Set(sources.map(sourceKey));
+  const { paused, ...plain } = file.plain;
+  return {
+    name,
+    key: hash('sha256', JSON.stringify([name.normalize('NFC'), type, adapter.address])).slice(0, 16),
+    digest: hash('sha256', JSON.stringify(plain)),
+    isPaused: file.value.paused ?? false,
+    sources,
+    hasSource: (source) => keys.size === 0 || keys.has(sourceKey(source)),
+    editor: file.value.rules.length > 0 ? new Editor(basename(path), file) : undefined,
+    adapter,
+  };
+}

@@ -1,0 +1,10 @@
+export { SendsAfterJobs } from './after-jobs.ts';
+export type { Destination } from './destination-file.ts';
+export { destinationFolder, readDestination, readDestinations } from './destinations.ts';
+export { measureDestinations } from './metrics.ts';
+export { describeResult, type SendResult } from './result.ts';
+export { isFollowing, sendTo } from './send.ts';
+export { emptyResult } from './sending/sending.ts';
+export { type ForwardOptions, forward } from './service.ts';
+export { forwarderSettings, sendSettings } from './settings.ts';
+export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from './shown-receipts.ts';

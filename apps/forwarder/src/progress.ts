@@ -1,0 +1,38 @@
+import { findFollower, type JobStore, listFollowers, saveFollower } from '@accession/jobs';
+import type { Destination } from './destination-file.ts';
+
+/** How far a destination has got: what it keeps as a follower of the feed. */
+export interface Progress {
+  readonly name: string;
+  readonly address: string;
+  /** Every change up to this one has been dealt with, under the file that has this digest. */
+  readonly position: number;
+  readonly digest: string;
+  /** Someone has named it in a `send` that was no trial, so it follows every job. */
+  readonly isStarted: boolean;
+  /** A batch has been begun since `finish` last returned. */
+  readonly needsFinish: boolean;
+  /** Those of which it has ever been sent a record. */
+  readonly sources: readonly string[];
+}
+
+const PREFIX = 'destination ';
+
+/** Under a changed file it begins at the feed's start again, where the receipts tell what need not be sent. */
+export async function readProgress(jobs: JobStore, { name, key, digest, adapter }: Destination): Promise<Progress> {
+  const known = (await findFollower<Progress>(jobs, PREFIX + key))?.state;
+  if (known?.digest === digest) return known;
+  const { address } = adapter;
+  return { name, address, isStarted: false, needsFinish: false, sources: [], ...known, position: 0, digest };
+}
+
+export function saveProgress(jobs: JobStore, key: string, state: Progress): Promise<void> {
+  // It sends only current versions, which `prune` keeps in any case.
+  return saveFollower(jobs, { name: PREFIX + key, position: state.position, needsTexts: false, state });
+}
+
+/** Of every destination that there has ever been, by its key. */
+export async function listProgress(jobs: JobStore): Promise<Map<string, Progress>> {
+  const followers = (await listFollowers(jobs)).filter(({ name }) => name.startsWith(PREFIX));
+  return new Map(followers.map(({ name, state }) => [name.slice(PREFIX.length), state as Progress]));
+}

@@ -1,0 +1,2 @@
+export * from './outgoing-id.ts';
+export * from './outgoing-record.ts';
