@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { receiptsContract } from './receipts-contract.ts';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
+import { keptContract } from './kept-contract.ts';
 
 const ids = (jobs) => jobs.map(({ id }) => id);
 const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);
@@ -17,6 +18,7 @@ export function jobStoreContract(place) {
 
   feedContract(place);
   receiptsContract(place);
+  keptContract(place);
 
   describe('jobs', () => {
     test('a job comes back as it was added, also after the store is opened again', async () => {
