@@ -6,7 +6,8 @@ import { delimiter, join } from 'node:path';
 export type Command = readonly [string, ...string[]];
 
 /** Where scripts/install-servers puts conda-forge's programs. It is outside the checkout, so that clones share it. */
-const CONDA_PREFIX = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'accession', 'servers');
+export const INSTALLED = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'accession');
+const CONDA_PREFIX = join(INSTALLED, 'servers');
 
 export function findOnPath(name: string): string | undefined {
   return (process.env.PATH ?? '')

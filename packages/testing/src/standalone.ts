@@ -10,6 +10,7 @@ export { seededRandom } from './seeded-random.ts';
 export { type JmsConsumer, type JmsMessage, startJmsConsumer } from './servers/jms-consumer.ts';
 export { createBucket } from './servers/minio.ts';
 export { freePort } from './servers/ports.ts';
+export { createCore, solrDocuments } from './servers/solr.ts';
 export {
   isInstalled,
   type Namespaced,

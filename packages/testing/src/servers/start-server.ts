@@ -7,9 +7,10 @@ import { rabbitmq } from './rabbitmq.ts';
 import type { Recipe } from './recipe.ts';
 import { serverFolder } from './server-folder.ts';
 import { startProcess } from './server-process.ts';
+import { solr } from './solr.ts';
 import { virtuoso } from './virtuoso.ts';
 
-const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio };
+const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, solr };
 type Kinds = typeof KINDS;
 
 export type ServerName = keyof Kinds;
@@ -24,6 +25,9 @@ export interface ServerControls {
   kill(): Promise<void>;
   /** Kills it, if it runs, and starts it on the same ports and data. */
   restart(): Promise<void>;
+  /** Halts its first process with SIGSTOP: it takes connections, and answers nothing until `resume`. */
+  stall(): void;
+  resume(): void;
   /** Ends it and removes its data. */
   stop(): Promise<void>;
 }
@@ -58,7 +62,9 @@ export async function startServer<N extends ServerName>(name: N, options: Server
       running = await startProcess(name, launch, folder.path);
     };
     await restart();
-    return { ...launch.address, kill, restart, stop };
+    const stall = (): void => void running?.child.kill('SIGSTOP');
+    const resume = (): void => void running?.child.kill('SIGCONT');
+    return { ...launch.address, kill, restart, stall, resume, stop };
   } catch (error) {
     await stop();
     throw error;
