@@ -1,5 +1,5 @@
 export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed } from './chosen-id.ts';
-export { titleOf } from './description.ts';
+export { bareIsbn, phrase, titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
 export {
   agencyInId,
@@ -15,9 +15,10 @@ export {
 } from './identity.ts';
 export { type Iso2709, toIso2709 } from './iso2709/write.ts';
 export { type CheckedMarc, checkMarc } from './json/check.ts';
+export { languageCodes, tagOfMarcCode } from './languages.ts';
 export { toMrk } from './lines/write-mrk.ts';
 export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
-export { controlValue } from './marc-record.ts';
+export { controlValue, subfieldValues } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
 export type { StandardNumber } from './numbers.ts';
 export { isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
