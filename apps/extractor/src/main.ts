@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
+import { openNotices } from '@accession/notices';
 import { openActiveMq, openQueue, type Sender } from '@accession/queue';
 import {
   EXIT,
@@ -49,7 +50,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
   let status: ExitStatus = EXIT.ok;
   const onResult = (result: Result): void => {
     count(result);
-    if (result.kind === 'failed') status = EXIT.failed;
+    if (result.kind !== 'done') status = EXIT.failed;
     else if (result.someRejected && status === EXIT.ok) status = EXIT.someRejected;
     if (result.kind === 'done') process.stdout.write(`${result.path.replace(/\p{Cc}/gu, ' ')}: ${result.summary}\n`);
   };
@@ -63,6 +64,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       const jobs = await keep(openJobStore(settings, opening));
       await requireJobStore(jobs, settings.ACCESSION_DATA);
       const queue = await keep(openQueue(settings, opening));
+      await keep(openNotices({ jobs, log }, settings));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
       sourceOf = (path) => lineOf(path, inbox, request);

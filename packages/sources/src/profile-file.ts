@@ -3,6 +3,7 @@ import { about, duration, oneOrMore, parseYamlFile, someText, trueOrFalse } from
 import type { StoredProfile } from '@accession/jobs';
 import { encodingNamed, idFieldNamed } from '@accession/records';
 import { z } from 'zod';
+import { FETCH } from './fetch.ts';
 import { FILES } from './files.ts';
 import { CHECKS, Editor, RULES } from './rules/index.ts';
 
@@ -25,6 +26,7 @@ export const PROFILE_FILE = z.strictObject({
     'replace',
   ),
   expect: about(duration.optional(), 'A longer time with no delivery is reported.', '35d'),
+  fetch: FETCH,
   files: FILES,
   rules: RULES,
   checks: CHECKS,
@@ -50,7 +52,16 @@ export function parseProfile(path: string, name: string, bytes: Uint8Array): Pro
   const digest = loading.length > 0 ? createHash('sha256').update(JSON.stringify(loading)).digest('hex') : undefined;
   // A record with no 001 is known by another number in any case.
   const id = profile.id?.join() === '001' ? undefined : profile.id;
-  const stored = { name, text: new TextDecoder().decode(bytes), digest, id, merge: profile.merge };
+  const { complete, merge } = profile;
+  const stored = {
+    name,
+    text: new TextDecoder().decode(bytes),
+    digest,
+    id,
+    complete,
+    merge,
+    steps: editor?.steps ?? [],
+  };
   return { ...profile, id, editor, stored };
 }
 

@@ -3,6 +3,7 @@ import type { Tethered } from '../tether.ts';
 import { activemq } from './activemq.ts';
 import { minio } from './minio.ts';
 import { mongodb } from './mongodb.ts';
+import { openssh } from './openssh.ts';
 import { rabbitmq } from './rabbitmq.ts';
 import type { Recipe } from './recipe.ts';
 import { serverFolder } from './server-folder.ts';
@@ -10,7 +11,7 @@ import { startProcess } from './server-process.ts';
 import { solr } from './solr.ts';
 import { virtuoso } from './virtuoso.ts';
 
-const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, solr };
+const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh, solr };
 type Kinds = typeof KINDS;
 
 export type ServerName = keyof Kinds;
