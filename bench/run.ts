@@ -11,6 +11,7 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
   oai: [],
+  forwarder: ['solr'],
   'extractor-memory': [],
 };
 
