@@ -11,7 +11,7 @@ export const VUFIND: Mapping = {
   format: ({ marc }) => [formatOf(marc).vufind],
   language: languages,
 
-  title: first(phrases('245abnp')),
+  title: first(phrases('245ab')),
   title_auth: first(phrases('245ab')),
   title_short: first(phrases('245a')),
   title_sub: first(phrases('245b')),
@@ -33,7 +33,7 @@ export const VUFIND: Mapping = {
   publisher: (record) => imprint(record, 'b'),
   publishDate: years,
   publishDateSort: first(years),
-  physical: verbatim('300abcefg'),
+  physical: phrases('300abcefg'),
 
   topic: phrases('600 610 611 630 650 653 656'),
   genre: phrases('655'),
