@@ -92,6 +92,16 @@ services:
       - *passwords
       - *config
 
+  forwarder:
+    <<: *app
+    build: { context: ., dockerfile: docker/Dockerfile, target: forwarder }
+    environment:
+      <<: *stores
+    volumes:
+      - *passwords
+      - *config
+      - outbox:/var/lib/accession/outbox
+
   dashboard:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: dashboard }
@@ -127,6 +137,7 @@ services:
       - *config
       - *inbox
       - exports:/share/exports
+      - outbox:/var/lib/accession/outbox
       - rejects:/var/lib/accession/rejects
     depends_on: *after-setup
 
@@ -225,6 +236,7 @@ volumes:
   dashboard:
   exports:
   mongodb:
+  outbox:
   passwords:
   rabbitmq:
   rejects:

@@ -412,6 +412,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../../packages/history
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
@@ -1084,6 +1087,9 @@ importers:
       mongodb:
         specifier: ^7.10.1
         version: 7.10.1
+      saxes:
+        specifier: ^6.0.0
+        version: 6.0.0
       vitest:
         specifier: ~4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))

@@ -9,7 +9,7 @@ COPY . /source
 RUN /source/docker/build /out
 
 FROM ${BASE} AS runtime
-RUN install -d -o node -g node /var/lib/accession /var/lib/accession/inbox /var/lib/accession/rejects /var/lib/accession/state
+RUN install -d -o node -g node /var/lib/accession /var/lib/accession/inbox /var/lib/accession/outbox /var/lib/accession/rejects /var/lib/accession/state
 WORKDIR /app
 ENV NODE_ENV=production ACCESSION_DATA=/var/lib/accession
 USER node
@@ -33,6 +33,11 @@ COPY --from=build /out/stasher /app
 ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
 EXPOSE 9464
 CMD ["schedule"]
+
+FROM runtime AS forwarder
+COPY --from=build /out/forwarder /app
+ENV MONITOR_HOST=0.0.0.0 MONITOR_PORT=9464
+EXPOSE 9464
 
 FROM runtime AS export-generator
 COPY --from=build /out/export-generator /app

@@ -20,7 +20,7 @@ jobs:
       packages: write
     strategy:
       matrix:
-        app: [extractor, importer, export-generator, stasher, dashboard, cli]
+        app: [extractor, importer, export-generator, stasher, forwarder, dashboard, cli]
     steps:
       - uses: actions/checkout@v4
       - name: The tag is the package's version

@@ -61,6 +61,7 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
     ['importer', []],
     ['export-generator', ['oxigraph']],
     ['stasher', []],
+    ['forwarder', []],
     ['dashboard', []],
   ])('%s holds its own app, and of the modules only SQLite and %j', async (name, modules) => {
     const { stdout } = await images[name].run(['bash', '-c', 'ls node_modules; ls /source; node dist/main.js --help']);

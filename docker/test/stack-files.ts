@@ -6,7 +6,7 @@ import { parse } from 'yaml';
 import { writePasswords } from '../src/passwords.ts';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
-export const APPS = ['extractor', 'importer', 'export-generator', 'stasher', 'dashboard'];
+export const APPS = ['extractor', 'importer', 'export-generator', 'stasher', 'forwarder', 'dashboard'];
 
 /** compose.yaml as docker-compose understands it in a fresh clone. It needs no engine for that. */
 export function readCompose() {

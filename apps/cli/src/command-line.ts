@@ -19,7 +19,11 @@ export const SERVICES: readonly Service[] = [
     load: () => import('@accession/export-generator/main'),
   },
   { name: 'stasher', about: 'archive days and build the query API', load: () => import('@accession/stasher/main') },
-  { name: 'forwarder', about: 'keep the destinations in step, until stopped', load: () => import('@accession/forwarder/main') },
+  {
+    name: 'forwarder',
+    about: 'keep the destinations in step, until stopped',
+    load: () => import('@accession/forwarder/main'),
+  },
   { name: 'dashboard', about: 'show jobs and take uploads', load: () => import('@accession/dashboard/main') },
 ];
 
@@ -166,7 +170,7 @@ type Dispatch = (load: () => Promise<Command>, operands: string[], flags: Common
 const AFTERWORD = `
 Settings come from -DNAME=value, the environment, or the file that ACCESSION_SETTINGS names.
 Exit status: 0 all loaded; 1 failed or aborted; 2 wrong call or settings;
-3 finished, but some records were rejected or are unknown.`;
+3 finished, but some records were rejected or are unknown, here or at a destination.`;
 
 export function commandLine(dispatch: Dispatch): Commander {
   const program = newCommand(

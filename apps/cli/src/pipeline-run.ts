@@ -1,6 +1,7 @@
 import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
 import { type Queued, takeOverJob } from '@accession/extractor';
+import { readDestinations, receiptsOfJob, type SendResult, SendsAfterJobs } from '@accession/forwarder';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
 import { readPublishing } from '@accession/publishing';
@@ -11,6 +12,7 @@ import { openingFor } from './opening.ts';
 import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
 import { print, printJson } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
+import { sendLines } from './output/send-report.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
 import { type Published, publish, publishedLines } from './publish.ts';
 
@@ -19,10 +21,11 @@ export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncItera
 
 /** As much as was done, which is shown also when a later step fails. */
 interface RunResult extends Published {
-  readonly reports: JobReport[];
+  reports: JobReport[];
+  sent: readonly SendResult[];
 }
 
-/** Loads the jobs, writes the dumps and the query API unless it is a dry run, and says what happened. */
+/** Loads the jobs, sends their changes and writes the dumps and the query API unless it is a dry run, and says what happened. */
 export function runPipeline(
   { flags, signal }: Call<{ readonly dryRun?: true }>,
   settings: PipelineSettings,
@@ -30,10 +33,17 @@ export function runPipeline(
 ): Promise<ExitStatus> {
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
-    // A wrong publish.yaml is refused before any work begins.
+    // A wrong publish.yaml or destination is refused before any work begins.
     await readPublishing(settings);
+    const destinations = await readDestinations(settings.ACCESSION_DATA);
     const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
-    const result: RunResult = { reports: [] };
+    const { catalogue, jobs } = pipeline;
+    const sends =
+      catalogue && !flags.dryRun
+        ? new SendsAfterJobs({ ...pipeline, catalogue }, settings, destinations, signal)
+        : undefined;
+    await keep(Promise.resolve(sends));
+    const result: RunResult = { reports: [], sent: [] };
     let wayOut = '';
     try {
       for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
@@ -42,11 +52,21 @@ export function runPipeline(
         if (signal.aborted && !isFinished(loaded))
           wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
         signal.throwIfAborted();
+        sends?.ask();
         result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
       }
       if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');
         await publish(pipeline, settings, result, signal);
+      }
+      if (sends && destinations.length > 0) {
+        // With no job, what an earlier command left unsent goes all the same.
+        if (result.reports.length === 0) sends.ask();
+        progress.show('sending to the destinations');
+        result.sent = await sends.results();
+        result.reports = await Promise.all(
+          result.reports.map(async (report) => ({ ...report, receipts: await receiptsOfJob(jobs, report.job.id) })),
+        );
       }
     } catch (error) {
       progress.clear();
@@ -58,7 +78,10 @@ export function runPipeline(
     }
     progress.clear();
     await printResult(result, flags.json);
-    return exitStatusOf(result.reports.map(({ job }) => job));
+    return exitStatusOf(
+      result.reports.map(({ job }) => job),
+      result.sent,
+    );
   });
 }
 
@@ -92,12 +115,21 @@ function goesBefore(other: Job, job: Job): boolean {
   return other.number < job.number || other.priority === 'prio';
 }
 
-function exitStatusOf(jobs: readonly Job[]): ExitStatus {
+/** A destination that is down does not fail the load: it catches up later. */
+function exitStatusOf(jobs: readonly Job[], sent: readonly SendResult[]): ExitStatus {
   if (jobs.some(({ state }) => state !== 'DONE')) return EXIT.failed;
-  return jobs.some(({ counts }) => counts.rejected + counts.unknown > 0) ? EXIT.someRejected : EXIT.ok;
+  const counts = [...jobs.map((job) => job.counts), ...sent];
+  return counts.some(({ rejected, unknown }) => rejected + unknown > 0) ? EXIT.someRejected : EXIT.ok;
 }
 
-function printResult({ reports, ...published }: RunResult, json = false): Promise<void> {
-  if (json) return printJson({ jobs: reports.map(reportJson), exports: published.exported?.files ?? [] });
-  return print([...reports.flatMap((report) => [...reportLines(report), '']), ...publishedLines(published)]);
+function printResult({ reports, sent, ...published }: RunResult, json = false): Promise<void> {
+  const exports = published.exported?.files ?? [];
+  if (json)
+    return printJson({ jobs: reports.map(reportJson), exports, ...(sent.length > 0 && { destinations: sent }) });
+  const destinations = sent.length > 0 ? ['Destinations:', ...sent.flatMap(sendLines).map((line) => `  ${line}`)] : [];
+  return print([
+    ...reports.flatMap((report) => [...reportLines(report), '']),
+    ...publishedLines(published),
+    ...destinations,
+  ]);
 }

@@ -21,7 +21,11 @@ export class SendsAfterJobs {
   constructor(adapters: Adapters, settings: SendSettings, destinations: readonly Destination[], signal: AbortSignal) {
     this.#adapters = adapters;
     this.#settings = settings;
-    this.#lanes = destinations.map((destination) => ({ destination, isAsked: false, result: Promise.resolve(undefined) }));
+    this.#lanes = destinations.map((destination) => ({
+      destination,
+      isAsked: false,
+      result: Promise.resolve(undefined),
+    }));
     this.#signal = AbortSignal.any([signal, this.#closed.signal]);
   }
 

@@ -14,9 +14,9 @@ export interface Destination {
   /** It differs after any change of the file but for comments, layout and `paused`. */
   readonly digest: string;
   readonly isPaused: boolean;
-  /** As the file spells them, or none for all. */
-  readonly sources: readonly string[];
   hasSource(source: string): boolean;
+  /** Those that its file lists and that are none of these. */
+  sourcesNotAmong(known: readonly string[]): string[];
   readonly editor: Editor | undefined;
   readonly adapter: Adapter;
 }
@@ -45,7 +45,7 @@ export function parseDestination(
     key: hash('sha256', JSON.stringify([name.normalize('NFC'), type, adapter.address])).slice(0, 16),
     digest: hash('sha256', JSON.stringify(plain)),
     isPaused: file.value.paused ?? false,
-    sources,
+    sourcesNotAmong: (known) => sources.filter((one) => !known.map(sourceKey).includes(sourceKey(one))),
     hasSource: (source) => keys.size === 0 || keys.has(sourceKey(source)),
     editor: file.value.rules.length > 0 ? new Editor(basename(path), file) : undefined,
     adapter,

@@ -21,6 +21,8 @@ export function measureDestinations(monitor: Monitor, jobs: JobStore, data: stri
       return (await jobs.feed.head()) - position;
     }),
     forEach('rejected', 'Records whose last change it rejected.', ({ key }) => jobs.receipts.count(key, 'rejected')),
-    forEach('unknown', 'Records whose last change has had no answer.', ({ key }) => jobs.receipts.count(key, 'unknown')),
+    forEach('unknown', 'Records whose last change has had no answer.', ({ key }) =>
+      jobs.receipts.count(key, 'unknown'),
+    ),
   );
 }

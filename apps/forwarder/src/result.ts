@@ -15,6 +15,8 @@ export interface SendResult extends ReceiptCounts {
   readonly deletedAs: 'deleted' | 'suppressed' | 'left in place';
   /** Records of its sources that it does not take, or that its rules skip. */
   readonly leftOut: number;
+  /** The records whose last change it has rejected, in this send or an earlier one. */
+  readonly allRejected: number;
   /** The first few rejected and unknown records. */
   readonly troubles: readonly { readonly id: string; readonly status: string; readonly reason: string }[];
   /** Why it stopped early. */

@@ -1,8 +1,11 @@
+import { dataFolder } from '@accession/disk';
 import { Lease } from '@accession/jobs';
 import { pause } from '@accession/service';
 import type { Destination } from './destination-file.ts';
 import { readProgress } from './progress.ts';
 import type { SendResult } from './result.ts';
+import { NewestChanges } from './sending/newest-changes.ts';
+import { Planner } from './sending/planner.ts';
 import { type Adapters, emptyResult, Sending, type SendOptions } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';
 
@@ -19,15 +22,32 @@ export async function isFollowing({ jobs }: Adapters, destination: Destination):
   return !destination.isPaused && (await readProgress(jobs, destination)).isStarted;
 }
 
+/** How many records have changed since they were last sent, or have never been. */
+export async function countUnsent(
+  adapters: Adapters,
+  { ACCESSION_DATA }: SendSettings,
+  destination: Destination,
+  signal: AbortSignal,
+): Promise<number> {
+  const progress = await readProgress(adapters.jobs, destination);
+  const { scratch } = dataFolder(ACCESSION_DATA);
+  const newest = await NewestChanges.read(adapters.jobs, scratch, destination, progress, signal);
+  return new Planner(adapters, destination, newest, signal).countUnsent().finally(() => newest.close());
+}
+
 /** Brings a destination up to date, under its lease. Unless this is a trial, it follows every job from now on. */
 export async function sendTo(
   adapters: Adapters,
-  { ACCESSION_DATA: data, LEASE_SECONDS }: SendSettings,
+  settings: SendSettings,
   destination: Destination,
   options: TurnOptions,
 ): Promise<SendResult> {
+  const { ACCESSION_DATA: data, LEASE_SECONDS } = settings;
   const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
-  if (!lease && !options.dryRun) return { ...emptyResult(destination), error: 'another process is sending to it' };
+  if (!lease && !options.dryRun) {
+    const behind = await countUnsent(adapters, settings, destination, options.signal);
+    return { ...emptyResult(destination), behind, error: 'another process is sending to it' };
+  }
   try {
     const known = await readProgress(adapters.jobs, destination);
     const progress = { ...known, isStarted: known.isStarted || options.limit === undefined };

@@ -6,7 +6,7 @@ import { logSettings } from '@accession/logger';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
 
-export const sendSettings = { ...dataSettings, ...leaseSettings };
+const sendSettings = { ...dataSettings, ...leaseSettings };
 export type SendSettings = Settings<typeof sendSettings>;
 
 export const forwarderSettings = {

@@ -57,7 +57,8 @@ function needsNotice(job: Job): boolean {
 function noticeOf(job: Job): Notice {
   const [id, counts] = [shortId(job.id), describeCounts(job)];
   const which = `job ${id} of ${job.source} (${nameOf(job)})`;
-  const [status, ending] = job.counts.rejected > 0 ? ['rejected', 'rejected records'] : ['unknown', 'left records in doubt'];
+  const [status, ending] =
+    job.counts.rejected > 0 ? ['rejected', 'rejected records'] : ['unknown', 'left records in doubt'];
   const text =
     job.state === 'ERROR'
       ? `${which} failed${counts && ` with ${counts}`}: ${job.error?.message}`

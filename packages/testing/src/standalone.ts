@@ -1,6 +1,7 @@
 // What works without vitest, for the benchmarks.
 export { collect } from './collect.ts';
 export { eventually } from './eventually.ts';
+export { type Koha, type KohaFault, type KohaRequest, startKoha } from './koha/koha.ts';
 export { type Lagotto, type PageFault, type PageRequest, startLagotto } from './lagotto/lagotto.ts';
 export { sampleDeposits } from './lagotto/sample-deposits.ts';
 export { startProxy, type TcpProxy } from './proxy.ts';

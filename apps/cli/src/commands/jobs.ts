@@ -21,7 +21,9 @@ export const jobs: Command = (call) =>
         job,
         settings.ACCESSION_DATA,
       );
-      if (call.flags.json) await printJson({ jobs: [{ ...jobJson(job), rejects: report.rejects }] });
+      const { rejects, receipts } = report;
+      if (call.flags.json)
+        await printJson({ jobs: [{ ...jobJson(job), rejects, ...(receipts.length > 0 && { receipts }) }] });
       else
         await print([
           ...reportLines(report),

@@ -1,5 +1,6 @@
 import { readSettings, UsageError } from '@accession/config';
 import { serviceSettings as dashboardSettings, readAccess } from '@accession/dashboard';
+import { readDestinations } from '@accession/forwarder';
 import { createLogger } from '@accession/logger';
 import { readPublishing } from '@accession/publishing';
 import { EXIT, Monitor, PATIENCE_MS, unlessStopped, whileStarting, withAdapters } from '@accession/service';
@@ -23,6 +24,7 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
   // The dashboard checks this too, but by then the port has been opened and the stores have been made.
   readAccess(dashboard);
   await readPublishing(settings);
+  await readDestinations(settings.ACCESSION_DATA);
   if (settings.recordLoad && !operation) {
     throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
   }

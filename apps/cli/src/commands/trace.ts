@@ -1,10 +1,12 @@
+import { receiptsOfRecord } from '@accession/forwarder';
 import { trace as traceRecord } from '@accession/history';
-import { deliveryOf, shortId, undoneBy } from '@accession/jobs';
+import { deliveryOf, isChange, shortId, undoneBy } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { withJobStore } from '../ledger.ts';
 import { outcomeLines, shown } from '../output/outcome-lines.ts';
 import { print, printJson } from '../output/print.ts';
+import { receiptLine } from '../output/send-report.ts';
 import { localTime } from '../output/table.ts';
 
 export const trace: Command = (call) =>
@@ -12,6 +14,9 @@ export const trace: Command = (call) =>
     const [name = ''] = call.operands;
     const steps = [];
     for await (const { jobId, job, source, committedAt, row } of traceRecord(jobs, name)) {
+      const { format, id, status } = row;
+      const all = format && id !== null && isChange(status) ? await receiptsOfRecord(jobs, { source, format, id }) : [];
+      const receipts = all.filter((receipt) => receipt.job === jobId);
       steps.push({
         job: jobId,
         delivery: deliveryOf(job),
@@ -19,6 +24,7 @@ export const trace: Command = (call) =>
         source,
         committedAt,
         ...shown(row),
+        ...(receipts.length > 0 && { receipts }),
       });
     }
     if (steps.length === 0) throw new Error(`no job has had a record with the id, 001 or IRI "${name}"`);
@@ -31,6 +37,7 @@ export const trace: Command = (call) =>
         await print([
           `${heading}${step.title ? `: ${step.title}` : ''}`,
           ...outcomeLines(step, step.delivery).map((line) => `  ${line}`),
+          ...(step.receipts ?? []).map((receipt) => `  ${receiptLine(receipt)}`),
         ]);
       }
     }

@@ -1,6 +1,7 @@
 import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import type { Queued } from '@accession/extractor';
+import { type JobReceipts, receiptsOfJob } from '@accession/forwarder';
 import {
   deliveryOf,
   describeCounts,
@@ -25,6 +26,7 @@ import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { shortPath } from './print.ts';
 import { commandForRejects } from './rejects-command.ts';
 import { ruleLines } from './rule-lines.ts';
+import { jobReceiptsLine } from './send-report.ts';
 
 /** A job with what a user needs to act on it. */
 export interface JobReport extends Queued {
@@ -35,17 +37,20 @@ export interface JobReport extends Queued {
   readonly troubles: readonly Outcome[];
   /** For a dry run, the first updates and deletions that it would make. */
   readonly preview: readonly ShownOutcome[];
+  /** What the destinations have made of its changes. */
+  readonly receipts: readonly JobReceipts[];
 }
 
 const MOST_SHOWN = 5;
 const MOST_PREVIEWED = 20;
 
 export async function reportOn(
-  { jobs: { ledger }, log }: { readonly jobs: JobStore; readonly log: Logger },
+  { jobs, log }: { readonly jobs: JobStore; readonly log: Logger },
   job: Job,
   data: string,
   repeated: Omit<Queued, 'job'> = { repeat: false },
 ): Promise<JobReport> {
+  const { ledger } = jobs;
   const troubles: Outcome[] = [];
   if (job.counts.rejected + job.counts.unknown > 0) {
     for await (const outcome of ledger.outcomes(job.id, { statuses: ['rejected', 'unknown'] })) {
@@ -58,10 +63,18 @@ export async function reportOn(
   }
   // The importer has written the file, unless it ran on another machine.
   const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects, log) : undefined;
-  return { job, ...repeated, data, rejects: rejects ?? null, troubles, preview };
+  return {
+    job,
+    ...repeated,
+    data,
+    rejects: rejects ?? null,
+    troubles,
+    preview,
+    receipts: await receiptsOfJob(jobs, job.id),
+  };
 }
 
-export function reportJson({ job, repeat, rejects, preview }: JobReport): object {
+export function reportJson({ job, repeat, rejects, preview, receipts }: JobReport): object {
   const { id, state, error, counts } = job;
   const entries = entriesOf(job);
   return {
@@ -74,6 +87,7 @@ export function reportJson({ job, repeat, rejects, preview }: JobReport): object
     entries: { read: entries.read, ignored: entries.ignored },
     counts,
     skippedBecause: skipCounts(job),
+    ...(receipts.length > 0 && { receipts }),
     ...(job.dryRun && { dryRun: true, preview, rules: stepsOf(job) }),
   };
 }
@@ -135,6 +149,7 @@ function jobDetails(report: JobReport): unknown[] {
     ),
     unshown > 0 &&
       `and ${formatCount(unshown)} more: accession outcomes ${id} --status ${counts.rejected ? 'rejected' : 'unknown'}`,
+    ...report.receipts.map(jobReceiptsLine),
     ...ruleLines(job),
     ...preview.flatMap((outcome) => outcomeLines(outcome)),
     job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,

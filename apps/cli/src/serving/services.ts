@@ -8,6 +8,7 @@ import {
   watchInbox,
   watchUploads,
 } from '@accession/extractor';
+import { forward, measureDestinations } from '@accession/forwarder';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
 import { unknownSources } from '@accession/publishing';
@@ -17,7 +18,7 @@ import { claimDataFolder } from '@accession/stores';
 import type { Pipeline } from '../pipeline.ts';
 import type { ServeSettings } from './settings.ts';
 
-/** Runs the four services side by side, and returns when the signal has fired and each has ended its step. */
+/** Runs the services side by side, and returns when the signal has fired and each has ended its step. */
 export async function runServices(
   pipeline: Pipeline & { readonly monitor: Monitor },
   settings: ServeSettings,
@@ -32,6 +33,7 @@ export async function runServices(
   measureBacklog(monitor, jobs);
   measureExports(monitor, settings);
   measureStash(monitor, pipeline);
+  measureDestinations(monitor, jobs, settings.ACCESSION_DATA);
 
   const dumps = new OnDemand('writing the dumps', watch, async () => {
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
@@ -51,6 +53,7 @@ export async function runServices(
     watchPublishing(settings, watch, () => dumps.ask()),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),
     followLedger(pipeline, settings, { signal }),
+    catalogue && forward({ ...pipeline, catalogue }, settings, { signal }),
   ]);
   await dumps.idle();
 }

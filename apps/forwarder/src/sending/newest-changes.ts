@@ -2,30 +2,28 @@ import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase, type SqlValue } from '@accession/disk';
 import type { FeedChange, JobStore } from '@accession/jobs';
 import { outgoingId } from '@accession/outgoing';
+import type { Destination } from '../destination-file.ts';
+import type { Progress } from '../progress.ts';
 
 const SCHEMA = 'CREATE TABLE newest (id TEXT UNIQUE, position INTEGER PRIMARY KEY, gone INTEGER); BEGIN';
 const PAGE = 100;
 
-export interface Choice {
-  /** The position up to which the feed has been dealt with. */
-  readonly after: number;
-  /** Whether a change is of interest at all. */
-  wants(change: FeedChange): boolean;
-  /** Whether it is plain without its text that the destination is not to have the record. */
-  isGone(change: FeedChange): boolean;
-  readonly signal: AbortSignal;
-}
-
-/** For each record, the last change that a finished job has made to it after a position. They are in a scratch file. */
+/** For each record, the last change that a finished job has made to it after the destination's position. They are in a scratch file. */
 export class NewestChanges {
   readonly #database: Database;
   readonly #jobs: JobStore;
   #reach = 0;
 
-  static async read(jobs: JobStore, scratch: string, choice: Choice): Promise<NewestChanges> {
+  static async read(
+    jobs: JobStore,
+    scratch: string,
+    destination: Destination,
+    progress: Progress,
+    signal: AbortSignal,
+  ): Promise<NewestChanges> {
     const changes = new NewestChanges(await openScratchDatabase(scratch, SCHEMA), jobs);
     try {
-      await changes.#fill(choice);
+      await changes.#fill(destination, progress, signal);
       return changes;
     } catch (error) {
       changes.close();
@@ -47,7 +45,7 @@ export class NewestChanges {
     return this.#database.get('SELECT 1 FROM newest') === undefined;
   }
 
-  /** In order of position. */
+  /** In order of position. A record is gone if it was deleted, or its source is no longer listed. */
   async *pages({ onlyGone = false, withTexts = true }): AsyncIterable<FeedChange[]> {
     const gone = Number(onlyGone);
     const select = 'SELECT min(position), max(position) FROM newest WHERE gone >= ?';
@@ -67,7 +65,7 @@ export class NewestChanges {
     this.#database.close();
   }
 
-  async #fill({ after, wants, isGone, signal }: Choice): Promise<void> {
+  async #fill({ hasSource }: Destination, { position: after, sources }: Progress, signal: AbortSignal): Promise<void> {
     // In this order, since a job may begin meanwhile.
     const head = await this.#jobs.feed.head();
     const unfinished = new Set((await this.#jobs.list({ unfinished: true })).map(({ id }) => id));
@@ -76,9 +74,11 @@ export class NewestChanges {
     const insert = (): void => this.#database.insertAll('INSERT OR REPLACE INTO newest', rows.splice(0));
     for await (const change of this.#jobs.feed.read({ after, until: head })) {
       signal.throwIfAborted();
-      if (!change.inCatalogue || !wants(change)) continue;
+      const isListed = hasSource(change.source);
+      if (!change.inCatalogue || !(isListed || sources.includes(change.source))) continue;
+      const isGone = change.status === 'deleted' || !isListed;
       if (unfinished.has(change.job)) this.#reach = Math.min(this.#reach, change.position - 1);
-      else if (rows.push([outgoingId(change), change.position, Number(isGone(change))]) === PAGE) insert();
+      else if (rows.push([outgoingId(change), change.position, Number(isGone)]) === PAGE) insert();
     }
     insert();
   }

@@ -129,7 +129,13 @@ export class Planner {
     const { source, position, job } = change;
     const id = outgoingId(change);
     const vendorNumber = controlValue(record, '001');
-    const outgoing = { id, source, kind, vendorNumber, record: await outgoingRecord(this.#stores.catalogue, change, record) };
+    const outgoing = {
+      id,
+      source,
+      kind,
+      vendorNumber,
+      record: await outgoingRecord(this.#stores.catalogue, change, record),
+    };
     const rendered = fault === undefined ? this.#destination.adapter.render(outgoing) : { reason: fault };
     const action = (last?.status === 'unknown' ? last.previous : last)?.isHeld ? 'update' : 'create';
     const digest = hash('sha256', 'body' in rendered ? rendered.body : rendered.reason, 'base64url').slice(0, 22);

@@ -21,7 +21,14 @@ export function receiptFor(attempt: Attempt, answer: Answer, token: string): Rec
   const at = new Date().toISOString();
   if (answer.status === 'stored') {
     const { remoteId, action = draft.action } = answer;
-    return { ...draft, action, status: 'stored', remoteId: remoteId || undefined, at, isHeld: draft.action !== 'delete' };
+    return {
+      ...draft,
+      action,
+      status: 'stored',
+      remoteId: remoteId || undefined,
+      at,
+      isHeld: draft.action !== 'delete',
+    };
   }
   const reason = answer.reason.slice(0, LONGEST_REASON).toWellFormed();
   if (answer.status === 'unknown') return receiptInDoubt(attempt, token, reason);

@@ -53,7 +53,16 @@ const DELETED_AS = { delete: 'deleted', suppress: 'suppressed', leave: 'left in 
 
 export function emptyResult({ name, adapter: { address, deletes = 'delete' } }: Destination): SendResult {
   const counts = { stored: 0, rejected: 0, unknown: 0, behind: 0, created: 0, updated: 0, deleted: 0, leftOut: 0 };
-  return { name, ...counts, address, deletedAs: DELETED_AS[deletes], troubles: [], error: null, needsConsent: false };
+  return {
+    name,
+    ...counts,
+    address,
+    deletedAs: DELETED_AS[deletes],
+    allRejected: 0,
+    troubles: [],
+    error: null,
+    needsConsent: false,
+  };
 }
 
 export class Sending {
@@ -81,15 +90,10 @@ export class Sending {
   /** What goes wrong at the destination is part of the result. It throws only when it is stopped, or a store is away. */
   async run(): Promise<SendResult> {
     const { jobs } = this.#adapters;
-    const { hasSource, key } = this.#destination;
+    const { key } = this.#destination;
     const { signal } = this.#options;
     await this.#save({});
-    const newest = await NewestChanges.read(jobs, this.#scratch, {
-      after: this.#progress.position,
-      wants: ({ source }) => hasSource(source) || this.#progress.sources.includes(source),
-      isGone: ({ source, status }) => status === 'deleted' || !hasSource(source),
-      signal,
-    });
+    const newest = await NewestChanges.read(jobs, this.#scratch, this.#destination, this.#progress, signal);
     const planner = new Planner(this.#adapters, this.#destination, newest, signal);
     this.#ceiling = newest.reach;
     try {
@@ -104,7 +108,8 @@ export class Sending {
       newest.close();
     }
     const unknown = this.#lease ? await jobs.receipts.count(key, 'unknown') : this.#result.unknown;
-    return { ...this.#result, unknown, leftOut: planner.leftOut };
+    const allRejected = await jobs.receipts.count(key, 'rejected');
+    return { ...this.#result, unknown, allRejected, leftOut: planner.leftOut };
   }
 
   async #bringUpToDate(planner: Planner, keep: Keep): Promise<void> {
@@ -156,7 +161,9 @@ export class Sending {
     if (!connection.settle) return;
     const doubts = await this.#adapters.jobs.receipts.unknown(this.#destination.key);
     if (doubts.length === 0) return;
-    const answers = await connection.settle(doubts.map(({ id, kind, action, token = '' }) => ({ id, kind, action, token })));
+    const answers = await connection.settle(
+      doubts.map(({ id, kind, action, token = '' }) => ({ id, kind, action, token })),
+    );
     const pairs: [Receipt | undefined, Receipt][] = [];
     const forget: string[] = [];
     for (const [index, { status, reason, at, isHeld, token = '', previous, ...draft }] of doubts.entries()) {
@@ -194,7 +201,8 @@ export class Sending {
     const token = randomUUID();
     const sent = steps.filter((step) => step.does === 'send');
     const answers = sent.length > 0 ? await this.#ask(connection, sent, token) : [];
-    if (answers.length !== sent.length) throw new RangeError(`${answers.length} answers came to ${sent.length} changes`);
+    if (answers.length !== sent.length)
+      throw new RangeError(`${answers.length} answers came to ${sent.length} changes`);
     const pairs: [Attempt['last'], Receipt][] = [];
     for (const [index, step] of sent.entries()) {
       pairs.push([step.last, this.#count(receiptFor(step, answers[index] as Answer, token))]);
@@ -216,7 +224,8 @@ export class Sending {
 
   async #ask(connection: Connection, steps: readonly (Step & { does: 'send' })[], token: string): Promise<Answer[]> {
     const changes = steps.map(({ change }) => change);
-    if (this.#options.dryRun) return connection.preview?.(changes) ?? changes.map(() => ({ status: 'stored', remoteId: '' }));
+    if (this.#options.dryRun)
+      return connection.preview?.(changes) ?? changes.map(() => ({ status: 'stored', remoteId: '' }));
     const sources = [...new Set([...this.#progress.sources, ...changes.map(({ source }) => source)])];
     if (!this.#progress.needsFinish || sources.length > this.#progress.sources.length) {
       await this.#save({ needsFinish: true, sources });

@@ -1,6 +1,6 @@
 import { type Database, openStore, type StoreFormat } from '@accession/disk';
-import type { SourcedKey } from '@accession/outgoing';
 import type { FeedChange } from '@accession/jobs';
+import type { SourcedKey } from '@accession/outgoing';
 import type { Format } from '@accession/records';
 
 /** Lists are in this order. `place` is the feed's position of the record's last change when it got its datestamp. */

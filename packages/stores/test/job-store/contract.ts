@@ -4,10 +4,10 @@ import { thisProcess } from '@accession/disk';
 import { abort, failQueueing, Lease, LeaseLost, leavePart } from '@accession/jobs';
 import { collect, eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
-import { receiptsContract } from './receipts-contract.ts';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
 import { keptContract } from './kept-contract.ts';
+import { receiptsContract } from './receipts-contract.ts';
 
 const ids = (jobs) => jobs.map(({ id }) => id);
 const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);

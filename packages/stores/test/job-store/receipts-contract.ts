@@ -38,7 +38,12 @@ export function receiptsContract(place) {
       await receipts.setNotes('a', { 'any.$name': { list: [1] }, zero: 0, gone: 1 });
       await receipts.setNotes('a', { gone: undefined });
       const notes = ['any.$name', 'zero', 'gone'].map((name) => receipts.note('a', name));
-      expect(await Promise.all([...notes, receipts.note('b', 'zero')])).toEqual([{ list: [1] }, 0, undefined, undefined]);
+      expect(await Promise.all([...notes, receipts.note('b', 'zero')])).toEqual([
+        { list: [1] },
+        0,
+        undefined,
+        undefined,
+      ]);
     });
   });
 }

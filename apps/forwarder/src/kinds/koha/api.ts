@@ -145,7 +145,8 @@ export class KohaApi {
     const { status } = answer;
     const said = `Koha answered ${this.#quote(answer)}`;
     if (status === 401 || status === 403) {
-      const advice = 'check the password, the permissions catalogue and edit_catalogue, and the preference RESTBasicAuth';
+      const advice =
+        'check the password, the permissions catalogue and edit_catalogue, and the preference RESTBasicAuth';
       return new TurnedAway(`${said}: ${advice}`);
     }
     if (status < 500 && status !== 408 && status !== 429) {

@@ -7,7 +7,16 @@ import { AGENCY } from '@accession/outgoing';
 import { controlValue, type MarcRecord } from '@accession/records';
 import { pause } from '@accession/service';
 import { NotReached } from '../../http.ts';
-import { type Answer, type Batch, type Change, type Connection, type Context, type Deletion, DestinationFault, type Write } from '../../kind.ts';
+import {
+  type Answer,
+  type Batch,
+  type Change,
+  type Connection,
+  type Context,
+  type Deletion,
+  DestinationFault,
+  type Write,
+} from '../../kind.ts';
 import { findAdoptee } from './adoption.ts';
 import { type KohaApi, Unreadable, type Written } from './api.ts';
 import {
@@ -128,7 +137,8 @@ export class KohaConnection implements Connection {
         return stored(kohaId, 'create');
       }
       const reason = 'reason' in written ? written.reason : 'Koha answered 404';
-      if (!isInDoubt || tries === TRIES) return written.is === 'lost' ? { status: 'unknown', reason } : rejected(reason);
+      if (!isInDoubt || tries === TRIES)
+        return written.is === 'lost' ? { status: 'unknown', reason } : rejected(reason);
     }
   }
 
@@ -217,7 +227,8 @@ export class KohaConnection implements Connection {
     }
     const [copy, second] = copies;
     const named = copies.map((one) => one.kohaId).join(', ');
-    if (second) return { is: 'unusable', reason: `Koha's records ${named} all carry its 035: merge them, and use --retry` };
+    if (second)
+      return { is: 'unusable', reason: `Koha's records ${named} all carry its 035: merge them, and use --retry` };
     if (copy) return { is: 'found', ...copy };
     if (kohaId === undefined || mayBeAbsent) return { is: 'absent' };
     if (!linked) return { is: 'deleted by staff', reason: deletedByStaff(kohaId) };
@@ -232,7 +243,11 @@ export class KohaConnection implements Connection {
   }
 
   async #delete(kohaId: number): Promise<Written> {
-    const written = await this.#repeatIfFailed(kohaId, () => this.#api.delete(kohaId), (copy) => !copy);
+    const written = await this.#repeatIfFailed(
+      kohaId,
+      () => this.#api.delete(kohaId),
+      (copy) => !copy,
+    );
     if (written.is === 'done') await this.#survey.noteDeletion(kohaId);
     return written;
   }

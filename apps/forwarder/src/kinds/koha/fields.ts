@@ -46,7 +46,11 @@ export function fingerprintOf(field: Field): string {
   const parts =
     'value' in field
       ? [field.value]
-      : [field.ind1, field.ind2, ...field.subfields.flatMap(({ code, value }) => (code === '9' || !value.trim() ? [] : code + value.trim()))];
+      : [
+          field.ind1,
+          field.ind2,
+          ...field.subfields.flatMap(({ code, value }) => (code === '9' || !value.trim() ? [] : code + value.trim())),
+        ];
   return hash('sha256', [field.tag, ...parts].join('\x1f').normalize('NFC'), 'base64url').slice(0, 11);
 }
 
@@ -128,5 +132,7 @@ function inTagOrder(fields: readonly Field[], added: readonly Field[]): Field[] 
 }
 
 function valuesOf(field: Field, wanted: string): string[] {
-  return 'subfields' in field ? field.subfields.filter(({ code }) => code === wanted).map(({ value }) => value.trim()) : [];
+  return 'subfields' in field
+    ? field.subfields.filter(({ code }) => code === wanted).map(({ value }) => value.trim())
+    : [];
 }

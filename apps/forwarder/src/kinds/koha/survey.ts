@@ -126,7 +126,8 @@ export class Survey {
       const isNumbered = listed?.every(({ kohaId }, at) => kohaId > (listed[at - 1]?.kohaId ?? after));
       const ids = listed && isNumbered ? listed.map(({ kohaId }) => kohaId) : await this.#api.idsAfter(after);
       if (ids.length === 0) return;
-      if (Math.min(...ids) <= after) throw new DestinationFault('Koha does not list its records by id as it was asked to');
+      if (Math.min(...ids) <= after)
+        throw new DestinationFault('Koha does not list its records by id as it was asked to');
       after = Math.max(...ids);
       yield { copies: listed && isNumbered ? listed : await this.#oneByOne(ids, rule.skipsUnreadable), last: after };
     }
