@@ -1,4 +1,5 @@
 import { hasServer, hasTool, sharedServer, temporaryFolder } from '@accession/testing';
+import { MongoClient } from 'mongodb';
 import { describe } from 'vitest';
 import { destinationContract } from './contract.ts';
 import { folderSite, sftpSite } from './files/files-site.ts';
@@ -8,11 +9,16 @@ import { solrSite } from './solr/solr-site.ts';
 describe('Koha, suppressing', () => destinationContract(() => kohaSite()));
 
 describe.skipIf(!hasServer('mongodb'))('Koha, deleting, with the receipts in MongoDB', () => {
+  let server;
   destinationContract(
     () => kohaSite('deletes: delete\nclientId: accession'),
     async () => {
-      const { url, namespace } = await sharedServer('mongodb');
-      return { MONGO_URI: url, MONGO_DATABASE: namespace };
+      server ??= await sharedServer('mongodb');
+      // Emptying one database is much quicker than making the indexes of a new one.
+      const client = new MongoClient(server.url);
+      for (const collection of await client.db(server.namespace).collections()) await collection.deleteMany();
+      await client.close();
+      return { MONGO_URI: server.url, MONGO_DATABASE: server.namespace };
     },
   );
 });

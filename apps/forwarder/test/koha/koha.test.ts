@@ -1,3 +1,4 @@
+import { eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
 import { book, books, deletion, libraryWith } from '../library.ts';
 import { kohaSite } from './koha-site.ts';
@@ -186,6 +187,19 @@ describe('updating and deleting', () => {
     await load([book(1, 'Third')]);
     await send();
     expect(tagged(1, /^[5-9]/)).toEqual(expected.filter((line) => !line.startsWith('949')));
+  });
+
+  test('an update that Koha carries out late does not undo a newer one', async () => {
+    const { load, send, held, failOnce, koha } = await start(undefined, '1s');
+    await load(books(1));
+    await send();
+    await load([book(1, 'Late')]);
+    failOnce('PUT', { reply: 'cut', commits: true, delayMs: 500 });
+    await send();
+    await load([book(1, 'Newest')]);
+    await send();
+    await eventually(() => koha.atOnce() === 0);
+    expect(await held()).toEqual(['shop.1 Newest']);
   });
 
   test('local fields are protected where the file names none', async () => {

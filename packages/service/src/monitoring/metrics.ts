@@ -70,6 +70,6 @@ async function textOf(metric: PromClient.Metric): Promise<string> {
 }
 
 // Only services have metrics, and a command starts sooner without the library.
-async function loadClient(): Promise<typeof PromClient> {
+async function loadClient(): Promise<Omit<typeof PromClient, 'default'>> {
   return (await import('prom-client')).default;
 }

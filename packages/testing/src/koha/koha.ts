@@ -29,7 +29,8 @@ export interface Koha {
   readonly requests: (KohaRequest & { readonly at: number })[];
   /** Is asked about each request that has logged in. */
   fault: ((request: KohaRequest) => KohaFault | undefined) | undefined;
-  /** The most requests that it has had in hand at once. */
+  /** How many requests it has in hand, and the most that it has had. */
+  atOnce(): number;
   mostAtOnce(): number;
   expireTokens(): void;
   /** Breaks its connections and closes its port. Its records stay. */
@@ -99,6 +100,7 @@ export async function startKoha(): Promise<Koha> {
   await start();
   const koha: Koha = {
     ...{ url: `http://127.0.0.1:${port}`, user, password, biblios, requests: [], fault: undefined, start },
+    atOnce: () => atOnce,
     mostAtOnce: () => mostAtOnce,
     expireTokens: () => tokens.clear(),
     async stop(): Promise<void> {

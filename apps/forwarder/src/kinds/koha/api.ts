@@ -104,7 +104,7 @@ export class KohaApi {
   #idsIn(answer: HttpAnswer): number[] {
     const list: unknown = jsonIn(answer);
     const ids = answer.status === 200 && Array.isArray(list) && list.map((row) => Number(row?.biblio_id));
-    if (!ids || !ids.every(Number.isSafeInteger)) throw this.#fault(answer);
+    if (ids === false || !ids.every(Number.isSafeInteger)) throw this.#fault(answer);
     return ids;
   }
 

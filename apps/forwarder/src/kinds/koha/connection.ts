@@ -31,6 +31,7 @@ import {
   unsuppressed,
 } from './fields.ts';
 import type { KohaFile } from './koha-file.ts';
+import { LateWrites } from './late-writes.ts';
 import type { Copy, Survey } from './survey.ts';
 
 /** What we know of one of our records in Koha. */
@@ -65,12 +66,14 @@ export class KohaConnection implements Connection {
   readonly #api: KohaApi;
   readonly #survey: Survey;
   readonly #context: Context;
+  readonly #lateWrites: LateWrites;
 
   constructor(file: KohaFile, api: KohaApi, survey: Survey, context: Context) {
     this.#file = file;
     this.#api = api;
     this.#survey = survey;
     this.#context = context;
+    this.#lateWrites = new LateWrites(context, file.timeout);
   }
 
   send({ changes }: Pick<Batch, 'changes'>): Promise<Answer[]> {
@@ -91,11 +94,15 @@ export class KohaConnection implements Connection {
   async #answerAll(changes: readonly Change[]): Promise<Answer[]> {
     const answers: Answer[] = [];
     for (const change of changes) {
-      const link = await this.#settledLink(change.id);
-      const answer = change.action === 'delete' ? this.#remove(change, link) : this.#write(change, link);
-      answers.push(await answer.catch(unknownIfUnreadable));
+      answers.push(await this.#answer(change).catch(unknownIfUnreadable));
     }
     return answers;
+  }
+
+  async #answer(change: Change): Promise<Answer> {
+    await this.#lateWrites.outwait(change);
+    const link = await this.#settledLink(change.id);
+    return change.action === 'delete' ? this.#remove(change, link) : this.#write(change, link);
   }
 
   async #write(change: Write, link: Link): Promise<Answer> {
@@ -181,13 +188,14 @@ export class KohaConnection implements Connection {
     // Until the adoption has taken place, the record has no 035 of ours, and must not count as one that has lost it.
     const mayBeAbsent = !ourIdsIn(copy).includes(change.id);
     await this.#setLink(change.id, { ...link, kohaId, mayBeAbsent, sent: [...new Set([...rules.sent, ...sent])] });
-    const written = await this.#replace(kohaId, record);
+    const written = await this.#replace(change, kohaId, record);
     if (written.is !== 'done') return rejected('reason' in written ? written.reason : deletedByStaff(kohaId));
     await this.#setLink(change.id, { kohaId, sent, before: link.before });
     return stored(kohaId, 'update');
   }
 
-  async #remove({ id, isUndo }: Deletion, link: Link): Promise<Answer> {
+  async #remove(change: Deletion, link: Link): Promise<Answer> {
+    const { id, isUndo } = change;
     const { deletes, protect } = this.#file;
     const before = isUndo ? link.before : undefined;
     if (deletes === 'leave' && !before) return stored(link.kohaId);
@@ -201,13 +209,13 @@ export class KohaConnection implements Connection {
       await this.#setLink(id, { ...link, kohaId, mayBeAbsent: true });
       const rules = { protect, sent: link.sent ?? [], isAdopted: true };
       const original = before && restored(before, unsuppressed(copy, link.suppression), rules);
-      written = await (original ? this.#replace(kohaId, original) : this.#delete(kohaId));
+      written = await (original ? this.#replace(change, kohaId, original) : this.#delete(change, kohaId));
       await this.#setLink(id, 'reason' in written ? { ...link, kohaId, mayBeAbsent: false } : undefined);
     } else {
       const hidden = suppressed(copy);
       if (!hidden) return stored(kohaId);
       await this.#setLink(id, { ...link, kohaId, mayBeAbsent: false, suppression: hidden.suppression });
-      written = await this.#replace(kohaId, hidden.record);
+      written = await this.#replace(change, kohaId, hidden.record);
       if ('reason' in written) await this.#setLink(id, link);
     }
     return 'reason' in written ? rejected(written.reason) : stored(kohaId);
@@ -237,13 +245,13 @@ export class KohaConnection implements Connection {
     return { is: 'unusable', reason: `${reason}: add 035 $a (${AGENCY})${id} there, and use --retry` };
   }
 
-  #replace(kohaId: number, record: MarcRecord): Promise<Written> {
+  #replace(change: Change, kohaId: number, record: MarcRecord): Promise<Written> {
     const hasWorked = (copy: MarcRecord | undefined): boolean => copy !== undefined && isStoredAs(copy, record);
-    return this.#repeatIfFailed(kohaId, () => this.#api.replace(kohaId, record), hasWorked);
+    return this.#repeatIfFailed(change, kohaId, () => this.#api.replace(kohaId, record), hasWorked);
   }
 
-  async #delete(kohaId: number): Promise<Written> {
-    const written = await this.#repeatIfFailed(
+  async #delete(change: Change, kohaId: number): Promise<Written> {
+    const written = await this.#repeatIfFailed(change, 
       kohaId,
       () => this.#api.delete(kohaId),
       (copy) => !copy,
@@ -253,14 +261,14 @@ export class KohaConnection implements Connection {
   }
 
   /** An update or a deletion may be repeated. Koha may report an error that came after its commit, so we look first. */
-  async #repeatIfFailed(
+  async #repeatIfFailed(change: Change, 
     kohaId: number,
     write: () => Promise<Written>,
     hasWorked: (copy: MarcRecord | undefined) => boolean,
   ): Promise<Written> {
     if (this.#context.dryRun) return { is: 'done', kohaId };
     for (let tries = 1; ; tries++) {
-      const written = await write();
+      const written = await this.#lateWrites.watch(change, write);
       if (written.is !== 'failed') return written;
       if (hasWorked(await this.#api.get(kohaId))) return { is: 'done', kohaId };
       if (tries === TRIES) return written;

@@ -99,6 +99,9 @@ export class Survey {
         for (const note of this.#notesOn(record)) {
           const known = sightings[note]?.kohaIds ?? (await this.#sighted(note));
           const kohaIds = [...new Set([...known, kohaId])].slice(0, MOST_SIGHTINGS);
+          if (note.startsWith('carries') && kohaIds.length === 2 && known.length === 1) {
+            logger.warn(`each of the records ${kohaIds.join(' and ')} of ${name} ${note} in 035: merge them`);
+          }
           sightings[note] = { round: this.#state.round, kohaIds };
         }
       }
