@@ -39,7 +39,10 @@ test('a destination starts when it is named, and then gets each job, with receip
 
   await koha.stop();
   const removal = await json('remove', 'shop');
-  expect(removal).toMatchObject({ status: 0, destinations: [{ behind: 5, error: expect.stringContaining('reached') }] });
+  expect(removal).toMatchObject({
+    status: 0,
+    destinations: [{ behind: 5, error: expect.stringContaining('reached') }],
+  });
   await koha.start();
   expect(await start('send')).toMatchObject({ status: 1, stdout: expect.stringContaining('--allow deletions') });
   expect(records.size).toBe(5);
@@ -51,14 +54,17 @@ test('serve sends what the inbox gets', async () => {
   expect((await start('send', 'ils')).stdout).toBe('ils: up to date\n');
   mkdirSync(join(data, 'inbox', 'shop'), { recursive: true });
   writeFileSync(join(data, 'inbox', 'shop', 'first.mrc'), books(3));
-  const serving = start('serve', '--port', String(await freePort()), '-DWATCH_SETTLE_SECONDS=0');
-  await eventually(() => serving.stderr().includes('sent to ils: 3 stored'));
+  const serving = start('serve', '--port', String(await freePort()), '-DWATCH_SETTLE_SECONDS=1');
+  await eventually(() => expect(serving.stderr()).toContain('sent to ils: 3 stored'));
   expect([(await serving.kill('SIGTERM')).status, records.size]).toEqual([0, 3]);
 });
 
 test('a wrong file or name is refused before any work begins', async () => {
   const { start, write, configure } = await withKoha();
-  expect(await start('send', 'isl')).toMatchObject({ status: 2, stderr: expect.stringContaining('no destination "isl"') });
+  expect(await start('send', 'isl')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no destination "isl"'),
+  });
   configure('');
   expect(await start('run', write('first.mrc', books(1)))).toMatchObject({
     status: 2,

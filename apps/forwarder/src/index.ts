@@ -5,6 +5,6 @@ export { measureDestinations } from './metrics.ts';
 export { describeResult, type SendResult } from './result.ts';
 export { countUnsent, isFollowing, sendTo } from './send.ts';
 export { emptyResult } from './sending/sending.ts';
-export { type ForwardOptions, forward } from './service.ts';
+export { forward } from './service.ts';
 export { forwarderSettings } from './settings.ts';
 export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from './shown-receipts.ts';

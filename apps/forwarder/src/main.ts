@@ -34,7 +34,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     await requireJobStore(jobs, settings.ACCESSION_DATA);
     await requireCatalogue({ jobs, catalogue }, settings, signal);
     measureDestinations(monitor, jobs, settings.ACCESSION_DATA);
-    await forward({ jobs, catalogue, log }, settings, { signal });
+    await forward({ jobs, catalogue, log }, settings, signal);
     return EXIT.ok;
   }).catch(unlessStopped(signal));
 };

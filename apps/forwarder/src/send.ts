@@ -51,7 +51,9 @@ export async function sendTo(
   try {
     const known = await readProgress(adapters.jobs, destination);
     const progress = { ...known, isStarted: known.isStarted || options.limit === undefined };
-    return await new Sending(adapters, destination, { lease, progress, data }, options).run();
+    const result = await new Sending(adapters, destination, { lease, progress, data }, options).run();
+    if (lease) await adapters.onSent?.(result);
+    return result;
   } finally {
     await lease?.release();
   }

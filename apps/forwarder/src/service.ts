@@ -9,12 +9,6 @@ import { sendTo } from './send.ts';
 import type { Adapters } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';
 
-export interface ForwardOptions {
-  readonly signal: AbortSignal;
-  /** Told of every send, also of one that failed or had nothing to do. */
-  readonly onResult?: ((result: SendResult) => void | Promise<void>) | undefined;
-}
-
 /** What the service knows of one destination. */
 interface Lane {
   /** What its last send began under: its file, and the number of times that a job had ended. */
@@ -35,10 +29,9 @@ const LONGEST_WAIT_MS = 60_000;
  * Keeps every started destination up to date until the signal fires, each on its own. It sends when a job has ended or a
  * destination's file has changed, and after a fault it tries again with ever longer waits.
  */
-export async function forward(adapters: Adapters, settings: SendSettings, options: ForwardOptions): Promise<void> {
-  const { signal } = options;
+export async function forward(adapters: Adapters, settings: SendSettings, signal: AbortSignal): Promise<void> {
   const watch = { log: adapters.log, signal };
-  const forwarder = new Forwarder(adapters, settings, options);
+  const forwarder = new Forwarder(adapters, settings, signal);
   setMaxListeners(0, signal);
   await Promise.all([
     untilDone('following the jobs', watch, () => watchFinishedJobs(adapters.jobs, signal, () => forwarder.noteJob())),
@@ -52,14 +45,14 @@ export async function forward(adapters: Adapters, settings: SendSettings, option
 class Forwarder {
   readonly #adapters: Adapters;
   readonly #settings: SendSettings;
-  readonly #options: ForwardOptions;
+  readonly #signal: AbortSignal;
   readonly #lanes = new Map<string, Lane>();
   #endedJobs = 0;
 
-  constructor(adapters: Adapters, settings: SendSettings, options: ForwardOptions) {
+  constructor(adapters: Adapters, settings: SendSettings, signal: AbortSignal) {
     this.#adapters = adapters;
     this.#settings = settings;
-    this.#options = options;
+    this.#signal = signal;
   }
 
   noteJob(): void {
@@ -93,7 +86,7 @@ class Forwarder {
     if (!(await readProgress(this.#adapters.jobs, destination)).isStarted) return;
 
     const stop = new AbortController();
-    const ended = this.#send(destination, lane, AbortSignal.any([this.#options.signal, stop.signal])).finally(() => {
+    const ended = this.#send(destination, lane, AbortSignal.any([this.#signal, stop.signal])).finally(() => {
       lane.running = undefined;
     });
     Object.assign(lane, { seen, running: { file, stop, ended } });
@@ -105,7 +98,6 @@ class Forwarder {
       const result = await sendTo(this.#adapters, this.#settings, destination, { signal, isAutomatic: true });
       isDone = result.needsConsent || (!result.error && result.unknown === 0);
       this.#tell(result, lane);
-      await this.#options.onResult?.(result);
     } catch (error) {
       if (!signal.aborted) this.#complain(lane, `sending to ${destination.name} failed: ${messageOf(error)}`);
     }

@@ -10,8 +10,8 @@ async function start() {
   const library = await libraryWith(site);
   const results = [];
   const stop = new AbortController();
-  const options = { signal: stop.signal, onResult: (result) => void results.push(result) };
-  const running = forward(library.adapters, library.settings, options);
+  const onSent = (result) => void results.push(result);
+  const running = forward({ ...library.adapters, onSent }, library.settings, stop.signal);
   onTestFinished(() => {
     stop.abort();
     return running;

@@ -6,6 +6,8 @@ export interface Targets {
   readonly koha: Koha;
   readonly solr: Server<'solr'>;
   readonly solrProxy: TcpProxy;
+  /** The load whose changes the forwarder is about to send. */
+  readonly loaded: Promise<unknown>;
   killForwarder(): Promise<void>;
 }
 
@@ -23,18 +25,18 @@ const KOHA_FAULTS: Readonly<Record<string, KohaFault>> = {
 /** Each waits for its moment, and tells whether the forwarder was at work on its target then. */
 const FAULTS: Readonly<Record<string, (targets: Targets, dice: Dice) => Promise<boolean>>> = {
   async 'kill while Koha stalls'(targets, dice) {
-    const hit = await atKohaWrite(targets.koha, dice, { delayMs: KOHA_STALL_MS });
+    const hit = await atKohaWrite(targets, dice, { delayMs: KOHA_STALL_MS });
     await targets.killForwarder();
     return hit;
   },
   async 'kill while sending to Solr'(targets, dice) {
-    const hit = await atSolrTraffic(targets.solrProxy);
+    const hit = await atSolrTraffic(targets);
     await sleep(dice.below(60));
     await targets.killForwarder();
     return hit;
   },
   async 'kill while Solr stalls'(targets, dice) {
-    const hit = await atSolrTraffic(targets.solrProxy);
+    const hit = await atSolrTraffic(targets);
     await sleep(dice.below(30));
     targets.solrProxy.stall(dice.oneOf(['all', 'replies']));
     await sleep(300);
@@ -42,45 +44,55 @@ const FAULTS: Readonly<Record<string, (targets: Targets, dice: Dice) => Promise<
     targets.solrProxy.resume();
     return hit;
   },
-  async 'Koha restarts'({ koha }, dice) {
-    const hit = await atKohaWrite(koha, dice, { delayMs: 50 });
+  async 'Koha restarts'(targets, dice) {
+    const { koha } = targets;
+    const hit = await atKohaWrite(targets, dice, { delayMs: 50 });
     await koha.stop();
     await sleep(dice.below(300));
     await koha.start();
     return hit;
   },
   ...Object.fromEntries(
-    Object.entries(KOHA_FAULTS).map(([name, fault]) => [name, ({ koha }: Targets, dice: Dice) => atKohaWrite(koha, dice, fault)]),
+    Object.entries(KOHA_FAULTS).map(([name, fault]) => [
+      name,
+      (targets: Targets, dice: Dice) => atKohaWrite(targets, dice, fault),
+    ]),
   ),
 };
 
 /** One of the two is always a kill. Gives the names of those that hit. */
 export async function strike(targets: Targets, dice: Dice, restartsSolr: boolean): Promise<string[]> {
   const names = Object.keys(FAULTS);
-  const drawn = [dice.oneOf(names.filter((name) => name.startsWith('kill'))), dice.oneOf(names.filter((name) => name.startsWith('Koha')))];
-  const restarted = restartsSolr && atSolrTraffic(targets.solrProxy).then(() => targets.solr.restart());
+  const drawn = [
+    dice.oneOf(names.filter((name) => name.startsWith('kill'))),
+    dice.oneOf(names.filter((name) => name.startsWith('Koha'))),
+  ];
+  const restarted = restartsSolr && atSolrTraffic(targets).then(() => targets.solr.restart());
   const hits: string[] = [];
   for (const name of drawn) if (await FAULTS[name]?.(targets, dice)) hits.push(name);
   await restarted;
   return restartsSolr ? [...hits, 'Solr restarts'] : hits;
 }
 
-async function atKohaWrite(koha: Koha, dice: Dice, fault: KohaFault): Promise<boolean> {
+async function atKohaWrite({ koha, loaded }: Targets, dice: Dice, fault: KohaFault): Promise<boolean> {
   let left = 1 + dice.below(6);
   koha.fault = ({ method }) => (method !== 'GET' && --left === 0 ? fault : undefined);
-  const hit = await comesAbout(() => left <= 0);
+  const hit = await comesAbout(loaded, () => left <= 0);
   koha.fault = undefined;
   return hit;
 }
 
-function atSolrTraffic(proxy: TcpProxy): Promise<boolean> {
+function atSolrTraffic({ solrProxy: proxy, loaded }: Targets): Promise<boolean> {
   const before = proxy.bytes().toServer;
-  return comesAbout(() => proxy.bytes().toServer > before);
+  return comesAbout(loaded, () => proxy.bytes().toServer > before);
 }
 
-async function comesAbout(condition: () => boolean): Promise<boolean> {
-  for (const end = performance.now() + QUIET_MS; performance.now() < end; await sleep(2)) {
-    if (condition()) return true;
-  }
+/** It gives up a short while after the load has ended. */
+async function comesAbout(loaded: Promise<unknown>, condition: () => boolean): Promise<boolean> {
+  let end = Number.POSITIVE_INFINITY;
+  void Promise.allSettled([loaded]).then(() => {
+    end = performance.now() + QUIET_MS;
+  });
+  for (; performance.now() < end; await sleep(2)) if (condition()) return true;
   return false;
 }

@@ -15,7 +15,12 @@ const MOST_DELETIONS = 2;
 export function drawDeliveries(dice: Dice): Delivery[] {
   const held = new Map<string, string>();
   const deleted: number[] = [];
-  const deliver = (source: string, round: number, numbers: readonly number[], deletions: readonly number[] = []): Delivery => {
+  const deliver = (
+    source: string,
+    round: number,
+    numbers: readonly number[],
+    deletions: readonly number[] = [],
+  ): Delivery => {
     const records = [...new Set([...numbers, ...deletions])].map((number) => {
       const title = `Book ${number} of ${source}, printing ${round}`;
       if (deletions.includes(number)) held.delete(`${source}.${number}`);

@@ -3,11 +3,19 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readSettings } from '@accession/config';
-import { type JobStore, listFollowers } from '@accession/jobs';
+import type { JobStore } from '@accession/jobs';
 import { silentLogger } from '@accession/logger';
 import { jobStoreSettings, openJobStore } from '@accession/stores';
-import { eventually, type Koha, namespaceOn, type RunningApp, type Server, spawnApp, startProxy } from '@accession/testing/standalone';
-import type { Progress } from '../../../apps/forwarder/src/progress.ts';
+import {
+  eventually,
+  type Koha,
+  namespaceOn,
+  type RunningApp,
+  type Server,
+  spawnApp,
+  startProxy,
+} from '@accession/testing/standalone';
+import { listProgress } from '../../../apps/forwarder/src/progress.ts';
 import { folderSite } from '../../../apps/forwarder/test/files/files-site.ts';
 import { kohaSite } from '../../../apps/forwarder/test/koha/koha-site.ts';
 import type { Site } from '../../../apps/forwarder/test/site.ts';
@@ -71,7 +79,7 @@ export async function playRound(seed: number, { solr, mongodb }: Servers, restar
       writeFileSync(path, xml);
       const loaded = command(loading, 'run', path, '--source', source);
       // The forwarder may begin before the command has exited.
-      const targets = { koha: ils.koha, solr, solrProxy, killForwarder };
+      const targets = { koha: ils.koha, solr, solrProxy, killForwarder, loaded };
       const [printed, struck] = await Promise.all([loaded, strike(targets, dice, index === solrRestartsAt)]);
       lastJob = JSON.parse(printed).jobs[0].id;
       hits.push(...struck);
@@ -117,8 +125,7 @@ async function check(
 ): Promise<string[]> {
   const head = await jobs.feed.head();
   const followers = await eventually(async () => {
-    const all = await listFollowers(jobs);
-    const states = all.map(({ name, state }) => ({ key: name.split(' ')[1] ?? '', ...(state as Progress) }));
+    const states = [...(await listProgress(jobs))].map(([key, progress]) => ({ key, ...progress }));
     const isSettled = states.every(({ position, needsFinish }) => position === head && !needsFinish);
     if (!isSettled || koha.atOnce() > 0) throw new Error(`the feed is at ${head}, but ${JSON.stringify(states)}`);
     return states;
@@ -133,8 +140,11 @@ async function check(
       problems.push(`${name} lacks [${wanted.filter((one) => !held.includes(one))}] and has too many of [${extra}]`);
     }
     const { key = '' } = followers.find((one) => one.name === name) ?? {};
-    const counts = await Promise.all((['unknown', 'rejected', 'held'] as const).map((which) => jobs.receipts.count(key, which)));
-    if (!isDeepStrictEqual(counts, [0, 0, expected.size])) problems.push(`${name} has ${counts} unknown, rejected, held`);
+    const counts = await Promise.all(
+      (['unknown', 'rejected', 'held'] as const).map((which) => jobs.receipts.count(key, which)),
+    );
+    if (!isDeepStrictEqual(counts, [0, 0, expected.size]))
+      problems.push(`${name} has ${counts} unknown, rejected, held`);
     const receipts = await jobs.receipts.latest(key, [...expected.keys()]);
     for (const id of expected.keys()) {
       const { status, isHeld, remoteId } = receipts.get(id) ?? {};

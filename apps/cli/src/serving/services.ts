@@ -53,7 +53,7 @@ export async function runServices(
     watchPublishing(settings, watch, () => dumps.ask()),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),
     followLedger(pipeline, settings, { signal }),
-    catalogue && forward({ ...pipeline, catalogue }, settings, { signal }),
+    catalogue && forward({ ...pipeline, catalogue }, settings, signal),
   ]);
   await dumps.idle();
 }

@@ -24,6 +24,8 @@ import { type Attempt, receiptFor, receiptInDoubt, writesFor } from './receipt-w
 
 export interface Adapters extends Stores {
   readonly log: Logger;
+  /** Told of every send but a dry run, also of one that failed or had nothing to do. The lease is still held. */
+  readonly onSent?: ((result: SendResult) => void | Promise<void>) | undefined;
 }
 
 export interface SendOptions {
