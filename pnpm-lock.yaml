@@ -418,6 +418,9 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
 
   apps/importer:
     dependencies:

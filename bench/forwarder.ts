@@ -58,7 +58,7 @@ async function postAll(bodies: readonly Buffer[], url: string): Promise<{ second
 
 const [loaded, file] = [newFolder(), join(newFolder(), 'records.mrc')];
 await writeMarcFile(file, await sampleRecords(process.argv.slice(3)), RECORDS);
-report(`loading ${RECORDS} records`, await measureApp('cli', ['run', file, '--data', loaded, '--no-publish']));
+report(`loading ${RECORDS} records`, await measureApp('cli', ['run', file, '--data', loaded]));
 const bodies = await recordBodies(loaded);
 const solr = await startServer('solr', { optimised: true });
 

@@ -16,7 +16,7 @@ describe.skipIf(!hasServer('solr') || !hasTool('yaz-marcdump'))('Solr and sets o
     const accession = installation();
     const { json, write, data } = accession;
     const load = async (source, ...records) =>
-      (await json('run', write('delivery.mrk', records.join('')), '--source', source, '--no-publish')).jobs[0];
+      (await json('run', write('delivery.mrk', records.join('')), '--source', source)).jobs[0];
     const { coreUrl } = await sharedServer('solr');
     saveDestination(accession, 'vufind', `type: solr\nurl: ${coreUrl}\nmapping: vufind`);
     saveDestination(accession, 'alma', 'type: files\nfolder: to-alma\nsplit: 4');
@@ -29,7 +29,7 @@ describe.skipIf(!hasServer('solr') || !hasTool('yaz-marcdump'))('Solr and sets o
     await load('a', mrk(3, 'Tides 3', { type: 'dam' }));
     const mistake = await load('a', mrk(4, 'Tides 4', { type: 'dam' }), mrk(5, 'Tides 5 revised'), mrk(8, 'Waves'));
     expect(await solrDocuments(coreUrl, 'title:waves', 'id')).toEqual([{ id: 'a.8' }]);
-    await json('undo', mistake.id, '--no-publish');
+    await json('undo', mistake.id);
 
     const catalogue = [
       { id: 'a.1', title: 'Tides 1' },
@@ -54,7 +54,7 @@ describe.skipIf(!hasServer('solr') || !hasTool('yaz-marcdump'))('Solr and sets o
     const { coreUrl } = await sharedServer('solr');
     const withField = (name) => `type: solr\nurl: ${coreUrl}\nmapping: vufind\nfields: { ${name}: 500$a }`;
     const twoNotes = `${mrk(2, 'Two').trim()}\n=500  \\\\$aOne note\n=500  \\\\$aAnother\n\n`;
-    await json('run', write('a.mrk', mrk(1, 'One') + twoNotes + mrk(3, 'Three')), '--source', 'a', '--no-publish');
+    await json('run', write('a.mrk', mrk(1, 'One') + twoNotes + mrk(3, 'Three')), '--source', 'a');
 
     saveDestination(accession, 'vufind', withField('note_str'));
     expect(await json('send', 'vufind')).toMatchObject({ status: 3, destinations: [{ stored: 2, rejected: 1 }] });
