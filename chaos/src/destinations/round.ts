@@ -69,7 +69,7 @@ export async function playRound(seed: number, { solr, mongodb }: Servers, restar
     for (const [index, { source, xml }] of deliveries.entries()) {
       const path = join(folder, `${index}.xml`);
       writeFileSync(path, xml);
-      const loaded = command(loading, 'run', path, '--source', source, '--no-publish');
+      const loaded = command(loading, 'run', path, '--source', source);
       // The forwarder may begin before the command has exited.
       const targets = { koha: ils.koha, solr, solrProxy, killForwarder };
       const [printed, struck] = await Promise.all([loaded, strike(targets, dice, index === solrRestartsAt)]);
@@ -77,7 +77,7 @@ export async function playRound(seed: number, { solr, mongodb }: Servers, restar
       hits.push(...struck);
     }
     const undoes = dice.below(2) === 0;
-    if (undoes) await command(loading, 'undo', lastJob, '--no-publish');
+    if (undoes) await command(loading, 'undo', lastJob);
     await command(loading, 'prune', '--before', '2999-01-01');
 
     const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: SETTLE_MS };

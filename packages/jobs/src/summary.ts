@@ -24,6 +24,14 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'record has a relative IRI and no base, so its IRIs begin with file:///',
     'records have relative IRIs and no base, so their IRIs begin with file:///',
   ],
+  'invalid-literal': [
+    'value is not one that its datatype allows, and was loaded as it came; its outcome quotes it',
+    'values are not ones that their datatypes allow, and were loaded as they came; the outcomes quote them',
+  ],
+  'doubtful-cell': [
+    'title has a cell that does not follow KBART; its outcome says which',
+    'titles have cells that do not follow KBART; the outcomes say which',
+  ],
   'no-001': [
     'record has no 001, 035, DOI or ISBN, so a correction will be a new record',
     'records have no 001, 035, DOI or ISBN, so a correction will be a new record',
@@ -140,7 +148,19 @@ export function describeSkips({ skippedBecause }: Job): string {
 }
 
 /** A sentence for each kind of note on its records. */
-export function describeNotes({ notes }: Job): string[] {
+export function describeNotes(job: Job): string[] {
+  const sentences = describeNoteCounts(job.notes);
+  if (job.origin.kind !== 'delivery') return sentences;
+  const { listedIds = 0, isIgnored } = job.origin;
+  if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
+  if (listedIds > 0 && job.counts.deleted === 0 && (job.skippedBecause.nothingToDelete ?? 0) >= listedIds)
+    sentences.push(
+      'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
+    );
+  return sentences;
+}
+
+export function describeNoteCounts(notes: Job['notes']): string[] {
   return Object.entries(notes).map(
     ([kind, count]) => `${count.toLocaleString('en')} ${NOTES[kind as Note['kind']][count === 1 ? 0 : 1]}`,
   );

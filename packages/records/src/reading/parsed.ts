@@ -1,10 +1,12 @@
+import type { TitleRow } from '../kbart/titles.ts';
+import type { Kind } from '../marc/identity.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import type { Note } from '../note.ts';
 import type { Triple } from '../rdf/triple.ts';
 
-export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk';
+export type MarcSyntax = 'iso2709' | 'marcxml' | 'aleph-sequential' | 'marc-json' | 'mrk' | 'kbart';
 export type RdfSyntax = 'turtle' | 'rdf-xml' | 'json-ld';
-export type Syntax = MarcSyntax | RdfSyntax;
+export type Syntax = MarcSyntax | RdfSyntax | 'id-list';
 
 /** Where in its entry a record stands. Records and lines count from 1, bytes from 0. */
 export interface Place {
@@ -30,9 +32,16 @@ export type Parsed =
       readonly notes: readonly Note[];
       /** The identifier in the OAI-PMH header that came with it. */
       readonly oaiId?: string;
+      /** What its bytes were in. Only in ISO 2709 does each record have an encoding of its own. */
+      readonly encoding?: string | undefined;
+      /** The KBART row that it was made of, and the same as a file of rejects has it. */
+      readonly titleRow?: TitleRow;
+      readonly original?: Original;
     }
   /** An OAI-PMH header with `status="deleted"` and no record. */
   | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }
+  /** An id from a list of records to delete. */
+  | { readonly kind: 'listed'; readonly id: string; readonly of: Kind; readonly place: Place }
   /** The entry says itself that there are no records, as OAI-PMH's `noRecordsMatch` does. */
   | { readonly kind: 'nothing' }
   /** The entry looks like data, but is in no format that is read. */
@@ -46,6 +55,7 @@ export type Parsed =
       readonly place: Place;
       readonly id?: string;
       readonly original?: Original;
+      readonly titleRow?: TitleRow;
     }
   /** A syntax error hides the rest: the whole entry is one rejection, and what it gave so far is taken back. */
   | { readonly kind: 'broken'; readonly reason: string; readonly syntax: Syntax };
@@ -56,6 +66,8 @@ export interface ReadOptions {
   /** That of the MARC records which are not UTF-8, whatever their labels say: a name that `encodingNamed` knows. */
   readonly encoding?: string;
   readonly maxRecordBytes: number;
+  /** Told of the entry's start, and of the syntax that it shows, before anything is read. */
+  readonly onHead?: (head: { readonly bytes: Uint8Array; readonly text: string }, syntax: Syntax | undefined) => void;
   /** What relative IRIs resolve against, where the entry itself does not say. */
   readonly baseIri: string;
   /** The only places that a JSON-LD context may come from: local files by context URL, and hosts. */
