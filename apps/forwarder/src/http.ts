@@ -5,7 +5,7 @@ const LARGEST_ANSWER = 64 * 1024 * 1024;
 export interface HttpRequest {
   readonly method?: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body?: string | undefined;
+  readonly body?: string | Buffer<ArrayBuffer> | undefined;
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { dataFolder } from '@accession/disk';
 import { Lease } from '@accession/jobs';
 import { pause } from '@accession/service';
@@ -42,6 +43,8 @@ export async function sendTo(
   destination: Destination,
   options: TurnOptions,
 ): Promise<SendResult> {
+  // Each batch leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
+  setFlagsFromString('--heap-growing-percent=70');
   const { ACCESSION_DATA: data, LEASE_SECONDS } = settings;
   const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
   if (!lease && !options.dryRun) {

@@ -1,8 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Adapter } from '../kind.ts';
 import type { Step } from './planner.ts';
 
 /** Steps that send nothing ride along with those that do, up to this many. */
 const MOST_RIDERS = 1000;
+/** The requests of the batch in flight get on only when the event loop turns. */
+const STEPS_IN_A_TURN = 4;
 
 /**
  * Groups the steps into batches, of which the first `limit` changes are sent. `onBeyond` is called for each of the rest.
@@ -41,7 +44,7 @@ async function* group(
       onBeyond(step);
       continue;
     }
-    batch.push(step);
+    if (batch.push(step) % STEPS_IN_A_TURN === 0) await setImmediate();
     if (step.does !== 'confirm') taken += 1;
     if (step.does === 'send') {
       records += 1;

@@ -74,8 +74,10 @@ export class SolrCore {
     if (answer.status !== 200 || parsed(answer.text).responseHeader?.status !== 0) throw this.#faultOf(answer);
   }
 
-  #post(path: string, type: string, body: string, timeoutMs: number): Promise<HttpAnswer> {
+  #post(path: string, type: string, text: string, timeoutMs: number): Promise<HttpAnswer> {
     const headers = { ...this.#authorization, 'content-type': type };
+    // Given a text, fetch would go through it twice.
+    const body = Buffer.from(text);
     return request(`${this.#url}/${path}`, { method: 'POST', headers, body, timeoutMs, signal: this.#signal });
   }
 
