@@ -14,7 +14,7 @@ interface Lane {
   /** What its last send began under: its file, and the number of times that a job had ended. */
   seen?: string;
   running?: { readonly file: string; readonly stop: AbortController; readonly ended: Promise<void> } | undefined;
-  /** When to try again after a fault. */
+  /** When to send again although nothing has changed. */
   dueAt: number;
   waitMs: number;
   /** What the log last said was wrong. */
@@ -93,15 +93,16 @@ class Forwarder {
   }
 
   async #send(destination: Destination, lane: Lane, signal: AbortSignal): Promise<void> {
-    let isDone = false;
+    let [isDone, needsConsent] = [false, false];
     try {
       const result = await sendTo(this.#adapters, this.#settings, destination, { signal, isAutomatic: true });
-      isDone = result.needsConsent || (!result.error && result.unknown === 0);
+      [isDone, needsConsent] = [!result.error && result.unknown === 0, result.needsConsent];
       this.#tell(result, lane);
     } catch (error) {
       if (!signal.aborted) this.#complain(lane, `sending to ${destination.name} failed: ${messageOf(error)}`);
     }
-    lane.dueAt = isDone ? Number.POSITIVE_INFINITY : performance.now() + lane.waitMs;
+    // Also where all is done, a command may yet break off and leave work behind.
+    lane.dueAt = needsConsent ? Number.POSITIVE_INFINITY : performance.now() + (isDone ? LONGEST_WAIT_MS : lane.waitMs);
     lane.waitMs = isDone ? FIRST_WAIT_MS : Math.min(lane.waitMs * 2, LONGEST_WAIT_MS);
   }
 

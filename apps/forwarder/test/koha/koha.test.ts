@@ -271,9 +271,9 @@ describe('adopting', () => {
     const { load, send, koha, tagged, records, writes } = await start('deletes: delete\nadopt: 035$a');
     koha.biblios.add(theirs('Cats', '590 __$aGift'));
     await load([ours(1)]);
-    expect(await send({ dryRun: true })).toMatchObject({ created: 0, updated: 1 });
-    expect(writes()).toEqual([]);
     await load([ours(1)], 'other');
+    expect(await send({ dryRun: true })).toMatchObject({ created: 1, updated: 1 });
+    expect(writes()).toEqual([]);
     expect(await send()).toMatchObject({ created: 1, updated: 1 });
     expect(tagged(1, /^(00|5|035.*accession)/)).toEqual([
       '001 77',

@@ -6,12 +6,16 @@ import type { KohaApi } from './api.ts';
 import { ourIdsIn } from './fields.ts';
 import type { Copy, Survey } from './survey.ts';
 
-/** The library's record that ours is to take over, or why ours is rejected, or `undefined` if there is none. */
+/**
+ * The library's record that ours is to take over, or why ours is rejected, or `undefined` if there is none. `taken` are
+ * those that a dry run has given to others of ours.
+ */
 export async function findAdoptee(
   api: KohaApi,
   survey: Survey,
   field: string,
   { id, record, vendorNumber = '' }: Write,
+  taken: ReadonlySet<number>,
 ): Promise<Copy | { reason: string } | undefined> {
   const ours = field === '001' ? { ...record, fields: [{ tag: '001', value: vendorNumber }] } : record;
   const values = namesIn(ours, field).filter((value) => !value.startsWith(`(${AGENCY})`));
@@ -25,7 +29,7 @@ export async function findAdoptee(
     const owners = ourIdsIn(theirs);
     if (owners.includes(id)) return { kohaId, record: theirs };
     const isMatch = namesIn(theirs, field).some((value) => values.includes(value));
-    if (isMatch && owners.length === 0) matches.push({ kohaId, record: theirs });
+    if (isMatch && owners.length === 0 && !taken.has(kohaId)) matches.push({ kohaId, record: theirs });
   }
   const [match, second] = matches;
   if (!match) return undefined;

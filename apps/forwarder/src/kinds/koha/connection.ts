@@ -67,6 +67,7 @@ export class KohaConnection implements Connection {
   readonly #survey: Survey;
   readonly #context: Context;
   readonly #lateWrites: LateWrites;
+  readonly #adoptedInDryRun = new Set<number>();
 
   constructor(file: KohaFile, api: KohaApi, survey: Survey, context: Context) {
     this.#file = file;
@@ -117,9 +118,13 @@ export class KohaConnection implements Connection {
     if (place.is !== 'absent' && !this.#context.retry) return rejected(`${place.reason}; --retry makes it again`);
 
     const { adopt } = this.#file;
-    const adoptee = adopt === undefined ? undefined : await findAdoptee(this.#api, this.#survey, adopt, change);
+    const adoptee =
+      adopt === undefined
+        ? undefined
+        : await findAdoptee(this.#api, this.#survey, adopt, change, this.#adoptedInDryRun);
     if (!adoptee) return this.#create(change);
     if ('reason' in adoptee) return rejected(adoptee.reason);
+    if (this.#context.dryRun) this.#adoptedInDryRun.add(adoptee.kohaId);
     const isOursAlready = ourIdsIn(adoptee.record).includes(change.id);
     return this.#update(change, isOursAlready ? {} : { before: adoptee.record }, adoptee);
   }
