@@ -1,11 +1,12 @@
 // `bench forwarder [RECORDS [FILES…]]`: sends a catalogue to Solr, and posts the same documents with a bare loop.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { namespaceOn, solrDocuments, startServer } from '@accession/testing/standalone';
+import { createCore, solrDocuments, startServer } from '@accession/testing/standalone';
 import { sampleRecords, writeMarcFile } from './parts/marc-files.ts';
 import { type Measured, measureApp, medianBy, newFolder, report, reportRatio, secondsOf } from './parts/measure.ts';
 
@@ -62,25 +63,31 @@ report(`loading ${RECORDS} records`, await measureApp('cli', ['run', file, '--da
 const bodies = await recordBodies(loaded);
 const solr = await startServer('solr', { optimised: true });
 
-async function intoNewCore<T>(fill: (url: string) => Promise<T>): Promise<T> {
-  const { coreUrl } = await namespaceOn('solr', solr);
-  const measured = await fill(coreUrl);
-  const { length } = await solrDocuments(coreUrl, '*:*', 'id');
-  if (length !== RECORDS) throw new Error(`Solr holds ${length} of ${RECORDS} records`);
-  return measured;
-}
-
-try {
-  report('bare loop, while Java warms up', await intoNewCore((url) => postAll(bodies, url)));
+async function compareOn(schema: 'vufind' | 'vufind-stemmed'): Promise<void> {
+  const intoNewCore = async <T>(fill: (url: string) => Promise<T>): Promise<T> => {
+    const url = await createCore(solr, randomUUID(), schema);
+    const measured = await fill(url);
+    const { length } = await solrDocuments(url, '*:*', 'id');
+    if (length !== RECORDS) throw new Error(`Solr holds ${length} of ${RECORDS} records`);
+    return measured;
+  };
+  report('  bare loop, while Java warms up', await intoNewCore((url) => postAll(bodies, url)));
   const [loops, sends]: [{ seconds: number }[], Measured[]] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     loops.push(await intoNewCore((url) => postAll(bodies, url)));
     sends.push(await intoNewCore((url) => send(loaded, url)));
   }
   const [loop, sent] = [medianBy(loops, ({ seconds }) => seconds), medianBy(sends, ({ seconds }) => seconds)];
-  report('bare loop', loop);
-  report('send', { seconds: sent.seconds, megabytes: Math.max(...sends.map(({ megabytes }) => megabytes)) });
+  report('  bare loop', loop);
+  report('  send', { seconds: sent.seconds, megabytes: Math.max(...sends.map(({ megabytes }) => megabytes)) });
   reportRatio('time of the send to the bare loop', sent.seconds / loop.seconds);
+}
+
+try {
+  console.log("a schema that stems and copies words, as VuFind's does");
+  await compareOn('vufind-stemmed');
+  console.log('a schema that only splits text into words');
+  await compareOn('vufind');
 } finally {
   await solr.stop();
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, writeFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findOnPath, INSTALLED } from '../programs.ts';
 import { freePort } from './ports.ts';
@@ -17,7 +17,10 @@ export interface SolrOptions {
   readonly optimised?: boolean;
 }
 
-const SCHEMAS = ['vufind', 'blacklight'] as const;
+/** `vufind-stemmed` is for benchmarks: it does more of the work that VuFind's schema does for each word. */
+type SchemaName = 'vufind' | 'vufind-stemmed' | 'blacklight';
+
+const STEMMING = ['wordDelimiterGraph', 'flattenGraph', 'lowercase', 'asciiFolding', 'snowballPorter'];
 const HOME = join(INSTALLED, 'solr', 'libexec', 'apache-solr');
 const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UnlockDiagnosticVMOptions', '-XX:-BytecodeVerificationRemote'];
 
@@ -66,11 +69,7 @@ interface CoreStatus {
 }
 
 /** Makes an empty core, and gives its URL. */
-export async function createCore(
-  { url }: Pick<SolrAddress, 'url'>,
-  name: string,
-  schema: (typeof SCHEMAS)[number],
-): Promise<string> {
+export async function createCore({ url }: Pick<SolrAddress, 'url'>, name: string, schema: SchemaName): Promise<string> {
   await ask(`${url}/admin/cores?${new URLSearchParams({ action: 'CREATE', name, configSet: schema })}`);
   return `${url}/${name}`;
 }
@@ -82,14 +81,23 @@ export async function solrDocuments(coreUrl: string, q = '*:*', fl = '*'): Promi
 }
 
 async function writeHome(home: string): Promise<void> {
-  for (const schema of SCHEMAS) {
-    const conf = join(home, 'configsets', schema, 'conf');
+  for (const [name, schema] of Object.entries(await readSchemas())) {
+    const conf = join(home, 'configsets', name, 'conf');
     await cp(new URL('solr/solrconfig.xml', import.meta.url), join(conf, 'solrconfig.xml'));
-    await cp(new URL(`solr/${schema}.xml`, import.meta.url), join(conf, 'schema.xml'));
+    await writeFile(join(conf, 'schema.xml'), schema);
   }
   await cp(join(home, 'configsets', 'vufind'), join(home, 'biblio'), { recursive: true });
   await writeFile(join(home, 'biblio', 'core.properties'), 'name=biblio\n');
   await writeFile(join(home, 'solr.xml'), '<solr><metrics enabled="false"/></solr>\n');
+}
+
+async function readSchemas(): Promise<Record<SchemaName, string>> {
+  const read = (name: string): Promise<string> => readFile(new URL(`solr/${name}.xml`, import.meta.url), 'utf8');
+  const vufind = await read('vufind');
+  const stemmed = vufind
+    .replace('<filter name="lowercase"/>', STEMMING.map((name) => `<filter name="${name}"/>`).join(''))
+    .replace('</schema>', `${await read('spelling')}</schema>`);
+  return { vufind, 'vufind-stemmed': stemmed, blacklight: await read('blacklight') };
 }
 
 async function ask<Answer>(url: string): Promise<Answer> {

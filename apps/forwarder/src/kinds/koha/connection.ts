@@ -251,7 +251,8 @@ export class KohaConnection implements Connection {
   }
 
   async #delete(change: Change, kohaId: number): Promise<Written> {
-    const written = await this.#repeatIfFailed(change, 
+    const written = await this.#repeatIfFailed(
+      change,
       kohaId,
       () => this.#api.delete(kohaId),
       (copy) => !copy,
@@ -261,7 +262,8 @@ export class KohaConnection implements Connection {
   }
 
   /** An update or a deletion may be repeated. Koha may report an error that came after its commit, so we look first. */
-  async #repeatIfFailed(change: Change, 
+  async #repeatIfFailed(
+    change: Change,
     kohaId: number,
     write: () => Promise<Written>,
     hasWorked: (copy: MarcRecord | undefined) => boolean,
