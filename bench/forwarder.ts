@@ -12,7 +12,7 @@ import { type Measured, measureApp, medianBy, newFolder, report, reportRatio, se
 
 const RECORDS = Number(process.argv[2] ?? 20_000);
 const RUNS = 3;
-const BATCH = 500;
+const BATCH = 1000;
 
 /** From a copy of the data folder, in which the destination is new. */
 async function send(loaded: string, url: string): Promise<Measured> {

@@ -44,7 +44,7 @@ export async function sendTo(
   options: TurnOptions,
 ): Promise<SendResult> {
   // Each batch leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
-  setFlagsFromString('--heap-growing-percent=70');
+  setFlagsFromString('--heap-growing-percent=40');
   const { ACCESSION_DATA: data, LEASE_SECONDS } = settings;
   const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
   if (!lease && !options.dryRun) {

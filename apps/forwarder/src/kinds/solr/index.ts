@@ -32,7 +32,8 @@ export const solr: DestinationKind<SolrFile> = {
     return {
       address: file.url,
       takes: (kind) => kind === 'bibliographic',
-      batch: { records: 500, characters: 8_000_000 },
+      // Each batch costs a commit, and two batches are in memory at once.
+      batch: { records: 1000, characters: 6_000_000 },
       render: (record) => ({ body: JSON.stringify(documentOf(record)) }),
       async connect(context) {
         const core = new SolrCore(file.url, await loginOf(file, config), context.signal);
