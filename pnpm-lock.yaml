@@ -73,6 +73,9 @@ importers:
       '@accession/extractor':
         specifier: workspace:*
         version: link:../extractor
+      '@accession/fetcher':
+        specifier: workspace:*
+        version: link:../fetcher
       '@accession/forwarder':
         specifier: workspace:*
         version: link:../forwarder
@@ -118,6 +121,9 @@ importers:
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -323,6 +329,9 @@ importers:
 
   apps/fetcher:
     dependencies:
+      '@accession/archives':
+        specifier: workspace:*
+        version: link:../../packages/archives
       '@accession/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -338,6 +347,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -350,6 +362,9 @@ importers:
       '@accession/stores':
         specifier: workspace:*
         version: link:../../packages/stores
+      '@accession/uploads':
+        specifier: workspace:*
+        version: link:../../packages/uploads
       basic-ftp:
         specifier: ^6.2.8
         version: 6.2.8
@@ -1102,6 +1117,9 @@ importers:
 
   packages/uploads:
     dependencies:
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
       '@accession/disk':
         specifier: workspace:*
         version: link:../disk

@@ -24,10 +24,11 @@ import { watch } from './deliveries/watch.ts';
 import { loggerNamed } from './loggers.ts';
 import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
-import { DEFAULT_BROKER_URL } from './raw/settings.ts';
+import { DEFAULT_BROKER_URL, rawSettings } from './raw/settings.ts';
 import { recordsMode } from './records-mode.ts';
 import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
+import { watchFetched } from './take-fetched.ts';
 import { watchDeadReaders } from './take-over.ts';
 import { watchUploads } from './watch-uploads.ts';
 
@@ -70,10 +71,15 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       sourceOf = (path) => lineOf(path, inbox, request);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
-        beside = [watchUploads(adapters, settings, { request, signal }), watchDeadReaders(adapters, settings, signal)];
+        beside = [
+          watchUploads(adapters, settings, { request, signal }),
+          watchFetched(adapters, settings, { request, signal }),
+          watchDeadReaders(adapters, settings, signal),
+        ];
       }
     } else {
-      handle = rawMode({ sender: await keep(openBroker(settings, opening)), log }, settings, signal);
+      const sender = await keep(openBroker(settings, opening));
+      handle = rawMode({ sender, log }, readSettings(rawSettings, [flags, ...layers]), signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
     const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onResult };

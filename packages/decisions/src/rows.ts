@@ -8,7 +8,7 @@ import {
   type Status,
   withoutTexts,
 } from '@accession/jobs';
-import { originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
+import { inOaiRecord, originalOf, originalOfListed, originalOfPacked, recordFromText } from '@accession/records';
 
 /** The ledger's row for a record. */
 export function rowFor(incoming: Incoming, status: Status, reason: string | null): LedgerRow {
@@ -71,7 +71,10 @@ export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', rea
   const { format, id, syntax } = planned;
   const after = planned.after === undefined ? undefined : (planned.kept?.delivered ?? planned.after);
   const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after), syntax);
-  return { ...abandoned(planned, status, reason), ...(original && { original }) };
+  return {
+    ...abandoned(planned, status, reason),
+    ...(original && { original: inOaiRecord(original, planned.keys?.oai, id ?? undefined) }),
+  };
 }
 
 /** The same without the record, which is not even read. */

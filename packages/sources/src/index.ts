@@ -1,4 +1,6 @@
 export type { FetchKeys } from './fetch.ts';
+export { type FetchStatus, nextFetch, readFetchStatus, writeFetchStatus } from './fetch-status.ts';
+export { type Lapses, lapsesOf } from './lapses.ts';
 export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
 export { readDeletions } from './lists/read-deletions.ts';
 export { overviewOfSources, type SourceOverview } from './overview.ts';

@@ -203,7 +203,7 @@ export class DeliveryReader {
           break;
         case 'triples':
           rdf ??= deletes ? await this.#groupingToDelete() : this.#rdf;
-          rdf.add(parsed.triples);
+          rdf.add(parsed.triples, parsed.areLines);
           this.#deletions.noteHeadersOf(parsed.triples, entry);
           break;
         case 'deletion':

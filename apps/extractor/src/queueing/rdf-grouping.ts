@@ -2,9 +2,11 @@ import { hash } from 'node:crypto';
 import type { Position } from '@accession/jobs';
 import {
   hasScheme,
+  inOaiRecord,
   isBlank,
   limitPassedBy,
   type Note,
+  oaiIdStatedBy,
   originalOf,
   originalOfLines,
   pack,
@@ -16,15 +18,18 @@ import {
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
 import type { Scratch } from './scratch.ts';
+import { SPLIT_SCHEMA, SplitDump } from './split-dump.ts';
 import type { Span } from './spool.ts';
 
 /**
  * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
- * later the subject that owns it.
+ * later the subject that owns it. `harvested` has the offsets of the first and the last run of each OAI-PMH record.
  */
-export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA};
+export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA}; ${SPLIT_SCHEMA};
   CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
   CREATE INDEX run_by_record ON run (record);
+  CREATE TABLE harvested (last INTEGER PRIMARY KEY, first INTEGER, oai TEXT, subject TEXT);
+  CREATE INDEX harvested_by_oai ON harvested (oai, subject);
   CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
   CREATE INDEX entry_by_digest ON entry (digest)`;
 
@@ -38,6 +43,17 @@ const MOVE_OWNED_RUNS = `
   UPDATE run SET record = link.root FROM link
   WHERE link.id BETWEEN ? AND ? AND link.root IS NOT NULL AND run.record = link.node`;
 
+const INSERT_HARVESTED = `
+  INSERT INTO harvested SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)`;
+
+const HARVESTED_AGAIN = `
+  SELECT last, first FROM harvested AS own WHERE last > ? AND EXISTS (
+    SELECT 1 FROM harvested AS later WHERE (later.oai, later.subject) = (own.oai, own.subject) AND later.last > own.last)
+  ORDER BY last`;
+
+// A blank node that is a record of its own may belong to a neighbour that has no named subject.
+const DROP_RUNS = "DELETE FROM run WHERE offset BETWEEN ?2 AND ?1 AND +record NOT GLOB '_:*'";
+
 const FIRST_RUNS = `
   SELECT offset, length, record, entry, name,
     EXISTS (SELECT 1 FROM run AS later WHERE later.record = run.record AND later.offset > run.offset)
@@ -50,6 +66,10 @@ const LATER_RUNS = `
   SELECT json_array(offset, length) AS value FROM run WHERE record = ? AND offset > ? ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
 
 const MOST_NOTES = 20;
+const NO_IRI: Note = {
+  kind: 'no-iri',
+  text: 'it is a blank node, so its id is made from its file, and a changed file will make a new record of it',
+};
 
 /** What a delivery says of one record. */
 interface Said {
@@ -61,47 +81,72 @@ interface Said {
 export class RdfGrouping {
   readonly #scratch: Scratch;
   readonly #blankNodes: BlankNodes;
+  readonly #splitDump: SplitDump;
   readonly #maxRecordBytes: number;
   #entry = 0;
   #entryStart: { readonly offset: number; readonly links: number } | undefined;
+  #sinceHeader: { readonly first: number; readonly last: number } | undefined;
 
   constructor(scratch: Scratch, maxRecordBytes: number) {
     this.#scratch = scratch;
     this.#blankNodes = new BlankNodes(scratch);
+    this.#splitDump = new SplitDump(scratch, this.#blankNodes);
     this.#maxRecordBytes = maxRecordBytes;
   }
 
   /** Adds to the entry that is being read, which `keepEntry` or `takeBackEntry` then ends. */
-  add(triples: readonly Triple[]): void {
+  add(triples: readonly Triple[], areLines = false): void {
+    let start = 0;
+    // The triple that has the identifier is the last of its OAI-PMH record.
+    for (const [index, { oaiId, subject }] of triples.entries()) {
+      if (oaiId === undefined) continue;
+      this.#addRuns(triples.slice(start, index + 1), areLines);
+      const { first, last } = this.#sinceHeader ?? { first: 0, last: 0 };
+      this.#scratch.insert(INSERT_HARVESTED, [last, first, oaiId, subject]);
+      [this.#sinceHeader, start] = [undefined, index + 1];
+    }
+    this.#addRuns(triples.slice(start), areLines);
+  }
+
+  #addRuns(triples: readonly Triple[], areLines: boolean): void {
     const links = this.#blankNodes.mark;
     const runs = new Map<string, Triple[]>();
     for (const triple of triples.map((each) => this.#scoped(each))) {
       if (!runs.get(triple.subject)?.push(triple)) runs.set(triple.subject, [triple]);
       if (isBlank(triple.object)) this.#blankNodes.addLink(triple.subject, triple.object);
+      if (areLines) this.#splitDump.noteLine(this.#entry, triple);
     }
     for (const [subject, run] of runs) {
       const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
       this.#scratch.insert(INSERT_RUN, [offset, length, subject, this.#entry]);
       this.#entryStart ??= { offset, links };
+      this.#sinceHeader = { first: this.#sinceHeader?.first ?? offset, last: offset };
     }
   }
 
   keepEntry(name: string | null, digest: string): void {
     this.#scratch.database.run(INSERT_ENTRY, this.#entry++, JSON.stringify(name), digest);
-    this.#entryStart = undefined;
+    [this.#entryStart, this.#sinceHeader] = [undefined, undefined];
   }
 
   takeBackEntry(): void {
     if (!this.#entryStart) return;
     this.#scratch.database.run('DELETE FROM run WHERE offset >= ?', this.#entryStart.offset);
     this.#blankNodes.takeBackTo(this.#entryStart.links);
-    this.#entryStart = undefined;
+    this.#splitDump.takeBack(this.#entry);
+    this.#scratch.database.run('DELETE FROM harvested WHERE last >= ?', this.#entryStart.offset);
+    [this.#entryStart, this.#sinceHeader] = [undefined, undefined];
   }
 
   /** Each record stands where the delivery first spoke of it. */
   async *items(): AsyncGenerator<UnnumberedItem> {
+    await this.#splitDump.join();
     await this.#blankNodes.findRoots();
     for await (const range of this.#blankNodes.ranges()) this.#scratch.database.run(MOVE_OWNED_RUNS, ...range);
+    // A record that changes during a harvest comes twice, and only its later version counts.
+    for await (const page of this.#scratch.pages<[number, number]>(HARVESTED_AGAIN, -1)) {
+      for (const range of page) this.#scratch.database.run(DROP_RUNS, ...range);
+    }
 
     let place = { entry: -1, number: 0 };
     for await (const page of this.#scratch.pages<[...Span, string, number, string, number]>(FIRST_RUNS, -1)) {
@@ -134,9 +179,11 @@ export class RdfGrouping {
     let bytes = 0;
     let oaiId: string | undefined;
     for (const run of runs) {
-      for (const triple of JSON.parse(this.#scratch.spool.read(run).toString()) as Triple[]) {
+      for (const triple of this.#splitDump.renamed(JSON.parse(this.#scratch.spool.read(run).toString()))) {
         if (triple.isOverlong && triple.flaw) return triple.flaw;
-        oaiId = triple.oaiId ?? oaiId;
+        const stated = oaiIdStatedBy(triple);
+        oaiId = stated ?? triple.oaiId ?? oaiId;
+        if (stated !== undefined) continue;
         const line = `${triple.subject} ${triple.predicate} ${triple.unparsed ?? triple.object} .\n`;
         const seen = triples.get(line);
         if (!seen) bytes += Buffer.byteLength(line);
@@ -171,8 +218,10 @@ export class RdfGrouping {
     }
     const record = { format: 'rdf', id, data: this.#textOf(root, triples) } as const;
     const reason = triples.find(({ flaw }) => flaw)?.flaw;
-    if (reason) return { kind: 'rejected', position, key, reason, original: originalOf(record) };
-    return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes: notesOf(triples) };
+    if (reason)
+      return { kind: 'rejected', position, key, reason, original: inOaiRecord(originalOf(record), oaiId, id) };
+    const notes = isBlank(id) ? [...notesOf(triples), NO_IRI] : notesOf(triples);
+    return { kind: 'record', position, record: { ...pack(record), ...(oaiId && { oaiId }) }, notes };
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {

@@ -3,7 +3,7 @@ import { toMarcInJson } from '../marc/json/write.ts';
 import { toAlephLines } from '../marc/lines/write-aleph.ts';
 import { toMrk } from '../marc/lines/write-mrk.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
-import { toMarcXml } from '../marc/marcxml/write.ts';
+import { toExactMarcXml } from '../marc/marcxml/write.ts';
 import { type PackedRecord, unpack } from '../packed-record.ts';
 import { rdfTriples } from '../rdf/catalogue-triples.ts';
 import { toTurtle } from '../rdf/to-turtle.ts';
@@ -18,7 +18,7 @@ const WRITERS: Readonly<Record<MarcSyntax, (record: MarcRecord) => string | Uint
     const written = toIso2709(record);
     return written.kind === 'written' ? written.bytes : undefined;
   },
-  marcxml: toMarcXml,
+  marcxml: toExactMarcXml,
   'aleph-sequential': toAlephLines,
   'marc-json': toMarcInJson,
   mrk: toMrk,
@@ -33,13 +33,13 @@ export function originalOf(record: MetadataRecord, syntax: MarcSyntax = 'iso2709
   }
   const written = WRITERS[syntax](record.data);
   if (written !== undefined) return { syntax, bytes: Buffer.from(written) };
-  return { syntax: 'marcxml', bytes: Buffer.from(toMarcXml(record.data)) };
+  return { syntax: 'marcxml', bytes: Buffer.from(toExactMarcXml(record.data)) };
 }
 
 /** The same, with the KBART rows or the OAI-PMH header that the record came with. */
 export function originalOfPacked(record: PackedRecord): Original {
   if (record.rows !== undefined) return { syntax: 'kbart', bytes: Buffer.from(record.rows) };
-  return inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId);
+  return inOaiRecord(originalOf(unpack(record), record.syntax), record.oaiId, record.id);
 }
 
 /** For a record with a line that could not be parsed: a line for each triple, and that one as it came. */

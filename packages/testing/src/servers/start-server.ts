@@ -10,8 +10,9 @@ import { serverFolder } from './server-folder.ts';
 import { startProcess } from './server-process.ts';
 import { solr } from './solr.ts';
 import { virtuoso } from './virtuoso.ts';
+import { vsftpd } from './vsftpd.ts';
 
-const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh, solr };
+const KINDS = { rabbitmq, activemq, virtuoso, mongodb, minio, openssh, vsftpd, solr };
 type Kinds = typeof KINDS;
 
 export type ServerName = keyof Kinds;
