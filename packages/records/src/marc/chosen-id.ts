@@ -50,6 +50,7 @@ export function keyOf(kind: Kind, field: string, name: string): string {
   return field === '001' ? `${kind.slice(0, 2)} ${name}` : `${kind.slice(0, 2)}${SIGN}${field.slice(0, 5)} ${name}`;
 }
 
+/** The record's values of such a field, each in one spelling. */
 export function namesIn(record: MarcRecord, field: string): string[] {
   const [tag, code] = [field.slice(0, 3), field.charAt(4)];
   const values = code
