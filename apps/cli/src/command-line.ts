@@ -56,6 +56,7 @@ const COMMANDS: readonly Entry[] = [
       repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
       new Option('--force', 'lift all three'),
       new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
+      noPublish(),
     ],
     load: async () => (await import('./commands/run.ts')).run,
   },
@@ -68,6 +69,7 @@ const COMMANDS: readonly Entry[] = [
       repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
       new Option('--force', 'lift all three'),
       choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
+      noPublish(),
     ],
     load: async () => (await import('./commands/fetch.ts')).fetch,
   },
@@ -78,13 +80,14 @@ const COMMANDS: readonly Entry[] = [
       new Option('--dry-run', 'show what it would do, and change nothing'),
       repeatable('--allow <guards>', 'with "deletions", rules may skip more than a fifth of the held records'),
       new Option('--force', 'the same'),
+      noPublish(),
     ],
     load: async () => (await import('./commands/whole-source.ts')).reapply,
   },
   {
     usage: 'remove <source>',
     about: 'delete all that a source holds, as a job that can be undone',
-    options: [new Option('--dry-run', 'show what it would do, and change nothing')],
+    options: [new Option('--dry-run', 'show what it would do, and change nothing'), noPublish()],
     load: async () => (await import('./commands/whole-source.ts')).remove,
   },
   {
@@ -163,6 +166,7 @@ const COMMANDS: readonly Entry[] = [
   {
     usage: 'undo <job>',
     about: 'take back what a job changed, as a job of its own',
+    options: [noPublish()],
     load: async () => (await import('./commands/undo.ts')).undo,
   },
   {
@@ -186,7 +190,10 @@ const COMMANDS: readonly Entry[] = [
   {
     usage: 'rebuild',
     about: 'fill the catalogue that is now configured with what the ledger says',
-    options: [new Option('--keep-catalogue', 'the other way round: enter what the catalogue holds in the ledger')],
+    options: [
+      new Option('--keep-catalogue', 'the other way round: enter what the catalogue holds in the ledger'),
+      noPublish(),
+    ],
     load: async () => (await import('./commands/rebuild.ts')).rebuild,
   },
   {
@@ -221,6 +228,10 @@ export function commandLine(dispatch: Dispatch): Commander {
   program.commandsGroup('Services, each on its own:');
   for (const { name, about } of SERVICES) program.command(name).description(about);
   return program.helpCommand(false).addHelpText('after', AFTERWORD);
+}
+
+function noPublish(): Option {
+  return new Option('--no-publish', 'leave the dumps and the query API for a later run');
 }
 
 /** One of the words, in any letter case. */

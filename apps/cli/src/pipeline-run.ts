@@ -14,7 +14,7 @@ import { print, printJson } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 import { sendLines } from './output/send-report.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
-import { type Published, publish, publishedLines } from './publish.ts';
+import { leaveForLater, type Published, type PublishFlag, publish, publishedLines } from './publish.ts';
 
 /** Makes ready jobs, each only once the one before it has been loaded. */
 export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<Queued>;
@@ -25,9 +25,9 @@ interface RunResult extends Published {
   sent: readonly SendResult[];
 }
 
-/** Loads the jobs, sends their changes and writes the dumps and the query API unless it is a dry run, and says what happened. */
+/** Loads the jobs, sends their changes, writes the dumps and the query API, and says what happened. A dry run only loads. */
 export function runPipeline(
-  { flags, signal }: Call<{ readonly dryRun?: true }>,
+  { flags, signal }: Call<PublishFlag & { readonly dryRun?: true }>,
   settings: PipelineSettings,
   makeJobs: JobMaker,
 ): Promise<ExitStatus> {
@@ -44,18 +44,21 @@ export function runPipeline(
         : undefined;
     await keep(Promise.resolve(sends));
     const result: RunResult = { reports: [], sent: [] };
+    const putsOff = flags.publish === false && !flags.dryRun;
     let wayOut = '';
     try {
       for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
         await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
         const loaded = await load(pipeline, settings, job, { signal, progress });
+        if (putsOff) await leaveForLater(pipeline, result);
         if (signal.aborted && !isFinished(loaded))
           wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
         signal.throwIfAborted();
         sends?.ask();
         result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
       }
-      if (!flags.dryRun) {
+      if (putsOff && !result.isPutOff) await leaveForLater(pipeline, result);
+      if (!putsOff && !flags.dryRun) {
         progress.show('writing the dumps and the query API');
         await publish(pipeline, settings, result, signal);
       }

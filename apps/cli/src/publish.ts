@@ -4,10 +4,22 @@ import { unknownSources } from '@accession/publishing';
 import { type Stashed, stashLedger } from '@accession/stasher';
 import { shortPath } from './output/print.ts';
 import type { PipelineSettings, Stores } from './pipeline.ts';
+import { endPuttingOff, putOffPublishing } from './put-off.ts';
 
 export interface Published {
   exported?: ExportResult;
   stashed?: Stashed;
+  isPutOff?: true;
+}
+
+export interface PublishFlag {
+  /** `false` is `--no-publish`. */
+  readonly publish?: boolean;
+}
+
+export async function leaveForLater({ jobs }: Stores, published: Published): Promise<void> {
+  await putOffPublishing(jobs);
+  published.isPutOff = true;
 }
 
 /** Writes the dumps and the query API. What is done goes into `published`, also if the other fails. */
@@ -18,6 +30,7 @@ export async function publish(
   signal: AbortSignal,
 ): Promise<void> {
   const { catalogue, jobs, log } = pipeline;
+  await endPuttingOff(jobs);
   for (const sentence of await unknownSources(settings, await jobs.sources())) log.warn(sentence);
   const exporting = async (): Promise<void> => {
     if (catalogue) published.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
@@ -31,7 +44,8 @@ export async function publish(
   }
 }
 
-export function publishedLines({ exported, stashed }: Published): string[] {
+export function publishedLines({ exported, stashed, isPutOff }: Published): string[] {
+  if (isPutOff) return ['The dumps and the query API are left for later: "accession run" writes them.'];
   const lines: string[] = [];
   if (exported && exported.files.length > 0) {
     lines.push(

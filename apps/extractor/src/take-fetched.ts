@@ -1,5 +1,5 @@
 import { sourceKey } from '@accession/decisions';
-import { dataFolder } from '@accession/disk';
+import { dataFolder, FolderWatch } from '@accession/disk';
 import { type JobRequest, Lease, requestOf } from '@accession/jobs';
 import { messageOf, pause } from '@accession/service';
 import { SourceWaits } from '@accession/sources';
@@ -62,6 +62,9 @@ export async function watchFetched(
 ): Promise<void> {
   const { log } = adapters;
   const faults = new Map<string, { readonly reason: string; readonly dueAt: number }>();
+  const folders = new FolderWatch();
+  /** The sources that may have a delivery to take, by their folders. */
+  const unsettled = new Map<string, FetchedDeliveries>();
 
   const attempt = async (folder: string, work: () => Promise<void>): Promise<void> => {
     if ((faults.get(folder)?.dueAt ?? 0) > performance.now()) return;
@@ -76,17 +79,25 @@ export async function watchFetched(
   };
 
   const takeWaiting = async (deliveries: FetchedDeliveries): Promise<void> => {
+    const hasSealed = await deliveries.hasSealed();
     for (const fetched of await deliveries.waiting()) {
       const { job, repeat } = await takeFetched(adapters, settings, fetched, { request, signal });
       log.info({ source: job.source, job: job.id, repeat }, 'took a fetched delivery');
     }
+    if (!hasSealed) unsettled.delete(deliveries.folder);
+  };
+
+  const findSources = async (): Promise<void> => {
+    folders.note(FetchedDeliveries.folderOfAll(settings.ACCESSION_DATA));
+    for (const deliveries of await FetchedDeliveries.ofAllSources(settings.ACCESSION_DATA)) {
+      folders.note(deliveries.folder);
+      unsettled.set(deliveries.folder, deliveries);
+    }
   };
 
   for (; !signal.aborted; await pause(POLL_MS, signal)) {
-    await attempt(dataFolder(settings.ACCESSION_DATA).inbox, async () => {
-      for (const deliveries of await FetchedDeliveries.ofAllSources(settings.ACCESSION_DATA)) {
-        await attempt(deliveries.folder, () => takeWaiting(deliveries));
-      }
-    });
+    if (folders.isDue()) await attempt(dataFolder(settings.ACCESSION_DATA).inbox, findSources);
+    for (const [folder, deliveries] of unsettled) await attempt(folder, () => takeWaiting(deliveries));
   }
+  folders.close();
 }

@@ -1,9 +1,9 @@
 import { sourceKey, sourceMeant } from '@accession/decisions';
-import { type JobStore, Lease } from '@accession/jobs';
+import { CATALOGUE, type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Notices } from '@accession/notices';
 import { pause, untilDone } from '@accession/service';
-import { SourceWaits, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
+import { AllProfiles, type ProfileReading, requireKeys, SourceWaits, whySourceWaits } from '@accession/sources';
 import type { QueueingSettings } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 
@@ -25,33 +25,57 @@ export async function watchProfiles(
   { request, signal }: RecordsOptions,
 ): Promise<void> {
   if (!notices.hasWebhook) return;
+  const profiles = new AllProfiles(data);
+  const target = request?.target ?? CATALOGUE;
   let waited: string[] = [];
+  /** The profiles that held nothing up when the jobs were as in `jobsSeen`. */
+  let cleared = new WeakSet<ProfileReading>();
+  let jobsSeen = '';
 
-  const look = async (): Promise<void> => {
-    const known = await jobs.sources();
-    const spelt = await sourcesWithProfiles(data).catch((error) =>
-      error instanceof SourceWaits ? known : Promise.reject(error),
+  const whyWaits = async (source: string, { profile }: ProfileReading): Promise<string | undefined> => {
+    if (profile instanceof SourceWaits) return profile.message;
+    return requireKeys(jobs, { source, target, profile: profile.stored }).then(
+      () => undefined,
+      (error) => (error instanceof SourceWaits ? error.message : Promise.reject(error)),
     );
+  };
+
+  /** With no readings, the folder of profiles cannot be listed. */
+  const tell = async (readings: readonly ProfileReading[] | undefined): Promise<void> => {
+    const known = await jobs.sources();
     // One whose wrong profile has been removed waits no longer.
-    const sources = new Set([...spelt.map((name) => sourceMeant(name, known)), ...waited]);
+    const sources = new Map<string, ProfileReading | undefined>([
+      ...[...waited, ...(readings ? [] : known)].map((source) => [source, undefined] as const),
+      ...(readings ?? []).map((reading) => [sourceMeant(reading.source, known), reading] as const),
+    ]);
     waited = [];
-    for (const source of sources) {
-      const [subject, reason] = [
-        `profile ${sourceKey(source)}`,
-        await whySourceWaits(jobs, data, source, request?.target),
-      ];
-      if (reason === undefined) await notices.endTrouble(subject);
-      else {
+    for (const [source, reading] of sources) {
+      const subject = `profile ${sourceKey(source)}`;
+      const reason = await (reading ? whyWaits(source, reading) : whySourceWaits(jobs, data, source, target));
+      if (reason === undefined) {
+        await notices.endTrouble(subject);
+        if (reading) cleared.add(reading);
+      } else {
         waited.push(source);
         await notices.tellTrouble(subject, `the deliveries of ${source} wait: ${reason}`);
       }
     }
   };
 
+  const look = async (): Promise<void> => {
+    const latest = [...(await jobs.list({ last: 1 })), ...(await jobs.list({ unfinished: true }))];
+    const jobsNow = latest.map(({ id, state }) => id + state).join();
+    if (jobsNow !== jobsSeen) [cleared, jobsSeen] = [new WeakSet(), jobsNow];
+    const all = await profiles
+      .read()
+      .catch((error) => (error instanceof SourceWaits ? undefined : Promise.reject(error)));
+    const doubtful = all?.filter((reading) => !cleared.has(reading));
+    if (doubtful?.length === 0 && waited.length === 0) return;
+    const lease = await Lease.take(jobs.leases, 'telling of profiles', LEASE_SECONDS);
+    if (lease) await tell(doubtful).finally(() => lease.release());
+  };
+
   await untilDone('looking for wrong profiles', { log, signal }, async () => {
-    for (; !signal.aborted; await pause(LOOK_EVERY_MS, signal)) {
-      const lease = await Lease.take(jobs.leases, 'telling of profiles', LEASE_SECONDS);
-      if (lease) await look().finally(() => lease.release());
-    }
+    for (; !signal.aborted; await pause(LOOK_EVERY_MS, signal)) await look();
   });
 }

@@ -1,22 +1,10 @@
 import { sourceKey } from '@accession/decisions';
 import { counter, type Monitor, messageOf, pause, untilDone } from '@accession/service';
-import {
-  nextFetch,
-  readFetchStatus,
-  readProfile,
-  SourceWaits,
-  sourcesWithProfiles,
-  writeFetchStatus,
-} from '@accession/sources';
+import { readProfile, SourceWaits } from '@accession/sources';
+import { type Appointment, Appointments, dueTime, isScheduled } from './appointments.ts';
 import { type FetcherAdapters, type FetchResult, fetchingLease, fetchSource } from './fetch-source.ts';
-import { type FetchedProfile, isFetched } from './fetching.ts';
-import { shortHash } from './memory.ts';
+import type { FetchedProfile } from './fetching.ts';
 import type { FetchSettings } from './settings.ts';
-
-interface Appointment {
-  readonly source: string;
-  readonly dueAt: number;
-}
 
 const POLL_MS = 250;
 const READ_PROFILES_MS = 5000;
@@ -39,6 +27,7 @@ export async function fetchOnSchedule(
   });
   monitor.add(fetches);
   const running = new Map<string, Promise<void>>();
+  const calendar = new Appointments(jobs.facts, data);
   let appointments: Appointment[] = [];
   let readAt = Number.NEGATIVE_INFINITY;
 
@@ -46,11 +35,11 @@ export async function fetchOnSchedule(
     const profile = await scheduledProfile(data, source);
     // Another fetcher may be at it, or have done it since the appointment was made.
     if (!profile || (await jobs.leases.isHeld(fetchingLease(source)))) return;
-    if ((await dueTime(adapters, source, profile)) > Date.now()) return;
+    if ((await dueTime(jobs.facts, source, profile)) > Date.now()) return;
     const result = await fetchSource(adapters, settings, { source, profile, signal });
     fetches.count(result.failure === undefined ? 'done' : 'failed');
     logResult(adapters, source, result);
-    appointments.push({ source, dueAt: await dueTime(adapters, source, profile) });
+    appointments.push({ source, dueAt: await dueTime(jobs.facts, source, profile) });
   };
 
   const start = (source: string): void => {
@@ -67,11 +56,12 @@ export async function fetchOnSchedule(
   await untilDone('looking for sources to fetch', { log, signal }, async () => {
     for (; !signal.aborted; await pause(POLL_MS, signal)) {
       if (performance.now() - readAt > READ_PROFILES_MS) {
-        appointments = await readAppointments(adapters, data);
+        appointments = await calendar.read();
         readAt = performance.now();
       }
-      for (const { source, dueAt } of appointments.toSorted((a, b) => a.dueAt - b.dueAt)) {
-        if (dueAt <= Date.now() && running.size < MOST_AT_ONCE && !running.has(sourceKey(source))) start(source);
+      const now = Date.now();
+      for (const { source } of appointments.filter(({ dueAt }) => dueAt <= now).sort((a, b) => a.dueAt - b.dueAt)) {
+        if (running.size < MOST_AT_ONCE && !running.has(sourceKey(source))) start(source);
       }
     }
   });
@@ -88,30 +78,12 @@ export function logResult(
   if (waiting.length > 0) log.info({ source, file: waiting[0] }, 'a file is still changing, and waits');
 }
 
-async function readAppointments(adapters: FetcherAdapters, data: string): Promise<Appointment[]> {
-  const appointments: Appointment[] = [];
-  for (const source of await sourcesWithProfiles(data)) {
-    const profile = await scheduledProfile(data, source);
-    if (profile) appointments.push({ source, dueAt: await dueTime(adapters, source, profile) });
-  }
-  return appointments;
-}
-
-/** A wrong profile holds up only its own source. `sources` and the dashboard tell of it. */
 async function scheduledProfile(data: string, source: string): Promise<FetchedProfile | undefined> {
   try {
     const profile = await readProfile(data, source);
-    return isFetched(profile) && profile.fetch.every !== undefined ? profile : undefined;
+    return isScheduled(profile) ? profile : undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return undefined;
     throw error;
   }
-}
-
-async function dueTime({ jobs }: FetcherAdapters, source: string, { fetch }: FetchedProfile): Promise<number> {
-  const stored = await readFetchStatus(jobs.facts, source);
-  const status = stored ?? { since: new Date().toISOString() };
-  if (!stored) await writeFetchStatus(jobs.facts, source, status);
-  const mayBeMended = status.failure !== undefined && status.keys !== shortHash(fetch);
-  return mayBeMended ? 0 : (nextFetch(fetch, status)?.getTime() ?? Number.POSITIVE_INFINITY);
 }

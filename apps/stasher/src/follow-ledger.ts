@@ -10,7 +10,7 @@ import { watchPublishFile } from './watch-publish-file.ts';
 export async function followLedger(
   adapters: StashAdapters & { readonly jobs: JobStore },
   settings: StashSettings & Pick<StasherSettings, 'STASH_CRON_PATTERN'>,
-  { signal }: StashOptions,
+  { signal, afterJobs = true }: StashOptions & { readonly afterJobs?: boolean },
 ): Promise<void> {
   const { jobs, log } = adapters;
   const queryApi = new OnDemand('writing the query API', { log, signal }, async () => {
@@ -24,7 +24,8 @@ export async function followLedger(
     }
   });
   await Promise.all([
-    untilDone('following the jobs', { log, signal }, () => watchFinishedJobs(jobs, signal, () => queryApi.ask())),
+    afterJobs &&
+      untilDone('following the jobs', { log, signal }, () => watchFinishedJobs(jobs, signal, () => queryApi.ask())),
     watchPublishFile(settings.ACCESSION_DATA, signal, () => queryApi.ask()),
     runOnSchedule(settings.STASH_CRON_PATTERN, async () => queryApi.ask(), { zone: 'UTC', signal }),
   ]);

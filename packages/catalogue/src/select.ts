@@ -1,5 +1,6 @@
 import { UsageError } from '@accession/config';
 import type { Catalogue } from './catalogue.ts';
+import { rowsInSlices } from './oxigraph/slices.ts';
 import { SelectQuery } from './sparql/select-query.ts';
 import { Selector } from './sparql/selector.ts';
 import { type RequestOptions, type Results, XSD } from './sparql/store.ts';
@@ -14,6 +15,8 @@ export async function* select(catalogue: Catalogue, query: string, options: Requ
   // "$(cat file)" hands on the file's byte order mark.
   const bare = query.replace(/^\ufeff/, '');
   const text = namesDataset(bare) ? bare : withDataset(bare, await catalogue.graphs());
+  if (form === 'SELECT' && catalogue.isEmbedded)
+    return yield* rowsInSlices(catalogue.sparql, new SelectQuery(text), options);
   const selector = new Selector(catalogue.sparql, options);
   if (form === 'SELECT') return yield* selector.rows(new SelectQuery(text));
   // Virtuoso answers with a row that holds 1, or with none.

@@ -71,6 +71,7 @@ export const SETTING_NAMES: readonly string[] = [
   'OPERATION',
   'POLL_WAIT_TIME',
   'PORT',
+  'PUBLISH_WHEN',
   'QUERY_S3_BUCKET',
   'RECORD_LOAD_API_KEY',
   'RECORD_LOAD_CATALOGER',

@@ -32,7 +32,7 @@ export interface Repeated {
   readonly sourceHasChanged: boolean;
 }
 
-/** The job that makes this delivery a repeat, if there is one. `jobs` are all of its source and target, as they came. */
+/** The job that makes this delivery a repeat, if there is one. `jobs` are of its source and target, as they came. */
 export function repeatedJob(handed: Handed, jobs: readonly Job[]): Repeated | undefined {
   const key = jobKey({ ...handed.request, dryRun: false }, handed.sha256);
   const real = jobs.filter(keepsOrder);

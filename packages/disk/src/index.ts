@@ -1,6 +1,7 @@
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
 export { Database, type SqlValue } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
+export { FolderWatch, stampOf } from './folder-watch.ts';
 export { checkFormatVersion } from './format-version.ts';
 export { isDeadProcess, thisProcess } from './process-identity.ts';
 export { openScratchDatabase, openScratchFile } from './scratch.ts';

@@ -38,6 +38,11 @@ export interface JobFilter {
   readonly priority?: Priority;
   readonly idPrefix?: string;
   readonly unfinished?: true;
+  /** Only jobs of our own that were no dry run. With it, a source's jobs are found without reading the others. */
+  readonly real?: true;
+  readonly kind?: Job['origin']['kind'];
+  /** That of the delivery. */
+  readonly name?: string;
   /** Only jobs of our own whose number is higher. */
   readonly after?: number;
   /** Only this many: the latest. */

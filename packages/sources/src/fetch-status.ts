@@ -21,6 +21,10 @@ export function readFetchStatus(facts: Facts, source: string): Promise<FetchStat
   return facts.get(`fetch status ${sourceKey(source)}`);
 }
 
+export function readAllFetchStatuses(facts: Facts): Promise<FetchStatus[]> {
+  return facts.list('fetch status ');
+}
+
 export function writeFetchStatus(facts: Facts, source: string, status: FetchStatus): Promise<void> {
   return facts.set(`fetch status ${sourceKey(source)}`, status);
 }

@@ -1,5 +1,12 @@
+export { AllProfiles, type ProfileReading } from './all-profiles.ts';
 export type { FetchKeys } from './fetch.ts';
-export { type FetchStatus, nextFetch, readFetchStatus, writeFetchStatus } from './fetch-status.ts';
+export {
+  type FetchStatus,
+  nextFetch,
+  readAllFetchStatuses,
+  readFetchStatus,
+  writeFetchStatus,
+} from './fetch-status.ts';
 export { type Lapses, lapsesOf } from './lapses.ts';
 export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
 export { readDeletions } from './lists/read-deletions.ts';

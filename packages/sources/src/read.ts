@@ -9,6 +9,11 @@ import type { Profile } from './profile-file.ts';
 /** A source's deliveries must wait until someone has seen to its profile. Other sources go on. */
 export class SourceWaits extends UsageError {}
 
+export interface ProfileFile {
+  readonly name: string;
+  readonly source: string;
+}
+
 /** Notepad adds the `.txt`. */
 const PROFILE_NAME = /^([^.].*?)\.ya?ml(\.txt)?$/i;
 
@@ -24,7 +29,11 @@ export async function sourcesWithProfiles(data: string): Promise<string[]> {
 /** Reads the source's profile anew each time. Throws `SourceWaits` if it is there but wrong. */
 export async function readProfile(data: string, source: string): Promise<Profile | undefined> {
   const [file, second] = (await profileFiles(data)).filter((one) => sourceKey(one.source) === sourceKey(source));
-  if (!file) return undefined;
+  return file && readProfileFile(data, file, second);
+}
+
+/** `second` is another file for the same source. */
+export async function readProfileFile(data: string, file: ProfileFile, second?: ProfileFile): Promise<Profile> {
   const path = join(profileFolder(data), file.name);
   if (second) throw new SourceWaits(`${path} and ${second.name} are profiles of the same source: remove one of them`);
   if (/\.txt$/i.test(path)) throw new SourceWaits(`${path} is not read as a profile: rename it to ${file.source}.yaml`);
@@ -39,7 +48,7 @@ export function profileFrom({ name, text }: StoredProfile): Promise<Profile> {
   return parse(name, name, Buffer.from(text));
 }
 
-async function profileFiles(data: string): Promise<{ name: string; source: string }[]> {
+export async function profileFiles(data: string): Promise<ProfileFile[]> {
   const names = await readdir(profileFolder(data)).catch(({ code }: NodeJS.ErrnoException) => {
     if (code === 'ENOENT') return [];
     throw new SourceWaits(`${profileFolder(data)} cannot be listed (${code})`);

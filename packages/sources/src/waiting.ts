@@ -7,7 +7,13 @@ export async function requireKeys(
   jobs: JobStore,
   { source, target, profile }: Pick<JobRequest, 'source' | 'target' | 'profile'>,
 ): Promise<void> {
-  if (!isForCatalogue({ target }) || !needsNewKeys(profile?.id, await jobs.list({ source, target }))) return;
+  if (!isForCatalogue({ target })) return;
+  const ofSource = { source, target, real: true } as const;
+  // Deliveries under this id have passed here themselves. One alone may have passed just before a reapply was added.
+  const latest = await jobs.list({ ...ofSource, last: 2 });
+  if (latest.every(({ origin }) => origin.kind === 'delivery' && origin.profile?.id?.join() === profile?.id?.join()))
+    return;
+  if (!needsNewKeys(profile?.id, await jobs.list(ofSource))) return;
   throw new SourceWaits(
     `the id of the source "${source}" has changed, so its deliveries would not find the records that it holds: ` +
       'run "accession reapply" for it first',

@@ -51,8 +51,12 @@ export class FetchedDeliveries {
   readonly folder: string;
   readonly #source: string;
 
+  static folderOfAll(data: string): string {
+    return join(dataFolder(data).inbox, ROOT);
+  }
+
   static async ofAllSources(data: string): Promise<FetchedDeliveries[]> {
-    const names = (await readdir(join(dataFolder(data).inbox, ROOT)).catch(unlessAbsent)) ?? [];
+    const names = (await readdir(FetchedDeliveries.folderOfAll(data)).catch(unlessAbsent)) ?? [];
     return names.map((name) => new FetchedDeliveries(data, name));
   }
 
@@ -92,6 +96,12 @@ export class FetchedDeliveries {
     const names = await this.#names();
     const lastTaken = names.findLastIndex((name) => existsSync(join(this.folder, name, 'receipt.json')));
     return this.#read(names.slice(lastTaken + 1));
+  }
+
+  /** Whether the last has still to be unsealed, which does not show in this folder's list of names. */
+  async hasSealed(): Promise<boolean> {
+    const last = (await this.#names()).at(-1);
+    return last !== undefined && existsSync(join(this.folder, last, 'sealed.json'));
   }
 
   /** Removes those that were taken `UPLOAD_KEPT_DAYS` ago, but for the last, and the last that was complete. */

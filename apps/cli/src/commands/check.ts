@@ -10,8 +10,10 @@ import { noJobs } from '../ledger.ts';
 import { openingFor } from '../opening.ts';
 import { print, printJson } from '../output/print.ts';
 import { readPipelineSettings } from '../pipeline.ts';
+import { isPublishingPutOff } from '../put-off.ts';
 
 const NOTHING: Findings = { count: 0, problems: [] };
+const PUT_OFF = 'note: the dumps and the query API were left for later; "accession run" brings them up to date';
 
 export const check: Command = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
@@ -29,8 +31,9 @@ export const check: Command = ({ flags, layers, signal }) =>
     const ledger = await checkLedger(jobs, signal);
     const records = catalogue ? await checkCatalogue({ jobs, catalogue }, settings, signal) : NOTHING;
     const unfinished = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(({ dryRun }) => !dryRun);
+    const isPutOff = await isPublishingPutOff(jobs);
     // Dumps wait for an unfinished job, and a folder that has never had a run here need not hold any.
-    const current = unfinished.length === 0 && records.problems.length === 0;
+    const current = !isPutOff && unfinished.length === 0 && records.problems.length === 0;
     const expected = { exist: current && isOwnFolder === true && records.count > 0, current };
     const dumps = catalogue ? await checkDumps({ ...opening, jobs, catalogue }, settings, expected, signal) : NOTHING;
     problems.push(...ledger.problems, ...records.problems, ...dumps.problems);
@@ -42,6 +45,7 @@ export const check: Command = ({ flags, layers, signal }) =>
         ok: problems.length === 0,
         ...counts,
         unfinished: unfinished.map(({ id }) => id),
+        publishingPutOff: isPutOff,
         problems,
         pairs,
       });
@@ -58,6 +62,7 @@ export const check: Command = ({ flags, layers, signal }) =>
         ...unfinished.map(
           (job) => `note: job ${shortId(job.id)} (${nameOf(job)}) is unfinished, so the dumps do not show it yet`,
         ),
+        ...(isPutOff ? [PUT_OFF] : []),
       ]);
     }
     return problems.length === 0 ? EXIT.ok : EXIT.failed;

@@ -8,9 +8,9 @@ import type { Command } from '../command.ts';
 import { openingFor } from '../opening.ts';
 import { print, printJson } from '../output/print.ts';
 import { openStores, readPipelineSettings } from '../pipeline.ts';
-import { type Published, publish, publishedLines } from '../publish.ts';
+import { leaveForLater, type Published, type PublishFlag, publish, publishedLines } from '../publish.ts';
 
-export const rebuild: Command<{ readonly keepCatalogue?: true }> = ({ flags, layers, signal }) =>
+export const rebuild: Command<PublishFlag & { readonly keepCatalogue?: true }> = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
     const settings = readPipelineSettings(layers);
     await readPublishing(settings);
@@ -39,7 +39,8 @@ export const rebuild: Command<{ readonly keepCatalogue?: true }> = ({ flags, lay
     }
 
     const published: Published = {};
-    await publish(pipeline, settings, published, signal);
+    if (flags.publish === false) await leaveForLater(pipeline, published);
+    else await publish(pipeline, settings, published, signal);
     if (flags.json) await printJson({ records, changed, exports: published.exported?.files ?? [] });
     else await print([...lines, '', ...publishedLines(published)]);
     return EXIT.ok;

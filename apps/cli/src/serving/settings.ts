@@ -1,4 +1,4 @@
-import type { Settings } from '@accession/config';
+import { oneOf, type Settings, setting } from '@accession/config';
 import { serviceSettings as exportServiceSettings } from '@accession/export-generator';
 import { inboxSettings } from '@accession/extractor';
 import { fetchSettings } from '@accession/fetcher';
@@ -11,6 +11,10 @@ export const serveSettings = {
   ...logSettings,
   ...fetchSettings,
   WATCH_SETTLE_SECONDS: inboxSettings.WATCH_SETTLE_SECONDS,
+  PUBLISH_WHEN: setting(oneOf(['after-jobs', 'on-schedule', 'never']), {
+    about: 'When `serve` writes the dumps and the query API: `after-jobs`, `on-schedule` or `never`.',
+    default: 'after-jobs',
+  }),
   EXPORT_CRON_PATTERN: exportServiceSettings.EXPORT_CRON_PATTERN,
   STASH_CRON_PATTERN: stasherSettings.STASH_CRON_PATTERN,
 };

@@ -13,6 +13,8 @@ export interface FindOptions {
   readonly onUnreadable?: (error: Error) => void;
   /** Told of each upload that is under way, and each link that leads nowhere. Neither is a delivery. */
   readonly onUnfinished?: (path: string) => void;
+  /** Told of each folder just before it is listed. */
+  readonly onFolder?: (path: string) => void;
 }
 
 const PASSED_OVER = /^\.|\.(done|part|filepart)$|^lost\+found$/;
@@ -60,6 +62,7 @@ export function statIfThere(path: string): Promise<Stats | undefined> {
 async function* walk(folder: string, options: FindOptions, walked: Set<string>): AsyncGenerator<string> {
   let real: string;
   let children: Dirent[];
+  options.onFolder?.(folder);
   try {
     real = await realpath(folder);
     children = await readdir(folder, { withFileTypes: true });

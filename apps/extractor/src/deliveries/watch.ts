@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { UsageError } from '@accession/config';
+import { FolderWatch } from '@accession/disk';
 import { pause } from '@accession/service';
 import { versionOf } from '../queueing/fingerprint.ts';
 import { findDeliveries, statIfThere } from './find.ts';
@@ -16,38 +17,46 @@ interface Sighting {
   readonly waitsBecause?: string | undefined;
 }
 
-// Folders are polled, because change events do not cross network shares or most container mounts.
 const POLL_MS = 500;
 const RETRY_MS = 10_000;
 const WAITING_MS = 2000;
 const MOST_FOLLOWED = 100;
+const FOLLOW_MS_EACH = 50;
 
 /** Takes each delivery once it has stopped changing, until the signal fires. */
 export async function watch(intake: Intake, settleSeconds: number): Promise<void> {
   intake.log.info({ folders: intake.paths }, 'watching');
-  const watcher = new Watcher(intake, settleSeconds * 1000);
-  for (; !intake.signal.aborted; await pause(POLL_MS, intake.signal)) await watcher.look();
+  const folders = new FolderWatch();
+  const watcher = new Watcher(intake, folders, settleSeconds * 1000);
+  try {
+    for (; !intake.signal.aborted; await pause(POLL_MS, intake.signal)) await watcher.look();
+  } finally {
+    folders.close();
+  }
 }
 
 class Watcher {
   readonly #intake: Intake;
+  readonly #folders: FolderWatch;
   readonly #settleMs: number;
   readonly #unreadable = new Set<string>();
   #sightings = new Map<string, Sighting>();
   #followed: Extract<Result, { kind: 'done' }>[] = [];
+  #followAt = 0;
 
-  constructor(intake: Intake, settleMs: number) {
+  constructor(intake: Intake, folders: FolderWatch, settleMs: number) {
+    this.#folders = folders;
     this.#intake = intake;
     this.#settleMs = settleMs;
   }
 
   async look(): Promise<void> {
-    await this.#takeBackGrown();
+    if (performance.now() >= this.#followAt) await this.#takeBackGrown();
     const sightings = new Map<string, Sighting>();
     const heldUp = new Set<string>();
     // One time for all, so that of two files that came together the later cannot be due alone.
     const now = performance.now();
-    for (const path of await this.#find()) {
+    for (const path of this.#folders.isDue() ? await this.#find() : this.#sightings.keys()) {
       if (this.#intake.signal.aborted) return;
       const stats = await statIfThere(path).catch(() => undefined);
       // With the inode's time, a file that has been made readable counts as changed too.
@@ -82,6 +91,7 @@ class Watcher {
 
   /** An upload that stalled and then went on is still writing to the file that we renamed. */
   async #takeBackGrown(): Promise<void> {
+    this.#followAt = performance.now() + this.#followed.length * FOLLOW_MS_EACH;
     for (const done of this.#followed) {
       const stats = await statIfThere(done.renamedTo).catch(() => undefined);
       if (!stats || stats.size <= done.size || existsSync(done.path)) continue;
@@ -96,6 +106,10 @@ class Watcher {
       if (!this.#unreadable.has(error.message)) reportUnreadable(this.#intake, error);
       this.#unreadable.add(error.message);
     };
-    return findDeliveries(this.#intake.paths, { ...this.#intake, onUnreadable });
+    return findDeliveries(this.#intake.paths, {
+      ...this.#intake,
+      onUnreadable,
+      onFolder: (path) => this.#folders.note(path),
+    });
   }
 }

@@ -7,6 +7,7 @@ import {
   isQueueing,
   type Job,
   type JobRequest,
+  type JobStore,
   jobKey,
   Lease,
   NO_CONTENTS,
@@ -56,7 +57,7 @@ export async function queueDelivery(
   const paths = [path, ...togetherWith];
   // A job that is there already goes on under the profile that it began with.
   const begun = jobId === undefined ? undefined : await jobs.get(jobId);
-  const source = begun?.source ?? sourceMeant(delivery.request.source, await jobs.sources());
+  const source = begun?.source ?? (await sourceNamed(jobs, delivery.request.source));
   const request = begun ? requestOf(begun) : { ...delivery.request, source };
   if (!begun) await requireKeys(jobs, request);
   const fingerprint = delivery.fingerprint ?? (await fingerprintOfAll(paths, signal));
@@ -86,6 +87,11 @@ export async function queueDelivery(
   } finally {
     await lease.release();
   }
+}
+
+async function sourceNamed(jobs: JobStore, name: string): Promise<string> {
+  const isKnown = (await jobs.list({ source: name, real: true, last: 1 })).length > 0;
+  return isKnown ? name : sourceMeant(name, await jobs.sources());
 }
 
 /** The last job with this key, or the one with this id, and whether the delivery goes on with it. */

@@ -28,8 +28,8 @@ export class OxigraphIndex implements SparqlStore {
     this.#options = options;
   }
 
-  query(text: string, { signal }: RequestOptions = {}): Promise<Results> {
-    const answer = this.#turn.then(() => this.#answer(text, signal));
+  query(text: string, options: RequestOptions = {}): Promise<Results> {
+    const answer = this.#turn.then(() => this.#answer(text, options));
     this.#turn = answer.catch(() => {});
     return answer;
   }
@@ -40,9 +40,9 @@ export class OxigraphIndex implements SparqlStore {
     await copy?.thread.stop();
   }
 
-  async #answer(text: string, signal: AbortSignal | undefined): Promise<Results> {
+  async #answer(text: string, { signal, isContinued }: RequestOptions): Promise<Results> {
     try {
-      const { thread } = await this.#currentCopy(signal);
+      const { thread } = (isContinued && this.#copy) || (await this.#currentCopy(signal));
       return parseResults(await thread.call(signal, 'query', standardSparql(text), !namesDataset(text)));
     } catch (error) {
       if (!(error instanceof RequestRefused)) await this.stop();

@@ -57,6 +57,11 @@ export class SelectQuery {
     return `${this.#upToSlice}\nLIMIT 0 ${this.#values}`;
   }
 
+  /** Its rows with another OFFSET and LIMIT, in whatever order the store finds them. */
+  slice(offset: number, limit: number): string {
+    return `${this.#upToSlice}\nOFFSET ${offset} LIMIT ${limit} ${this.#values}`;
+  }
+
   /** Counts the rows that it would have without its own LIMIT and OFFSET. */
   counting(): string {
     return this.#around('(COUNT(*) AS ?accessionCount)', `${this.#body}\n${this.#values}`);

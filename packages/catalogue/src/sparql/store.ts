@@ -19,6 +19,8 @@ export interface RequestOptions {
   readonly signal?: AbortSignal;
   /** How long to wait for a store that is away, where that should differ from what it was opened with. */
   readonly patienceMs?: number;
+  /** The embedded catalogue then answers from the triples of the request before, without catching up. */
+  readonly isContinued?: boolean;
 }
 
 /** Something that answers SPARQL. One answer may be cut short without notice: `Selector` gives whole results. */

@@ -4,6 +4,10 @@ import { CATALOGUE, type Job } from '../model/job.ts';
 import { CHANGES } from '../model/outcome.ts';
 
 const SINCE_FORMAT_2 = `
+  CREATE INDEX real_jobs_by_source ON jobs (json ->> 'source') WHERE NOT json ->> 'dryRun';
+  CREATE INDEX real_jobs_by_origin ON jobs (json ->> 'source', json ->> '$.origin.kind', json ->> '$.origin.name')
+    WHERE NOT json ->> 'dryRun';
+
   CREATE UNIQUE INDEX chunks_by_step ON chunks (source, step) WHERE step IS NOT NULL;
   CREATE UNIQUE INDEX feed ON chunks (position) WHERE position IS NOT NULL;
 

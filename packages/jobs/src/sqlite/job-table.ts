@@ -5,6 +5,9 @@ import type { JobFilter } from '../store.ts';
 
 type Row = [number: number, json: string];
 
+/** As the partial indexes spell it. */
+const REAL = "NOT json ->> 'dryRun'";
+
 /** Jobs as JSON. The methods are synchronous, so that the ledger can call them inside its transactions. */
 export class JobTable {
   readonly #database: Database;
@@ -41,12 +44,17 @@ export class JobTable {
       "json ->> 'source' = ?": filter.source,
       "json ->> 'target' = ?": filter.target,
       "json ->> 'priority' = ?": filter.priority,
+      "json ->> '$.origin.kind' = ?": filter.kind,
+      "json ->> '$.origin.name' = ?": filter.name,
       'instr(id, ?) = 1': filter.idPrefix,
       'number > ?': filter.after,
     }).filter((condition): condition is [string, string | number] => condition[1] !== undefined);
-    const where = [filter.unfinished ? 'NOT finished' : 'TRUE', ...conditions.map(([sql]) => sql)].join(' AND ');
+    const flags = [filter.unfinished ? 'NOT finished' : 'TRUE', filter.real ? REAL : 'TRUE'];
+    const where = [...flags, ...conditions.map(([sql]) => sql)].join(' AND ');
+    // The plus keeps SQLite from walking all of a source's jobs for the sake of their order.
+    const order = filter.kind && !filter.name ? '+number' : 'number';
     const rows = this.#database.all<Row>(
-      `SELECT number, json FROM jobs WHERE ${where} ORDER BY number DESC LIMIT ?`,
+      `SELECT number, json FROM jobs WHERE ${where} ORDER BY ${order} DESC LIMIT ?`,
       ...conditions.map(([, value]) => value),
       filter.last ?? -1,
     );
@@ -54,9 +62,8 @@ export class JobTable {
   }
 
   sources(): string[] {
-    return this.#database
-      .all<[string]>("SELECT DISTINCT json ->> 'source' FROM jobs WHERE NOT json ->> 'dryRun'")
-      .flat();
+    const select = `SELECT json ->> 'source' FROM jobs WHERE ${REAL} GROUP BY 1 ORDER BY min(number)`;
+    return this.#database.all<[string]>(select).flat();
   }
 
   update(id: string, transition: (job: Job) => Job): Job {

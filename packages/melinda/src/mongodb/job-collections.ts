@@ -54,7 +54,10 @@ export class JobCollections implements JobDocuments {
   async makeIndexes(): Promise<void> {
     const byState = Object.fromEntries(['queueItemState', ...PART_STATE_PATHS].map((path) => [path, 1]));
     const byRequest = ['key', 'source', 'target'].map((name) => ({ [`accession.request.${name}`]: 1 }));
-    const indexes = [{ correlationId: 1 }, ...byRequest, { 'accession.number': 1, creationTime: 1, _id: 1 }, byState];
+    const inOrder = { 'accession.number': 1, creationTime: 1, _id: 1 };
+    const ofSource = { 'accession.request.source': 1, 'accession.request.dryRun': 1 };
+    const byOrigin = { ...ofSource, 'accession.origin.kind': 1, 'accession.origin.name': 1, ...inOrder };
+    const indexes = [{ correlationId: 1 }, ...byRequest, inOrder, { ...ofSource, ...inOrder }, byOrigin, byState];
     await Promise.all(
       PRIORITIES.flatMap((name) => indexes.map((keys) => this.#connection.index(name, keys as Document))),
     );
@@ -77,20 +80,24 @@ export class JobCollections implements JobDocuments {
     return (await this.#find(id))?.job;
   }
 
-  async list({ key, source, target, priority, idPrefix, unfinished, after, last }: JobFilter = {}): Promise<Job[]> {
+  async list(filter: JobFilter = {}): Promise<Job[]> {
+    const { key, source, target, priority, idPrefix, unfinished, real, kind, name, after, last } = filter;
     if (unfinished && priority && !(await this.#mayHaveUnfinished(priority))) return [];
     const query = {
       'accession.request.key': key,
       // Melinda's job has no request of ours, and reads as one for the defaults.
       'accession.request.source': source === 'default' ? { $in: [source, null] } : source,
       'accession.request.target': target === RECORD_LOAD_API ? { $in: [target, null] } : target,
+      'accession.request.dryRun': real && false,
+      'accession.origin.kind': kind,
+      'accession.origin.name': name,
       correlationId: idPrefix === undefined ? undefined : { $gte: idPrefix, $lt: `${idPrefix}\u{10ffff}` },
       $or: unfinished && UNFINISHED,
     };
     const ours = { ...query, 'accession.number': { $gt: after ?? 0 } };
     const melindas = { ...query, 'accession.number': null };
     // The server can sort our jobs by number and Melinda's by time, but not the two together.
-    const queries = after !== undefined ? [ours] : last === undefined ? [query] : [ours, melindas];
+    const queries = after !== undefined || real ? [ours] : last === undefined ? [query] : [ours, melindas];
     const found = await Promise.all(queries.map((one) => this.#select(priority ? [priority] : PRIORITIES, one, last)));
     const jobs = found.flat().map(({ job }) => job);
     return jobs.sort((a, b) => a.number - b.number).slice(-(last ?? jobs.length));

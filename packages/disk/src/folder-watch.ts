@@ -1,0 +1,89 @@
+/*
+ * Listing a thousand folders twice a second keeps a core busy, so this tells when that is worth doing. The system's change
+ * events tell at once, but they do not cross network shares or most container mounts. So each question also compares the
+ * times of some folders, in turn. Since those times may be coarse or wrong, a look is due every minute in any case.
+ */
+import { type FSWatcher, statSync, watch } from 'node:fs';
+
+interface Watched {
+  readonly path: string;
+  readonly stamp: string;
+  readonly watcher: FSWatcher | undefined;
+}
+
+/** So few folders are simply listed each time. */
+const FEW = 20;
+const COMPARED_AT_ONCE = 200;
+const LONGEST_REST_MS = 60_000;
+/** A second change within this time may leave a file's times as they are. */
+const COARSEST_TIME_MS = 2500;
+
+export class FolderWatch {
+  readonly #folders = new Map<string, Watched>();
+  readonly #unlisted = new Set<string>();
+  #toCompare: Watched[] = [];
+  #hasChanged = false;
+  #dueAt = 0;
+
+  /** Whether the folders should be listed now. If so, the caller notes each one just before it lists it. */
+  isDue(): boolean {
+    for (const path of this.#unlisted) this.#forget(path);
+    const hasChanged = this.#hasChanged || (this.#folders.size > FEW && this.#findsChange());
+    const now = performance.now();
+    if (!hasChanged && this.#folders.size > FEW && now < this.#dueAt) return false;
+    this.#dueAt = now + (hasChanged ? COARSEST_TIME_MS : LONGEST_REST_MS);
+    this.#hasChanged = false;
+    for (const path of this.#folders.keys()) this.#unlisted.add(path);
+    return true;
+  }
+
+  note(path: string): void {
+    const stamp = stampOf(path);
+    this.#unlisted.delete(path);
+    if (this.#folders.get(path)?.stamp === stamp) return;
+    // It may be another folder of the same name.
+    this.#forget(path);
+    this.#folders.set(path, { path, stamp, watcher: this.#listenTo(path) });
+    this.#dueAt = Math.min(this.#dueAt, performance.now() + COARSEST_TIME_MS);
+  }
+
+  close(): void {
+    for (const path of this.#folders.keys()) this.#forget(path);
+  }
+
+  #findsChange(): boolean {
+    if (this.#toCompare.length === 0) this.#toCompare = [...this.#folders.values()];
+    return this.#toCompare
+      .splice(-COMPARED_AT_ONCE)
+      .some((folder) => this.#folders.get(folder.path) === folder && stampOf(folder.path) !== folder.stamp);
+  }
+
+  #listenTo(path: string): FSWatcher | undefined {
+    const onEvent = (event: unknown): void => {
+      // Each write to a file is a "change", and leaves the list of files as it is.
+      this.#hasChanged ||= event !== 'change';
+    };
+    try {
+      return watch(path, { persistent: false }, onEvent).on('error', onEvent);
+    } catch {
+      // The folder has gone, or the system's watches are used up. Its times still tell.
+      return undefined;
+    }
+  }
+
+  #forget(path: string): void {
+    this.#folders.get(path)?.watcher?.close();
+    this.#folders.delete(path);
+    this.#unlisted.delete(path);
+  }
+}
+
+/** Differs once the file or folder has changed. It blocks, since that costs a fraction of asking another thread. */
+export function stampOf(path: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch (error) {
+    return String((error as NodeJS.ErrnoException).code);
+  }
+}

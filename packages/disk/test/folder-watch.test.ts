@@ -1,0 +1,48 @@
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { temporaryFolder } from '../../testing/src/temporary-folder.ts';
+import { FolderWatch } from '../src/index.ts';
+
+afterEach(() => vi.restoreAllMocks());
+
+/** 500 folders that have been listed, under a clock that stands still. */
+function watching() {
+  const root = temporaryFolder();
+  const folders = Array.from({ length: 500 }, (_, number) => join(root, String(number)));
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  const watch = new FolderWatch();
+  onTestFinished(() => watch.close());
+  const look = () => {
+    const isDue = watch.isDue();
+    if (isDue) for (const folder of folders) watch.note(folder);
+    return isDue;
+  };
+  for (const folder of folders) {
+    mkdirSync(folder);
+    utimesSync(folder, 0, 0);
+  }
+  expect(look()).toBe(true);
+  return { folders, look, clock };
+}
+
+test('folders that stay as they are get one more look soon, and then one a minute', () => {
+  const { look, clock } = watching();
+  const looksAt = [1000, 3000, 4000, 62_000, 63_000].filter((ms) => clock.mockReturnValue(ms) && look());
+  expect(looksAt).toEqual([3000, 63_000]);
+});
+
+test('a new file makes a look due at the next question', async () => {
+  const { folders, look } = watching();
+  writeFileSync(join(folders[0], 'a.mrc'), '');
+  await setTimeout(20);
+  expect(look()).toBe(true);
+});
+
+test('where no event comes, as on a network share, the times show a new file within a few questions', () => {
+  const { folders, look } = watching();
+  // The event loop does not turn, so no event can arrive.
+  writeFileSync(join(folders[0], 'a.mrc'), '');
+  expect([look(), look(), look()]).toContain(true);
+});

@@ -1,0 +1,23 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder } from '@accession/testing';
+import { expect, test } from 'vitest';
+import { AllProfiles, profileFolder, SourceWaits } from '../src/index.ts';
+
+test('only the profiles whose files have changed are read again', async () => {
+  const data = temporaryFolder();
+  const path = (name) => join(profileFolder(data), name);
+  mkdirSync(profileFolder(data), { recursive: true });
+  for (const name of 'abcd') writeFileSync(path(`${name}.yaml`), 'title: First');
+  const profiles = new AllProfiles(data);
+  const before = await profiles.read();
+
+  writeFileSync(path('b.yaml'), 'title: Second');
+  writeFileSync(path('c.yml'), 'title: Twin');
+  rmSync(path('d.yaml'));
+  const [a, b, c, ...rest] = await profiles.read();
+  expect(a).toBe(before[0]);
+  expect(b.profile).toMatchObject({ title: 'Second' });
+  expect(c.profile).toBeInstanceOf(SourceWaits);
+  expect(rest).toEqual([]);
+});
