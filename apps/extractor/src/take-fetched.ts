@@ -90,8 +90,7 @@ export async function watchFetched(
   const findSources = async (): Promise<void> => {
     folders.note(FetchedDeliveries.folderOfAll(settings.ACCESSION_DATA));
     for (const deliveries of await FetchedDeliveries.ofAllSources(settings.ACCESSION_DATA)) {
-      folders.note(deliveries.folder);
-      unsettled.set(deliveries.folder, deliveries);
+      if (folders.note(deliveries.folder)) unsettled.set(deliveries.folder, deliveries);
     }
   };
 

@@ -9,6 +9,8 @@ interface Watched {
   readonly path: string;
   readonly stamp: string;
   readonly watcher: FSWatcher | undefined;
+  /** When a listing will show all that this stamp stands for, unless one has done so already. */
+  sureAt: number | undefined;
 }
 
 /** So few folders are simply listed each time. */
@@ -37,14 +39,22 @@ export class FolderWatch {
     return true;
   }
 
-  note(path: string): void {
+  /** Gives whether the folder may have changed since it was last noted. */
+  note(path: string): boolean {
     const stamp = stampOf(path);
     this.#unlisted.delete(path);
-    if (this.#folders.get(path)?.stamp === stamp) return;
+    const [known, now] = [this.#folders.get(path), performance.now()];
+    if (known?.stamp === stamp) {
+      if (known.sureAt === undefined) return false;
+      if (known.sureAt <= now) known.sureAt = undefined;
+      else this.#dueAt = Math.min(this.#dueAt, now + COARSEST_TIME_MS);
+      return true;
+    }
     // It may be another folder of the same name.
     this.#forget(path);
-    this.#folders.set(path, { path, stamp, watcher: this.#listenTo(path) });
-    this.#dueAt = Math.min(this.#dueAt, performance.now() + COARSEST_TIME_MS);
+    this.#folders.set(path, { path, stamp, watcher: this.#listenTo(path), sureAt: now + COARSEST_TIME_MS });
+    this.#dueAt = Math.min(this.#dueAt, now + COARSEST_TIME_MS);
+    return true;
   }
 
   close(): void {

@@ -1,8 +1,8 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { temporaryFolder } from '@accession/testing';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { temporaryFolder } from '../../testing/src/temporary-folder.ts';
 import { FolderWatch } from '../src/index.ts';
 
 afterEach(() => vi.restoreAllMocks());

@@ -18,7 +18,7 @@ export interface CronPattern {
  */
 export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fields, or six with seconds', (text) => {
   const fields = text.trim().split(/\s+/);
-  const { second, minute, hour, dayOfMonth, dayOfWeek } = parse(fields.join(' '));
+  const { second, minute, hour, dayOfMonth, month, dayOfWeek } = parse(fields.join(' '));
   const eitherDay = dayOfMonth.length < 31 && dayOfWeek.length < 7;
   const patterns = eitherDay ? [fields.with(-1, '*'), fields.with(-3, '*')] : [fields];
   const tasks = patterns.map((pattern) => createTask(pattern.join(' '), () => {}, { timezone: 'UTC' }));
@@ -32,6 +32,7 @@ export const cronPattern: Value<CronPattern> = parsed('a cron pattern of five fi
       second.includes(reading.getUTCSeconds()) &&
       minute.includes(reading.getUTCMinutes()) &&
       hour.includes(reading.getUTCHours()) &&
+      month.includes(reading.getUTCMonth() + 1) &&
       tasks.some((task) => task.match(reading)),
     timesOfDay: () =>
       hour.flatMap((h) => minute.flatMap((m) => second.map((s) => h * 3600 + m * 60 + s))).sort((a, b) => a - b),

@@ -1,11 +1,12 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { temporaryFolder } from '@accession/testing';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { AllProfiles, profileFolder, SourceWaits } from '../src/index.ts';
 
 test('only the profiles whose files have changed are read again', async () => {
-  const data = temporaryFolder();
+  const data = mkdtempSync(join(tmpdir(), 'profiles-'));
+  onTestFinished(() => rmSync(data, { recursive: true }));
   const path = (name) => join(profileFolder(data), name);
   mkdirSync(profileFolder(data), { recursive: true });
   for (const name of 'abcd') writeFileSync(path(`${name}.yaml`), 'title: First');
