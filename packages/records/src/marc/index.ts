@@ -20,7 +20,7 @@ export { toMrk } from './lines/write-mrk.ts';
 export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
 export { controlValue } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
-export type { StandardNumber } from './numbers.ts';
+export { isbn13, type StandardNumber, standardNumbers, systemNumberOf } from './numbers.ts';
 export { isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
 export { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
 export { isMappedProperty } from './vocabulary.ts';
