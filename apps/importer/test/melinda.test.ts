@@ -156,6 +156,13 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     ]);
   });
 
+  test('a FIX with no fixType fails with nothing sent, and says what is missing', async () => {
+    const job = await done('bulk', { FIX: [{ headers: { id: '1' }, body: '' }] });
+    expect(job).toMatchObject({ queueItemState: 'ERROR', errorStatus: 400 });
+    expect(job.errorMessage).toContain('has no fixType: expected operationSettings.fixType');
+    expect(api.requests).toEqual([]);
+  });
+
   test("creates, updates and the validator's own results make up one job", async () => {
     const records = [{ recordStatus: 'DUPLICATE' }];
     const job = await done(
@@ -268,5 +275,12 @@ describe.skipIf(!hasServer('mongodb') || !hasServer('rabbitmq'))("in Melinda's s
     start({ OPERATION: 'CREATE', KEEP_LOAD_PROCESS_RESULTS: 'ALL' });
     const job = await ended(id);
     expect([job.queueItemState, job.records.length, job.loadProcessReports.length]).toEqual(['DONE', 6, 1]);
+  });
+
+  test('with POLL_WAIT_TIME=0 it loads, and stops when told', async () => {
+    await importer.kill();
+    const eager = start({ POLL_WAIT_TIME: '0' });
+    expect(statuses(await done('prio', { UPDATE: [recordMessage(1, { id: '000000007' })] }))).toEqual(['UPDATED']);
+    expect((await eager.kill('SIGTERM')).status).toBe(0);
   });
 });
