@@ -5,12 +5,11 @@
  * A store looks up the records that share one of the `numbers`, and leaves the rest to `groupsOfSameTitle`.
  */
 import {
-  controlValue,
   kindOf,
   type MarcRecord,
   type StandardNumber,
   standardNumbers,
-  systemNumberOf,
+  oclcNumberIn001,
   titleOf,
 } from '@accession/records';
 import { areTitlesAlike, isSameText } from './wording.ts';
@@ -33,7 +32,7 @@ export function titleKeysOf(record: MarcRecord): TitleKeys | undefined {
   const title = kindOf(record) === 'bibliographic' ? titleOf(record) : undefined;
   if (!title || !/[\p{L}\p{N}]/u.test(title)) return undefined;
   const isSerial = 'si'.includes(record.leader.charAt(7));
-  const numbers = [...standardNumbers(record), ...numberIn001(record)]
+  const numbers = [...standardNumbers(record), ...oclcNumberIn001(record)]
     .filter((number) => namesTitle(number, isSerial))
     .map(({ kind, scheme, value }) => (scheme ? `${kind} (${scheme})${value}` : `${kind} ${value}`));
   if (numbers.length === 0) return undefined;
@@ -77,13 +76,6 @@ export function groupsOfSameTitle<T>(records: readonly T[], keysOf: (record: T) 
 function namesTitle({ kind, scheme, value, isFormer }: StandardNumber, isSerial: boolean): boolean {
   if (isFormer || value === '') return false;
   return kind === 'ISSN' ? isSerial : kind !== 'system number' || scheme !== '';
-}
-
-/** OCLC's own records have its number in 001, where other records have it in 035. */
-function numberIn001(record: MarcRecord): StandardNumber[] {
-  const number = controlValue(record, '001')?.trim() ?? '';
-  const isOclcs = /^(?:ocm|ocn|on)\d{8,}$/.test(number) || /^ocolc$/i.test(controlValue(record, '003')?.trim() ?? '');
-  return isOclcs ? [systemNumberOf(`(OCoLC)${number}`)] : [];
 }
 
 // An e-book often keeps the LCCN of the printed book, and all the volumes of a set have one.

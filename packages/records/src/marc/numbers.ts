@@ -1,5 +1,5 @@
 import { bareIsbn, doiOf } from './description.ts';
-import { type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
+import { controlValue, type DataField, type MarcRecord, subfieldValues } from './marc-record.ts';
 import { isUnimarc } from './unimarc.ts';
 
 /** A number that names a work. Two are the same only if kind, scheme and value are. */
@@ -74,6 +74,13 @@ export function standardNumbers(record: MarcRecord): StandardNumber[] {
 export function systemNumberOf(text: string): StandardNumber {
   const [, agency = '', number = ''] = /^(?:\(([^)]*)\))?(.*)$/s.exec(text.trim()) ?? [];
   return { kind: 'system number', scheme: bare(agency), value: bare(number).replace(/^(ocm|ocn|on)?0*(?=\d+$)/, '') };
+}
+
+/** OCLC's own records have its number in 001, where other records have it in 035. */
+export function oclcNumberIn001(record: MarcRecord): StandardNumber[] {
+  const number = controlValue(record, '001')?.trim() ?? '';
+  const isOclcs = /^(?:ocm|ocn|on)\d{8,}$/.test(number) || /^ocolc$/i.test(controlValue(record, '003')?.trim() ?? '');
+  return isOclcs ? [systemNumberOf(`(OCoLC)${number}`)] : [];
 }
 
 /** The 13 digits of an ISBN of either length. */

@@ -1,0 +1,77 @@
+import { differenceOf, fieldsOf } from '@accession/history';
+import type { ShownReceipt } from '@accession/outgoing';
+import { html } from 'hono/html';
+import type { Held } from '../reading/held.ts';
+import { differenceList, fieldList } from './fields.ts';
+import { emptyState, facts, type Html, type Page } from './layout.ts';
+import { jobUrl, recordUrl, withQuery } from './links.ts';
+import { statusMark } from './outcomes.ts';
+import { lagNotice, recordList } from './search.ts';
+import { moment, sentence } from './words.ts';
+
+const RECEIPT_WORDS = {
+  record: { stored: 'Stored', rejected: 'Rejected', unknown: 'Not known whether it arrived' },
+  deletion: { stored: 'Deleted', rejected: 'Deletion rejected', unknown: 'Not known whether it was deleted' },
+};
+
+export function heldPage(held: Held): Page {
+  const { source, id, row, job, withheld, receipts, sameTitle } = held;
+  const title = row.title ?? id;
+  const body = html`
+    <div class="heading">
+      <h1><bdi>${title}</bdi></h1>
+      <div class="actions"><a class="button" href="${withQuery('/history', { record: id })}">History of this record</a></div>
+    </div>
+    ${facts({
+      Source: html`<a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a>`,
+      Id: html`<code>${id}</code>`,
+      DOI: row.doi,
+      'Last change': job && html`<a href="${recordUrl(job.id, row.sequence)}">${statusMark(row.status)}</a>`,
+      'By the job': job && html`<a href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a>`,
+      When: moment(held.committedAt),
+    })}
+    ${withheld && html`<p class="notice">A newer version was delivered, and the profile has kept it out: ${withheld.fault}</p>`}
+    ${(sameTitle.length > 0 || held.behind > 0) && sameTitleList(held)}
+    ${receipts.length > 0 && html`<h2>At the destinations</h2><ul class="card rows found">${receipts.map(receiptRow)}</ul>`}
+    ${versions(held)}`;
+  return { title, section: 'other', body };
+}
+
+function sameTitleList({ source, sameTitle, behind }: Held): Html {
+  const isOnlyElsewhere = sameTitle.every((other) => other.source !== source);
+  return html`
+    <h2>${isOnlyElsewhere ? 'The same title from other sources' : 'Other records of the same title'}</h2>
+    ${lagNotice(behind)}
+    ${sameTitle.length > 0 && recordList(sameTitle)}`;
+}
+
+function receiptRow({ destination, address, action, status, remoteId, reason, at }: ShownReceipt): Html {
+  const outcome = RECEIPT_WORDS[action === 'delete' ? 'deletion' : 'record'][status];
+  return html`
+    <li>
+      <div>
+        <bdi class="name">${destination}</bdi><small>${address}</small>
+        ${reason && html`<p class="remark">${sentence(reason)}</p>`}
+      </div>
+      <div>
+        <span class="receipt ${status}">${outcome}</span>${status === 'stored' && remoteId && html` as <code>${remoteId}</code>`}
+        <small>${moment(at)}</small>
+      </div>
+    </li>`;
+}
+
+function versions({ row, delivered }: Held): Html {
+  if (row.after === undefined) return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
+  const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered });
+  if (!edits) {
+    // An RDF record may be merged from several deliveries.
+    return html`<h2>${row.format === 'marc' ? 'As delivered, with no edits' : 'As held'}</h2>${fieldList(row, fieldsOf(row))}`;
+  }
+  return html`
+    <h2>What the profile changed</h2>
+    ${differenceList(row, edits)}
+    <div class="versions">
+      <section><h2>As edited</h2>${fieldList(row, fieldsOf(row))}</section>
+      <section><h2>As delivered</h2>${fieldList(row, fieldsOf({ ...row, after: delivered }))}</section>
+    </div>`;
+}
