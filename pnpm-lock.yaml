@@ -48,7 +48,7 @@ importers:
         version: 7.1.2
       vitest:
         specifier: ~4.1.12
-        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
 
   apps/cli:
     dependencies:
@@ -76,6 +76,9 @@ importers:
       '@accession/fetcher':
         specifier: workspace:*
         version: link:../fetcher
+      '@accession/forwarder':
+        specifier: workspace:*
+        version: link:../forwarder
       '@accession/history':
         specifier: workspace:*
         version: link:../../packages/history
@@ -106,6 +109,9 @@ importers:
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
+      '@accession/search':
+        specifier: workspace:*
+        version: link:../../packages/search
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -167,6 +173,9 @@ importers:
       '@accession/oai':
         specifier: workspace:*
         version: link:../../packages/oai
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../../packages/outgoing
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
@@ -176,6 +185,9 @@ importers:
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
+      '@accession/search':
+        specifier: workspace:*
+        version: link:../../packages/search
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -375,6 +387,64 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+
+  apps/forwarder:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../../packages/catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../../packages/config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../../packages/decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../../packages/disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../../packages/jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../../packages/logger
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../../packages/outgoing
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+      '@accession/sftp':
+        specifier: workspace:*
+        version: link:../../packages/sftp
+      '@accession/sources':
+        specifier: workspace:*
+        version: link:../../packages/sources
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../../packages/stores
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      saxes:
+        specifier: ^6.0.0
+        version: 6.0.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@accession/history':
+        specifier: workspace:*
+        version: link:../../packages/history
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      mongodb:
+        specifier: ^7.10.1
+        version: 7.10.1
 
   apps/importer:
     dependencies:
@@ -664,6 +734,9 @@ importers:
       '@accession/jobs':
         specifier: workspace:*
         version: link:../jobs
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../outgoing
       '@accession/records':
         specifier: workspace:*
         version: link:../records
@@ -775,6 +848,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../logger
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../outgoing
       '@accession/publishing':
         specifier: workspace:*
         version: link:../publishing
@@ -791,6 +867,18 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/outgoing:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../catalogue
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
 
   packages/publishing:
     dependencies:
@@ -888,6 +976,43 @@ importers:
         specifier: workspace:*
         version: link:../service
 
+  packages/search:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../outgoing
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../stores
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
+
   packages/service:
     dependencies:
       '@accession/config':
@@ -902,6 +1027,9 @@ importers:
       node-cron:
         specifier: ^4.6.2
         version: 4.6.2
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
     devDependencies:
       '@accession/testing':
         specifier: workspace:*
@@ -1029,9 +1157,12 @@ importers:
       mongodb:
         specifier: ^7.10.1
         version: 7.10.1
+      saxes:
+        specifier: ^6.0.0
+        version: 6.0.0
       vitest:
         specifier: ~4.1.12
-        version: 4.1.12(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
 
   packages/uploads:
     dependencies:
@@ -1372,6 +1503,10 @@ packages:
   '@natlibfi/marc-record@9.1.6':
     resolution: {integrity: sha512-ceYJMRK3BHx3FpaRo7x8kMcC3iEj7CVgn8YFvqDyJJ7RdvKlSnfi8D15wrOjZPJxhi+R1UAmBXMWZzAMnWnORw==}
     engines: {node: '>=18'}
+
+  '@opentelemetry/api@1.10.0':
+    resolution: {integrity: sha512-lMkyes8iHrG+mk6WH7X70MdCLI2RS0FwNBY1PyQ8UemaijE2m5mv5A0Niy3HtbYTFrgkUEQjFMXmSAk2hQDuPQ==}
+    engines: {node: '>=8.0.0'}
 
   '@oxc-project/types@0.164.0':
     resolution: {integrity: sha512-1JjEcP70HexWwqyVcprAljkmeuPuX455ayiUrqnbXEt3NeN/N0+qxCkln3Gywccyd625TfmrqY3nwoLyKO6r6g==}
@@ -1787,6 +1922,9 @@ packages:
   bcrypt-pbkdf@1.0.2:
     resolution: {integrity: sha512-qeFIXtP4MSoi6NLqO12WfqARWWuCKi2Rn/9hJLEmtB5yTNr9DqFWkJRCf2qShWzPeAMRnOgCrq0sg/KLv5ES9w==}
 
+  bintrees@1.0.2:
+    resolution: {integrity: sha512-VOMgTMwjAaUG580SXn3LacVgjurrbMme7ZZNYGSSV7mmtY6QQRh0Eg3pwIcntQ77DErK1L0NxkbetjcoXzVwKw==}
+
   bowser@2.15.1:
     resolution: {integrity: sha512-ma47ABeUiTsmG4McKDtGCgQSiTCatM97Mlbn13K42N1kPSFE14oN3WFMjtyL4KubhGvQTqYheKl4Qx2bJtMXLQ==}
 
@@ -2173,6 +2311,10 @@ packages:
     resolution: {integrity: sha512-cdGef/drWFoydD1JsMzuFf8100nZl+GT+yacc2bEced5f9Rjk4z+WtFUTBu9PhOi9j/jfmBPu0mMEY4wIdAF8A==}
     engines: {node: '>= 0.6.0'}
 
+  prom-client@15.1.3:
+    resolution: {integrity: sha512-6ZiOBfCywsD4k1BN9IX0uZhF+tJkV8q8llP64G5Hajs4JOeVLPCwpPVcpXy3BwYiUGgyJzsJJQeOIv7+hDSq8g==}
+    engines: {node: ^16 || ^18 || >=20}
+
   punycode@2.3.1:
     resolution: {integrity: sha512-vYt7UD1U9Wg6138shLtLOvdAu+8DsC/ilFtEVHcH+wydcSpNE20AfSOduf6MkRFahL5FY7X1oU7nKVZFtfq8Fg==}
     engines: {node: '>=6'}
@@ -2278,6 +2420,9 @@ packages:
   strip-ansi@6.0.1:
     resolution: {integrity: sha512-Y38VPSHcqkFrCpFnQ9vuSXmquuv5oXOKpGeT6aGrr3o3Gc9AlVa6JBfUSOCnbxGGZF+/0ooI7KrPuUSztUdU5A==}
     engines: {node: '>=8'}
+
+  tdigest@0.1.3:
+    resolution: {integrity: sha512-zbRt+lT+/H4fRItHshczHErVCQnitJk8MfMT24MqFJf3YL7SJJPqGIGeuOdvxXxM/AHFzKBl7WoyaYwqO9s3Kw==}
 
   thread-stream@4.2.1:
     resolution: {integrity: sha512-Stg6edJXC/6/xqGwSXwFokrUhChJ18amEjpKH89WrQQ0oVFDF+pUUcTpiwWhFUrE89Vf16FBOlwhaw+lescxMQ==}
@@ -2811,6 +2956,8 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
+  '@opentelemetry/api@1.10.0': {}
+
   '@oxc-project/types@0.164.0': {}
 
   '@photostructure/sqlite@1.2.1':
@@ -3117,6 +3264,8 @@ snapshots:
   bcrypt-pbkdf@1.0.2:
     dependencies:
       tweetnacl: 0.14.5
+
+  bintrees@1.0.2: {}
 
   bowser@2.15.1: {}
 
@@ -3426,6 +3575,11 @@ snapshots:
 
   process@0.11.10: {}
 
+  prom-client@15.1.3:
+    dependencies:
+      '@opentelemetry/api': 1.10.0
+      tdigest: 0.1.3
+
   punycode@2.3.1: {}
 
   pure-rand@8.4.2: {}
@@ -3536,6 +3690,10 @@ snapshots:
     dependencies:
       ansi-regex: 5.0.1
 
+  tdigest@0.1.3:
+    dependencies:
+      bintrees: 1.0.2
+
   thread-stream@4.2.1:
     dependencies:
       real-require: 1.0.0
@@ -3644,7 +3802,7 @@ snapshots:
       tsx: 4.23.16
       yaml: 2.9.1
 
-  vitest@4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)):
+  vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
       '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
@@ -3667,11 +3825,12 @@ snapshots:
       vite: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
+      '@opentelemetry/api': 1.10.0
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
 
-  vitest@4.1.12(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)):
+  vitest@4.1.12(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)):
     dependencies:
       '@vitest/expect': 4.1.12
       '@vitest/mocker': 4.1.12(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
@@ -3694,6 +3853,7 @@ snapshots:
       vite: 8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)
       why-is-node-running: 2.3.0
     optionalDependencies:
+      '@opentelemetry/api': 1.10.0
       '@types/node': 24.19.5
     transitivePeerDependencies:
       - msw

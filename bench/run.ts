@@ -12,6 +12,7 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
   oai: [],
+  search: [],
   harvest: [],
   forwarder: ['solr'],
   'extractor-memory': [],

@@ -11,6 +11,7 @@ const holds = (name) => app.name === `@accession/${name}` || `@accession/${name}
 const workers = {
   ...(holds('catalogue') && { 'oxigraph-worker': '../../packages/catalogue/src/oxigraph/oxigraph-worker.js' }),
   ...(holds('export-generator') && { 'dump-worker': '../export-generator/src/dumps/dump-worker.ts' }),
+  ...(holds('search') && { 'search-worker': '../../packages/search/src/following/search-worker.ts' }),
   ...(holds('cli') && { 'dashboard-worker': 'src/serving/dashboard-worker.ts' }),
 };
 

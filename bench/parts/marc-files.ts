@@ -19,10 +19,16 @@ export async function sampleRecords(paths: readonly string[]): Promise<MarcRecor
 }
 
 /** Writes the samples again and again, each time with a new 001, as ISO 2709. */
-export function writeMarcFile(path: string, samples: readonly MarcRecord[], count: number, first = 1): Promise<void> {
+export function writeMarcFile(
+  path: string,
+  samples: readonly MarcRecord[] | ((number: number) => MarcRecord),
+  count: number,
+  first = 1,
+): Promise<void> {
   function* records(): Iterable<Uint8Array> {
     for (let number = first; number < first + count; number++) {
-      const { leader, fields } = samples[number % samples.length] as MarcRecord;
+      const { leader, fields } =
+        typeof samples === 'function' ? samples(number) : (samples[number % samples.length] as MarcRecord);
       const id = { tag: '001', value: String(number).padStart(9, '0') };
       const written = toIso2709({ leader, fields: [id, ...fields.filter(({ tag }) => tag !== '001')] });
       if (written.kind !== 'written') throw new Error(written.reason);

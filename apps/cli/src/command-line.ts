@@ -123,6 +123,18 @@ const COMMANDS: readonly Entry[] = [
     load: async () => (await import('./commands/sources.ts')).sources,
   },
   {
+    usage: 'find <text...>',
+    about: 'find held records by words of title, name or subject, or by a standard number or id',
+    options: [new Option('--limit <number>', 'the most records to list (default: 50, and 1000 with --json)')],
+    load: async () => (await import('./commands/find.ts')).find,
+  },
+  {
+    usage: 'duplicates',
+    about: 'list the titles that are held more than once',
+    options: [new Option('--csv', 'print the result as CSV').conflicts('json')],
+    load: async () => (await import('./commands/duplicates.ts')).duplicates,
+  },
+  {
     usage: 'jobs [id]',
     about: 'list the jobs, or show one',
     load: async () => (await import('./commands/jobs.ts')).jobs,

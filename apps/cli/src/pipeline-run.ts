@@ -8,6 +8,7 @@ import { readPublishing } from '@accession/publishing';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder } from '@accession/stores';
 import type { Call } from './command.ts';
+import { indexBesideLoad } from './indexing.ts';
 import { openingFor } from './opening.ts';
 import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
 import { print, printJson } from './output/print.ts';
@@ -43,6 +44,7 @@ export function runPipeline(
         ? new SendsAfterJobs({ ...pipeline, catalogue }, settings, destinations, signal)
         : undefined;
     await keep(Promise.resolve(sends));
+    const finishIndex = flags.dryRun ? undefined : await indexBesideLoad(pipeline, settings, signal, keep);
     const result: RunResult = { reports: [], sent: [] };
     let wayOut = '';
     try {
@@ -57,7 +59,7 @@ export function runPipeline(
       }
       if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');
-        await publish(pipeline, settings, result, signal);
+        await Promise.all([publish(pipeline, settings, result, signal), finishIndex?.()]);
       }
       if (sends && destinations.length > 0) {
         // With no job, what an earlier command left unsent goes all the same.

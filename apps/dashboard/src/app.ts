@@ -19,6 +19,7 @@ import { oaiRoutes } from './routes/oai.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
+import { searchRoutes } from './routes/search.ts';
 import { render } from './views/layout.ts';
 import { problemPage } from './views/problem.ts';
 
@@ -48,6 +49,7 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/api', apiRoutes(dashboard));
   app.route('/api', downloadRoutes(dashboard));
   app.route('/', pageRoutes(dashboard));
+  app.route('/', searchRoutes(dashboard));
 
   app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
   app.onError((error, c) => {

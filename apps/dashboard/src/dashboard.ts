@@ -3,6 +3,7 @@ import type { JobStore } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { OaiProvider } from '@accession/oai';
 import type { PublishFile, Publishing, Scope } from '@accession/publishing';
+import type { Search } from '@accession/search';
 import type { Monitor } from '@accession/service';
 import type { Storage } from '@accession/storage';
 import type { Uploads } from '@accession/uploads';
@@ -15,6 +16,7 @@ export interface DashboardAdapters {
   readonly query: Storage;
   /** Only to be read. There is none beside Aleph, or before an importer has made it. */
   readonly catalogue?: () => Promise<Catalogue | undefined>;
+  readonly search: Search;
   readonly log: Logger;
   readonly monitor: Pick<Monitor, 'health' | 'metrics'>;
 }

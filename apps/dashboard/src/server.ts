@@ -22,15 +22,16 @@ const HEADERS_MS = 60_000;
 const SILENCE_MS = 10 * 60_000;
 
 export async function startDashboard(
-  { jobs, query, catalogue, log, monitor }: DashboardAdapters,
+  adapters: DashboardAdapters,
   settings: DashboardSettings,
   access: Access,
 ): Promise<RunningDashboard> {
+  const { jobs, catalogue, search, log } = adapters;
   const { HOST, PORT, ACCESSION_DATA: data } = settings;
   const exports = resolve(settings.FILE_OUTPUT_DIR ?? dataFolder(data).exports);
   const [uploads, publishing] = [new Uploads(data), followPublishing(settings)];
   const oai = catalogue && new OaiProvider({ jobs, catalogue, log }, settings);
-  const app = createApp({ jobs, query, catalogue, log, monitor, exports, uploads, settings, publishing, oai }, access);
+  const app = createApp({ ...adapters, exports, uploads, settings, publishing, oai }, access);
   // The other services of this process need the real `Request` and `Response`.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
 
@@ -38,6 +39,7 @@ export async function startDashboard(
   const server = createServer({ requestTimeout: 0, headersTimeout: HEADERS_MS }, listener).setTimeout(SILENCE_MS);
   const listening = await listenOn(server, HOST, PORT);
   oai?.watchPublishing();
+  if (catalogue) search.follow(log);
   const { address, port } = listening.address;
   const host = ['0.0.0.0', '::'].includes(address) ? 'localhost' : isIPv6(address) ? `[${address}]` : address;
   return { url: `http://${host}:${port}/`, close: () => listening.close().finally(() => oai?.close()) };

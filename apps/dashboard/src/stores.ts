@@ -1,5 +1,6 @@
 import { type Catalogue, openCatalogueToRead } from '@accession/catalogue';
 import { dataFolder } from '@accession/disk';
+import { Search } from '@accession/search';
 import type { Keep, Opening } from '@accession/service';
 import { openStorage } from '@accession/storage';
 import { openJobStore } from '@accession/stores';
@@ -12,13 +13,14 @@ export async function openDashboardStores(
   settings: ServiceSettings,
   opening: Opening,
   keep: Keep,
-): Promise<Pick<DashboardAdapters, 'jobs' | 'query' | 'catalogue'>> {
+): Promise<Pick<DashboardAdapters, 'jobs' | 'query' | 'catalogue' | 'search'>> {
   const where = { bucket: settings.QUERY_S3_BUCKET, folder: dataFolder(settings.ACCESSION_DATA).query };
-  return {
+  const stores = {
     jobs: await keep(openJobStore(settings, opening)),
     query: await keep(openStorage(where, settings, opening)),
     catalogue: (await keep(Promise.resolve(catalogueOnDemand(settings, opening)))).open,
   };
+  return { ...stores, search: await keep(Promise.resolve(new Search(stores, settings))) };
 }
 
 /** Few requests need the catalogue, so the dashboard starts without it, and stays healthy while it is away. */

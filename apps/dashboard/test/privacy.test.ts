@@ -21,6 +21,8 @@ const ALWAYS_OPEN = /^\/(health|sign-in|sign-out|assets\/.*)$/;
 const PUBLISHED = /^\/(|index\.json|oai|(exports|collected|records)\/.*)$/;
 
 const QUERIES = {
+  '/search': ['q=title'],
+  '/held': ['source=gpo&id=gpo-1', 'source=vendor&id=vendor-1'],
   '/history': ['record=1'],
   '/api/history': ['record=1'],
   '/oai': [

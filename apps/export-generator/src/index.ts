@@ -1,5 +1,5 @@
+export { csvLine } from '@accession/records';
 export { checkDumps } from './check-dumps.ts';
-export { csvLine } from './dumps/csv.ts';
 export { cellOf } from './dumps/terms.ts';
 export { type ExportResult, exportIfChanged } from './export-if-changed.ts';
 export type { ExportAdapters } from './exporter.ts';

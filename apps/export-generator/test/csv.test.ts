@@ -1,7 +1,7 @@
+import { csvLine } from '@accession/records';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvLine } from '../src/dumps/csv.ts';
 
 test.each(['=1+1', '@x', '+A1', '-2+3', '-cmd|x!A0', '\t=1', ' =1', '\r=1'])(
   '%j stays text in a spreadsheet',

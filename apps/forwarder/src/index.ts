@@ -1,3 +1,4 @@
+export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from '@accession/outgoing';
 export { SendsAfterJobs } from './after-jobs.ts';
 export type { Destination } from './destination-file.ts';
 export { destinationFolder, readDestination, readDestinations } from './destinations.ts';
@@ -7,4 +8,3 @@ export { countUnsent, isFollowing, sendTo } from './send.ts';
 export { emptyResult } from './sending/sending.ts';
 export { type ForwardOptions, forward } from './service.ts';
 export { forwarderSettings } from './settings.ts';
-export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from './shown-receipts.ts';

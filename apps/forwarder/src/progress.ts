@@ -1,4 +1,5 @@
 import { findFollower, type JobStore, listFollowers, saveFollower } from '@accession/jobs';
+import { DESTINATION_PREFIX as PREFIX } from '@accession/outgoing';
 import type { Destination } from './destination-file.ts';
 
 /** How far a destination has got: what it keeps as a follower of the feed. */
@@ -15,8 +16,6 @@ export interface Progress {
   /** Those of which it has ever been sent a record. */
   readonly sources: readonly string[];
 }
-
-const PREFIX = 'destination ';
 
 /** Under a changed file it begins at the feed's start again, where the receipts tell what need not be sent. */
 export async function readProgress(jobs: JobStore, { name, key, digest, adapter }: Destination): Promise<Progress> {

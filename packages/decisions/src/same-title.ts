@@ -7,9 +7,9 @@
 import {
   kindOf,
   type MarcRecord,
+  oclcNumberIn001,
   type StandardNumber,
   standardNumbers,
-  oclcNumberIn001,
   titleOf,
 } from '@accession/records';
 import { areTitlesAlike, isSameText } from './wording.ts';

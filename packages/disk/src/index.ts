@@ -1,5 +1,5 @@
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
-export { Database, type SqlValue } from './database.ts';
+export { Database, type SqlValue, sqliteCodeOf } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
 export { checkFormatVersion } from './format-version.ts';
 export { isDeadProcess, thisProcess } from './process-identity.ts';

@@ -1,2 +1,3 @@
 export * from './outgoing-id.ts';
 export * from './outgoing-record.ts';
+export * from './shown-receipts.ts';

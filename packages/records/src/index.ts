@@ -19,6 +19,7 @@ export { originalOfListed, REJECTED_IDS_HEADER } from './rejects/listed-id.ts';
 export { isNameOfRejects, isNameOfRejectsToDelete, rejectsSuffix } from './rejects/names.ts';
 export { inOaiRecord } from './rejects/oai-record.ts';
 export { originalOf, originalOfLines, originalOfPacked } from './rejects/original.ts';
+export { csvLine } from './tables/csv-line.ts';
 export { LINE_BREAK } from './tables/lines.ts';
 export { digitsLost, restoredNumber } from './tables/numbers.ts';
 export { DELIMITERS, protectedText, type Row, rowsOf, SEPARATOR_LINE } from './tables/rows.ts';

@@ -5,6 +5,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { groupsOfSameTitle, MOST_WITH_NUMBER, type TitleKeys } from '@accession/decisions';
 import type { SourcedKey } from '@accession/outgoing';
+import { csvLine } from '@accession/records';
 import type { Listed, SearchIndex } from './search-index.ts';
 import { termOf } from './terms.ts';
 
@@ -49,14 +50,16 @@ export function sharedNumbers(record: Listed, group: readonly Listed[]): string[
   return record.titleKeys?.numbers.filter(isShared) ?? [];
 }
 
-/** A table with a heading, and a row for each record. */
-export function* duplicatesAsRows(groups: Iterable<readonly Listed[]>): Iterable<string[]> {
-  yield ['group', 'source', 'id', 'title', 'shared numbers'];
+/** A heading, and a line for each record. */
+export function* duplicatesAsCsv(groups: Iterable<readonly Listed[]>): Iterable<string> {
+  yield 'group,source,id,title,numbers\n';
   let count = 0;
   for (const group of groups) {
     count += 1;
-    for (const record of group)
-      yield [String(count), record.source, record.id, record.title ?? '', sharedNumbers(record, group).join('; ')];
+    for (const record of group) {
+      const { source, id, title } = record;
+      yield csvLine([String(count), source, id, title ?? '', sharedNumbers(record, group).join('; ')], true);
+    }
   }
 }
 

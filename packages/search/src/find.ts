@@ -16,7 +16,10 @@ export function positionsFor(index: SearchIndex, given: string, limit: number): 
   if (given.length > LONGEST_TEXT) {
     throw new UsageError(`the search text is longer than ${formatCount(LONGEST_TEXT)} characters: give a few words`);
   }
-  const text = given.toWellFormed().replace(/\p{Cc}/gu, ' ').trim();
+  const text = given
+    .toWellFormed()
+    .replace(/\p{Cc}/gu, ' ')
+    .trim();
   const name = text.replace(/^<(.*)>$/, '$1');
   const found = new Set(keysIn(name).flatMap((key) => index.positionOf(key) ?? []));
   for (const query of text === '' ? [] : queriesFor(text, name)) {

@@ -1,3 +1,3 @@
-export { duplicatesAsRows } from './duplicates.ts';
-export { Search, type SearchSettings } from './search.ts';
+export { duplicatesAsCsv, sharedNumbers } from './duplicates.ts';
+export { Search } from './search.ts';
 export type { Listed } from './search-index.ts';

@@ -13,12 +13,12 @@ import { emptyIfForeign, readFeed, readPrunedTexts } from './following/catch-up.
 import { IndexingThread, type IndexingWork } from './following/indexing-thread.ts';
 import { type Listed, SearchIndex } from './search-index.ts';
 
-export type SearchSettings = IndexingWork['settings'];
-
 export interface SearchAdapters {
   readonly jobs: JobStore;
   /** It is asked only for records whose texts format 1 has pruned. */
   readonly catalogue?: (() => Promise<Pick<Catalogue, 'get'> | undefined>) | undefined;
+  /** Stops what is under way. */
+  readonly signal?: AbortSignal;
 }
 
 /** Results, of which only those that are wanted get read. */
@@ -46,8 +46,9 @@ export class Search {
   #opening: Promise<Opened | undefined> = Promise.resolve(undefined);
   #catchingUp: Promise<unknown> = Promise.resolve();
 
-  constructor(adapters: SearchAdapters, { ACCESSION_DATA, MONGO_URI, MONGO_DATABASE }: SearchSettings) {
+  constructor(adapters: SearchAdapters, { ACCESSION_DATA, MONGO_URI, MONGO_DATABASE }: IndexingWork['settings']) {
     this.#adapters = adapters;
+    adapters.signal?.addEventListener('abort', () => void this.close().catch(() => {}), { once: true });
     const path = join(dataFolder(ACCESSION_DATA).state, 'search', 'index.sqlite');
     this.#work = { path, settings: { ACCESSION_DATA, MONGO_URI, MONGO_DATABASE } };
   }

@@ -18,7 +18,9 @@ export const duplicates: Command<{ readonly csv?: true }> = (call) =>
         const rows = group.map(({ source, id, title }) => [source, id, title ?? ''].map(plain));
         await print([...tableLines(rows), '']);
       }
-      await print([`${count > 0 ? counted(count, 'title') : 'no title'} ${count > 1 ? 'are' : 'is'} held more than once`]);
+      await print([
+        `${count > 0 ? counted(count, 'title') : 'no title'} ${count > 1 ? 'are' : 'is'} held more than once`,
+      ]);
     }
     return EXIT.ok;
   });

@@ -5,6 +5,7 @@ import { readPublishing } from '@accession/publishing';
 import { EXIT, withAdapters } from '@accession/service';
 import { adoptCatalogue, rebuild as fill, forgetBuckets, nameJobStore, requireJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
+import { remakeIndex } from '../indexing.ts';
 import { openingFor } from '../opening.ts';
 import { print, printJson } from '../output/print.ts';
 import { openStores, readPipelineSettings } from '../pipeline.ts';
@@ -40,6 +41,7 @@ export const rebuild: Command<{ readonly keepCatalogue?: true }> = ({ flags, lay
 
     const published: Published = {};
     await publish(pipeline, settings, published, signal);
+    await remakeIndex(pipeline, settings, signal);
     if (flags.json) await printJson({ records, changed, exports: published.exported?.files ?? [] });
     else await print([...lines, '', ...publishedLines(published)]);
     return EXIT.ok;

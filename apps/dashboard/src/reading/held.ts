@@ -1,4 +1,12 @@
-import { CATALOGUE, type HistoryRow, isChange, type JobStore, type Kept, type LedgerRow, searchName } from '@accession/jobs';
+import {
+  CATALOGUE,
+  type HistoryRow,
+  isChange,
+  type JobStore,
+  type Kept,
+  type LedgerRow,
+  searchName,
+} from '@accession/jobs';
 import { receiptsOfRecord, type ShownReceipt, type SourcedKey } from '@accession/outgoing';
 import { describe, recordFromText } from '@accession/records';
 import type { Listed } from '@accession/search';

@@ -61,7 +61,8 @@ function receiptRow({ destination, address, action, status, remoteId, reason, at
 }
 
 function versions({ row, delivered }: Held): Html {
-  if (row.after === undefined) return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
+  if (row.after === undefined)
+    return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
   const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered });
   if (!edits) {
     // An RDF record may be merged from several deliveries.

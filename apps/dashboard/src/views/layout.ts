@@ -5,7 +5,7 @@ import type { Exchange } from '../dashboard.ts';
 /** Markup in which every value that was put in has been escaped. */
 export type Html = ReturnType<typeof html>;
 
-const SECTIONS = { Jobs: '/', 'Record history': '/history', Published: '/published' };
+const SECTIONS = { Jobs: '/', Duplicates: '/duplicates', 'Record history': '/history', Published: '/published' };
 
 export interface Page {
   readonly title: string;
@@ -14,9 +14,14 @@ export interface Page {
   readonly body: Html;
   /** How soon the script fetches the page again, to renew its `data-live` parts. */
   readonly refreshMs?: number;
+  /** What the search box holds. */
+  readonly searched?: string;
 }
 
-export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Page): Response | Promise<Response> {
+export function render(
+  c: Exchange,
+  { title, section, body, refreshMs = 0, searched }: Page,
+): Response | Promise<Response> {
   const fault = isStaff(c) && c.get('publishFault');
   return c.html(html`<!doctype html>
 <html lang="en">
@@ -27,6 +32,7 @@ export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Pag
     <link rel="icon" href="/assets/icon.svg">
     <link rel="stylesheet" href="/assets/base.css">
     <link rel="stylesheet" href="/assets/pages.css">
+    <link rel="stylesheet" href="/assets/search.css">
     <script type="module" src="/assets/live.js"></script>
   </head>
   <body>
@@ -34,6 +40,7 @@ export function render(c: Exchange, { title, section, body, refreshMs = 0 }: Pag
     <header class="masthead">
       <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="26" height="26">Accession</a>
       ${section && menu(section)}
+      ${section && isStaff(c) && searchBox(searched)}
       ${c.get('standing') === 'signed in' && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
     </header>
     <p id="offline" class="notice bad" role="alert" hidden>The server does not answer, so this page may be out of date.</p>
@@ -51,6 +58,15 @@ function menu(current: Page['section']): Html {
     ([name, url]) => html`<a href="${url}" aria-current="${name === current ? 'page' : 'false'}">${name}</a>`,
   );
   return html`<nav aria-label="Sections">${links}</nav>`;
+}
+
+function searchBox(text = ''): Html {
+  return html`
+    <form class="find" role="search" aria-label="Held records" action="/search">
+      <input type="search" name="q" value="${text}" dir="auto" maxlength="2000" spellcheck="false"
+        aria-label="Search the held records" placeholder="Title, name, ISBN or id">
+      <button>Search</button>
+    </form>`;
 }
 
 export function emptyState(heading: string, advice: Html | string): Html {

@@ -1,3 +1,5 @@
+import type { SourcedKey } from '@accession/outgoing';
+
 type Query = Readonly<Record<string, string | number | null | undefined>>;
 
 /** Parameters with no value are left out. */
@@ -10,6 +12,11 @@ export function withQuery(path: string, query: Query): string {
 
 export function jobUrl(id: string): string {
   return `/jobs/${encodeURIComponent(id)}`;
+}
+
+/** The id is no part of the path, where a browser would resolve one like "..". */
+export function heldUrl({ source, format, id }: SourcedKey): string {
+  return withQuery('/held', { source, id, format: format === 'marc' ? undefined : format });
 }
 
 export function recordUrl(job: string, sequence: number): string {

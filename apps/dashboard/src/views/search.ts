@@ -9,7 +9,11 @@ const WHAT_IS_FOUND = 'Search for words of a title, a name or a subject, or for 
 
 export function searchPage(text: string, results: ResultPage<Listed> | undefined): Page {
   if (!results) {
-    return { title: 'Search', section: 'other', body: html`<h1>Search</h1>${emptyState('Find a record', WHAT_IS_FOUND)}` };
+    return {
+      title: 'Search',
+      section: 'other',
+      body: html`<h1>Search</h1>${emptyState('Find a record', WHAT_IS_FOUND)}`,
+    };
   }
   const body = html`
     <h1>Search <span class="quiet">for <bdi>${text}</bdi></span></h1>

@@ -1,7 +1,6 @@
 import type { HeldRecord } from '@accession/catalogue';
 import { type Scope, withoutHidden } from '@accession/publishing';
-import { recordFromText, toMarcXml, toTurtle, triplesOf } from '@accession/records';
-import { csvLine } from './csv.ts';
+import { csvLine, recordFromText, toMarcXml, toTurtle, triplesOf } from '@accession/records';
 import { recordRow } from './record-row.ts';
 
 export interface Batch {

@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { type Catalogue, type HeldRecord, type RecordFilter, UNCHANGED } from '@accession/catalogue';
 import { hasSource, type Scope } from '@accession/publishing';
-import { MARCXML_CLOSING, MARCXML_OPENING } from '@accession/records';
+import { csvLine, MARCXML_CLOSING, MARCXML_OPENING } from '@accession/records';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
 import type { ExportSettings } from '../settings.ts';
-import { csvLine } from './csv.ts';
 import type { Dumper } from './dumper.ts';
 import { RECORD_COLUMNS } from './record-row.ts';
 import { type Batch, type Pieces, piecesOf } from './record-texts.ts';

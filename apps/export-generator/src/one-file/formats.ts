@@ -1,5 +1,6 @@
 import { UsageError } from '@accession/config';
 import {
+  csvLine,
   MARCXML_CLOSING,
   MARCXML_OPENING,
   type MarcRecord,
@@ -10,7 +11,6 @@ import {
   toTurtle,
   triplesOf,
 } from '@accession/records';
-import { csvLine } from '../dumps/csv.ts';
 import { RECORD_COLUMNS, recordRow } from '../dumps/record-row.ts';
 
 export interface FileFormat {

@@ -1,5 +1,5 @@
 export { identityBy, idFieldNamed, isChosenKey, matchKeysOfListed, namesIn } from './chosen-id.ts';
-export { bareIsbn, phrase, titleOf } from './description.ts';
+export { bareDoi, bareIsbn, phrase, titleOf } from './description.ts';
 export { encodingNamed } from './encodings.ts';
 export {
   agencyInId,
@@ -21,8 +21,8 @@ export { toMrk } from './lines/write-mrk.ts';
 export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
 export { controlValue, subfieldValues } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
-export { isbn13, type StandardNumber, standardNumbers, systemNumberOf } from './numbers.ts';
-export { isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
+export { isbn13, oclcNumberIn001, type StandardNumber, standardNumbers, systemNumberOf } from './numbers.ts';
+export { headingOf, isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
 export { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
 export { isMappedProperty } from './vocabulary.ts';
 export { type Work, workOf } from './work.ts';

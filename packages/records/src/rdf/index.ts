@@ -2,7 +2,7 @@ export { rdfTriples } from './catalogue-triples.ts';
 export { describeRdf } from './describe.ts';
 export { quoted, termText } from './literal.ts';
 export { type Merged, mergeRdf, replacesValuesOf } from './merge.ts';
-export { type RdfRecord, rdfId, sharedLabel } from './rdf-record.ts';
+export { type RdfRecord, rdfId, sharedLabel, triplesIn } from './rdf-record.ts';
 export { limitPassedBy, whyRdfIsTooLarge } from './record-limit.ts';
 export { hasScheme } from './spelling.ts';
 export { toTurtle } from './to-turtle.ts';

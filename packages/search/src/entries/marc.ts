@@ -70,7 +70,14 @@ export function entryOfMarc(record: MarcRecord): Entry {
   const titleKeys = titleKeysOf(record);
   for (const number of titleKeys?.numbers ?? []) terms.push(termOf('sameTitle', number));
   const title = titleKeys?.title ?? titleOf(record) ?? headingOf(record);
-  return { title, byline: isAuthority ? 'authority record' : bylineOf(record, unimarc), titleKeys, titles, others, terms };
+  return {
+    title,
+    byline: isAuthority ? 'authority record' : bylineOf(record, unimarc),
+    titleKeys,
+    titles,
+    others,
+    terms,
+  };
 }
 
 /** An 880 holds another field in its own script, and names that field in $6. */

@@ -1,6 +1,8 @@
-import type { JobStore, Receipt, ReceiptCounts } from '@accession/jobs';
-import { outgoingId, type SourcedKey } from '@accession/outgoing';
-import { listProgress } from './progress.ts';
+import { type JobStore, listFollowers, type Receipt, type ReceiptCounts } from '@accession/jobs';
+import { outgoingId, type SourcedKey } from './outgoing-id.ts';
+
+/** A destination follows the feed under this and its key. */
+export const DESTINATION_PREFIX = 'destination ';
 
 interface Place {
   readonly destination: string;
@@ -33,6 +35,9 @@ export async function receiptsOfJob(jobs: JobStore, job: string): Promise<JobRec
 }
 
 async function places(jobs: JobStore): Promise<(key: string) => Place> {
-  const known = await listProgress(jobs);
-  return (key) => ({ destination: known.get(key)?.name ?? key, address: known.get(key)?.address ?? '' });
+  const states = new Map((await listFollowers(jobs)).map(({ name, state }) => [name, state]));
+  return (key) => {
+    const { name = key, address = '' } = (states.get(DESTINATION_PREFIX + key) ?? {}) as Record<string, string>;
+    return { destination: name, address };
+  };
 }
