@@ -133,7 +133,7 @@ services:
       - *inbox
       - exports:/share/exports:ro
       - token:/token:ro
-      # Sessions, and the index for OAI-PMH. Both can be made again.
+      # Sessions, and the indexes for searching and OAI-PMH. All can be made again.
       - dashboard:/var/lib/accession/state
 
   # The command, with the stack's settings: docker compose run --rm accession check
@@ -152,6 +152,8 @@ services:
       - exports:/share/exports
       - outbox:/var/lib/accession/outbox
       - rejects:/var/lib/accession/rejects
+      # The search index, which each command would otherwise make again.
+      - commands:/var/lib/accession/state
     depends_on: *after-setup
 
   passwords:
@@ -246,6 +248,7 @@ networks:
     internal: true
 
 volumes:
+  commands:
   dashboard:
   exports:
   mongodb:

@@ -27,12 +27,15 @@ export interface TitleKeys {
 export const MOST_WITH_NUMBER = 100;
 const MOST_NUMBERS = 100;
 
-/** Gives `undefined` for a record that is the same as no other: it has no title, no number, or is not bibliographic. */
-export function titleKeysOf(record: MarcRecord): TitleKeys | undefined {
+/**
+ * Gives `undefined` for a record that is the same as no other: it has no title, no number, or is not bibliographic.
+ * `stated` are its `standardNumbers`, for a caller that has read them already.
+ */
+export function titleKeysOf(record: MarcRecord, stated?: readonly StandardNumber[]): TitleKeys | undefined {
   const title = kindOf(record) === 'bibliographic' ? titleOf(record) : undefined;
   if (!title || !/[\p{L}\p{N}]/u.test(title)) return undefined;
   const isSerial = 'si'.includes(record.leader.charAt(7));
-  const numbers = [...standardNumbers(record), ...oclcNumberIn001(record)]
+  const numbers = [...(stated ?? standardNumbers(record)), ...oclcNumberIn001(record)]
     .filter((number) => namesTitle(number, isSerial))
     .map(({ kind, scheme, value }) => (scheme ? `${kind} (${scheme})${value}` : `${kind} ${value}`));
   if (numbers.length === 0) return undefined;

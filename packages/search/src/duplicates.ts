@@ -43,11 +43,15 @@ export function findSameTitle(index: SearchIndex, key: SourcedKey): Listed[] {
   return group?.filter(({ position }) => position !== own) ?? [];
 }
 
-/** The numbers that a record has in common with the others of its group. */
+/** For people: the numbers that a record has in common with the others of its group. Obscure ones come only alone. */
 export function sharedNumbers(record: Listed, group: readonly Listed[]): string[] {
   const isShared = (number: string): boolean =>
     group.some(({ position, titleKeys }) => position !== record.position && titleKeys?.numbers.includes(number));
-  return record.titleKeys?.numbers.filter(isShared) ?? [];
+  const shared = (record.titleKeys?.numbers.filter(isShared) ?? []).map((number) =>
+    number.replace('system number (ocolc)', 'OCLC '),
+  );
+  const familiar = shared.filter((number) => /^[A-Z]/.test(number));
+  return familiar.length > 0 ? familiar : shared;
 }
 
 /** A heading, and a line for each record. */

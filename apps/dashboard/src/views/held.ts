@@ -32,7 +32,7 @@ export function heldPage(held: Held): Page {
     })}
     ${withheld && html`<p class="notice">A newer version was delivered, and the profile has kept it out: ${withheld.fault}</p>`}
     ${(sameTitle.length > 0 || held.behind > 0) && sameTitleList(held)}
-    ${receipts.length > 0 && html`<h2>At the destinations</h2><ul class="card rows found">${receipts.map(receiptRow)}</ul>`}
+    ${receipts.length > 0 && html`<h2>At the destinations</h2><ul class="card rows found">${receipts.map((receipt) => receiptRow(receipt, held))}</ul>`}
     ${versions(held)}`;
   return { title, section: 'other', body };
 }
@@ -45,12 +45,14 @@ function sameTitleList({ source, sameTitle, behind }: Held): Html {
     ${sameTitle.length > 0 && recordList(sameTitle)}`;
 }
 
-function receiptRow({ destination, address, action, status, remoteId, reason, at }: ShownReceipt): Html {
+function receiptRow(receipt: ShownReceipt, held: Held): Html {
+  const { destination, address, job, action, status, remoteId, reason, at } = receipt;
   const outcome = RECEIPT_WORDS[action === 'delete' ? 'deletion' : 'record'][status];
   return html`
     <li>
       <div>
         <bdi class="name">${destination}</bdi><small>${address}</small>
+        ${job !== held.job?.id && html`<p class="remark">This receipt is from before the record’s last change.</p>`}
         ${reason && html`<p class="remark">${sentence(reason)}</p>`}
       </div>
       <div>

@@ -8,6 +8,7 @@ import {
   type MarcRecord,
   oclcNumberIn001,
   phrase,
+  type StandardNumber,
   standardNumbers,
   subfieldValues,
   titleOf,
@@ -56,7 +57,8 @@ const UNIMARC_AUTHORITY = readings({ '2XX': { titles: TEXT }, '4XX 7XX': { other
 export function entryOfMarc(record: MarcRecord): Entry {
   const [isAuthority, unimarc] = [kindOf(record) === 'authority', isUnimarc(record)];
   const byTag = isAuthority ? (unimarc ? UNIMARC_AUTHORITY : AUTHORITY) : unimarc ? UNIMARC : MARC_21;
-  const [titles, others, terms]: [string[], string[], string[]] = [[], [], numberTermsOf(record)];
+  const numbers = standardNumbers(record);
+  const [titles, others, terms]: [string[], string[], string[]] = [[], [], numberTermsOf(record, numbers)];
   for (const field of record.fields) {
     if (!('subfields' in field)) continue;
     const tag = tagOf(field);
@@ -67,7 +69,7 @@ export function entryOfMarc(record: MarcRecord): Entry {
       terms.push(...numbersIn(text).map((number) => termOf('related', number)));
     if (tag === (unimarc ? '200' : '245')) terms.push(termOfTitle(subfieldValues(field, 'a').join(' ')));
   }
-  const titleKeys = titleKeysOf(record);
+  const titleKeys = titleKeysOf(record, numbers);
   for (const number of titleKeys?.numbers ?? []) terms.push(termOf('sameTitle', number));
   const title = titleKeys?.title ?? titleOf(record) ?? headingOf(record);
   return {
@@ -85,10 +87,10 @@ function tagOf(field: DataField): string {
   return field.tag === '880' ? (subfieldValues(field, '6')[0]?.slice(0, 3) ?? '245') : field.tag;
 }
 
-function numberTermsOf(record: MarcRecord): string[] {
+function numberTermsOf(record: MarcRecord, numbers: readonly StandardNumber[]): string[] {
   const own = controlValue(record, '001')?.trim() ?? '';
   const terms = own ? [termOf('id', own)] : [];
-  for (const { kind, scheme, value, isFormer } of [...standardNumbers(record), ...oclcNumberIn001(record)]) {
+  for (const { kind, scheme, value, isFormer } of [...numbers, ...oclcNumberIn001(record)]) {
     const sign = isFormer ? 'related' : 'number';
     terms.push(termOf(sign, value));
     if (kind === 'system number' && scheme) terms.push(termOf(sign, `(${scheme})${value}`));
