@@ -44,6 +44,26 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'JSON-LD object had keys that its context does not define; its outcome names them',
     'JSON-LD objects had keys that their context does not define; the outcomes name them',
   ],
+  'key-twice': [
+    'JSON-LD object had a key twice, of which only the last was read',
+    'JSON-LD objects had a key twice, of which only the last was read',
+  ],
+  'no-iri': [
+    'record is a blank node, so a changed file will make a new record of it',
+    'records are blank nodes, so a changed file will make new records of them',
+  ],
+  'direction-dropped': [
+    'record had text with a direction, which was dropped',
+    'records had text with a direction, which was dropped',
+  ],
+  'blank-node-joined': [
+    'record has a blank node that stands in several files, which were taken for parts of one dump',
+    'records have blank nodes that stand in several files, which were taken for parts of one dump',
+  ],
+  'long-subfield-code': [
+    'record has a subfield code of several characters, which MARCXML is given as $?',
+    'records have subfield codes of several characters, which MARCXML is given as $?',
+  ],
   'values-removed': ['earlier RDF value went', 'earlier RDF values went'],
   'nothing-to-delete': [
     'deletion named an id that this source does not hold',
@@ -123,7 +143,10 @@ export function jobJson(job: Job): Record<string, unknown> {
 
 /** For a dry run under a profile: each rule and check, with what it did. */
 export function stepsOf(job: Job): (StoredProfile['steps'][number] & StepTally)[] | undefined {
-  const steps = (job.dryRun && job.counts.read > 0 && requestOf(job).profile?.steps) || [];
+  const { read, deleted } = job.counts;
+  // Rules do not apply to deletions, so it would mislead to say that they never matched.
+  const isOnlyDeletions = read === deleted + (job.skippedBecause.nothingToDelete ?? 0) && !job.tallies?.length;
+  const steps = (job.dryRun && !isOnlyDeletions && requestOf(job).profile?.steps) || [];
   if (steps.length === 0) return undefined;
   return steps.map((step, index) => ({ ...step, ...(job.tallies?.[index] ?? { records: 0, examples: [] }) }));
 }
@@ -153,7 +176,7 @@ export function describeNotes(job: Job): string[] {
   if (job.origin.kind !== 'delivery') return sentences;
   const { listedIds = 0, isIgnored } = job.origin;
   if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
-  if (listedIds > 0 && job.counts.deleted === 0 && (job.skippedBecause.nothingToDelete ?? 0) >= listedIds)
+  if (listedIds > 0 && job.counts.deleted === 0 && (job.notes['nothing-to-delete'] ?? 0) >= listedIds)
     sentences.push(
       'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
     );

@@ -1,5 +1,15 @@
 import { closest } from 'fastest-levenshtein';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+} from 'yaml';
 import type { z } from 'zod';
 import { UsageError } from '../usage-error.ts';
 import { keysAt } from './json-schema.ts';
@@ -12,9 +22,17 @@ export interface YamlFile<Value> {
   readonly plain: Readonly<Record<string, unknown>>;
   /** The line of a key or a list's item, like `['rules', 2]`. */
   lineOf(path: Path): number;
+  /** The file's text with another value for a key that has one. All else keeps its line. */
+  textWith(path: Path, value: string): string;
 }
 
 const MOST_BYTES = 256 * 1024;
+
+const BACKSLASHES = 'put a text with backslashes in single quotes';
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: BACKSLASHES,
+  BLOCK_AS_IMPLICIT_KEY: 'put a text with a colon in quotes, and begin the keys of one item in the same column',
+};
 
 /**
  * Reads a configuration file, or throws a `UsageError` that names its path and line. Every scalar is text, so that `035`
@@ -26,19 +44,39 @@ export function parseYamlFile<Schema extends z.ZodType>(
   schema: Schema,
 ): YamlFile<z.output<Schema>> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(textOf(path, bytes), { schema: 'failsafe', lineCounter, prettyErrors: false });
+  const text = textOf(path, bytes);
+  const document = parseDocument(text, { schema: 'failsafe', lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => Math.max(lineCounter.linePos(offset).line, 1);
   const lineOf = (place: Path): number => lineAt(offsetOf(document, place));
+  const textWith = (place: Path, value: string): string => replaced(text, document.getIn(place, true), value);
   const [error] = [...document.errors, ...document.warnings];
-  if (error) throw new UsageError(`${path}, line ${lineAt(error.pos[0])}: this is not valid YAML (${error.message})`);
+  if (error) {
+    const advice = ADVICE[error.code] ? `: ${ADVICE[error.code]}` : '';
+    throw new UsageError(`${path}, line ${lineAt(error.pos[0])}: this is not valid YAML (${error.message})${advice}`);
+  }
+  visit(document, {
+    Scalar(_, scalar) {
+      const fault = whyMisread(scalar);
+      if (fault) throw new UsageError(`${path}, line ${lineAt(scalar.range?.[0] ?? 0)}: ${fault}`);
+    },
+  });
 
   const plain = plainOf(path, document);
   const result = schema.safeParse(plain);
-  if (result.success) return { value: result.data, plain, lineOf };
+  if (result.success) return { value: result.data, plain, lineOf, textWith };
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
   const place = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
   throw new UsageError(`${path}, line ${lineOf(place)}: ${describe(issue, document, schema)}`);
+}
+
+/** Valid YAML that says something else than its writer thinks. */
+function whyMisread({ type, value }: Scalar): string | undefined {
+  if (type === 'PLAIN' && /^[“‘„].*[”’“]$/s.test(String(value)))
+    return `the quotes around ${value} are curly, and would be part of the text: type straight ones`;
+  return type === 'QUOTE_DOUBLE' && String(value).includes('\b')
+    ? `\\b is read as a backspace: ${BACKSLASHES}`
+    : undefined;
 }
 
 function textOf(path: string, bytes: Uint8Array): string {
@@ -49,6 +87,13 @@ function textOf(path: string, bytes: Uint8Array): string {
   } catch {
     throw new UsageError(`${path} is not UTF-8: save it in that encoding`);
   }
+}
+
+function replaced(text: string, node: unknown, value: string): string {
+  if (!isNode(node) || !node.range) return text;
+  const [start, end] = node.range;
+  const lineBreaks = text.slice(start, end).match(/\n */g) ?? [];
+  return text.slice(0, start) + JSON.stringify(value) + lineBreaks.join('') + text.slice(end);
 }
 
 function plainOf(path: string, document: Document): Record<string, unknown> {
@@ -64,6 +109,8 @@ function describe(issue: z.core.$ZodIssue, document: Document, schema: z.ZodType
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const keys = keysAt(schema, issue.path);
+    const owner = [...keys.keys()].find((one) => keysAt(schema, [...issue.path, one, 0]).has(key));
+    if (owner) return `"${key}" is no key here: it belongs in an item of ${owner}, in line with that item's other keys`;
     const nearest = closest(key.toLowerCase(), [...keys.keys()]);
     return `"${key}" is no key here; the nearest is ${nearest}: ${keys.get(nearest)}`;
   }

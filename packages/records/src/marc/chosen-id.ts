@@ -46,7 +46,7 @@ export function isChosenKey(match: string | undefined): boolean {
   return match?.charAt(2) === SIGN;
 }
 
-function keyOf(kind: Kind, field: string, name: string): string {
+export function keyOf(kind: Kind, field: string, name: string): string {
   return field === '001' ? `${kind.slice(0, 2)} ${name}` : `${kind.slice(0, 2)}${SIGN}${field.slice(0, 5)} ${name}`;
 }
 
