@@ -8,11 +8,13 @@ import { installation } from './accession.ts';
 export async function serving({
   env = {},
   args = [],
+  token = undefined,
   accession = installation(env),
   server = accession.start('serve', ...args, '--port', '0', '-DWATCH_SETTLE_SECONDS=1'),
 } = {}) {
   const url = await eventually(() => /http:\S+(?=\/\n)/.exec(server.stdout())?.[0] ?? expect.fail(server.stderr()));
-  const api = async (path, init) => (await fetch(`${url}/api${path}`, init)).json();
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  const api = async (path, init) => (await fetch(`${url}/api${path}`, { headers, ...init })).json();
   const finished = (id) =>
     eventually(async () => {
       const job = await api(`/jobs/${id}`);
@@ -30,7 +32,7 @@ export async function serving({
     api,
     finished,
     taken,
-    text: async (path) => (await fetch(url + path)).text(),
+    text: async (path) => (await fetch(url + path, { headers })).text(),
     upload: async (body, query) => taken(await api(`/uploads?${new URLSearchParams(query)}`, { method: 'POST', body })),
     putInInbox(name, content) {
       const path = join(accession.data, 'inbox', name);
