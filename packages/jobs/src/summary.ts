@@ -44,6 +44,26 @@ const NOTES: Readonly<Record<Note['kind'], [one: string, many: string]>> = {
     'JSON-LD object had keys that its context does not define; its outcome names them',
     'JSON-LD objects had keys that their context does not define; the outcomes name them',
   ],
+  'key-twice': [
+    'JSON-LD object had a key twice, of which only the last was read',
+    'JSON-LD objects had a key twice, of which only the last was read',
+  ],
+  'no-iri': [
+    'record is a blank node, so a changed file will make a new record of it',
+    'records are blank nodes, so a changed file will make new records of them',
+  ],
+  'direction-dropped': [
+    'record had text with a direction, which was dropped',
+    'records had text with a direction, which was dropped',
+  ],
+  'blank-node-joined': [
+    'record has a blank node that stands in several files, which were taken for parts of one dump',
+    'records have blank nodes that stand in several files, which were taken for parts of one dump',
+  ],
+  'long-subfield-code': [
+    'record has a subfield code of several characters, which MARCXML is given as $?',
+    'records have subfield codes of several characters, which MARCXML is given as $?',
+  ],
   'values-removed': ['earlier RDF value went', 'earlier RDF values went'],
   'nothing-to-delete': [
     'deletion named an id that this source does not hold',

@@ -12,6 +12,11 @@ export interface Note {
     | 'no-001'
     | 'graph-name-dropped'
     | 'keys-dropped'
+    | 'key-twice'
+    | 'no-iri'
+    | 'direction-dropped'
+    | 'blank-node-joined'
+    | 'long-subfield-code'
     | 'values-removed'
     | 'nothing-to-delete'
     | 'warned';
