@@ -4,7 +4,6 @@ import { encodingNamed } from '@accession/records';
 import { isFileName, type Upload, type UploadRequest } from '@accession/uploads';
 import type { Dashboard, Exchange } from './dashboard.ts';
 import { limited } from './limited.ts';
-import { findUpload } from './reading/uploads.ts';
 import { Refusal } from './refusal.ts';
 import { choiceIn, flagIn } from './routes/parameters.ts';
 
@@ -30,13 +29,6 @@ export function receiveUpload({ uploads, settings }: Dashboard, c: Exchange): Pr
 
 export function tooLarge(most: number): string {
   return `the delivery is larger than MAX_UPLOAD_BYTES (${formatBytes(most)}): put it in the inbox folder instead`;
-}
-
-/** Loads what was previewed, or what was held back as a repeat. */
-export async function loadUpload(dashboard: Dashboard, id: string): Promise<Upload> {
-  const { upload, state } = await findUpload(dashboard, id);
-  if (!upload.dryRun && state !== 'repeat') throw new Refusal(409, 'the upload is neither a preview nor a repeat');
-  return dashboard.uploads.load(upload);
 }
 
 function uploadRequestOf(c: Exchange): UploadRequest {

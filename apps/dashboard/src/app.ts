@@ -20,7 +20,7 @@ import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
 import { render } from './views/layout.ts';
-import { problemPage } from './views/problem.ts';
+import { pageBefore, problemPage } from './views/problem.ts';
 
 const CUT_BY_CLIENT = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
 
@@ -66,5 +66,5 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
 function explain(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
   c.status(status);
   const isBrowser = c.req.header('accept')?.includes('text/html');
-  return isBrowser ? render(c, problemPage(status, reason, isStaff(c))) : c.json({ error: reason });
+  return isBrowser ? render(c, problemPage(status, reason, isStaff(c), pageBefore(c))) : c.json({ error: reason });
 }

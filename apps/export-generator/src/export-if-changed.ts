@@ -1,5 +1,5 @@
 import { EVERYTHING } from '@accession/publishing';
-import { type ExportAdapters, Exporter, type Registry } from './exporter.ts';
+import { type ExportAdapters, Exporter, type Registry, type Turn } from './exporter.ts';
 import { isMadeUnder, type Manifest } from './publishing/manifest.ts';
 import type { ExportSettings } from './settings.ts';
 import { JobUnfinished } from './whole-jobs.ts';
@@ -29,27 +29,37 @@ export function exportIfChanged(
 ): Promise<ExportResult> {
   const exporter = new Exporter(adapters, FOLDER_ONLY, settings, signal);
   return exporter.inTurn(async (turn) => {
-    await exporter.requireCatalogue();
-    const publishing = await exporter.settle();
-    const revision = await (await exporter.dumper(publishing)).revision();
-    const before = await latestIfThere(exporter);
-    if (before?.revision && before.revision === revision && isMadeUnder(publishing, before)) {
-      return { files: exporter.pathsOf(before), written: false };
-    }
-    const manifest = await exporter.write(publishing).catch((error) => {
+    try {
+      const result = await bringUpToDate(exporter, turn);
+      await exporter.noteSuccess();
+      return result;
+    } catch (error) {
+      await exporter.noteFailure(error);
       if (!(error instanceof JobUnfinished)) throw error;
       adapters.log.warn(error.message);
-    });
-    // The scope may have narrowed meanwhile.
-    const current = await latestIfThere(exporter);
-    if (!manifest) return { files: current ? exporter.pathsOf(current) : [], written: false };
-    if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
-      await exporter.settle();
-      return { files: exporter.pathsOf(current), written: false };
+      const current = await latestIfThere(exporter);
+      return { files: current ? exporter.pathsOf(current) : [], written: false };
     }
-    await exporter.publish(turn, manifest);
-    return { files: exporter.pathsOf(manifest), written: true };
   });
+}
+
+async function bringUpToDate(exporter: Exporter, turn: Turn): Promise<ExportResult> {
+  await exporter.requireCatalogue();
+  const publishing = await exporter.settle();
+  const revision = await (await exporter.dumper(publishing)).revision();
+  const before = await latestIfThere(exporter);
+  if (before?.revision && before.revision === revision && isMadeUnder(publishing, before)) {
+    return { files: exporter.pathsOf(before), written: false };
+  }
+  const manifest = await exporter.write(publishing);
+  // The scope may have narrowed meanwhile.
+  const current = await latestIfThere(exporter);
+  if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
+    await exporter.settle();
+    return { files: exporter.pathsOf(current), written: false };
+  }
+  await exporter.publish(turn, manifest);
+  return { files: exporter.pathsOf(manifest), written: true };
 }
 
 async function latestIfThere({ folder }: Exporter): Promise<Manifest | undefined> {

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Catalogue } from '@accession/catalogue';
 import { counted } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import { type JobStore, Lease } from '@accession/jobs';
+import { type JobStore, Lease, noteExported, noteExportFailed } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import { covers, EVERYTHING, type Publishing, readPublishing, type Scope } from '@accession/publishing';
 import { messageOf } from '@accession/service';
@@ -157,8 +157,24 @@ export class Exporter {
     });
   }
 
+  /** Tells the dashboard that the dumps are up to date. */
+  noteSuccess(): Promise<void> {
+    return this.#note((jobs) => noteExported(jobs, this.#settings.EXPORT_FILE_BASE));
+  }
+
+  /** Tells the dashboard why the dumps stay as they were, unless we were told to stop. */
+  async noteFailure(error: unknown): Promise<void> {
+    if (this.#signal.aborted) return;
+    await this.#note((jobs) => noteExportFailed(jobs, this.#settings.EXPORT_FILE_BASE, messageOf(error)));
+  }
+
   pathsOf({ dumps }: Manifest): string[] {
     return dumps.map(({ name }) => join(this.folder.path, name));
+  }
+
+  async #note(write: (jobs: JobStore) => Promise<void>): Promise<void> {
+    const { jobs, log } = this.#adapters;
+    if (jobs) await write(jobs).catch((error) => log.warn(`the export's result was not noted: ${messageOf(error)}`));
   }
 
   async #withdrawUncovered(scope: Scope): Promise<void> {

@@ -25,7 +25,7 @@ import { loggerNamed } from './loggers.ts';
 import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL, rawSettings } from './raw/settings.ts';
-import { recordsMode } from './records-mode.ts';
+import { noteWhatIsLeft, recordsMode } from './records-mode.ts';
 import { lineOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
 import { watchFetched } from './take-fetched.ts';
@@ -60,6 +60,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     await keep(openMonitorPort(monitor, settings));
     let handle: Handler;
     let sourceOf: Intake['sourceOf'];
+    let onLeft: Intake['onLeft'];
     let beside: Promise<void>[] = [];
     if (request) {
       const jobs = await keep(openJobStore(settings, opening));
@@ -69,6 +70,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
       sourceOf = (path) => lineOf(path, inbox, request);
+      onLeft = noteWhatIsLeft(jobs, inbox);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
         beside = [
@@ -82,7 +84,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       handle = rawMode({ sender, log }, readSettings(rawSettings, [flags, ...layers]), signal);
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
-    const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onResult };
+    const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onLeft, onResult };
     await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), ...beside]);
   });
   return call.watch ? work.then(() => EXIT.ok, unlessStopped(signal)) : work.then(() => status);

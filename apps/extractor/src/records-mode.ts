@@ -1,7 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { BadDelivery } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
-import type { JobRequest } from '@accession/jobs';
+import { type JobRequest, type JobStore, noteLeftInInbox } from '@accession/jobs';
+import { statIfThere } from './deliveries/find.ts';
+import type { Intake } from './deliveries/intake.ts';
 import { mayStillGrow } from './deliveries/still.ts';
 import { type Handler, NotYet, type Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
@@ -30,10 +32,19 @@ export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettin
     if (delivery.request.complete && (await mayStillGrow(path, settings, signal))) throw new NotYet();
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     if (job.error) throw new BadDelivery(job.error.message);
+    if (job.state === 'ABORT') return { summary: `its job ${job.id} was aborted`, someRejected: false };
     const summary = repeat
       ? `loaded before, by job ${job.id}, so nothing was loaded now`
       : `${job.total} queued as job ${job.id}`;
     return { summary, someRejected: false };
+  };
+}
+
+/** A file that is refused has no job, so the dashboard learns of it in this way. */
+export function noteWhatIsLeft(jobs: JobStore, inbox: string): Intake['onLeft'] {
+  return async (file, reason) => {
+    const [path, stats] = [pathBelow(inbox, file), await statIfThere(file).catch(() => undefined)];
+    if (path && stats) await noteLeftInInbox(jobs, { path, size: stats.size, modifiedMs: stats.mtimeMs, reason });
   };
 }
 
@@ -48,5 +59,6 @@ export async function watchInbox(
   const handle = recordsMode(adapters, settings, options);
   const intake = { ...options, paths: [inbox], data: root, handle, leaseSeconds: settings.LEASE_SECONDS };
   const sourceOf = (path: string): string => lineOf(path, inbox, options.request);
-  await watch({ ...intake, sourceOf, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
+  const onLeft = noteWhatIsLeft(adapters.jobs, inbox);
+  await watch({ ...intake, sourceOf, onLeft, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
 }

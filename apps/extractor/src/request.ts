@@ -8,20 +8,38 @@ const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
   ['delete', { operation: 'DELETE' }],
 ]);
 
+/** Whoever names a folder so means one of those two. A package may well be called "Business Source Complete". */
+const NEAR_MISSES = {
+  complete: /^\P{L}*complet\p{L}*\P{L}*$/iu,
+  delete: /^\P{L}*dels?\P{L}*$|(?<!\p{L})(to)?(delet\p{L}*|remov(e[ds]?|als?)|withdraw(n|als?)?)(?!\p{L})/iu,
+};
+
 /** What was asked for, with what the inbox's folders say: `<source>/`, and below it `complete/` or `delete/`. */
 export function requestFor(path: string, inbox: string, asked: Partial<JobRequest>): JobRequest {
-  const [source = '', subfolder = ''] = foldersBelow(inbox, path);
-  // Taken for a source, `inbox/delete/` would load the very records that were meant to go.
-  if (FOLDER_MEANINGS.has(source.toLowerCase())) {
-    throw new BadDelivery(
-      `${basename(path)} lies in inbox/${source}/, which names no source: expected inbox/SOURCE/${source}/, like inbox/default/${source}/`,
-    );
-  }
-  const meaning = FOLDER_MEANINGS.get(subfolder.toLowerCase());
+  const folders = foldersBelow(inbox, path);
+  refuseNearMiss(basename(path), folders);
+  const meaning = FOLDER_MEANINGS.get(folders[1]?.toLowerCase() ?? '');
   const request = withDefaults({ ...asked, source: sourceFor(path, inbox, asked), ...meaning });
   const refusal = whyRefused(request);
   if (refusal) throw new BadDelivery(`${basename(path)}: ${refusal}`);
   return request;
+}
+
+/** Taken for a plain folder, `deletes/` would load the very records that were meant to go. */
+function refuseNearMiss(name: string, folders: readonly string[]): void {
+  const [source = '', subfolder = ''] = folders;
+  for (const [meant, pattern] of Object.entries(NEAR_MISSES)) {
+    if (pattern.test(source)) {
+      throw new BadDelivery(
+        `${name} lies in inbox/${source}/, which names no source: expected inbox/SOURCE/${meant}/, like inbox/default/${meant}/`,
+      );
+    }
+    if (subfolder.toLowerCase() === meant || !folders.some((folder) => pattern.test(folder))) continue;
+    const purpose = meant === 'delete' ? 'holds records to delete' : 'holds all of the source’s records';
+    throw new BadDelivery(
+      `${name} lies in inbox/${folders.join('/')}/, which is not clear: move it to inbox/${source}/${meant}/ if it ${purpose}, and otherwise to inbox/${source}/`,
+    );
+  }
 }
 
 /** The same for all deliveries that must keep their order. */

@@ -1,9 +1,10 @@
-import { sourceKey, sourceMeant } from '@accession/decisions';
+import { changedSince, sourceKey, sourceMeant } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
-import { isForCatalogue, type JobRequest, liftedGuards } from '@accession/jobs';
+import { isForCatalogue, type JobRequest, liftedGuards, type Sequel } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { whySourceWaits } from '@accession/sources';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
+import { fingerprintOf } from './queueing/fingerprint.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 import { pathBelow, whyRefused, withDefaults } from './request.ts';
@@ -30,15 +31,27 @@ export async function watchUploads(
     const refusal = whyRefused(requestOf(upload, asked));
     if (refusal) return { refusal };
     const path = uploads.pathOf(upload);
-    const request = await underProfile(requestOf(upload, asked), {
+    // Taken first, so that hardly any time passes between the look at the source and the new job.
+    const fingerprint = await fingerprintOf(path, signal);
+    const wanted = await underProfile(requestOf(upload, asked), {
       data: settings.ACCESSION_DATA,
       paths: [path],
       isPartial: upload.partial,
     });
+    const sequel = { follows: upload.follows, changed: await changeBefore(upload, wanted) };
+    const request = sequel.changed ? { ...wanted, dryRun: true } : wanted;
     const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
-    const delivery = { path, request, again: upload.again, jobId: upload.id, inboxPath };
+    const delivery = { path, request, fingerprint, sequel, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     return { job: job.id, repeat };
+  };
+
+  const changeBefore = async (
+    { follows, unlessChanged }: Upload,
+    { profile }: JobRequest,
+  ): Promise<Sequel['changed']> => {
+    const seen = unlessChanged && follows ? await adapters.jobs.get(follows) : undefined;
+    return seen && changedSince(seen, await adapters.jobs.list({ source: seen.source, target: seen.target }), profile);
   };
 
   const mustWait = async (upload: Upload): Promise<boolean> => {

@@ -6,6 +6,7 @@ export { needsNewKeys } from './id-in-use.ts';
 export { deliveredText, type Known, newestText } from './known.ts';
 export { agencyOf, areAlike, identityIn, marcIn, matching } from './matching.ts';
 export * from './order.ts';
+export { changedSince } from './preview.ts';
 export { decideDelivered, rowToSend } from './profiled.ts';
 export { decideReapplication } from './reapply.ts';
 export {

@@ -32,6 +32,10 @@ export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority' | 
   /** The delivery's file name, with no folder. */
   readonly name: string;
   readonly again: boolean;
+  /** The job on whose page it was asked for. */
+  readonly follows?: string;
+  /** If the source or its profile has changed since that job, it is previewed and not loaded. */
+  readonly unlessChanged?: boolean;
 }
 
 export interface Upload extends UploadRequest {
@@ -59,11 +63,16 @@ export class Uploads {
   }
 
   /** Hands in the bytes of a preview or a repeat once more, to be loaded. Asking twice gives the same upload. */
-  async load(earlier: Upload): Promise<Upload> {
-    const from = this.pathOf(earlier);
-    const id = loadIdOf(earlier.id);
+  load(earlier: Upload, sequel: Pick<Upload, 'follows' | 'unlessChanged'> = {}): Promise<Upload> {
+    const { follows, unlessChanged, ...request } = earlier;
+    return this.addKept(this.pathOf(earlier), { ...request, ...sequel, dryRun: false, again: true }, earlier.id);
+  }
+
+  /** Hands in a file that is in the inbox already. Asking twice on the same occasion gives the same upload. */
+  async addKept(from: string, request: UploadRequest, occasion: string): Promise<Upload> {
+    const id = idFor(occasion);
     try {
-      return await this.#create(id, { ...earlier, dryRun: false, again: true }, async (path) => {
+      return await this.#create(id, request, async (path) => {
         await mkdir(dirname(path));
         await linkOrCopy(from, path);
         await syncFolder(dirname(path));
@@ -75,9 +84,9 @@ export class Uploads {
     }
   }
 
-  /** The upload that `load` made of this one, if it has. */
-  loadOf({ id }: Upload): Promise<Upload | undefined> {
-    return this.get(loadIdOf(id));
+  /** The id that `load` gives to the load of this upload, and so to its job. */
+  loadIdOf(id: string): string {
+    return idFor(id);
   }
 
   async ids(): Promise<string[]> {
@@ -140,6 +149,6 @@ export function isFileName(name: string): boolean {
   return !/^\.{0,2}$|[/\\\p{Cc}]/u.test(name) && Buffer.byteLength(name) <= 255;
 }
 
-function loadIdOf(id: string): string {
-  return hash('sha256', id).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+function idFor(occasion: string): string {
+  return hash('sha256', occasion).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
 }

@@ -28,6 +28,7 @@ function renew(fresh) {
  */
 function patch(node, fresh) {
   if (node.isEqualNode(fresh)) return;
+  if (node instanceof HTMLDetailsElement && fresh instanceof HTMLDetailsElement) fresh.open = node.open;
   const isAlike = node instanceof Element && node.cloneNode().isEqualNode(fresh.cloneNode());
   if (!isAlike) return node.replaceWith(fresh);
   const [children, freshChildren] = [[...node.childNodes], [...fresh.childNodes]];
@@ -85,6 +86,8 @@ for (const form of document.querySelectorAll('form.question')) {
     else sentAt = event.timeStamp;
   });
 }
+
+for (const zone of document.querySelectorAll('input[name=zone]')) zone.value = MOMENT.resolvedOptions().timeZone;
 
 showLocalTimes(document);
 keepUpToDate();

@@ -5,6 +5,43 @@ const chooser = form.elements.files;
 const chosen = document.getElementById('chosen');
 const invitation = [...chosen.childNodes];
 const sent = document.getElementById('sent');
+const sourceNote = document.getElementById('source-note');
+/** Once the reader has said what the delivery holds, no profile changes that. */
+let hasSaidWhatItHolds = false;
+
+/** @returns {HTMLOptionElement | undefined} The known source that the name means, as the server will take it. */
+function knownSource() {
+  const keyOf = (name) => name.normalize('NFC').toLowerCase().replace(/\s/g, '');
+  const name = form.elements.source.value.trim() || 'default';
+  const known = [...document.getElementById('sources').options];
+  return known.find(({ value }) => value === name) ?? known.find(({ value }) => keyOf(value) === keyOf(name));
+}
+
+function isCompleteByProfile() {
+  return knownSource()?.hasAttribute('data-complete') ?? false;
+}
+
+function usualHolding() {
+  return isCompleteByProfile() ? 'complete' : 'changes';
+}
+
+function showSource() {
+  const [name, known] = [form.elements.source.value.trim(), knownSource()];
+  const notes = [
+    name && !known && `“${name}” is a new source.`,
+    name && known && known.value !== name && `This means the source “${known.value}”.`,
+    isCompleteByProfile() && 'Its profile says that each delivery holds all of its records.',
+  ].filter(Boolean);
+  sourceNote.textContent = notes.join(' ');
+  sourceNote.hidden = notes.length === 0;
+  if (!hasSaidWhatItHolds) form.elements.holds.value = usualHolding();
+}
+
+/** These can be out of sight, so they hold for one sending only. */
+function forgetMoreChoices() {
+  form.elements.replace.checked = false;
+  form.elements.encoding.value = '';
+}
 
 function showChosen() {
   const names = [...chooser.files].map(({ name }) => name);
@@ -17,14 +54,15 @@ function showChosen() {
  * @returns {Record<string, string | boolean>}
  */
 function choices(button) {
-  const { source, holds, partial, replace, force } = form.elements;
+  const { source, holds, replace, encoding } = form.elements;
   return {
     source: source.value,
     operation: holds.value === 'deletions' ? 'DELETE' : 'UPSERT',
-    complete: holds.value === 'complete',
-    partial: partial.checked,
+    // Left to the profile, a list of deletions or a file of rejects is not taken for the whole source.
+    complete: holds.value === 'complete' && !isCompleteByProfile(),
+    partial: holds.value !== 'complete',
     replace: replace.checked,
-    force: force.checked,
+    encoding: encoding.value.trim(),
     dryRun: button.value === 'preview',
   };
 }
@@ -101,7 +139,7 @@ form.addEventListener('submit', async (event) => {
   const asked = choices(event.submitter);
   const pages = [];
   sent.replaceChildren();
-  if (asked.complete && files.length > 1) {
+  if (!asked.partial && files.length > 1) {
     const textContent = 'Each of these files would delete the others’ records. Pack them into one archive.';
     return sent.append(element('li', { className: 'notice bad', textContent }));
   }
@@ -110,12 +148,24 @@ form.addEventListener('submit', async (event) => {
   setSending(false);
   if (!pages.every(Boolean)) return;
   chooser.value = '';
+  forgetMoreChoices();
   showChosen();
   if (pages.length === 1) location.assign(pages[0]);
 });
 
 chooser.addEventListener('change', showChosen);
-addEventListener('pageshow', showChosen);
+form.elements.source.addEventListener('input', showSource);
+form.querySelector('fieldset').addEventListener('click', () => {
+  hasSaidWhatItHolds = true;
+});
+addEventListener('pageshow', () => {
+  // After Back, the browser has put in what was chosen before.
+  const isRestored = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
+  hasSaidWhatItHolds ||= isRestored && form.elements.holds.value !== usualHolding();
+  forgetMoreChoices();
+  showChosen();
+  showSource();
+});
 
 document.addEventListener('dragover', (event) => {
   if (!event.dataTransfer.types.includes('Files')) return;

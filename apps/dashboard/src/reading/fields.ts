@@ -17,13 +17,18 @@ const READING: ReadOptions = {
 };
 
 /** The ledger keeps the fields of changed records. For the others, this finds the nearest thing. */
-export async function fieldsFor(jobs: JobStore, job: Job, row: LedgerRow): Promise<Fields | undefined> {
-  if (row.after !== undefined) return { version: 'loaded', lines: fieldsOf(row) };
-  if (row.before !== undefined) return { version: 'deleted', lines: fieldsOf(row) };
-  if (row.kept?.withheld) return { version: 'delivered', lines: fieldsOf({ ...row, after: row.kept.withheld.text }) };
-  const after = await (row.original ? deliveredText(row) : heldText(jobs, job, row));
-  if (after === undefined) return undefined;
-  return { version: row.original ? 'delivered' : 'held', lines: fieldsOf({ ...row, after }) };
+export async function fieldsFor(
+  jobs: JobStore,
+  job: Job,
+  row: LedgerRow,
+  delimiter = '$',
+): Promise<Fields | undefined> {
+  const fields = (version: Fields['version'], after: string | undefined): Fields | undefined =>
+    after === undefined ? undefined : { version, lines: fieldsOf({ ...row, after }, delimiter) };
+  if (row.after !== undefined) return fields('loaded', row.after);
+  if (row.before !== undefined) return fields('deleted', row.before);
+  if (row.kept?.withheld) return fields('delivered', row.kept.withheld.text);
+  return row.original ? fields('delivered', await deliveredText(row)) : fields('held', await heldText(jobs, job, row));
 }
 
 async function deliveredText({ format, id, original }: LedgerRow): Promise<string | undefined> {

@@ -1,33 +1,91 @@
-import { whyNotUndoable } from '@accession/decisions';
-import { type Job, type JobStore, listRepeats, nameOf, type Repeat } from '@accession/jobs';
+import { howUndone, whyNotUndoable } from '@accession/decisions';
+import { isFinished, type Job, type JobStore, listRepeats, nameOf, type Repeat, undoneBy } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
 
 export interface NamedJob extends Job {
   readonly name: string;
 }
 
+export type Undone = ReturnType<typeof howUndone> | 'under way';
+
+export interface ListedJob extends NamedJob {
+  readonly undone: Undone;
+}
+
+/** What the list of jobs can be narrowed to. */
+export const STATE_FILTERS = {
+  unfinished: (job) => !isFinished(job),
+  done: (job, undone) => job.state === 'DONE' && !job.dryRun && undone === 'not',
+  failed: (job) => job.state === 'ERROR' && !job.dryRun,
+  aborted: (job) => job.state === 'ABORT' && !job.dryRun,
+  undone: (_, undone) => undone !== 'not',
+  previews: (job) => job.dryRun,
+} as const satisfies Record<string, (job: Job, undone: Undone) => boolean>;
+
+export interface JobQuery {
+  readonly source?: string | undefined;
+  readonly state?: keyof typeof STATE_FILTERS | undefined;
+  /** The first and the last day, like `2026-03-01`, in the time zone `zone` or else in UTC. */
+  readonly from?: string | undefined;
+  readonly to?: string | undefined;
+  readonly zone?: string | undefined;
+}
+
 export interface JobList {
   /** Newest first. */
-  readonly jobs: readonly NamedJob[];
+  readonly jobs: readonly ListedJob[];
   /** Those from the time that this page covers, newest first. */
   readonly repeats: readonly Repeat[];
-  readonly source: string | undefined;
+  readonly query: JobQuery;
   readonly page: number;
   readonly hasMore: boolean;
 }
 
 const JOBS_A_PAGE = 25;
 
-export async function listJobs(store: JobStore, source: string | undefined, page = 1): Promise<JobList> {
+export async function listJobs(store: JobStore, query: JobQuery, page = 1): Promise<JobList> {
   const end = page * JOBS_A_PAGE;
-  const latest = (await store.list({ source, last: end + 1 })).reverse();
+  const isInDays = dayFilterOf(query);
+  const latest = await latestJobs(store, query, isInDays, end + 1);
   const jobs = await Promise.all(latest.slice(end - JOBS_A_PAGE, end).map((job) => named(store, job)));
   const [newer, older] = [latest[end - JOBS_A_PAGE - 1]?.createdAt, latest[end] && jobs.at(-1)?.createdAt];
-  const repeats = (await listRepeats(store)).filter(
-    (repeat) =>
-      repeat.source === (source ?? repeat.source) && (!newer || repeat.at < newer) && (!older || repeat.at >= older),
+  const repeats = (query.state ? [] : await listRepeats(store)).filter(
+    ({ source, at }) =>
+      source === (query.source ?? source) && isInDays(at) && (!newer || at < newer) && (!older || at >= older),
   );
-  return { jobs, repeats, source, page, hasMore: latest.length > end };
+  return { jobs, repeats, query, page, hasMore: latest.length > end };
+}
+
+/** Looks ever further back, until it has that many that fit or there are no more. Newest first. */
+async function latestJobs(
+  store: JobStore,
+  { source, state }: JobQuery,
+  isInDays: (time: string) => boolean,
+  wanted: number,
+): Promise<Omit<ListedJob, 'name'>[]> {
+  for (let last = wanted; ; last *= 8) {
+    const latest = await store.list({ source, last });
+    const undos = latest.filter(undoneBy);
+    const fitting = latest
+      .filter(({ createdAt }) => isInDays(createdAt))
+      .map((job) => ({ ...job, undone: undoneIn(undos, job) }))
+      .filter((job) => !state || STATE_FILTERS[state](job, job.undone));
+    if (fitting.length >= wanted || latest.length < last) return fitting.reverse();
+  }
+}
+
+function dayFilterOf({ from, to, zone = 'UTC' }: JobQuery): (time: string) => boolean {
+  if (!from && !to) return () => true;
+  // Sweden writes dates as ISO 8601 does.
+  const days = new Intl.DateTimeFormat('sv', { timeZone: zone });
+  return (time) => {
+    const day = days.format(new Date(time));
+    return day >= (from ?? day) && day <= (to ?? day);
+  };
+}
+
+export function undoneIn(later: readonly Job[], job: Job): Undone {
+  return later.some((other) => undoneBy(other) === job.id && !isFinished(other)) ? 'under way' : howUndone(job, later);
 }
 
 export async function repeatsOf(store: JobStore, { id }: Job): Promise<Repeat[]> {
@@ -47,9 +105,10 @@ async function onlyJobBeginning(store: JobStore, idPrefix: string): Promise<Job 
 }
 
 /** An undo is called after the job that it undoes. */
-export async function named(store: JobStore, job: Job): Promise<NamedJob> {
+export async function named<T extends Job>(store: JobStore, job: T): Promise<T & NamedJob> {
   const undone = job.origin.kind === 'undo' ? await store.get(job.origin.job) : undefined;
-  return { ...job, name: undone ? `Undo of ${nameOf(undone)}` : nameOf(job) };
+  const name = undone ? `undo of ${nameOf(undone)}` : nameOf(job);
+  return { ...job, name: job.origin.kind === 'delivery' ? name : name.charAt(0).toUpperCase() + name.slice(1) };
 }
 
 /** Whether its changes can be had as files, which takes the same versions as an undo. */

@@ -26,7 +26,7 @@ export interface History {
   readonly earlier: number;
 }
 
-const MOST_STEPS = 200;
+export const MOST_STEPS = 200;
 
 /** Pages go by sequence number, so the last of a large job costs no more than the first. */
 export async function listOutcomes(ledger: Ledger, job: Job, query: OutcomeQuery): Promise<OutcomeList> {
@@ -38,6 +38,21 @@ export async function listOutcomes(ledger: Ledger, job: Job, query: OutcomeQuery
     if (outcomes.push(outcome) === there) break;
   }
   return { ...query, outcomes, next: null };
+}
+
+/** The `after` of the page that ends with this sequence number. It looks ever further back, until it has a page. */
+export async function startOfPage(ledger: Ledger, job: Job, query: OutcomeQuery, last: number): Promise<number> {
+  const { status, limit } = query;
+  for (let span = 2 * limit; ; span *= 8) {
+    const after = Math.max(0, last - span);
+    const found: number[] = [];
+    for await (const { sequence } of ledger.outcomes(job.id, { statuses: status && [status], after })) {
+      if (sequence > last) break;
+      if (found.push(sequence) > limit + 1) found.shift();
+    }
+    if (found.length > limit) return found[0] ?? 0;
+    if (after === 0) return 0;
+  }
 }
 
 export async function findRow(ledger: Ledger, job: Job, sequence: number): Promise<LedgerRow> {

@@ -1,6 +1,6 @@
 import { sourceMeant } from '@accession/decisions';
 import type { JobStore } from '@accession/jobs';
-import { lapsesOf, readProfile, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
+import { lapsesOf, readProfile, SourceWaits, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
 
 export interface SourceProblem {
   readonly source: string;
@@ -22,4 +22,26 @@ export async function sourceProblems(jobs: JobStore, data: string): Promise<Sour
     }
   }
   return problems;
+}
+
+export interface KnownSource {
+  readonly name: string;
+  /** Its profile says that each delivery is all that it holds. */
+  readonly isComplete: boolean;
+}
+
+/** Those that have had a job, and those that have a profile. */
+export async function knownSources(jobs: JobStore, data: string): Promise<KnownSource[]> {
+  const loaded = await jobs.sources();
+  const profiled = new Set((await sourcesWithProfiles(data)).map((name) => sourceMeant(name, loaded)));
+  const sources: KnownSource[] = [];
+  for (const name of new Set([...loaded, ...profiled])) {
+    const profile = profiled.has(name) ? await readProfile(data, name).catch(unlessWaiting) : undefined;
+    sources.push({ name, isComplete: profile?.complete === true });
+  }
+  return sources.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function unlessWaiting(error: unknown): undefined {
+  if (!(error instanceof SourceWaits)) throw error;
 }

@@ -10,7 +10,7 @@ import {
   type Outcome,
 } from '@accession/jobs';
 import { Hono } from 'hono';
-import { abortJob, loadUpload, receiveUpload } from '../actions.ts';
+import { abortJob, receiveUpload } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { dumpUrl, latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
@@ -18,7 +18,8 @@ import { findJob, listJobs, repeatsOf } from '../reading/jobs.ts';
 import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
 import { findUpload, type UploadProgress } from '../reading/uploads.ts';
 import { Refusal } from '../refusal.ts';
-import { outcomeQueryIn, pageIn, sourceIn } from './parameters.ts';
+import { loadForProgram } from '../sequels.ts';
+import { jobQueryIn, outcomeQueryIn, pageIn } from './parameters.ts';
 
 export function apiRoutes(dashboard: Dashboard): Routes {
   const { jobs } = dashboard;
@@ -28,7 +29,7 @@ export function apiRoutes(dashboard: Dashboard): Routes {
 
   return new Hono<Env>()
     .get('/jobs', async (c) => {
-      const list = await listJobs(jobs, sourceIn(c), pageIn(c));
+      const list = await listJobs(jobs, jobQueryIn(c), pageIn(c));
       return c.json({ jobs: list.jobs.map(jobJson), repeats: list.repeats, next: list.hasMore ? list.page + 1 : null });
     })
     .get('/jobs/:job', async (c) => {
@@ -57,7 +58,7 @@ export function apiRoutes(dashboard: Dashboard): Routes {
     })
     .post('/uploads', async (c) => accepted(c, (await receiveUpload(dashboard, c)).id))
     .get('/uploads/:id', async (c) => c.json(uploadJson(await findUpload(dashboard, c.req.param('id')))))
-    .post('/uploads/:id/load', async (c) => accepted(c, (await loadUpload(dashboard, c.req.param('id'))).id))
+    .post('/uploads/:id/load', async (c) => accepted(c, (await loadForProgram(dashboard, c.req.param('id'))).id))
     .get('/history', async (c) => {
       const record = c.req.query('record');
       if (!record) throw new Refusal(400, "record is missing: expected a record's id, 001 or IRI");
@@ -97,8 +98,9 @@ function outcomeJson({ sequence, status, format, id, title, position, reason, no
 }
 
 function uploadJson(progress: UploadProgress): object {
+  const { follows, unlessChanged, ...asked } = progress.upload;
   return {
-    ...progress.upload,
+    ...asked,
     state: progress.state,
     job: 'job' in progress ? progress.job.id : null,
     reason: ('reason' in progress && progress.reason) || null,

@@ -1,70 +1,81 @@
-import { howUndone } from '@accession/decisions';
 import { requestUndo } from '@accession/history';
-import { laterJobs } from '@accession/jobs';
+import { lastExports, laterJobs } from '@accession/jobs';
 import { Hono } from 'hono';
-import { abortJob, loadUpload } from '../actions.ts';
+import { abortJob } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { readDays, SPANS } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
-import { findJob, listJobs, type NamedJob, repeatsOf } from '../reading/jobs.ts';
-import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
-import { sourceProblems } from '../reading/sources.ts';
+import { leftInInbox } from '../reading/inbox.ts';
+import { viewOf } from '../reading/job-view.ts';
+import { findJob, listJobs, type NamedJob, undoneIn } from '../reading/jobs.ts';
+import { livesOf } from '../reading/lives.ts';
+import { findRow, listOutcomes, startOfPage } from '../reading/records.ts';
+import { knownSources, sourceProblems } from '../reading/sources.ts';
 import { findUpload } from '../reading/uploads.ts';
+import { loadForPage, previewAgain, reapplyAsPreviewed, WAYS_ON } from '../sequels.ts';
 import { abortPage, undoPage } from '../views/confirm.ts';
+import { DELIMITER } from '../views/fields.ts';
 import { historyPage } from '../views/history.ts';
 import { jobPage } from '../views/job.ts';
 import { jobsPage } from '../views/jobs.ts';
 import { render } from '../views/layout.ts';
-import { jobUrl } from '../views/links.ts';
+import { jobUrl, withQuery } from '../views/links.ts';
 import { publishedPage } from '../views/published.ts';
 import { recordPage } from '../views/record.ts';
 import { uploadPage } from '../views/upload.ts';
-import { choiceIn, outcomeQueryIn, pageIn, sourceIn } from './parameters.ts';
+import { choiceIn, jobQueryIn, outcomeQueryIn, pageIn, sequenceIn, sourceIn } from './parameters.ts';
 
 export function pageRoutes(dashboard: Dashboard): Routes {
-  const { jobs, uploads, settings } = dashboard;
+  const { jobs, settings } = dashboard;
   const jobOf = (c: Exchange): Promise<NamedJob> => findJob(jobs, c.req.param('job') ?? '');
 
   return new Hono<Env>()
     .get('/', async (c) => {
-      const [list, problems] = [
-        await listJobs(jobs, sourceIn(c), pageIn(c)),
-        await sourceProblems(jobs, settings.ACCESSION_DATA),
-      ];
-      return render(c, jobsPage(list, problems, settings.MAX_UPLOAD_BYTES));
+      const desk = {
+        list: await listJobs(jobs, jobQueryIn(c), pageIn(c)),
+        sources: await knownSources(jobs, settings.ACCESSION_DATA),
+        problems: await sourceProblems(jobs, settings.ACCESSION_DATA),
+        left: await leftInInbox(dashboard),
+      };
+      return render(c, jobsPage(desk, settings.MAX_UPLOAD_BYTES));
     })
     .get('/jobs/:job', async (c) => {
-      const job = await jobOf(c);
-      const list = await listOutcomes(jobs.ledger, job, outcomeQueryIn(c));
-      const previewed = job.dryRun ? await uploads.get(job.id) : undefined;
-      const loaded = previewed && (await uploads.loadOf(previewed));
-      const [undone, repeats] = [howUndone(job, await laterJobs(jobs, job)), await repeatsOf(jobs, job)];
-      return render(c, jobPage({ job, undone, repeats, previewed, loaded }, list));
+      const [job, query, until] = [await jobOf(c), outcomeQueryIn(c), sequenceIn(c, 'until')];
+      if (until !== undefined) {
+        const after = await startOfPage(jobs.ledger, job, query, until);
+        return c.redirect(withQuery(jobUrl(job.id), { status: query.status, after }), 303);
+      }
+      return render(c, jobPage(await viewOf(dashboard, job), await listOutcomes(jobs.ledger, job, query)));
     })
+    .post('/jobs/:job/preview', async (c) =>
+      c.redirect(await previewAgain(dashboard, await jobOf(c), choiceIn(c, 'way', WAYS_ON) ?? 'same'), 303),
+    )
+    .post('/jobs/:job/reapply', async (c) => c.redirect(await reapplyAsPreviewed(dashboard, await jobOf(c)), 303))
     .get('/jobs/:job/records/:sequence{[0-9]{1,9}}', async (c) => {
       const job = await jobOf(c);
       const row = await findRow(jobs.ledger, job, Number(c.req.param('sequence')));
-      return render(c, recordPage(job, row, await fieldsFor(jobs, job, row)));
+      return render(c, recordPage(job, row, await fieldsFor(jobs, job, row, DELIMITER)));
     })
     .get('/jobs/:job/abort', async (c) => render(c, abortPage(await jobOf(c))))
     .post('/jobs/:job/abort', async (c) => c.redirect(jobUrl((await abortJob(dashboard, await jobOf(c))).id), 303))
-    .get('/jobs/:job/undo', async (c) => render(c, undoPage(await jobOf(c))))
+    .get('/jobs/:job/undo', async (c) => {
+      const job = await jobOf(c);
+      return render(c, undoPage(job, undoneIn(await laterJobs(jobs, job), job)));
+    })
     .post('/jobs/:job/undo', async (c) => c.redirect(jobUrl((await requestUndo(jobs, await jobOf(c))).id), 303))
     .get('/uploads/:id', async (c) => {
       const progress = await findUpload(dashboard, c.req.param('id'));
       return progress.state === 'taken' ? c.redirect(jobUrl(progress.job.id), 303) : render(c, uploadPage(progress));
     })
-    .post('/uploads/:id/load', async (c) => {
-      const { id } = await loadUpload(dashboard, c.req.param('id'));
-      return c.redirect(`/uploads/${id}`, 303);
-    })
+    .post('/uploads/:id/load', async (c) => c.redirect(await loadForPage(dashboard, c.req.param('id')), 303))
     .get('/history', async (c) => {
-      const record = c.req.query('record')?.trim() ?? '';
-      return render(c, historyPage(record, record === '' ? undefined : await historyOf(jobs, record)));
+      const [record, source] = [c.req.query('record')?.trim() ?? '', sourceIn(c)];
+      return render(c, historyPage(record, source, record === '' ? undefined : await livesOf(jobs, record, source)));
     })
     .get('/published', async (c) => {
       const [exports, days] = await Promise.all([latestExports(dashboard.exports), readDays(dashboard.query)]);
-      return render(c, publishedPage(exports, days, choiceIn(c, 'span', SPANS) ?? 'month', c.get('public')?.scope));
+      const dumps = { exports, attempts: await lastExports(jobs), head: await jobs.feed.head() };
+      return render(c, publishedPage(dumps, days, choiceIn(c, 'span', SPANS) ?? 'month', c.get('public')?.scope));
     });
 }

@@ -1,12 +1,18 @@
 import { integer, oneOf, type Value, yesOrNo } from '@accession/config';
 import { STATUSES } from '@accession/jobs';
 import type { Exchange } from '../dashboard.ts';
+import { type JobQuery, STATE_FILTERS } from '../reading/jobs.ts';
 import type { OutcomeQuery } from '../reading/records.ts';
 import { Refusal } from '../refusal.ts';
 
 const USUAL_OUTCOMES = 50;
 const MOST_OUTCOMES = 1000;
 const MOST_PAGES = 100_000;
+
+const DAY: Value<string> = {
+  parse: (text) => (/^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) ? text : undefined),
+  expected: 'a day, like 2026-03-01',
+};
 
 export function choiceIn<const Word extends string>(
   c: Exchange,
@@ -29,10 +35,29 @@ export function sourceIn(c: Exchange): string | undefined {
   return c.req.query('source')?.replaceAll('\0', '\ufffd') || undefined;
 }
 
+export function jobQueryIn(c: Exchange): JobQuery {
+  const [from, to] = [parameter(c, 'from', DAY), parameter(c, 'to', DAY)];
+  const state = choiceIn(c, 'state', Object.keys(STATE_FILTERS) as (keyof typeof STATE_FILTERS)[]);
+  return { source: sourceIn(c), state, from, to, zone: from || to ? zoneIn(c) : undefined };
+}
+
+/** A browser may know a zone that we do not. */
+function zoneIn(c: Exchange): string | undefined {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone: c.req.query('zone') || 'UTC' }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
+export function sequenceIn(c: Exchange, name: string): number | undefined {
+  return parameter(c, name, integer(0));
+}
+
 export function outcomeQueryIn(c: Exchange): OutcomeQuery {
   return {
     status: choiceIn(c, 'status', STATUSES),
-    after: parameter(c, 'after', integer(0)) ?? 0,
+    after: sequenceIn(c, 'after') ?? 0,
     limit: parameter(c, 'limit', integer(1, MOST_OUTCOMES)) ?? USUAL_OUTCOMES,
   };
 }

@@ -1,11 +1,15 @@
 import { formatBytes } from '@accession/config';
 import { html } from 'hono/html';
 import { tooLarge } from '../actions.ts';
+import type { KnownSource } from '../reading/sources.ts';
 import type { Html } from './layout.ts';
 import { sentence } from './words.ts';
 
 /** `upload.js` sends it. */
-export function deliveryForm(sources: readonly string[], mostBytes: number): Html {
+export function deliveryForm(sources: readonly KnownSource[], source: string | undefined, mostBytes: number): Html {
+  const suggestions = sources.map(
+    ({ name, isComplete }) => html`<option value="${name}" ${isComplete && 'data-complete'}></option>`,
+  );
   return html`
     <form id="deliver" class="card" aria-labelledby="deliver-heading"
       data-most-bytes="${mostBytes}" data-too-large="${sentence(tooLarge(mostBytes))}">
@@ -17,10 +21,11 @@ export function deliveryForm(sources: readonly string[], mostBytes: number): Htm
       </label>
       <div class="choices">
         <label class="field">Source
-          <input name="source" list="sources" placeholder="default" maxlength="255" autocomplete="off" spellcheck="false">
+          <input name="source" list="sources" value="${source}" placeholder="default" maxlength="255" autocomplete="off" spellcheck="false">
           <small>Who delivered it. One source never changes another’s records.</small>
         </label>
-        <datalist id="sources">${sources.map((source) => html`<option value="${source}"></option>`)}</datalist>
+        <p id="source-note" class="notice" role="status" hidden></p>
+        <datalist id="sources" data-live>${suggestions}</datalist>
         <fieldset>
           <legend>It holds</legend>
           ${option('radio', 'holds', 'changes', 'New and changed records')}
@@ -29,9 +34,11 @@ export function deliveryForm(sources: readonly string[], mostBytes: number): Htm
         </fieldset>
         <details>
           <summary>More choices</summary>
-          ${option('checkbox', 'partial', 'true', 'It is only a part of the source', 'For when its profile says that every delivery is complete.')}
           ${option('checkbox', 'replace', 'true', 'Replace RDF records whole', 'Otherwise, property by property.')}
-          ${option('checkbox', 'force', 'true', 'Lift the guards (--force)', 'Allows reused ids, older versions and large deletions.')}
+          <label class="field">Encoding
+            <input name="encoding" autocomplete="off" spellcheck="false">
+            <small>Only where the records’ own label is wrong, like marc-8 or windows-1251.</small>
+          </label>
         </details>
         <div class="actions">
           <button class="primary" name="action" value="preview">Preview</button>
@@ -47,7 +54,7 @@ export function deliveryForm(sources: readonly string[], mostBytes: number): Htm
 function option(type: 'radio' | 'checkbox', name: string, value: string, label: string, hint?: string): Html {
   return html`
     <label class="option">
-      <input type="${type}" name="${name}" value="${value}" ${value === 'changes' && 'checked'}>
+      <input type="${type}" name="${name}" value="${value}" ${value === 'changes' && 'checked'} ${type === 'checkbox' && html`autocomplete="off"`}>
       <span>${label}${hint && html` <small>${hint}</small>`}</span>
     </label>`;
 }

@@ -1,6 +1,7 @@
 import { counted } from '@accession/config';
 import type { Difference } from '@accession/history';
 import type { LedgerRow } from '@accession/jobs';
+import { termText } from '@accession/records';
 import { html } from 'hono/html';
 import type { Html } from './layout.ts';
 
@@ -9,6 +10,10 @@ interface Line {
   readonly change?: 'removed' | 'added';
 }
 
+/** What the lines that are given here must have before each subfield's code. A value may well hold a dollar sign. */
+export const DELIMITER = '\x1f';
+
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
 const MOST_LINES = 2000;
 const SIGNS = { removed: '−', added: '+' };
 
@@ -39,9 +44,21 @@ function list({ format, id }: LedgerRow, lines: readonly Line[]): Html {
 
 /** A line like `245 10 $a Title`, with its tag and its subfield codes set off. */
 function marcField(line: string): Html {
-  const pieces = line.slice(7).split(/(?<=^| )(\$\w)(?= )/);
-  const value = pieces.map((piece, index) => (index % 2 === 1 ? html`<b>${piece}</b>` : html`<bdi>${piece}</bdi>`));
-  return html`<span class="tag">${line.slice(0, 7)}</span><span>${value}</span>`;
+  const [control = '', ...rest] = line.slice(7).split(DELIMITER);
+  const subfields = rest.map((subfield) => {
+    const space = subfield.indexOf(' ', 1);
+    return { code: subfield.slice(0, space), value: subfield.slice(space + 1).replace(/ $/, '') };
+  });
+  // Subfields with a digit for their code hold links and numbers, in Latin letters whatever the field's script.
+  const words = subfields.filter(({ code }) => !/\d/.test(code)).map(({ value }) => value);
+  const marked = subfields.map(({ code, value }) => html`<b dir="ltr">$${code}</b> <bdi>${value}</bdi> `);
+  return html`<span class="tag">${line.slice(0, 7)}</span><span dir="${directionOf(words.join(''))}">${control}${marked}</span>`;
+}
+
+/** That of most of its letters. */
+function directionOf(text: string): 'ltr' | 'rtl' {
+  const letters = text.replace(/\P{L}/gu, '');
+  return letters.replace(RIGHT_TO_LEFT, '').length < letters.length / 2 ? 'rtl' : 'ltr';
 }
 
 /** A line of N-Triples. The record's own subject is left out, and the last word of the property is set off. */
@@ -50,5 +67,12 @@ function triple(line: string, id: string | null): Html {
   const object = line.slice(subject.length + predicate.length + 2).replace(/ \.$/, '');
   const word = Math.max(...['/', '#', ':'].map((sign) => predicate.lastIndexOf(sign))) + 1;
   const property = html`${predicate.slice(1, word)}<b>${predicate.slice(word, -1)}</b>`;
-  return html`<span class="triple"><span class="quiet">${subject !== `<${id}>` && `${subject} `}${property}</span><span>${object}</span></span>`;
+  return html`<span class="triple"><span class="quiet">${subject !== `<${id}>` && `${subject} `}${property}</span>${objectOf(object)}</span>`;
+}
+
+/** A literal shows as the text that it stands for, with its language or datatype after it. */
+function objectOf(term: string): Html {
+  if (!term.startsWith('"')) return html`<span>${term}</span>`;
+  const [text, tag] = [termText(term), term.slice(term.lastIndexOf('"') + 1)];
+  return html`<span dir="${directionOf(text)}"><q>${text}</q>${tag && html` <span class="quiet" dir="ltr">${tag}</span>`}</span>`;
 }

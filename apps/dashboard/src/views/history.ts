@@ -2,15 +2,16 @@ import { counted } from '@accession/config';
 import { differenceOf } from '@accession/history';
 import { describePosition } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { History, Step } from '../reading/records.ts';
-import { differenceList } from './fields.ts';
-import { emptyState, type Html, type Page } from './layout.ts';
-import { jobUrl, recordUrl } from './links.ts';
+import type { Life, Stretch } from '../reading/lives.ts';
+import type { Step } from '../reading/records.ts';
+import { DELIMITER, differenceList } from './fields.ts';
+import { emptyState, facts, type Html, type Page } from './layout.ts';
+import { jobUrl, recordUrl, withQuery } from './links.ts';
 import { remarksOn, titleOf } from './outcome-list.ts';
 import { statusMark } from './outcomes.ts';
 import { moment } from './words.ts';
 
-export function historyPage(record: string, history: History | undefined): Page {
+export function historyPage(record: string, source: string | undefined, lives: readonly Life[] | undefined): Page {
   const body = html`
     <h1>Record history</h1>
     <form class="search" role="search" action="/history">
@@ -19,35 +20,56 @@ export function historyPage(record: string, history: History | undefined): Page 
       </label>
       <button class="primary">Find</button>
     </form>
-    ${history ? timeline(record, history) : emptyState('Follow one record', 'See each job that touched it, and what each one changed.')}`;
+    ${lives ? found(record, lives) : emptyState('Follow one record', 'See each job that touched it, and what each one changed.')}
+    ${record && source && html`<p><a href="${withQuery('/history', { record })}">Show all records with this id, of any source</a></p>`}`;
   return { title: record ? `History of ${record}` : 'Record history', section: 'Record history', body };
 }
 
-function timeline(record: string, { steps, earlier }: History): Html {
-  if (steps.length === 0) {
+function found(record: string, lives: readonly Life[]): Html {
+  if (lives.length === 0) {
     return emptyState(
       `No job has touched “${record}”`,
       'Give the whole id, 001 or IRI, as it is in the record. Previews leave no history.',
     );
   }
   return html`
-    <ol class="timeline">${steps.map(step)}</ol>
-    ${earlier > 0 && html`<p class="quiet">And ${counted(earlier, 'earlier outcome')}, which <code>accession trace</code> shows.</p>`}`;
+    ${lives.length > 1 && html`<p class="notice">${counted(lives.length, 'different record')} have this id. Each has its own history below.</p>`}
+    ${lives.map(timeline)}`;
 }
 
-function step({ jobId, job, source, committedAt, row }: Step): Html {
-  const difference = differenceOf(row);
+function timeline({ source, id, stretches, earlier, lastChange }: Life): Html {
+  const { row } = lastChange ?? stretches[0] ?? {};
+  return html`
+    <section class="life">
+      <h2><bdi>${row && titleOf(row)}</bdi></h2>
+      ${facts({
+        Source: html`<bdi>${source}</bdi>`,
+        Id: html`<code>${id}</code>`,
+        'Last change': lastChange
+          ? html`${statusMark(lastChange.row.status)} ${moment(lastChange.committedAt)}, by ${jobOf(lastChange)}`
+          : 'None: it has never been loaded',
+      })}
+      <ol class="timeline">${stretches.map(stretch)}</ol>
+      ${earlier > 0 && html`<p class="quiet">And ${counted(earlier, 'earlier outcome')}, which <code>accession trace</code> shows.</p>`}
+    </section>`;
+}
+
+function jobOf({ job, jobId }: Step): Html {
+  return job ? html`<a href="${jobUrl(jobId)}"><bdi>${job.name}</bdi></a>` : html`job ${jobId}`;
+}
+
+function stretch(step: Stretch): Html {
+  const { jobId, job, committedAt, row, times, since } = step;
+  const difference = differenceOf(row, DELIMITER);
   const title = html`<bdi>${titleOf(row)}</bdi>`;
   return html`
     <li>
       <div>${statusMark(row.status)}<small>${moment(committedAt)}</small></div>
       <div>
         ${job ? html`<a class="name" href="${recordUrl(jobId, row.sequence)}">${title}</a>` : title}
-        <small>
-          <bdi>${source}</bdi> · ${job ? html`<a href="${jobUrl(jobId)}"><bdi>${job.name}</bdi></a>` : `job ${jobId}`}
-          ${job?.origin.kind !== 'undo' && ` · ${describePosition(null, row.position)}`}
-        </small>
+        <small>${jobOf(step)}${job?.origin.kind === 'delivery' && ` · ${describePosition(null, row.position)}`}</small>
         ${remarksOn(row).map((remark) => html`<p class="remark">${remark}</p>`)}
+        ${times > 1 && html`<p class="remark">Skipped ${counted(times, 'time')} in a row, since ${moment(since)}.</p>`}
         ${difference && differenceList(row, difference)}
       </div>
     </li>`;

@@ -1,36 +1,87 @@
-import { isFinished, type Repeat, shortId } from '@accession/jobs';
+import { counted } from '@accession/config';
+import { isFinished, type LeftInInbox, type Repeat, shortId } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { JobList, NamedJob } from '../reading/jobs.ts';
-import type { SourceProblem } from '../reading/sources.ts';
+import { type JobList, type JobQuery, type ListedJob, STATE_FILTERS } from '../reading/jobs.ts';
+import type { KnownSource, SourceProblem } from '../reading/sources.ts';
 import { deliveryForm } from './deliver.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { outcomeBar, progressOf, stateMark, statusesOf, statusMark } from './outcomes.ts';
 import { moment, sentence } from './words.ts';
 
-export function jobsPage(list: JobList, problems: readonly SourceProblem[], mostBytes: number): Page {
-  const { jobs, source } = list;
-  const sources = [...new Set(jobs.map((job) => job.source))].sort();
+export interface Desk {
+  readonly list: JobList;
+  readonly sources: readonly KnownSource[];
+  readonly problems: readonly SourceProblem[];
+  readonly left: readonly LeftInInbox[];
+}
+
+const MOST_LEFT_SHOWN = 10;
+
+export function jobsPage({ list, sources, problems, left }: Desk, mostBytes: number): Page {
+  const { jobs, query } = list;
+  const { source } = query;
   const body = html`
     <div class="desk">
-      <h1>Jobs${source && html` <span class="quiet">of <bdi>${source}</bdi></span> <a href="/">Show all</a>`}</h1>
-      ${deliveryForm(sources, mostBytes)}
-      <section id="jobs" aria-label="Jobs" data-live>
-        ${problems.map(({ source, problem }) => html`<p class="notice bad"><bdi>${source}</bdi>: ${problem}.</p>`)}
-        ${jobs.length > 0 ? html`<ol class="card rows">${rows(list)}</ol>` : noJobs(list)}
-        ${pager(list)}
-      </section>
+      <h1>Jobs${source && html` <span class="quiet">of <bdi>${source}</bdi></span>`}
+        ${isFiltered(query) && html`<a href="/">Show all</a>`}</h1>
+      ${deliveryForm(sources, source, mostBytes)}
+      <div>
+        ${filterForm(query, sources)}
+        <section id="jobs" aria-label="Jobs" data-live>
+          ${problems.map(({ source, problem }) => html`<p class="notice bad"><bdi>${source}</bdi>: ${problem}.</p>`)}
+          ${left.length > 0 && leftFiles(left)}
+          ${jobs.length + list.repeats.length > 0 ? html`<ol class="card rows">${rows(list)}</ol>` : noJobs(list)}
+          ${pager(list)}
+        </section>
+      </div>
     </div>`;
   return { title: 'Jobs', section: 'Jobs', body, refreshMs: jobs.every(isFinished) ? 3000 : 1000 };
+}
+
+function isFiltered(query: JobQuery): boolean {
+  return Object.values(query).some(Boolean);
+}
+
+/** `live.js` fills in the reader's time zone. */
+function filterForm({ source, state, from, to }: JobQuery, sources: readonly KnownSource[]): Html {
+  const options = (names: readonly string[], chosen: string | undefined): Html[] =>
+    [...new Set([...names, chosen ?? ''])]
+      .filter(Boolean)
+      .map((name) => html`<option value="${name}" ${name === chosen && 'selected'}>${name}</option>`);
+  const names = sources.map(({ name }) => name);
+  return html`
+    <details class="filters" ${(state || from || to) && 'open'}>
+      <summary>Filter the jobs</summary>
+      <form action="/" autocomplete="off">
+        <label class="field">Delivered by <select name="source"><option value="">anyone</option>${options(names, source)}</select></label>
+        <label class="field">State <select name="state"><option value="">any</option>${options(Object.keys(STATE_FILTERS), state)}</select></label>
+        <label class="field">From <input type="date" name="from" value="${from}" max="9999-12-31"></label>
+        <label class="field">To <input type="date" name="to" value="${to}" max="9999-12-31"></label>
+        <input type="hidden" name="zone">
+        <button>Filter</button>
+      </form>
+    </details>`;
+}
+
+function leftFiles(left: readonly LeftInInbox[]): Html {
+  const shown = left.slice(0, MOST_LEFT_SHOWN);
+  return html`
+    <div class="notice bad">
+      <strong>${counted(left.length, 'file')} in the inbox cannot be loaded</strong>
+      ${shown.map(({ path, reason }) => html`<p><code><bdi>inbox/${path}</bdi></code><br>${sentence(reason)}</p>`)}
+      ${left.length > shown.length && html`<p>The others are listed here once these are mended, moved or removed.</p>`}
+    </div>`;
 }
 
 /** Each repeat stands above the newest job that came before it. */
 function rows({ jobs, repeats }: JobList): Html[] {
   const left = [...repeats];
-  return jobs.flatMap((job) => {
+  const listed = jobs.flatMap((job) => {
     const older = left.findIndex(({ at }) => at < job.createdAt);
     return [...left.splice(0, older < 0 ? left.length : older).map(repeatRow), jobRow(job)];
   });
+  return [...listed, ...left.map(repeatRow)];
 }
 
 function repeatRow({ name, source, job, at }: Repeat): Html {
@@ -44,7 +95,7 @@ function repeatRow({ name, source, job, at }: Repeat): Html {
     </li>`;
 }
 
-function jobRow(job: NamedJob): Html {
+function jobRow(job: ListedJob): Html {
   const progress = progressOf(job);
   return html`
     <li class="job">
@@ -53,19 +104,19 @@ function jobRow(job: NamedJob): Html {
         <small><a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a> · ${moment(job.createdAt)}</small>
       </div>
       <div>
-        ${(job.counts.read > 0 || !isFinished(job)) && outcomeBar(job)}
+        ${(job.counts.read > 0 || !isFinished(job)) && outcomeBar(job, job.undone)}
         <p class="counts">
           ${progress && html`<span>${progress}</span>`}
           ${statusesOf(job).map((status) => statusMark(status, job.counts[status]))}
         </p>
         ${job.error && html`<small class="brief">${sentence(job.error.message)}</small>`}
       </div>
-      ${stateMark(job)}
+      ${stateMark(job, job.undone)}
     </li>`;
 }
 
-function noJobs({ source, page }: JobList): Html {
-  if (source !== undefined || page > 1) return emptyState('No jobs here', html`<a href="/">Show the latest jobs</a>`);
+function noJobs({ query, page }: JobList): Html {
+  if (isFiltered(query) || page > 1) return emptyState('No jobs here', html`<a href="/">Show the latest jobs</a>`);
   return emptyState(
     'No jobs yet',
     html`Drop a delivery on this page, and preview what it would do. A file that is put in the data folder’s
@@ -73,10 +124,10 @@ function noJobs({ source, page }: JobList): Html {
   );
 }
 
-function pager({ source, page, hasMore }: JobList): Html {
+function pager({ query, page, hasMore }: JobList): Html {
   return html`
     <p class="pager">
-      ${page > 1 && html`<a class="button" href="${withQuery('/', { source, page: page - 1 })}">Newer</a>`}
-      ${hasMore && html`<a class="button" href="${withQuery('/', { source, page: page + 1 })}">Older</a>`}
+      ${page > 1 && html`<a class="button" href="${withQuery('/', { ...query, page: page - 1 })}">Newer</a>`}
+      ${hasMore && html`<a class="button" href="${withQuery('/', { ...query, page: page + 1 })}">Older</a>`}
     </p>`;
 }

@@ -57,6 +57,10 @@ export function emptyState(heading: string, advice: Html | string): Html {
   return html`<div class="empty"><p><strong>${heading}</strong></p><p>${advice}</p></div>`;
 }
 
+export function postButton(url: string, label: string, look?: 'primary'): Html {
+  return html`<form method="post" action="${url}"><button class="${look}">${label}</button></form>`;
+}
+
 /** A list of names and values. Those with no value are left out. */
 export function facts(values: Readonly<Record<string, Html | string | false | null | undefined>>): Html {
   const items = Object.entries(values).map(

@@ -15,3 +15,7 @@ export function jobUrl(id: string): string {
 export function recordUrl(job: string, sequence: number): string {
   return `${jobUrl(job)}/records/${sequence}`;
 }
+
+export function uploadUrl(id: string): string {
+  return `/uploads/${encodeURIComponent(id)}`;
+}

@@ -57,15 +57,15 @@ function noRecords(job: Job): Html {
 }
 
 function pager(job: Job, { status, after, next, limit }: OutcomeList): Html {
-  const link = (label: string, after: number): Html =>
-    html`<a class="button" id="page-${label}" href="${withQuery(jobUrl(job.id), { status, after })}">${label}</a>`;
+  const link = (label: string, where: { after: number } | { until: number }): Html =>
+    html`<a class="button" id="page-${label}" href="${withQuery(jobUrl(job.id), { status, ...where })}">${label}</a>`;
   // Only where every record is listed can a page's start be reckoned.
   const last = status ? 0 : Math.floor((job.counts.read - 1) / limit) * limit;
   return html`
     <p class="pager">
-      ${after > 0 && link('First', 0)}
-      ${after > limit && !status && link('Previous', after - limit)}
-      ${next !== null && link('Next', next)}
-      ${next !== null && last > next && link('Last', last)}
+      ${after > 0 && link('First', { after: 0 })}
+      ${after > 0 && link('Previous', { until: after })}
+      ${next !== null && link('Next', { after: next })}
+      ${next !== null && last > next && link('Last', { after: last })}
     </p>`;
 }

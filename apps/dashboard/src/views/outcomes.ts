@@ -1,6 +1,8 @@
-import { formatCount } from '@accession/config';
-import { isFinished, type Job, type JobState, STATUSES, type Status } from '@accession/jobs';
+import { counted, formatCount } from '@accession/config';
+import { isFinished, type Job, type JobState, type QueueingProgress, STATUSES, type Status } from '@accession/jobs';
 import { html } from 'hono/html';
+import { isStopped } from '../reading/job-view.ts';
+import type { Undone } from '../reading/jobs.ts';
 import type { Html } from './layout.ts';
 
 /** Each status has a sign and its word beside its colour. */
@@ -23,7 +25,18 @@ const STATES: Readonly<Record<JobState, string>> = {
   ABORT: 'Aborted',
 };
 
-const PREVIEW_STATES: Readonly<Partial<Record<JobState, string>>> = { IMPORTING: 'Comparing', DONE: 'Previewed' };
+const PREVIEW_STATES: Readonly<Partial<Record<JobState, string>>> = {
+  IMPORTING: 'Comparing',
+  DONE: 'Previewed',
+  ERROR: 'Preview failed',
+  ABORT: 'Preview aborted',
+};
+
+const UNDONE_STATES: Readonly<Record<Exclude<Undone, 'not'>, string>> = {
+  wholly: 'Undone',
+  partly: 'Partly undone',
+  'under way': 'Being undone',
+};
 
 /** One rejected record among 200,000 must still show. */
 const LEAST_PERCENT = 1.5;
@@ -37,18 +50,27 @@ export function statusesOf({ counts }: Job): Status[] {
   return STATUSES.filter((status) => counts[status] > 0);
 }
 
-export function stateWord(job: Job): string {
+export function stateWord(job: Job, undone: Undone = 'not'): string {
+  if (undone !== 'not') return UNDONE_STATES[undone];
   if (job.state === 'ABORT' && !isFinished(job)) return 'Aborting';
+  if (isStopped(job)) return job.dryRun ? 'Preview stopped' : 'Stopped';
   return (job.dryRun && PREVIEW_STATES[job.state]) || STATES[job.state];
 }
 
-export function stateMark(job: Job): Html {
-  const tone = !isFinished(job) ? 'busy' : job.state !== 'DONE' ? 'bad' : job.dryRun ? 'preview' : 'good';
-  return html`<span class="state ${tone}">${stateWord(job)}</span>`;
+export function stateMark(job: Job, undone: Undone = 'not'): Html {
+  return html`<span class="state ${toneOf(job, undone)}">${stateWord(job, undone)}</span>`;
+}
+
+function toneOf(job: Job, undone: Undone): string {
+  if (!isFinished(job) || undone === 'under way') return 'busy';
+  if (undone !== 'not') return 'undone';
+  if (job.dryRun) return 'preview';
+  return job.state === 'DONE' ? 'good' : 'bad';
 }
 
 /** The outcomes side by side. What is still to load stays empty, so it is the progress bar too. */
-export function outcomeBar(job: Job): Html {
+export function outcomeBar(job: Job, undone: Undone = 'not'): Html {
+  if (job.state === 'QUEUEING') return readingBar(job);
   const { counts } = job;
   const whole = Math.max(counts.read, job.total ?? 0, 1);
   const shares = statusesOf(job).map((status) => ({
@@ -63,12 +85,25 @@ export function outcomeBar(job: Job): Html {
     start += width;
     return html`<rect class="${status}" x="${x.toFixed(2)}%" width="${width.toFixed(2)}%" height="100%"/>${gap}`;
   });
-  return html`<svg class="bar ${job.dryRun && 'faint'}" aria-hidden="true">${parts}</svg>`;
+  return html`<svg class="bar ${(job.dryRun || undone === 'wholly') && 'faint'}" aria-hidden="true">${parts}</svg>`;
 }
 
-/** Like "3,000 of 20,000", while there is more to come. */
+function readingBar({ queueing }: Job): Html {
+  return html`<svg class="bar faint" aria-hidden="true"><rect class="updated" width="${percentOf(queueing)}%" height="100%"/></svg>`;
+}
+
+function percentOf(progress: QueueingProgress | undefined): number {
+  return progress?.total ? Math.floor((100 * progress.done) / progress.total) : 0;
+}
+
+/** Like "3,000 of 20,000 records", while there is more to come. */
 export function progressOf(job: Job): string | undefined {
-  const { counts, total } = job;
-  if (isFinished(job) || total === null || counts.read > total) return undefined;
-  return `${formatCount(counts.read)} of ${formatCount(total)}`;
+  const { counts, total, queueing } = job;
+  if (isFinished(job)) return undefined;
+  if (total === null && queueing?.step === 'sending')
+    return `${formatCount(queueing.done)} of ${counted(queueing.total, 'record')} made ready`;
+  if (total === null) return job.state === 'QUEUEING' ? `${percentOf(queueing)}% read` : undefined;
+  // A reapply, a removal and the deletions of a delivery find their records as they go.
+  if (total === 0 || counts.read > total) return `${counted(counts.read, 'record')} so far`;
+  return `${formatCount(counts.read)} of ${counted(total, 'record')}`;
 }

@@ -1,19 +1,27 @@
 import { counted, formatBytes, formatCount } from '@accession/config';
+import type { LastExport } from '@accession/jobs';
 import { covers, type Scope } from '@accession/publishing';
 import { html } from 'hono/html';
 import { type DayEntry, INDEX_KEY, periodsOf, SPANS, type Span } from '../reading/days.ts';
 import { type Dump, dumpUrl, type Export } from '../reading/dumps.ts';
 import { chart } from './chart.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
-import { dayOrMonth, moment } from './words.ts';
+import { dayOrMonth, moment, sentence } from './words.ts';
 
 const SPAN_NAMES: Readonly<Record<Span, string>> = { month: '30 days', year: 'A year', all: 'All' };
 const FORMATS: Readonly<Record<Dump['extension'], string>> = { ttl: 'Turtle', csv: 'CSV', xml: 'MARCXML' };
 const MOST_DAYS_LISTED = 7;
 const MOST_SOURCES_NAMED = 3;
 
+export interface Dumps {
+  readonly exports: readonly Export[];
+  readonly attempts: readonly LastExport[];
+  /** That of the feed. */
+  readonly head: number;
+}
+
 export function publishedPage(
-  exports: readonly Export[],
+  { exports, attempts, head }: Dumps,
   days: readonly DayEntry[],
   span: Span,
   open: Scope | undefined,
@@ -25,6 +33,7 @@ export function publishedPage(
     <div class="columns">
       <section id="dumps" data-live>
         <h2>Latest dumps</h2>
+        ${attempts.map((attempt) => exportWarning(attempt, head, exports.length > 0))}
         ${exports.length > 0 ? exports.map(dumpList) : emptyState('No dumps yet', 'They are written when a job has changed the catalogue.')}
       </section>
       <section id="query" data-live>
@@ -33,6 +42,21 @@ export function publishedPage(
       </section>
     </div>`;
   return { title: 'Published', section: 'Published', body, refreshMs: 5000 };
+}
+
+function exportWarning({ failure, position }: LastExport, head: number, hasDumps: boolean): Html | false {
+  const isBehind = hasDumps && head > (position ?? 0);
+  if (!failure)
+    return (
+      isBehind &&
+      html`<p class="notice">The catalogue has changed since these dumps were written. They do not show that yet.</p>`
+    );
+  return html`
+    <div class="notice bad" role="alert">
+      <strong>The last export failed, ${moment(failure.at)}.</strong>
+      ${isBehind && 'These dumps are older, and lack the latest changes.'}
+      <p>${sentence(failure.reason)}</p>
+    </div>`;
 }
 
 function audience(open: Scope | undefined, exports: readonly Export[]): Html {

@@ -3,13 +3,12 @@ import { deliveryOf, describePosition, type LedgerRow } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { Fields } from '../reading/fields.ts';
 import type { NamedJob } from '../reading/jobs.ts';
-import { differenceList, fieldList } from './fields.ts';
+import { byteExcerpt } from './bytes.ts';
+import { DELIMITER, differenceList, fieldList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { remarksOn, titleOf } from './outcome-list.ts';
 import { statusMark } from './outcomes.ts';
-
-const MOST_ORIGINAL_BYTES = 20_000;
 
 const HEADINGS: Readonly<Record<Fields['version'], string>> = {
   loaded: 'The record',
@@ -19,7 +18,7 @@ const HEADINGS: Readonly<Record<Fields['version'], string>> = {
 };
 
 export function recordPage(job: NamedJob, row: LedgerRow, fields: Fields | undefined): Page {
-  const history = row.id !== null && withQuery('/history', { record: row.id });
+  const history = row.id !== null && withQuery('/history', { record: row.id, source: job.source });
   const tone = row.status === 'rejected' || row.status === 'unknown' ? 'bad' : '';
   const body = html`
     <p class="crumbs"><a href="/">Jobs</a> › <a href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a></p>
@@ -40,23 +39,15 @@ export function recordPage(job: NamedJob, row: LedgerRow, fields: Fields | undef
 }
 
 function contents(job: NamedJob, row: LedgerRow, fields: Fields | undefined): Html {
-  const difference = differenceOf(row);
+  const difference = differenceOf(row, DELIMITER);
   if (fields) {
     return html`
       ${difference && html`<h2>${job.dryRun ? 'What would change' : 'What changed'}</h2>${differenceList(row, difference)}`}
-      <h2>${HEADINGS[fields.version]}</h2>
+      <h2>${job.dryRun && fields.version === 'deleted' ? HEADINGS.held : HEADINGS[fields.version]}</h2>
       ${fieldList(row, fields.lines)}`;
   }
-  if (row.original) return html`<h2>${HEADINGS.delivered}</h2>${excerpt(row.original.bytes)}`;
+  if (row.original) return html`<h2>${HEADINGS.delivered}</h2>${byteExcerpt(row.original.bytes)}`;
+  if (row.format === null && row.id !== null)
+    return emptyState('No fields to show', 'The delivery gives only an id to delete, and no record.');
   return emptyState('No fields to show', 'The ledger holds no version of this record, or it has been pruned.');
-}
-
-/** ISO 2709's separators become line breaks and dollar signs, as cataloguers know them. */
-function excerpt(bytes: Uint8Array): Html {
-  const text = new TextDecoder()
-    .decode(bytes.subarray(0, MOST_ORIGINAL_BYTES))
-    .replace(/[\x1d\x1e]/g, '\n')
-    .replaceAll('\x1f', ' $');
-  const isCut = bytes.length > MOST_ORIGINAL_BYTES;
-  return html`<pre class="card">${text}${isCut && '\n… The job’s rejects hold the rest.'}</pre>`;
 }

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import type { UploadProgress } from '../reading/uploads.ts';
 import type { Html, Page } from './layout.ts';
-import { jobUrl } from './links.ts';
+import { jobUrl, uploadUrl } from './links.ts';
 import { moment, sentence } from './words.ts';
 
 const PATIENCE_MS = 15_000;
@@ -30,7 +30,7 @@ function news(progress: UploadProgress): Html {
   }
   return html`
     <p>The same file was loaded for this source on ${moment(progress.job.createdAt)}, so nothing was loaded now.</p>
-    <form class="actions" method="post" action="/uploads/${id}/load">
+    <form class="actions" method="post" action="${uploadUrl(id)}/load">
       <a class="button primary" href="${jobUrl(progress.job.id)}">See that job</a>
       <button>Load it again</button>
     </form>`;

@@ -15,10 +15,24 @@ export function dayOrMonth(name: string): string {
   return (name.length > 7 ? DAY : MONTH).format(new Date(name));
 }
 
+/** Reasons are shared with the command, and name its flags. These are the same phrases in the words of the pages. */
+const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
+  [/; (--allow \w+ or )?--force (loads|deletes) [a-z ]+$/, ''],
+  [/, or load it over the other with --force$/, ''],
+  [/^--complete deleted nothing/, 'nothing was deleted for being absent'],
+  [/; --replace replaces that one whole$/, '; “Replace RDF records whole”, under “More choices”, replaces that one'],
+  [/name its encoding with --encoding, such as/, 'name its encoding under “More choices” or in its profile, such as'],
+  [
+    /run the folder with --together; if the later is to count, list the files in order/,
+    'pack the files into one archive; if the later is to count, deliver them one after the other',
+  ],
+  [/; "accession run" tries it once more$/, '; to try once more, deliver it on the Jobs page'],
+];
+
 /** Reasons are written to follow a colon, and here they stand alone. One that begins with a name is left as it is. */
 export function sentence(reason: string): string {
-  return reason.replace(
-    /^(the|this|there|it|its|a|an|no|only) /,
+  return WITHOUT_FLAGS.reduce((text, [phrase, words]) => text.replace(phrase, words), reason).replace(
+    /^(the|this|that|there|it|its|a|an|no|nothing|only)(?= )|^(conflict|stale)\b(?=:| with| against)/,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),
   );
 }

@@ -90,6 +90,9 @@ export class TaskRunner {
           begun(task);
           if (task)
             await this.#run(turn, task, publishing).catch((err) => this.#log.error({ err }, 'a task was left busy'));
+        } catch (error) {
+          await this.#exporter.noteFailure(error);
+          throw error;
         } finally {
           await turn.release();
         }
@@ -107,11 +110,13 @@ export class TaskRunner {
     try {
       const manifest = { ...(await this.#exporter.write(publishing)), task: task.id };
       await this.#exporter.publish(turn, manifest);
+      await this.#exporter.noteSuccess();
       this.#log.info({ task: task.id, files: this.#exporter.pathsOf(manifest) }, 'exported');
     } catch (error) {
       this.#log.error({ task: task.id }, `the export failed: ${messageOf(error)}`);
       // It may have failed after its dumps were registered. Then they stand, and the next export settles the rest.
       if ((await this.#patiently(() => this.#tasks.get(task.id)))?.status === 'success') return;
+      await this.#exporter.noteFailure(error);
       const status = this.#signal.aborted
         ? 'canceled'
         : task.retries < this.#settings.NUMBER_OF_RETRIES

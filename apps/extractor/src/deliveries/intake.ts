@@ -12,6 +12,8 @@ export interface Intake extends Omit<FindOptions, 'onUnreadable'> {
   readonly leaseSeconds: number;
   readonly log: Logger;
   readonly signal: AbortSignal;
+  /** Awaited for each file that stays where it is because of a fault of its own. */
+  readonly onLeft?: ((path: string, reason: string) => Promise<void>) | undefined;
   readonly onResult?: ((result: Result) => void) | undefined;
 }
 
@@ -46,6 +48,7 @@ export async function takeAll(intake: Intake): Promise<void> {
 export async function takeAndReport(intake: Intake, path: string, told?: string): Promise<Result | NotTaken> {
   const result = await takeDelivery(path, intake.handle, intake.leaseSeconds);
   if (result.kind === 'busy' || result.kind === 'gone') return result;
+  if (result.kind === 'failed') await intake.onLeft?.(path, result.reason);
   if (result.kind !== 'waiting' || result.reason !== told) report(intake, result);
   return result;
 }

@@ -1,6 +1,7 @@
 import { BadDelivery } from '@accession/archives';
 import {
   claimReading,
+  endQueueing,
   failQueueing,
   GIVEN_UP,
   type Job,
@@ -10,14 +11,19 @@ import {
   MOST_BREAKS,
   makeReady,
   nameOf,
+  type QueueingProgress,
   queueOf,
+  UNREADABLE,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Queue } from '@accession/queue';
 import { isBug } from '@accession/service';
 import { DeliveryReader, type Reading } from './delivery-reader.ts';
 import { changedWhileRead, type Fingerprint } from './fingerprint.ts';
+import { ProgressNotes } from './progress-notes.ts';
 import { sendItems } from './send-items.ts';
+
+export type { QueueingProgress };
 
 export interface QueueingAdapters {
   readonly jobs: JobStore;
@@ -25,13 +31,6 @@ export interface QueueingAdapters {
   readonly log: Logger;
   /** Known where the importer runs in the same process. */
   readonly target?: { readonly address?: string };
-}
-
-export interface QueueingProgress {
-  /** Reading counts the bytes of the delivery's files, and sending counts records. */
-  readonly step: 'reading' | 'sending';
-  readonly done: number;
-  readonly total: number;
 }
 
 export interface QueueingOptions {
@@ -47,7 +46,6 @@ interface Queueing extends QueueingAdapters, QueueingOptions, Reading {
 }
 
 const BATCH_BYTES = 4 << 20;
-const UNPROCESSABLE = 422;
 
 /**
  * Reads a job's delivery, queues its records and makes it ready. A death on the way counts as a break, and so does an
@@ -61,11 +59,40 @@ export async function fillJob({ id, operation }: Job, queueing: Queueing): Promi
     return jobs.update(id, (stored) => failQueueing(stored, { status: GIVEN_UP, message }));
   }
   try {
-    return await fill(job, queueing);
+    return await fillUnlessAborted(job, queueing);
   } catch (error) {
     // If this fails, the worst that follows is a break too many.
     if (!isBug(error)) await jobs.update(id, (stored) => leavePart(stored, operation, lease.holder)).catch(() => {});
     throw error;
+  }
+}
+
+/** Whether the job failed in its reading, and a new one would fail in the same words. */
+export async function failsAsBefore(job: Job, reading: Reading & Pick<Queueing, 'fingerprint'>): Promise<boolean> {
+  if (job.error?.status !== UNREADABLE) return false;
+  const reader = await DeliveryReader.open(reading);
+  try {
+    return (await read(nameOf(job), reader, reading)) === job.error.message;
+  } finally {
+    await reader.close();
+  }
+}
+
+async function fillUnlessAborted(job: Job, queueing: Queueing): Promise<Job> {
+  const { jobs, queue, log } = queueing;
+  const notes = new ProgressNotes(jobs, job.id, log);
+  const onProgress = (progress: QueueingProgress): void => {
+    notes.latest = progress;
+    queueing.onProgress?.(progress);
+  };
+  try {
+    return await fill(job, { ...queueing, onProgress, signal: AbortSignal.any([queueing.signal, notes.jobAborted]) });
+  } catch (error) {
+    if (!notes.jobAborted.aborted) throw error;
+    await queue.remove(queueOf(job, job.operation));
+    return await jobs.update(job.id, endQueueing);
+  } finally {
+    await notes.close();
   }
 }
 
@@ -77,7 +104,7 @@ async function fill(job: Job, queueing: Queueing): Promise<Job> {
     const message = await read(nameOf(job), reader, queueing);
     if (message) {
       await lease.renew();
-      const failure = { status: UNPROCESSABLE, message };
+      const failure = { status: UNREADABLE, message };
       return await jobs.update(job.id, (stored) => failQueueing(stored, failure, reader.contents));
     }
     await send(job, reader, queueing);
@@ -93,7 +120,7 @@ async function fill(job: Job, queueing: Queueing): Promise<Job> {
 async function read(
   name: string,
   reader: DeliveryReader,
-  { fingerprint, onProgress }: Queueing,
+  { fingerprint, onProgress }: Pick<Queueing, 'fingerprint' | 'onProgress'>,
 ): Promise<string | undefined> {
   let damage: string | undefined;
   try {

@@ -14,10 +14,11 @@ import {
   queueingLease,
   queueOf,
   requestOf,
+  type Sequel,
 } from '@accession/jobs';
 import { requireKeys } from '@accession/sources';
 import { earlierJob, goesOnWith, type Queued } from './earlier-job.ts';
-import { fillJob, type QueueingAdapters, type QueueingOptions } from './fill-job.ts';
+import { failsAsBefore, fillJob, type QueueingAdapters, type QueueingOptions } from './fill-job.ts';
 import { type Fingerprint, fingerprintOfAll } from './fingerprint.ts';
 import type { FolderRecords } from './folder-records.ts';
 import { inboxIdentity } from './inbox-identity.ts';
@@ -34,6 +35,7 @@ export interface Delivery {
   readonly again: boolean;
   /** The id for its job. If that job is there already, it is the one that is resumed or given, whatever its state. */
   readonly jobId?: string;
+  readonly sequel?: Sequel;
   /** Where it lies below `inbox/`, if it is taken from there. */
   readonly inboxPath?: string | undefined;
   /** Set where it is one of a folder's files, which nobody has put in order. */
@@ -81,6 +83,9 @@ export async function queueDelivery(
     if (resumed) return withoutReading({ job: resumed, repeat: false });
     const earlier = !again && (await earlierJob(jobs, handed, latest));
     if (earlier) return withoutReading(earlier);
+    // A broken file stays in the inbox, and is read again at each start, since a limit may have been raised.
+    const isLeftOver = !again && !insists && jobId === undefined && latest && isFrom(latest, origin);
+    if (isLeftOver && (await failsAsBefore(latest, { ...reading, fingerprint }))) return { job: latest, repeat: false };
     const identity = { id: jobId ?? randomUUID(), key, createdAt: new Date().toISOString() };
     return await afterReading(await jobs.add(newJob(request, origin, identity)));
   } finally {
@@ -103,6 +108,10 @@ async function jobsBefore(
   return { latest };
 }
 
+function isFrom({ origin }: Job, { inboxPath }: DeliveryOrigin): boolean {
+  return inboxPath !== undefined && origin.kind === 'delivery' && origin.inboxPath === inboxPath;
+}
+
 async function originOf(delivery: Delivery, settings: QueueingSettings): Promise<DeliveryOrigin> {
   const { path, togetherWith = [], inboxPath } = delivery;
   const { replace, complete, allow, encoding, profile } = delivery.request;
@@ -113,6 +122,7 @@ async function originOf(delivery: Delivery, settings: QueueingSettings): Promise
     inbox: inboxPath && (await inboxIdentity(settings.ACCESSION_DATA)),
     maxRecordBytes: settings.MAX_RECORD_BYTES,
     ...{ replace, complete, allow, encoding, profile },
+    ...delivery.sequel,
     ...NO_CONTENTS,
   };
 }

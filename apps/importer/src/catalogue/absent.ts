@@ -8,12 +8,21 @@ import {
   whyIncomplete,
   whyKeepAbsent,
 } from '@accession/decisions';
-import { type Job, JobFailed, type JobStore, laterJobs, outstanding, requestOf, type Visit } from '@accession/jobs';
+import {
+  type Job,
+  JobFailed,
+  type JobStore,
+  laterJobs,
+  outstanding,
+  requestOf,
+  STOPPED_BY_GUARD,
+  type Visit,
+} from '@accession/jobs';
 import { number001In } from '@accession/records';
 import { RecordKeys } from '../record-keys.ts';
 import { KnownRecords, type Stores } from './known.ts';
+import { FirstToGo } from './spared.ts';
 
-const CONFLICT = 409;
 /** What is noted of a record that needs nothing more. Of one that is withdrawn, the reason is noted. */
 const PRESENT = '';
 
@@ -40,15 +49,19 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
     // Outcomes beyond the total are deletions, so the guards were passed before a crash.
     if (!allow.includes('deletions') && job.counts.read === job.total) {
       const absence = { held: 0, absent: 0, withdrawn: 0, blind };
+      const going = new FirstToGo();
       for await (const record of stores.catalogue.records({ source: job.source })) {
         absence.held += 1;
         if (isAbsent(record)) absence.absent += 1;
         else if (seen.get(record)) absence.withdrawn += 1;
+        else continue;
+        going.add(record);
       }
       const all = await stores.jobs.list({ source: job.source, target: job.target });
       requirePassed(
         job,
         absence,
+        going,
         all.filter(({ number }) => number < job.number),
       );
       if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
@@ -73,9 +86,10 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
 }
 
 /** Fails the job unless the guard on deletions lets it go on. */
-export function requirePassed(job: Job, absence: Absence, earlier: readonly Job[] = []): void {
+export function requirePassed(job: Job, absence: Absence, { first }: FirstToGo, earlier: readonly Job[] = []): void {
   const message = whyKeepAbsent(job, absence, earlier);
-  if (message) throw new JobFailed({ status: CONFLICT, message });
+  const spared = { count: absence.absent + absence.withdrawn, first };
+  if (message) throw new JobFailed({ status: STOPPED_BY_GUARD, message, spared });
 }
 
 async function noteOutcomes(seen: RecordKeys, jobs: JobStore, job: Job): Promise<Pick<Absence, 'blind' | 'withdrawn'>> {

@@ -6,6 +6,7 @@ import { profileFrom } from '@accession/sources';
 import { RecordKeys } from '../record-keys.ts';
 import { requirePassed } from './absent.ts';
 import { KnownRecords, type Stores } from './known.ts';
+import { FirstToGo } from './spared.ts';
 
 export async function* visitsToWholeSource(stores: Stores, scratch: string, job: Job): AsyncIterable<Incoming> {
   const known = await KnownRecords.of(stores, job.source);
@@ -40,13 +41,15 @@ async function requireFewDeletions(known: KnownRecords, job: Job): Promise<void>
   const editor = profile && (await profileFrom(profile)).editor;
   if (!editor?.canSkip || allow.includes('deletions')) return;
   const absence = { held: 0, absent: 0, withdrawn: 0, blind: 0 };
+  const going = new FirstToGo();
   for await (const record of known.all()) {
     if (record.text === null) continue;
     absence.held += 1;
-    if (record.format === 'marc' && editor.edit(marcIn({ text: newestText(record) })).kind === 'skipped')
-      absence.withdrawn += 1;
+    if (record.format !== 'marc' || editor.edit(marcIn({ text: newestText(record) })).kind !== 'skipped') continue;
+    absence.withdrawn += 1;
+    going.add(record);
   }
-  requirePassed(job, absence);
+  requirePassed(job, absence, going);
 }
 
 /** The match keys that records get after a change of `id`. No two may get the same. */

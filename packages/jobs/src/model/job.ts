@@ -60,7 +60,15 @@ export const NO_CONTENTS: Contents = {
   unreadable: { count: 0, first: [] },
 };
 
-export interface DeliveryOrigin extends DeliveryOptions, Contents {
+/** Of a job that was asked for on the page of another. */
+export interface Sequel {
+  /** That job: a preview, one that a guard stopped, or the one that a delivery repeats. */
+  readonly follows?: string | undefined;
+  /** A load was asked for, and it is a dry run instead, because this had changed since that job. */
+  readonly changed?: 'source' | 'profile' | undefined;
+}
+
+export interface DeliveryOrigin extends DeliveryOptions, Contents, Sequel {
   readonly kind: 'delivery';
   /** The name of its file. */
   readonly name: string;
@@ -80,7 +88,7 @@ export type Origin =
   /** From the ledger: the changes of that job, taken back. */
   | { readonly kind: 'undo'; readonly job: string }
   /** From the catalogue: all that the source holds, to be put through this profile. */
-  | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'>)
+  | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'> & Sequel)
   /** From the catalogue: all that the source holds, to be deleted. */
   | { readonly kind: 'removal' }
   /** From the catalogue: what it holds that the ledger did not know. */
@@ -108,6 +116,21 @@ export interface Failure {
   /** The kind of failure, as an HTTP status. */
   readonly status: number;
   readonly message: string;
+  /** The held records that would have gone, where the guard on deletions stopped the job. */
+  readonly spared?: Spared;
+}
+
+export interface Spared {
+  readonly count: number;
+  /** Up to `MOST_NAMED` of them. */
+  readonly first: readonly { readonly id: string; readonly title: string | null }[];
+}
+
+export interface QueueingProgress {
+  /** Reading counts the bytes of the delivery's files, and sending counts records. */
+  readonly step: 'reading' | 'sending';
+  readonly done: number;
+  readonly total: number;
 }
 
 export interface Job extends Task {
@@ -121,6 +144,8 @@ export interface Job extends Task {
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
   /** How many records came, to which a job may add held ones. `null` until it is ready, and where a request does not say. */
   readonly total: number | null;
+  /** How far its extractor had got when it last said so. It means nothing once the job is ready. */
+  readonly queueing?: QueueingProgress | undefined;
   readonly counts: Counts;
   /** How many of its records left the catalogue as it was, and changed what is kept as delivered. */
   readonly keptOnly?: number | undefined;
@@ -163,6 +188,10 @@ export function requestOf({ source, target, priority, operation, dryRun, origin 
   const options: Partial<DeliveryOptions> = origin.kind === 'delivery' || origin.kind === 'reapply' ? origin : {};
   const { replace = false, complete = false, allow = [], encoding, profile } = options;
   return { source, target, priority, operation, dryRun, replace, complete, allow, encoding, profile };
+}
+
+export function sequelOf({ origin }: Job): Sequel {
+  return origin.kind === 'delivery' || origin.kind === 'reapply' ? origin : {};
 }
 
 /** `--force` lifts all. */

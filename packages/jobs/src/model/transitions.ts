@@ -4,7 +4,8 @@
  * and commits chunk after chunk. When its last part ends the job is DONE, or ERROR if anything failed it.
  *
  * Anyone may set ABORT on an unfinished job. That state then stays, but the job is finished only when its parts
- * have ended too, since the records that are left still get an outcome each. The same goes for a failure.
+ * have ended too, since the records that are left still get an outcome each. The same goes for a failure. A job that is
+ * aborted while it is QUEUEING has no records yet, and its extractor stops.
  *
  * Whoever reads or loads a part holds it, and gives it back when leaving it unfinished. So a part that is still held when
  * the next one claims it has had a break, and a part with many breaks in a row is probably what causes them.
@@ -22,6 +23,7 @@ import {
   type Origin,
   type Part,
   type PartState,
+  type QueueingProgress,
   type Task,
   type Work,
 } from './job.ts';
@@ -47,6 +49,11 @@ export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, break
 export const MOST_BREAKS = 5;
 /** The status of that failure. */
 export const GIVEN_UP = 508;
+
+/** The status of a job whose delivery could not be read. */
+export const UNREADABLE = 422;
+/** The status of a job that the guard on deletions has stopped. */
+export const STOPPED_BY_GUARD = 409;
 
 export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 'PROCESSING'];
 
@@ -90,6 +97,16 @@ export function newJob(
 export function claimReading(job: Job, holder: string): Job {
   checkQueueing(job);
   return heldBy(job, job.operation, holder);
+}
+
+export function noteQueueing(job: Job, queueing: QueueingProgress): Job {
+  return isQueueing(job) ? { ...job, queueing } : job;
+}
+
+/** For a job that was aborted before it was ready. */
+export function endQueueing(job: Job): Job {
+  checkQueueing(job);
+  return withPart({ ...job, total: 0 }, job.operation, { state: 'ABORT', holder: null });
 }
 
 export function makeReady(job: Job, total: number, contents?: Contents): Job {

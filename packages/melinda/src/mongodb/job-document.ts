@@ -36,7 +36,19 @@ export interface JobDocument {
   readonly creationTime?: Date | string;
   readonly modificationTime?: Date | string;
   readonly accession?: Partial<
-    Pick<Job, 'number' | 'origin' | 'counts' | 'keptOnly' | 'skippedBecause' | 'notes' | 'tallies' | 'error' | 'pruned'>
+    Pick<
+      Job,
+      | 'number'
+      | 'origin'
+      | 'queueing'
+      | 'counts'
+      | 'keptOnly'
+      | 'skippedBecause'
+      | 'notes'
+      | 'tallies'
+      | 'error'
+      | 'pruned'
+    >
   > & {
     /** Differs after each of our writes. */
     readonly revision?: string;
@@ -113,6 +125,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     parts: partsOf(document, state, origin),
     // Melinda's jobs begin with a size of 0, which stays where nobody counts.
     total: origin.kind === 'request' ? Number(document.blobSize) || null : (document.blobSize ?? null),
+    queueing: accession.queueing,
     counts: accession.counts ?? NO_COUNTS,
     keptOnly: accession.keptOnly,
     skippedBecause: accession.skippedBecause ?? {},
@@ -156,6 +169,7 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
   const paths = {
     state: 'queueItemState',
     total: 'blobSize',
+    queueing: 'accession.queueing',
     counts: 'accession.counts',
     keptOnly: 'accession.keptOnly',
     skippedBecause: 'accession.skippedBecause',

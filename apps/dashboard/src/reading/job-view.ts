@@ -1,0 +1,108 @@
+import { changedSince } from '@accession/decisions';
+import {
+  type Guard,
+  isFinished,
+  isForCatalogue,
+  type Job,
+  type JobStore,
+  type Ledger,
+  laterJobs,
+  type Repeat,
+  requestOf,
+  type Sequel,
+  STOPPED_BY_GUARD,
+  sequelOf,
+} from '@accession/jobs';
+import { readProfile, SourceWaits } from '@accession/sources';
+import type { Dashboard } from '../dashboard.ts';
+import { filesOf } from './inbox.ts';
+import { type NamedJob, repeatsOf, type Undone, undoneIn } from './jobs.ts';
+
+/** A job, with what has become of it since and what can be done with it now. */
+export interface JobView {
+  readonly job: NamedJob;
+  readonly undone: Undone;
+  readonly repeats: readonly Repeat[];
+  readonly hasRejectsFile: boolean;
+  readonly stoppedBy: readonly Guard[];
+  /** Whether its records can be had for another job: its file is still there, or it needs none. */
+  readonly canFollow: boolean;
+  /** It is a preview that can be carried out: that of a reapply, or of an upload that is still kept. */
+  readonly canLoad: boolean;
+  /** The job that came of asking to load it: the load, or a second preview. */
+  readonly sequel: (Job & { readonly undone: Undone }) | undefined;
+  /** The latest preview that lifts a guard which stopped it. */
+  readonly lifted: Job | undefined;
+  /** The upload that is to load it, until that has its job. */
+  readonly waitingLoad: string | undefined;
+  /** Of a preview. */
+  readonly changed: Sequel['changed'];
+}
+
+/** How a conflict's reason ends, now and in store format 1. */
+const LIFTABLE_CONFLICT = /--allow conflicts or --force [a-z ]+$|with --force$/;
+
+export async function viewOf(dashboard: Dashboard, job: NamedJob): Promise<JobView> {
+  const { jobs, uploads } = dashboard;
+  const later = await laterJobs(jobs, job);
+  const sequels = sequelsAmong(dashboard, later, job);
+  const sequel = sequels.findLast((other) => !other.dryRun || sequelOf(other).changed);
+  const isOver = isFinished(job);
+  return {
+    job,
+    undone: undoneIn(later, job),
+    repeats: await repeatsOf(jobs, job),
+    hasRejectsFile: isOver && (await hasRejectsFile(jobs.ledger, job)),
+    stoppedBy: await guardsThatStopped(jobs, job),
+    canFollow: isOver && (job.origin.kind === 'reapply' || (await filesOf(dashboard, job)).length > 0),
+    canLoad: job.dryRun && (job.origin.kind === 'reapply' || (await uploads.get(job.id)) !== undefined),
+    sequel: sequel && { ...sequel, undone: undoneIn(later, sequel) },
+    lifted: sequels.findLast((other) => requestOf(other).allow.length > requestOf(job).allow.length),
+    waitingLoad: sequel ? undefined : (await uploads.get(uploads.loadIdOf(job.id)))?.id,
+    changed: job.dryRun && isOver ? await whatHasChanged(dashboard, job) : undefined,
+  };
+}
+
+/** A load that store format 1 made is known only by its id. */
+export function sequelsAmong({ uploads }: Dashboard, later: readonly Job[], { id }: Job): Job[] {
+  const load = uploads.loadIdOf(id);
+  return later.filter((other) => sequelOf(other).follows === id || other.id === load);
+}
+
+export async function whatHasChanged({ jobs, settings }: Dashboard, job: Job): Promise<Sequel['changed']> {
+  try {
+    const profile = await readProfile(settings.ACCESSION_DATA, job.source);
+    return changedSince(job, await jobs.list({ source: job.source, target: job.target }), profile?.stored);
+  } catch (error) {
+    if (error instanceof SourceWaits) return 'profile';
+    throw error;
+  }
+}
+
+export async function guardsThatStopped({ ledger }: JobStore, job: Job): Promise<Guard[]> {
+  if (!isFinished(job) || !['delivery', 'reapply'].includes(job.origin.kind)) return [];
+  const guards: Guard[] = [];
+  if (await hasConflict(ledger, job)) guards.push('conflicts');
+  if (job.skippedBecause.stale) guards.push('stale');
+  if (isStopped(job)) guards.push('deletions');
+  return guards.filter((guard) => !requestOf(job).allow.includes(guard));
+}
+
+/** Whether the guard on deletions has ended it. */
+export function isStopped(job: Job): boolean {
+  return isForCatalogue(job) && job.error?.status === STOPPED_BY_GUARD;
+}
+
+async function hasConflict(ledger: Ledger, job: Job): Promise<boolean> {
+  for await (const { reason } of job.counts.rejected > 0 ? ledger.outcomes(job.id, { statuses: ['rejected'] }) : []) {
+    if (LIFTABLE_CONFLICT.test(reason ?? '')) return true;
+  }
+  return false;
+}
+
+/** Some rejections have no record to deliver again: those of an undo, and entries that could not be read. */
+async function hasRejectsFile(ledger: Ledger, job: Job): Promise<boolean> {
+  if (job.counts.rejected === 0 || job.origin.kind === 'undo') return false;
+  for await (const { original } of ledger.rows(job.id, { statuses: ['rejected'] })) if (original) return true;
+  return false;
+}

@@ -1,0 +1,113 @@
+/*
+ * The jobs that are asked for on another job's page. Two rules keep them safe. A guard is lifted only for the records
+ * that it has stopped, and only into a preview. And a preview is loaded only while it still shows what would happen:
+ * otherwise it is made again. For a delivery the extractor sees to that, since its job may be made much later.
+ */
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { requestForWholeSource } from '@accession/history';
+import {
+  GUARDS,
+  type Guard,
+  isFinished,
+  type Job,
+  jobKey,
+  laterJobs,
+  liftedGuards,
+  nameOf,
+  requestOf,
+  type Sequel,
+} from '@accession/jobs';
+import { readProfile } from '@accession/sources';
+import type { Upload } from '@accession/uploads';
+import type { Dashboard } from './dashboard.ts';
+import { filesOf } from './reading/inbox.ts';
+import { guardsThatStopped, sequelsAmong, whatHasChanged } from './reading/job-view.ts';
+import { findUpload } from './reading/uploads.ts';
+import { Refusal } from './refusal.ts';
+import { jobUrl, uploadUrl } from './views/links.ts';
+
+/** How a preview differs from the job that it follows: by one lifted guard, by being only a part, or not at all. */
+export const WAYS_ON = [...GUARDS, 'partial', 'same'] as const;
+export type WayOn = (typeof WAYS_ON)[number];
+
+/** Loads what was previewed, or what was held back as a repeat. Gives the address of what comes of it. */
+export async function loadForPage(dashboard: Dashboard, id: string): Promise<string> {
+  const { upload, job } = await findLoadable(dashboard, id);
+  return uploadUrl((await dashboard.uploads.load(upload, { follows: job?.id, unlessChanged: true })).id);
+}
+
+/** A program would not see a second preview. It gets its load, unless that could delete what it has not seen. */
+export async function loadForProgram(dashboard: Dashboard, id: string): Promise<Upload> {
+  const { uploads } = dashboard;
+  const { upload, job } = await findLoadable(dashboard, id);
+  const isAskedAgain = (await uploads.get(uploads.loadIdOf(id))) !== undefined;
+  const changed = job && !isAskedAgain && (await whatHasChanged(dashboard, job));
+  if (changed === 'profile' || (changed && job && requestOf(job).complete)) {
+    throw new Refusal(409, `the ${changed} has changed since, so the load might delete other records: upload it again`);
+  }
+  return uploads.load(upload, { follows: job?.id });
+}
+
+/** Gives the address of the new preview. */
+export async function previewAgain(dashboard: Dashboard, job: Job, way: WayOn): Promise<string> {
+  if (!isFinished(job)) throw new Refusal(409, 'the job has not ended yet');
+  const lifted = GUARDS.filter((guard) => guard === way);
+  const stoppedBy = await guardsThatStopped(dashboard.jobs, job);
+  if (lifted.some((guard) => !stoppedBy.includes(guard))) throw new Refusal(409, 'that guard has not stopped this job');
+  const allow = liftedGuards({ allow: [...requestOf(job).allow, ...lifted] });
+  if (job.origin.kind === 'reapply') return reapply(dashboard, job, { dryRun: true, allow });
+
+  const { source, operation, replace, complete, encoding } = requestOf(job);
+  const partial = way === 'partial' || !complete;
+  const choices = { source, operation, replace, encoding, allow, partial, complete: !partial, force: false };
+  const request = { ...choices, name: nameOf(job), dryRun: true, again: true, follows: job.id };
+  const occasion = `${job.id} ${way} ${(await sequelsOf(dashboard, job)).length}`;
+  return uploadUrl((await dashboard.uploads.addKept(await deliveredFile(dashboard, job), request, occasion)).id);
+}
+
+/** Does what the preview of a reapply has shown, and gives the address of that job. */
+export async function reapplyAsPreviewed(dashboard: Dashboard, preview: Job): Promise<string> {
+  if (preview.origin.kind !== 'reapply' || !preview.dryRun || preview.state !== 'DONE')
+    throw new Refusal(409, 'the job is no finished preview of a reapply');
+  const asked = (await sequelsOf(dashboard, preview)).find((job) => !job.dryRun);
+  if (asked) return jobUrl(asked.id);
+  const changed = await whatHasChanged(dashboard, preview);
+  return reapply(dashboard, preview, { dryRun: changed !== undefined, allow: preview.origin.allow, changed });
+}
+
+async function reapply(
+  { jobs, settings }: Dashboard,
+  { id, source }: Job,
+  { dryRun, allow, changed }: Pick<Job, 'dryRun'> & Pick<Sequel, 'changed'> & { readonly allow: readonly Guard[] },
+): Promise<string> {
+  const profile = (await readProfile(settings.ACCESSION_DATA, source))?.stored;
+  const origin = { kind: 'reapply', allow, profile, follows: id, changed } as const;
+  return jobUrl((await requestForWholeSource(jobs, { source, dryRun }, origin)).id);
+}
+
+async function sequelsOf(dashboard: Dashboard, job: Job): Promise<Job[]> {
+  return sequelsAmong(dashboard, await laterJobs(dashboard.jobs, job), job);
+}
+
+async function findLoadable(dashboard: Dashboard, id: string): Promise<{ upload: Upload; job: Job | undefined }> {
+  const progress = await findUpload(dashboard, id);
+  const { upload, state } = progress;
+  const job = 'job' in progress ? progress.job : undefined;
+  if (!upload.dryRun && !job?.dryRun && state !== 'repeat')
+    throw new Refusal(409, 'the upload is neither a preview nor a repeat');
+  return { upload, job };
+}
+
+/** Other deliveries may have had the same name, so it is known by its bytes. */
+async function deliveredFile(dashboard: Dashboard, job: Job): Promise<string> {
+  const upload = await dashboard.uploads.get(job.id);
+  if (upload) return dashboard.uploads.pathOf(upload);
+  for (const path of await filesOf(dashboard, job)) {
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(path), hash);
+    if (jobKey(requestOf(job), hash.digest('hex')) === job.key) return path;
+  }
+  throw new Refusal(409, 'the file of this job is no longer in the inbox: deliver it again on the Jobs page');
+}
