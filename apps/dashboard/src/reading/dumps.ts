@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessAbsent } from '@accession/disk';
@@ -38,7 +38,7 @@ export function isPublished(name: string): boolean {
 }
 
 export async function latestExports(folder: string): Promise<Export[]> {
-  const names = existsSync(folder) ? await readdir(folder) : [];
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? await readdir(folder) : [];
   const exports: Export[] = [];
   for (const name of names.filter((name) => isPublished(name) && name.endsWith(MANIFEST)).sort()) {
     // The name is a link, which leads nowhere while no export is published.

@@ -38,7 +38,7 @@ export function guardNotices(view: JobView): Html {
 
 function stoppedDeletions({ job, undone }: JobView): Html {
   const { message = '', spared } = job.error ?? {};
-  const cause = message.replace(/^[^:]*: /, '');
+  const cause = message.replace(/^.*?(deleted nothing|was deleted): /, '');
   const advice =
     job.origin.kind === 'delivery' && requestOf(job).complete
       ? 'If the delivery was cut short, ask for all of it and deliver that.'

@@ -17,9 +17,10 @@ export function dayOrMonth(name: string): string {
 
 /** Reasons are shared with the command, and name its flags. These are the same phrases in the words of the pages. */
 const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
+  [/\. If the delivery is only a part, give --no-complete; otherwise /, '; '],
   [/; (--allow \w+ or )?--force (loads|deletes) [a-z ]+$/, ''],
   [/, or load it over the other with --force$/, ''],
-  [/^--complete deleted nothing/, 'nothing was deleted for being absent'],
+  [/^(--complete|"complete: true") deleted nothing/, 'nothing was deleted for being absent'],
   [/; --replace replaces that one whole$/, '; “Replace RDF records whole”, under “More choices”, replaces that one'],
   [/name its encoding with --encoding, such as/, 'name its encoding under “More choices” or in its profile, such as'],
   [

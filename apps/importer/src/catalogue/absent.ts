@@ -9,6 +9,7 @@ import {
   whyKeepAbsent,
 } from '@accession/decisions';
 import {
+  earlierJobs,
   type Job,
   JobFailed,
   type JobStore,
@@ -57,13 +58,7 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
         else continue;
         going.add(record);
       }
-      const all = await stores.jobs.list({ source: job.source, target: job.target });
-      requirePassed(
-        job,
-        absence,
-        going,
-        all.filter(({ number }) => number < job.number),
-      );
+      requirePassed(job, absence, going, await earlierJobs(stores.jobs, job));
       if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
     }
 

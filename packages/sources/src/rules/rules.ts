@@ -83,7 +83,7 @@ function ruleOf(stated: Stated): Rule {
   const subjects = [stated[action] ?? []].flat().map((one) => (typeof one === 'string' ? one : one.text));
   const common = { name: `${action} ${subjects.join(', ')}`, applies: appliesWhen(stated) };
   if (action !== 'skip')
-    return { ...common, edit: editOf(action, stated), multiplies: action === 'copy' || action === 'replace' };
+    return { ...common, edit: editOf(action, stated), multiplies: ['copy', 'move', 'replace'].includes(action) };
   if (!stated.if && !stated.unless) throw new WrongRule('if', 'a condition, or every record would be skipped');
   return { ...common, skips: stated.skip ?? '' };
 }
@@ -111,7 +111,11 @@ function editOf(action: Exclude<Action, 'skip'>, stated: Stated): Edit {
     }
     case 'add': {
       const field = fieldIn(needed('add'));
-      if (!field) throw new WrongRule('add', 'a tag, two indicators with _ for a blank, and subfields');
+      if (!field)
+        throw new WrongRule(
+          'add',
+          'a tag, two indicators with _ for a blank, and subfields with a space on each side of the code',
+        );
       return add(field);
     }
   }
