@@ -22,3 +22,7 @@ export function heldUrl({ source, format, id }: SourcedKey): string {
 export function recordUrl(job: string, sequence: number): string {
   return `${jobUrl(job)}/records/${sequence}`;
 }
+
+export function uploadUrl(id: string): string {
+  return `/uploads/${encodeURIComponent(id)}`;
+}

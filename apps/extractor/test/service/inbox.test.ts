@@ -15,7 +15,8 @@ test.each([
   ['inbox/vendor/march/a.zip', { source: 'vendor' }],
   ['inbox/vendor/complete/a.zip', { source: 'vendor', complete: true }],
   ['inbox/vendor/Delete/march/a.zip', { source: 'vendor', operation: 'DELETE' }],
-  ['inbox/vendor/march/complete/a.zip', { source: 'vendor' }],
+  ['inbox/vendor/delete/2026 deletes/a.zip', { source: 'vendor', operation: 'DELETE' }],
+  ['inbox/Del Rey/Business Source Complete/a.zip', { source: 'Del Rey' }],
   ['inbox/vendor/delete', { source: 'vendor' }],
   ['delete/a.zip', { source: 'default' }],
 ])('%s asks for %j', (path, request) => {
@@ -25,6 +26,13 @@ test.each([
 
 test.each([
   ['delete/a.zip', {}, 'names no source'],
+  ['Deletions/a.zip', {}, 'names no source'],
+  ['vendor/deletes/a.zip', {}, 'move it to inbox/vendor/delete/'],
+  ['vendor/2026/delete/a.zip', {}, 'move it to inbox/vendor/delete/'],
+  ['vendor/march_withdrawn/a.zip', {}, 'move it to inbox/vendor/delete/'],
+  ['vendor/complete/delete/a.zip', {}, 'move it to inbox/vendor/delete/'],
+  ['vendor/march/complete/a.zip', {}, 'move it to inbox/vendor/complete/'],
+  ['vendor/complete-2026/a.zip', {}, 'move it to inbox/vendor/complete/'],
   ['vendor/complete/a.zip', { operation: 'CREATE' }, 'cannot go with CREATE'],
   ['vendor/delete/a.zip', { target: 'record-load-api', operation: 'UPDATE' }, 'cannot delete'],
 ])('inbox/%s is refused under %j', (path, asked, message) => {
