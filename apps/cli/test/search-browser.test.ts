@@ -26,7 +26,9 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
   test.each([['embedded'], ...(HAS_SERVERS ? [['on the servers']] : [])])(
     '%s, a book is found, and its page shows its edits, its receipt and its duplicate',
     async (place) => {
-      const accession = installation(place === 'embedded' ? {} : Object.assign({}, ...Object.values(await onServers())));
+      const accession = installation(
+        place === 'embedded' ? {} : Object.assign({}, ...Object.values(await onServers())),
+      );
       const configure = (folder, name, text) => {
         mkdirSync(join(accession.data, 'config', folder), { recursive: true });
         writeFileSync(join(accession.data, 'config', folder, name), text);
@@ -70,10 +72,17 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
       await page.waitForURL(/held/);
       expect(await shown('h1')).toEqual([TITLE]);
       expect(await shown('.facts')).toEqual([expect.stringMatching(/shop.*\.\.\/a&b#1.*created.*march\.mrk/is)]);
-      expect(await shown('.found > li')).toEqual([expect.stringMatching(/gifts/), expect.stringMatching(/alma.*Stored/s)]);
+      expect(await shown('.found > li')).toEqual([
+        expect.stringMatching(/gifts/),
+        expect.stringMatching(/alma.*Stored/s),
+      ]);
       expect(await shown('.fields .removed')).toEqual([expect.stringContaining('For the vendor')]);
       const [edited, delivered] = await shown('.versions section');
       expect([edited.includes('949'), delivered.includes('949')]).toEqual([false, true]);
+
+      await link('History of this record').click();
+      await link('The held record').click();
+      await page.getByRole('heading', { name: 'As edited' }).waitFor();
 
       await link('Duplicates').click();
       await page.getByText('1 title is held more than once').waitFor();

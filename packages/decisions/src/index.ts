@@ -20,7 +20,7 @@ export {
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';
 export { decideReversal, reversalOf } from './reversal.ts';
 export { abandoned, rowFor, rowWithoutTarget, skippedRow, unloaded } from './rows.ts';
-export { groupsOfSameTitle, isSameTitle, MOST_WITH_NUMBER, type TitleKeys, titleKeysOf } from './same-title.ts';
 export { oaiNameOf } from './same-record.ts';
+export { groupsOfSameTitle, isSameTitle, MOST_WITH_NUMBER, type TitleKeys, titleKeysOf } from './same-title.ts';
 export { sourceKey, sourceMeant } from './sources.ts';
 export { howUndone, undoKey, undoOf, whyNotUndoable } from './undo.ts';

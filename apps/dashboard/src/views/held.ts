@@ -2,7 +2,7 @@ import { differenceOf, fieldsOf } from '@accession/history';
 import type { ShownReceipt } from '@accession/outgoing';
 import { html } from 'hono/html';
 import type { Held } from '../reading/held.ts';
-import { differenceList, fieldList } from './fields.ts';
+import { DELIMITER, differenceList, fieldList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
 import { jobUrl, recordUrl, withQuery } from './links.ts';
 import { statusMark } from './outcomes.ts';
@@ -20,7 +20,7 @@ export function heldPage(held: Held): Page {
   const body = html`
     <div class="heading">
       <h1><bdi>${title}</bdi></h1>
-      <div class="actions"><a class="button" href="${withQuery('/history', { record: id })}">History of this record</a></div>
+      <div class="actions"><a class="button" href="${withQuery('/history', { record: id, source })}">History of this record</a></div>
     </div>
     ${facts({
       Source: html`<a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a>`,
@@ -65,16 +65,16 @@ function receiptRow(receipt: ShownReceipt, held: Held): Html {
 function versions({ row, delivered }: Held): Html {
   if (row.after === undefined)
     return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
-  const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered });
+  const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered }, DELIMITER);
   if (!edits) {
     // An RDF record may be merged from several deliveries.
-    return html`<h2>${row.format === 'marc' ? 'As delivered, with no edits' : 'As held'}</h2>${fieldList(row, fieldsOf(row))}`;
+    return html`<h2>${row.format === 'marc' ? 'As delivered, with no edits' : 'As held'}</h2>${fieldList(row, fieldsOf(row, DELIMITER))}`;
   }
   return html`
     <h2>What the profile changed</h2>
     ${differenceList(row, edits)}
     <div class="versions">
-      <section><h2>As edited</h2>${fieldList(row, fieldsOf(row))}</section>
-      <section><h2>As delivered</h2>${fieldList(row, fieldsOf({ ...row, after: delivered }))}</section>
+      <section><h2>As edited</h2>${fieldList(row, fieldsOf(row, DELIMITER))}</section>
+      <section><h2>As delivered</h2>${fieldList(row, fieldsOf({ ...row, after: delivered }, DELIMITER))}</section>
     </div>`;
 }

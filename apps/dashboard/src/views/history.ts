@@ -1,12 +1,12 @@
 import { counted } from '@accession/config';
 import { differenceOf } from '@accession/history';
-import { describePosition } from '@accession/jobs';
+import { CATALOGUE, describePosition } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { Life, Stretch } from '../reading/lives.ts';
 import type { Step } from '../reading/records.ts';
 import { DELIMITER, differenceList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
-import { jobUrl, recordUrl, withQuery } from './links.ts';
+import { heldUrl, jobUrl, recordUrl, withQuery } from './links.ts';
 import { remarksOn, titleOf } from './outcome-list.ts';
 import { statusMark } from './outcomes.ts';
 import { moment } from './words.ts';
@@ -29,7 +29,8 @@ function found(record: string, lives: readonly Life[]): Html {
   if (lives.length === 0) {
     return emptyState(
       `No job has touched “${record}”`,
-      'Give the whole id, 001 or IRI, as it is in the record. Previews leave no history.',
+      html`Give the whole id, 001 or IRI, as it is in the record. Previews leave no history. For a title or an ISBN,
+        <a href="${withQuery('/search', { q: record })}">search the held records</a>.`,
     );
   }
   return html`
@@ -39,6 +40,7 @@ function found(record: string, lives: readonly Life[]): Html {
 
 function timeline({ source, id, stretches, earlier, lastChange }: Life): Html {
   const { row } = lastChange ?? stretches[0] ?? {};
+  const format = lastChange?.job?.target === CATALOGUE && row?.status !== 'deleted' && row?.format;
   return html`
     <section class="life">
       <h2><bdi>${row && titleOf(row)}</bdi></h2>
@@ -48,6 +50,7 @@ function timeline({ source, id, stretches, earlier, lastChange }: Life): Html {
         'Last change': lastChange
           ? html`${statusMark(lastChange.row.status)} ${moment(lastChange.committedAt)}, by ${jobOf(lastChange)}`
           : 'None: it has never been loaded',
+        Now: format && html`<a href="${heldUrl({ source, format, id })}">The held record</a>`,
       })}
       <ol class="timeline">${stretches.map(stretch)}</ol>
       ${earlier > 0 && html`<p class="quiet">And ${counted(earlier, 'earlier outcome')}, which <code>accession trace</code> shows.</p>`}
