@@ -119,7 +119,7 @@ export class Search {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#closing.abort(this.#adapters.signal?.reason);
     await shut(await this.#opening);
   }
 
@@ -136,7 +136,7 @@ export class Search {
       if (behind > 0) await (opened.thread?.readFeed(head) ?? readFeed(index, jobs, head, signal));
     } catch (error) {
       opened.thread = undefined;
-      throw error;
+      throw signal.aborted ? signal.reason : error;
     }
     if (catalogue) await readPrunedTexts(index, catalogue);
   }

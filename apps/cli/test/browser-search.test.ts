@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findOnPath, hasTool } from '@accession/testing';
-import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { books, installation } from './accession.ts';
+import { HAS_CHROMIUM, inChromium, PHONE } from './browser.ts';
 import { HAS_SERVERS, onServers } from './places.ts';
 import { serving } from './serving.ts';
 
@@ -13,15 +12,8 @@ const record = (id, isbn) =>
   `=LDR  00000nam a2200000 i 4500\n=001  ${id}\n=020  \\\\$a${isbn}\n=245  00$a${TITLE}\n` +
   '=880  00$6245-01$a潮汐的历史\n=949  \\\\$aFor the vendor\n\n';
 
-describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({
-      executablePath: findOnPath('chromium'),
-      args: ['--disable-gpu', '--disable-quic'],
-    });
-  });
-  afterAll(() => browser?.close());
+describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
+  const open = inChromium();
 
   test.each([['embedded'], ...(HAS_SERVERS ? [['on the servers']] : [])])(
     '%s, a book is found, and its page shows its edits, its receipt and its duplicate',
@@ -41,15 +33,10 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
       await finished((await upload(record('g1', '9780306406157'), { name: 'gift.mrk', source: 'gifts' })).job);
       await finished((await upload(books(30), { name: 'books.mrc', source: 'gifts' })).job);
 
-      const page = await browser.newPage({ viewport: { width: 320, height: 640 } });
-      page.setDefaultTimeout(60_000);
-      const faults = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('dialog', (dialog) => faults.push(dialog.type()) && dialog.dismiss());
-      const link = (name) => page.getByRole('link', { name, exact: true });
+      const { page, faults, link } = await open({ url }, PHONE);
       const shown = async (selector) => {
         await page.waitForLoadState();
-        expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(320);
+        expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
         return page.locator(selector).allInnerTexts();
       };
       const search = async (text) => {
@@ -58,7 +45,6 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
         await page.waitForURL(({ searchParams }) => searchParams.get('q') === text);
         return shown('#results .name');
       };
-      await page.goto(url);
 
       expect(await search('book')).toHaveLength(25);
       await link('Next').click();
