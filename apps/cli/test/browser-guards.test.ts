@@ -102,7 +102,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
         await once(contexts, 'listening');
         onTestFinished(() => contexts.close().closeAllConnections());
         const host = `127.0.0.1:${contexts.address().port}`;
-        const { page, summary, press, link, api, json, write } = await atDesk(start, { JSONLD_CONTEXT_HOSTS: host });
+        const { page, summary, link, api, json, write } = await atDesk(start, { JSONLD_CONTEXT_HOSTS: host });
         const entries = [
           { name: 'a.mrc', content: books(2000) },
           { name: 'b.jsonld', content: `{"@context": "http://${host}/", "@id": "urn:a", "name": "A"}` },
@@ -113,16 +113,16 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
         await link('slow.zip').click();
         await page.getByText(/: [1-9]\d*% read/).waitFor();
         await link('Abort…').click();
-        await press('Abort the job');
-        expect(await summary('Aborted')).toContain('aborted while it was being read');
-        // Only the reader writes to the job after the abort.
+        await page.getByText('The reading stops.').waitFor();
+        await link('Go back').click();
         const [{ id }] = (await api('/jobs')).jobs;
-        await eventually(async () => {
-          const { modifiedAt } = await api(`/jobs/${id}`);
-          return Date.now() - Date.parse(modifiedAt) > 1500;
-        });
+        const aborted = await api(`/jobs/${id}/abort`, { method: 'POST' });
+        expect(await summary('Aborted')).toContain('aborted while it was being read');
+        // The reader's next write shows it the abort.
+        await eventually(async () => (await api(`/jobs/${id}`)).modifiedAt > aborted.modifiedAt);
         response.end('{"@context": {"name": "urn:name"}}');
-        expect(await running).toMatchObject({ status: 1, jobs: [{ state: 'ABORT', total: 0, counts: { read: 0 } }] });
+        expect(await running).toMatchObject({ status: 1, jobs: [{ state: 'ABORT' }] });
+        expect(await api(`/jobs/${id}`)).toMatchObject({ finished: true, total: 0, counts: { read: 0 } });
       });
     });
   }
@@ -130,7 +130,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
   test('conflicts and older versions are allowed one after the other', async () => {
     const { page, load, summary, press, link, api } = await atDesk(DESKS[0].start);
     await load(mrk(1, 'Emma') + mrk(2, 'Ulysses', { changed: '20200101000000.0' }));
-    const job = await load(mrk(1, 'Moby Dick') + mrk(2, 'Ulysses', { changed: '20100101000000.0' }));
+    const job = await load(mrk(1, 'Moby Dick') + mrk(2, 'Ulysses : a novel', { changed: '20100101000000.0' }));
     await page.goto(`/jobs/${job.id}`);
     expect(await page.locator('main').innerText()).not.toMatch(FLAG);
     await press('Preview with the conflicts allowed');

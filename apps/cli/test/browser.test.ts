@@ -31,7 +31,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
       await link(HTML_SOURCE).waitFor();
       await link(HTML_TITLE).click();
       await link('History of this record').click();
-      await link(HTML_NAME).click();
+      await link(HTML_NAME).first().click();
       await link('1 rejected').click();
       await page.waitForURL(/status=rejected/);
       expect(await page.locator('tbody tr').allInnerTexts()).toEqual([expect.stringMatching(/cut off.*record 2/s)]);

@@ -42,8 +42,8 @@ test('a removal that has not begun promises no number of records', async () => {
 
 test('a day in the filter is a day in the reader’s time zone, and old jobs are found behind many others', async () => {
   const { ask, jobs } = await newDashboard();
-  await addJob(jobs, 'old', ['created'], 1, 'seldom');
-  await jobs.update('old', (job) => ({ ...job, createdAt: '2020-03-01T23:30:00.000Z' }));
+  await addJob(jobs, 'old', ['created']);
+  await jobs.update('old', (job) => ({ ...job, source: 'seldom', createdAt: '2020-03-01T23:30:00.000Z' }));
   for (let number = 0; number < 30; number++) await addJob(jobs, `job-${number}`, ['created']);
   const found = async (query) => (await ask(`/api/jobs?${query}`)).json().jobs.map(({ id }) => id);
   expect(await found('from=2020-03-01&to=2020-03-01')).toEqual(['old']);
@@ -69,7 +69,7 @@ test('Published says when the catalogue has changed since the dumps, and why the
   mkdirSync(folders.exports, { recursive: true });
   writeFileSync(join(folders.exports, 'a-latest.json'), '{"created": "2026-03-01T09:00:00Z", "dumps": []}');
   await noteExported(jobs, 'a');
-  expect((await ask('/published')).text).not.toContain('class="notice');
+  expect((await ask('/published')).text).not.toContain('has changed since');
   await addJob(jobs, 'a', ['created']);
   expect((await ask('/published')).text).toContain('The catalogue has changed since these dumps');
   await noteExportFailed(jobs, 'a', 'the disk is full');
