@@ -1,6 +1,6 @@
 import { sourceKey } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
-import { type JobRequest, Lease } from '@accession/jobs';
+import { type JobRequest, Lease, requestOf } from '@accession/jobs';
 import { messageOf, pause } from '@accession/service';
 import { SourceWaits } from '@accession/sources';
 import {
@@ -27,7 +27,7 @@ export async function takeFetched(
   options: QueueingOptions & { readonly request?: Partial<JobRequest> | undefined },
 ): Promise<Queued> {
   const { jobs } = adapters;
-  const { id: jobId, source, isPartial, again, allow } = fetched;
+  const { id: jobId, source, isPartial, again, allow, replace } = fetched;
   const data = settings.ACCESSION_DATA;
   const name = `taking fetched ${sourceKey(source)}`;
   const lease = await Lease.waitFor(jobs.leases, name, settings.LEASE_SECONDS, options.signal);
@@ -37,12 +37,14 @@ export async function takeFetched(
     if (job) return { job, repeat: receipt.repeat };
 
     const { target, operation, priority, dryRun } = options.request ?? {};
-    const asked = withDefaults({ target, operation, priority, dryRun, source, allow });
+    const asked = withDefaults({ target, operation, priority, dryRun, source, allow, replace });
     const refusal = whyRefused(asked);
     if (refusal) throw new SourceWaits(refusal);
     const paths = pathsOfFetched(fetched);
     const [path = '', ...togetherWith] = paths;
-    const request = await underProfile(asked, { data, paths, isPartial });
+    // A job that has begun has its own copy of the profile, and need not wait for today's.
+    const begun = await jobs.get(jobId);
+    const request = begun ? requestOf(begun) : await underProfile(asked, { data, paths, isPartial });
     const delivery = { path, togetherWith, request, again, jobId, inboxPath: pathBelow(dataFolder(data).inbox, path) };
     const queued = await queueDelivery(adapters, settings, delivery, options);
     await writeReceiptOfFetched(fetched, { job: queued.job.id, repeat: queued.repeat });

@@ -2,6 +2,7 @@
 export { makeCertificate } from './certificate.ts';
 export { collect } from './collect.ts';
 export { eventually } from './eventually.ts';
+export { type Koha, type KohaFault, type KohaRequest, startKoha } from './koha/koha.ts';
 export { type Lagotto, type PageFault, type PageRequest, startLagotto } from './lagotto/lagotto.ts';
 export { sampleDeposits } from './lagotto/sample-deposits.ts';
 export { startProxy, type TcpProxy } from './proxy.ts';
@@ -11,6 +12,7 @@ export { seededRandom } from './seeded-random.ts';
 export { type JmsConsumer, type JmsMessage, startJmsConsumer } from './servers/jms-consumer.ts';
 export { createBucket } from './servers/minio.ts';
 export { freePort } from './servers/ports.ts';
+export { createCore, solrDocuments } from './servers/solr.ts';
 export {
   isInstalled,
   type Namespaced,

@@ -7,9 +7,11 @@ import {
   watchDeadReaders,
   watchFetched,
   watchInbox,
+  watchProfiles,
   watchUploads,
 } from '@accession/extractor';
 import { fetchOnSchedule } from '@accession/fetcher';
+import { forward, measureDestinations } from '@accession/forwarder';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
 import { unknownSources } from '@accession/publishing';
@@ -19,7 +21,7 @@ import { claimDataFolder } from '@accession/stores';
 import type { Pipeline } from '../pipeline.ts';
 import type { ServeSettings } from './settings.ts';
 
-/** Runs the four services side by side, and returns when the signal has fired and each has ended its step. */
+/** Runs the services side by side, and returns when the signal has fired and each has ended its step. */
 export async function runServices(
   pipeline: Pipeline & { readonly monitor: Monitor },
   settings: ServeSettings,
@@ -35,6 +37,7 @@ export async function runServices(
   measureSources(monitor, jobs, settings.ACCESSION_DATA);
   measureExports(monitor, settings);
   measureStash(monitor, pipeline);
+  measureDestinations(monitor, jobs, settings.ACCESSION_DATA);
 
   const dumps = new OnDemand('writing the dumps', watch, async () => {
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
@@ -50,12 +53,14 @@ export async function runServices(
     untilDone('taking uploads', watch, () => watchUploads(pipeline, settings, options)),
     fetchOnSchedule(pipeline, settings, signal),
     watchFetched(pipeline, settings, options),
+    watchProfiles(pipeline, settings, options),
     watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => dumps.ask())),
     watchPublishing(settings, watch, () => dumps.ask()),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),
     followLedger(pipeline, settings, { signal }),
+    catalogue && forward({ ...pipeline, catalogue }, settings, signal),
   ]);
   await dumps.idle();
 }

@@ -1,0 +1,79 @@
+import { setFlagsFromString } from 'node:v8';
+import { dataFolder } from '@accession/disk';
+import { Lease } from '@accession/jobs';
+import { pause } from '@accession/service';
+import type { Destination } from './destination-file.ts';
+import { readProgress } from './progress.ts';
+import type { SendResult } from './result.ts';
+import { NewestChanges } from './sending/newest-changes.ts';
+import { Planner } from './sending/planner.ts';
+import { type Adapters, emptyResult, Sending, type SendOptions } from './sending/sending.ts';
+import type { SendSettings } from './settings.ts';
+
+export interface TurnOptions extends SendOptions {
+  /** How long to wait while another process sends to it. By default, until that has ended. */
+  readonly patienceMs?: number;
+}
+
+const POLL_MS = 100;
+const SILENT_WAIT_MS = 3000;
+
+/** Whether it gets each job's changes without being named. */
+export async function isFollowing({ jobs }: Adapters, destination: Destination): Promise<boolean> {
+  return !destination.isPaused && (await readProgress(jobs, destination)).isStarted;
+}
+
+/** How many records have changed since they were last sent, or have never been. */
+export async function countUnsent(
+  adapters: Adapters,
+  { ACCESSION_DATA }: SendSettings,
+  destination: Destination,
+  signal: AbortSignal,
+): Promise<number> {
+  const progress = await readProgress(adapters.jobs, destination);
+  const { scratch } = dataFolder(ACCESSION_DATA);
+  const newest = await NewestChanges.read(adapters.jobs, scratch, destination, progress, signal);
+  return new Planner(adapters, destination, newest, signal).countUnsent().finally(() => newest.close());
+}
+
+/** Brings a destination up to date, under its lease. Unless this is a trial, it follows every job from now on. */
+export async function sendTo(
+  adapters: Adapters,
+  settings: SendSettings,
+  destination: Destination,
+  options: TurnOptions,
+): Promise<SendResult> {
+  // Each batch leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
+  setFlagsFromString('--heap-growing-percent=40');
+  const { ACCESSION_DATA: data, LEASE_SECONDS } = settings;
+  const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
+  if (!lease && !options.dryRun) {
+    const behind = await countUnsent(adapters, settings, destination, options.signal);
+    return { ...emptyResult(destination), behind, error: 'another process is sending to it' };
+  }
+  try {
+    const known = await readProgress(adapters.jobs, destination);
+    const progress = { ...known, isStarted: known.isStarted || options.limit === undefined };
+    const result = await new Sending(adapters, destination, { lease, progress, data }, options).run();
+    if (lease) await adapters.onSent?.(result);
+    return result;
+  } finally {
+    await lease?.release();
+  }
+}
+
+async function takeTurn(
+  { jobs, log }: Adapters,
+  seconds: number,
+  { name, key }: Destination,
+  { signal, patienceMs = Number.POSITIVE_INFINITY, isAutomatic }: TurnOptions,
+): Promise<Lease | undefined> {
+  for (let waited = 0; waited <= patienceMs; waited += POLL_MS) {
+    signal.throwIfAborted();
+    const lease = await Lease.take(jobs.leases, `destination ${key}`, seconds);
+    if (lease) return lease;
+    if (waited === SILENT_WAIT_MS && !isAutomatic) log.warn(`waiting for another process, which is sending to ${name}`);
+    await pause(POLL_MS, signal);
+  }
+  return undefined;
+}
