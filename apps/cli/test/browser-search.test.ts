@@ -1,26 +1,31 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hasServer, sharedServer } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
 import { books, installation } from './accession.ts';
 import { HAS_CHROMIUM, inChromium, PHONE } from './browser.ts';
-import { HAS_SERVERS, onServers } from './places.ts';
 import { serving } from './serving.ts';
 
+const SERVERS = ['mongodb', 'virtuoso'];
 const TITLE = '<img src=x onerror=alert(1)> Marées';
 const ID = '../a&b#1';
 const record = (id, isbn) =>
   `=LDR  00000nam a2200000 i 4500\n=001  ${id}\n=020  \\\\$a${isbn}\n=245  00$a${TITLE}\n` +
   '=880  00$6245-01$a潮汐的历史\n=949  \\\\$aFor the vendor\n\n';
 
+async function onServers() {
+  const [mongo, virtuoso] = await Promise.all(SERVERS.map(sharedServer));
+  const catalogue = { MU_SPARQL_ENDPOINT: virtuoso.url, CATALOGUE_GRAPH: virtuoso.graph };
+  return { MONGO_URI: mongo.url, MONGO_DATABASE: mongo.database, ...catalogue };
+}
+
 describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
   const open = inChromium();
 
-  test.each([['embedded'], ...(HAS_SERVERS ? [['on the servers']] : [])])(
+  test.each([['embedded'], ...(SERVERS.every(hasServer) ? [['on MongoDB and Virtuoso']] : [])])(
     '%s, a book is found, and its page shows its edits, its receipt and its duplicate',
     async (place) => {
-      const accession = installation(
-        place === 'embedded' ? {} : Object.assign({}, ...Object.values(await onServers())),
-      );
+      const accession = installation(place === 'embedded' ? {} : await onServers());
       const configure = (folder, name, text) => {
         mkdirSync(join(accession.data, 'config', folder), { recursive: true });
         writeFileSync(join(accession.data, 'config', folder, name), text);

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hasServer, sharedServer } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { books, installation } from './accession.ts';
-import { given, HAS_SERVERS, onServers } from './places.ts';
+import { given } from './places.ts';
 
 const mrk = (id, title, isbn) =>
   `=LDR  00000nam a2200000 i 4500\n=001  ${id}\n=020  \\\\$a${isbn}\n=245  00$a${title}\n\n`;
@@ -46,10 +47,11 @@ test('a load succeeds, with a warning, where the index cannot be written', async
   expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('the search index will catch up') });
 });
 
-test.each([['embedded'], ...(HAS_SERVERS ? [['on MongoDB']] : [])])(
+test.each([['embedded'], ...(hasServer('mongodb') ? [['on MongoDB']] : [])])(
   '%s, a large load leaves an index, which two commands can also make again at once',
   async (place) => {
-    const settings = place === 'embedded' ? [] : given((await onServers()).jobs);
+    const mongo = place !== 'embedded' && (await sharedServer('mongodb'));
+    const settings = mongo ? given({ MONGO_URI: mongo.url, MONGO_DATABASE: mongo.database }) : [];
     const { json, run, write, data } = installation();
     const folder = join(data, 'state', 'search');
     await run(write('a.mrc', books(2500)), ...settings);
