@@ -17,7 +17,7 @@ export type PipelineSettings = Settings<typeof pipelineSettings> & {
   readonly recordLoad?: Settings<typeof recordLoadSettings & typeof pipelineSettings>;
 };
 
-/** Everything that the four services work on. */
+/** Everything that the services work on. */
 export interface Pipeline extends Buckets {
   readonly jobs: JobStore;
   readonly queue: Queue;

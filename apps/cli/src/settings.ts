@@ -7,7 +7,7 @@ import { queueSettings } from '@accession/queue';
 import { stashSettings } from '@accession/stasher';
 import { ledgerSettings } from './ledger.ts';
 
-/** The four services' settings, as `run` has them. With `RECORD_LOAD_URL`, those of that target come on top. */
+/** The services' settings, as `run` has them. With `RECORD_LOAD_URL`, those of that target come on top. */
 export const pipelineSettings = {
   ...queueSettings,
   ...catalogueSettings,

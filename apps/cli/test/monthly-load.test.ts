@@ -6,10 +6,14 @@ import { installation } from './accession.ts';
 import { mrk } from './deliveries.ts';
 import { serving } from './serving.ts';
 
+/** With these in Solr, one deletion is less than a fifth. */
+const OTHERS = ['Reefs', 'Bays', 'Capes', 'Fjords'];
+const FIRST = mrk(1, 'Tides') + mrk(2, 'Dunes') + mrk(3, 'Sample') + OTHERS.map((title) => mrk(title, title)).join('');
+
 const MONTHS = [
-  { files: { '01.mrk': mrk(1, 'Tides') + mrk(2, 'Dunes') + mrk(3, 'Sample') }, titles: ['Tides', 'Dunes'] },
+  { files: { '01.mrk': FIRST }, titles: ['Tides', 'Dunes'] },
   { files: { '02.mrk': mrk(2, 'Dunes revisited') + mrk(4, 'Waves') }, titles: ['Tides', 'Dunes revisited', 'Waves'] },
-  { files: { '03-deleted.csv': 'id\n1\n', '03.mrk': mrk(5, 'Reefs') }, titles: ['Dunes revisited', 'Waves', 'Reefs'] },
+  { files: { '03-deleted.csv': 'id\n1\n' }, titles: ['Dunes revisited', 'Waves'] },
 ];
 
 test.skipIf(!['openssh', 'solr'].every(hasServer))(
@@ -37,9 +41,8 @@ test.skipIf(!['openssh', 'solr'].every(hasServer))(
     for (const { files, titles } of MONTHS) {
       for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
       await eventually(async () => {
-        expect(await solrDocuments(coreUrl, '*:*', 'title')).toEqual(
-          titles.map((title) => ({ title: `Online: ${title}` })),
-        );
+        const held = (await solrDocuments(coreUrl, '*:*', 'title')).map(({ title }) => title);
+        expect(held.sort()).toEqual([...titles, ...OTHERS].map((title) => `Online: ${title}`).sort());
       });
     }
   },
