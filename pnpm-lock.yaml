@@ -109,6 +109,9 @@ importers:
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
+      '@accession/search':
+        specifier: workspace:*
+        version: link:../../packages/search
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -170,6 +173,9 @@ importers:
       '@accession/oai':
         specifier: workspace:*
         version: link:../../packages/oai
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../../packages/outgoing
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
@@ -179,6 +185,9 @@ importers:
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects
+      '@accession/search':
+        specifier: workspace:*
+        version: link:../../packages/search
       '@accession/service':
         specifier: workspace:*
         version: link:../../packages/service
@@ -867,6 +876,9 @@ importers:
       '@accession/catalogue':
         specifier: workspace:*
         version: link:../catalogue
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
       '@accession/records':
         specifier: workspace:*
         version: link:../records
@@ -966,6 +978,43 @@ importers:
       '@accession/service':
         specifier: workspace:*
         version: link:../service
+
+  packages/search:
+    dependencies:
+      '@accession/catalogue':
+        specifier: workspace:*
+        version: link:../catalogue
+      '@accession/config':
+        specifier: workspace:*
+        version: link:../config
+      '@accession/decisions':
+        specifier: workspace:*
+        version: link:../decisions
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/jobs':
+        specifier: workspace:*
+        version: link:../jobs
+      '@accession/logger':
+        specifier: workspace:*
+        version: link:../logger
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../outgoing
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../records
+      '@accession/service':
+        specifier: workspace:*
+        version: link:../service
+      '@accession/stores':
+        specifier: workspace:*
+        version: link:../stores
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/service:
     dependencies:

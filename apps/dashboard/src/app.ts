@@ -19,8 +19,9 @@ import { oaiRoutes } from './routes/oai.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
+import { searchRoutes } from './routes/search.ts';
 import { render } from './views/layout.ts';
-import { problemPage } from './views/problem.ts';
+import { pageBefore, problemPage } from './views/problem.ts';
 
 const CUT_BY_CLIENT = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
 
@@ -48,6 +49,7 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/api', apiRoutes(dashboard));
   app.route('/api', downloadRoutes(dashboard));
   app.route('/', pageRoutes(dashboard));
+  app.route('/', searchRoutes(dashboard));
 
   app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
   app.onError((error, c) => {
@@ -66,5 +68,5 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
 function explain(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
   c.status(status);
   const isBrowser = c.req.header('accept')?.includes('text/html');
-  return isBrowser ? render(c, problemPage(status, reason, isStaff(c))) : c.json({ error: reason });
+  return isBrowser ? render(c, problemPage(status, reason, isStaff(c), pageBefore(c))) : c.json({ error: reason });
 }

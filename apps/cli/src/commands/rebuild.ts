@@ -5,6 +5,7 @@ import { readPublishing } from '@accession/publishing';
 import { EXIT, withAdapters } from '@accession/service';
 import { adoptCatalogue, rebuild as fill, forgetBuckets, nameJobStore, requireJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
+import { remakeIndex } from '../indexing.ts';
 import { openingFor } from '../opening.ts';
 import { print, printJson } from '../output/print.ts';
 import { openStores, readPipelineSettings } from '../pipeline.ts';
@@ -41,6 +42,7 @@ export const rebuild: Command<PublishFlag & { readonly keepCatalogue?: true }> =
     const published: Published = {};
     if (flags.publish === false) await leaveForLater(pipeline, published);
     else await publish(pipeline, settings, published, signal);
+    await remakeIndex(pipeline, settings, signal);
     if (flags.json) await printJson({ records, changed, exports: published.exported?.files ?? [] });
     else await print([...lines, '', ...publishedLines(published)]);
     return EXIT.ok;
