@@ -62,7 +62,8 @@ export async function watchFetched(
 ): Promise<void> {
   const { log } = adapters;
   const faults = new Map<string, { readonly reason: string; readonly dueAt: number }>();
-  const folders = new FolderWatch();
+  // The fetcher writes on the same machine, so events tell of nearly everything.
+  const folders = new FolderWatch({ comparedAtOnce: 40 });
   /** The sources that may have a delivery to take, by their folders. */
   const unsettled = new Map<string, FetchedDeliveries>();
 

@@ -6,7 +6,7 @@ import { type FetcherAdapters, type FetchResult, fetchingLease, fetchSource } fr
 import type { FetchedProfile } from './fetching.ts';
 import type { FetchSettings } from './settings.ts';
 
-const POLL_MS = 250;
+const POLL_MS = 500;
 const READ_PROFILES_MS = 5000;
 const MOST_AT_ONCE = 8;
 

@@ -1,7 +1,7 @@
 /*
  * Listing a thousand folders twice a second keeps a core busy, so this tells when that is worth doing. The system's change
  * events tell at once, but they do not cross network shares or most container mounts. So each question also compares the
- * times of some folders, in turn. Since those times may be coarse or wrong, a look is due every minute in any case.
+ * times of some folders, in turn. Since those times may be coarse or wrong, a look is due now and then in any case.
  */
 import { type FSWatcher, statSync, watch } from 'node:fs';
 
@@ -15,17 +15,22 @@ interface Watched {
 
 /** So few folders are simply listed each time. */
 const FEW = 20;
-const COMPARED_AT_ONCE = 200;
-const LONGEST_REST_MS = 60_000;
+/** With a thousand folders, that is five minutes. */
+const REST_MS_PER_FOLDER = 300;
 /** A second change within this time may leave a file's times as they are. */
 const COARSEST_TIME_MS = 2500;
 
 export class FolderWatch {
   readonly #folders = new Map<string, Watched>();
   readonly #unlisted = new Set<string>();
+  readonly #comparedAtOnce: number;
   #toCompare: Watched[] = [];
   #hasChanged = false;
   #dueAt = 0;
+
+  constructor({ comparedAtOnce = 200 }: { readonly comparedAtOnce?: number } = {}) {
+    this.#comparedAtOnce = comparedAtOnce;
+  }
 
   /** Whether the folders should be listed now. If so, the caller notes each one just before it lists it. */
   isDue(): boolean {
@@ -33,7 +38,7 @@ export class FolderWatch {
     const hasChanged = this.#hasChanged || (this.#folders.size > FEW && this.#findsChange());
     const now = performance.now();
     if (!hasChanged && this.#folders.size > FEW && now < this.#dueAt) return false;
-    this.#dueAt = now + (hasChanged ? COARSEST_TIME_MS : LONGEST_REST_MS);
+    this.#dueAt = now + (hasChanged ? COARSEST_TIME_MS : this.#folders.size * REST_MS_PER_FOLDER);
     this.#hasChanged = false;
     for (const path of this.#folders.keys()) this.#unlisted.add(path);
     return true;
@@ -64,7 +69,7 @@ export class FolderWatch {
   #findsChange(): boolean {
     if (this.#toCompare.length === 0) this.#toCompare = [...this.#folders.values()];
     return this.#toCompare
-      .splice(-COMPARED_AT_ONCE)
+      .splice(-this.#comparedAtOnce)
       .some((folder) => this.#folders.get(folder.path) === folder && stampOf(folder.path) !== folder.stamp);
   }
 

@@ -27,10 +27,10 @@ function watching() {
   return { folders, look, clock };
 }
 
-test('folders that stay as they are get one more look soon, and then one a minute', () => {
+test('folders that stay as they are get one more look soon, and then one after minutes', () => {
   const { look, clock } = watching();
-  const looksAt = [1000, 3000, 4000, 62_000, 63_000].filter((ms) => clock.mockReturnValue(ms) && look());
-  expect(looksAt).toEqual([3000, 63_000]);
+  const looksAt = [1000, 3000, 4000, 152_000, 153_000].filter((ms) => clock.mockReturnValue(ms) && look());
+  expect(looksAt).toEqual([3000, 153_000]);
 });
 
 test('a new file makes a look due at the next question', async () => {
