@@ -189,7 +189,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     writeProfile('default', `${profile}rules:\n  - skip: unwanted\n    if: { "001": "7" }\n`);
     await press('Load this delivery');
     await link('1 deleted').waitFor();
-    expect(await summary('Previewed')).toMatch(/profile has changed.*1 of the source’s that it lacks or that the profile now skips/s);
+    expect(await summary('Previewed')).toMatch(/profile has changed.*1 held record that the delivery lacks or that the profile now skips/s);
 
     writeProfile('default', 'rules:\n  - skip: unwanted\n    unless: { "001": "7" }\n');
     const [reapply] = (await json('reapply', 'default')).jobs;

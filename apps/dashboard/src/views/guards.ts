@@ -60,7 +60,7 @@ function loadedAllTheSame(job: Job): string {
 function sparedList({ source }: Job, { count, first }: Spared): Html {
   const items = first.map(
     ({ id, title }) =>
-      html`<li><a href="${withQuery('/history', { record: id, source })}"><bdi>${title ?? id}</bdi></a> <code>${title && id}</code></li>`,
+      html`<li><a href="${withQuery('/history', { record: id, source })}"><bdi>${title ?? id}</bdi></a> ${title && html`<span class="quiet">· <code>${id}</code></span>`}</li>`,
   );
   return html`
     <details ${count <= MOST_SHOWN_OPEN && 'open'}>

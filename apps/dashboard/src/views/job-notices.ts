@@ -1,4 +1,4 @@
-import { counted, formatCount } from '@accession/config';
+import { counted } from '@accession/config';
 import {
   describeNotes,
   describeSkips,
@@ -111,6 +111,7 @@ function onAbort(job: Job): Remark {
 function onHeldRecords(job: Job): Remark {
   const held = job.counts.read - (job.total ?? job.counts.read);
   if (job.origin.kind !== 'delivery' || held <= 0) return false;
-  const causes = [requestOf(job).complete && 'it lacks', job.skippedBecause.rule && 'the profile now skips'];
-  return `The delivery has ${counted(job.total ?? 0, 'record')}. The list also has ${formatCount(held)} of the source’s that ${causes.filter(Boolean).join(' or that ')}.`;
+  const causes = [requestOf(job).complete && 'the delivery lacks', job.skippedBecause.rule && 'the profile now skips'];
+  const which = `${counted(held, 'held record')} that ${causes.filter(Boolean).join(' or that ')}`;
+  return `After the delivery’s own ${counted(job.total ?? 0, 'record')}, the list has ${which}.`;
 }
