@@ -138,7 +138,12 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     await link('1 skipped').waitFor();
     await press('Preview with older versions allowed');
     await link('2 updated').waitFor();
-    expect((await api('/jobs')).jobs.map(({ allow }) => allow.join())).toEqual(['conflicts,stale', 'conflicts', '', '']);
+    expect((await api('/jobs')).jobs.map(({ allow }) => allow.join())).toEqual([
+      'conflicts,stale',
+      'conflicts',
+      '',
+      '',
+    ]);
   });
 
   test('the form knows its sources and their profiles, and forgets the choices that are out of sight', async () => {
@@ -167,7 +172,13 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     await press('Load now');
     await summary('Done');
     const [job] = (await api('/jobs')).jobs;
-    expect(job).toMatchObject({ source: 'whole', dryRun: false, replace: false, complete: false, counts: { deleted: 0 } });
+    expect(job).toMatchObject({
+      source: 'whole',
+      dryRun: false,
+      replace: false,
+      complete: false,
+      counts: { deleted: 0 },
+    });
   });
 
   test('jobs under a profile, reapplies and removals say what they are', async () => {
@@ -189,11 +200,15 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     writeProfile('default', `${profile}rules:\n  - skip: unwanted\n    if: { "001": "7" }\n`);
     await press('Load this delivery');
     await link('1 deleted').waitFor();
-    expect(await summary('Previewed')).toMatch(/profile has changed.*1 held record that the delivery lacks or that the profile now skips/s);
+    expect(await summary('Previewed')).toMatch(
+      /profile has changed.*1 held record that the delivery lacks or that the profile now skips/s,
+    );
 
     writeProfile('default', 'rules:\n  - skip: unwanted\n    unless: { "001": "7" }\n');
     const [reapply] = (await json('reapply', 'default')).jobs;
-    expect(await show(reapply, 'Stopped')).toMatch(/^Reapply to default.*Nothing else was changed.*18 records that would go/s);
+    expect(await show(reapply, 'Stopped')).toMatch(
+      /^Reapply to default.*Nothing else was changed.*18 records that would go/s,
+    );
     await press('Preview with these deletions');
     await summary('Previewed');
     await press('Reapply now');

@@ -23,12 +23,17 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     await eventually(async () => expect(await first.text('/')).toContain('3 files in the inbox cannot be loaded'));
     await first.server.kill('SIGTERM');
 
-    const desk = await serving({ accession: first, server: first.start('serve', '--port', '0', '-DWATCH_SETTLE_SECONDS=1') });
+    const desk = await serving({
+      accession: first,
+      server: first.start('serve', '--port', '0', '-DWATCH_SETTLE_SECONDS=1'),
+    });
     desk.putInInbox('gpo/good.mrc', books(1));
     const { page, link } = await open(desk);
     await link('good.mrc').waitFor();
     expect((await desk.api('/jobs')).jobs.map(({ delivery }) => delivery)).toEqual(['good.mrc', 'broken.mrc']);
-    expect(await page.locator('#jobs .notice').innerText()).toMatch(/move it to inbox\/gpo\/delete\/.*names no source/s);
+    expect(await page.locator('#jobs .notice').innerText()).toMatch(
+      /move it to inbox\/gpo\/delete\/.*names no source/s,
+    );
     rmSync(join(desk.data, 'inbox', 'complete'), { recursive: true });
     await page.getByText('2 files in the inbox cannot be loaded').waitFor();
   });

@@ -36,7 +36,9 @@ test('a job whose undo is aborted halfway is partly undone, and can be undone ag
 test('a removal that has not begun promises no number of records', async () => {
   const { ask, jobs } = await newDashboard();
   const task = { source: 'gpo', target: 'catalogue', priority: 'bulk', operation: 'DELETE', dryRun: false };
-  await jobs.add(makeReady(newJob(task, { kind: 'removal' }, { id: 'a', key: 'a', createdAt: '2026-03-01T23:30:00Z' }), 0));
+  await jobs.add(
+    makeReady(newJob(task, { kind: 'removal' }, { id: 'a', key: 'a', createdAt: '2026-03-01T23:30:00Z' }), 0),
+  );
   expect((await ask('/jobs/a')).text).toMatch(/Removal of gpo.*0 records so far/s);
 });
 
@@ -55,9 +57,15 @@ test('a day in the filter is a day in the reader’s time zone, and old jobs are
 test('Previous leads to the page before, also where only one status is listed', async () => {
   const { ask, jobs } = await newDashboard();
   // Every third record is rejected, so the pages of 50 end with 150, 300 and 450.
-  await addJob(jobs, 'a', Array.from({ length: 460 }, (_, index) => (index % 3 === 2 ? 'rejected' : 'created')));
+  await addJob(
+    jobs,
+    'a',
+    Array.from({ length: 460 }, (_, index) => (index % 3 === 2 ? 'rejected' : 'created')),
+  );
   const previousOf = async (after) => {
-    const [, href] = /id="page-Previous" href="([^"]+)"/.exec((await ask(`/jobs/a?status=rejected&after=${after}`)).text);
+    const [, href] = /id="page-Previous" href="([^"]+)"/.exec(
+      (await ask(`/jobs/a?status=rejected&after=${after}`)).text,
+    );
     return (await ask(href.replaceAll('&amp;', '&'))).headers.location;
   };
   expect(await previousOf(450)).toBe('/jobs/a?status=rejected&after=300');
