@@ -8,7 +8,7 @@ import { compare, listed } from './compare.ts';
 
 const IN_PLACE = [
   /^\.job-store\.json$/,
-  /^state\/[\w-]+\.sqlite(-wal|-shm)?$/,
+  /^state\/(search\/)?[\w-]+\.sqlite(-wal|-shm)?$/,
   /^inbox\/\w+\/delivery-\d\.(zip|tar|tar\.\w\w)\.done$/,
   /^rejects\/delivery-[^/]+-rejects\.\w+$/,
   /^(archive|query)\/(\.accession-format|(index|scopes)\.json|collected\/.+\/(deposits|events)\.json)$/,
