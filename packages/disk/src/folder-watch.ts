@@ -26,7 +26,9 @@ export class FolderWatch {
   readonly #comparedAtOnce: number;
   #toCompare: Watched[] = [];
   #hasChanged = false;
-  #dueAt = 0;
+  #lookedAt = 0;
+  /** Set where a look must follow soon after the last. */
+  #dueAt = Number.POSITIVE_INFINITY;
 
   constructor({ comparedAtOnce = 200 }: { readonly comparedAtOnce?: number } = {}) {
     this.#comparedAtOnce = comparedAtOnce;
@@ -37,8 +39,10 @@ export class FolderWatch {
     for (const path of this.#unlisted) this.#forget(path);
     const hasChanged = this.#hasChanged || (this.#folders.size > FEW && this.#findsChange());
     const now = performance.now();
-    if (!hasChanged && this.#folders.size > FEW && now < this.#dueAt) return false;
-    this.#dueAt = now + (hasChanged ? COARSEST_TIME_MS : this.#folders.size * REST_MS_PER_FOLDER);
+    const restsUntil = Math.min(this.#dueAt, this.#lookedAt + this.#folders.size * REST_MS_PER_FOLDER);
+    if (!hasChanged && this.#folders.size > FEW && now < restsUntil) return false;
+    this.#lookedAt = now;
+    this.#dueAt = hasChanged ? now + COARSEST_TIME_MS : Number.POSITIVE_INFINITY;
     this.#hasChanged = false;
     for (const path of this.#folders.keys()) this.#unlisted.add(path);
     return true;

@@ -39,6 +39,8 @@ export class JobTable {
   }
 
   list(filter: JobFilter): Job[] {
+    // The plus keeps SQLite from walking all of a source's jobs by number, where their kind finds them sooner.
+    const number = filter.kind && !filter.name ? '+number' : 'number';
     const conditions = Object.entries({
       'key = ?': filter.key,
       "json ->> 'source' = ?": filter.source,
@@ -47,14 +49,12 @@ export class JobTable {
       "json ->> '$.origin.kind' = ?": filter.kind,
       "json ->> '$.origin.name' = ?": filter.name,
       'instr(id, ?) = 1': filter.idPrefix,
-      'number > ?': filter.after,
+      [`${number} > ?`]: filter.after,
     }).filter((condition): condition is [string, string | number] => condition[1] !== undefined);
     const flags = [filter.unfinished ? 'NOT finished' : 'TRUE', filter.real ? REAL : 'TRUE'];
     const where = [...flags, ...conditions.map(([sql]) => sql)].join(' AND ');
-    // The plus keeps SQLite from walking all of a source's jobs for the sake of their order.
-    const order = filter.kind && !filter.name ? '+number' : 'number';
     const rows = this.#database.all<Row>(
-      `SELECT number, json FROM jobs WHERE ${where} ORDER BY ${order} DESC LIMIT ?`,
+      `SELECT number, json FROM jobs WHERE ${where} ORDER BY ${number} DESC LIMIT ?`,
       ...conditions.map(([, value]) => value),
       filter.last ?? -1,
     );
