@@ -110,6 +110,7 @@ services:
     build: { context: ., dockerfile: docker/Dockerfile, target: forwarder }
     environment:
       <<: *stores
+      NOTIFY_URL: ${NOTIFY_URL:-}
     volumes:
       - *passwords
       - *config
@@ -145,6 +146,7 @@ services:
       <<: [*stores, *s3]
       ARCHIVE_S3_BUCKET: archive
       FILE_OUTPUT_DIR: /share/exports
+      NOTIFY_URL: ${NOTIFY_URL:-}
     volumes:
       - *passwords
       - *config

@@ -402,6 +402,9 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../../packages/logger
+      '@accession/notices':
+        specifier: workspace:*
+        version: link:../../packages/notices
       '@accession/outgoing':
         specifier: workspace:*
         version: link:../../packages/outgoing

@@ -1,7 +1,7 @@
 import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
 import { type Queued, takeOverJob } from '@accession/extractor';
-import { readDestinations, receiptsOfJob, type SendResult, SendsAfterJobs } from '@accession/forwarder';
+import { noticesOfSends, readDestinations, receiptsOfJob, type SendResult, SendsAfterJobs } from '@accession/forwarder';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
 import { readPublishing } from '@accession/publishing';
@@ -38,9 +38,10 @@ export function runPipeline(
     const destinations = await readDestinations(settings.ACCESSION_DATA);
     const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
     const { catalogue, jobs } = pipeline;
+    const onSent = noticesOfSends(pipeline.notices);
     const sends =
       catalogue && !flags.dryRun
-        ? new SendsAfterJobs({ ...pipeline, catalogue }, settings, destinations, signal)
+        ? new SendsAfterJobs({ ...pipeline, catalogue, onSent }, settings, destinations, signal)
         : undefined;
     await keep(Promise.resolve(sends));
     const result: RunResult = { reports: [], sent: [] };

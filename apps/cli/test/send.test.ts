@@ -1,13 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, freePort, startKoha } from '@accession/testing';
+import { eventually, freePort, runApp, startKoha } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
+import { startWebhook } from '../../../packages/notices/test/webhook.ts';
 import { book, books, installation } from './accession.ts';
 
-async function withKoha() {
+async function withKoha(env = {}) {
   const koha = await startKoha();
   onTestFinished(koha.stop);
-  const here = installation({ KOHA_PASSWORD: koha.password });
+  const here = installation({ KOHA_PASSWORD: koha.password, ...env });
   mkdirSync(join(here.data, 'config', 'destinations'), { recursive: true });
   const login = 'user: accession\npasswordEnv: KOHA_PASSWORD';
   const configure = (lines) =>
@@ -57,6 +58,27 @@ test('serve sends what the inbox gets', async () => {
   const serving = start('serve', '--port', String(await freePort()), '-DWATCH_SETTLE_SECONDS=1');
   await eventually(() => expect(serving.stderr()).toContain('sent to ils: 3 stored'));
   expect([(await serving.kill('SIGTERM')).status, records.size]).toEqual([0, 3]);
+});
+
+test('send, run and the service tell of rejects, once of an outage, and of deletions that wait', async () => {
+  const webhook = await startWebhook();
+  const { start, run, write, koha, data } = await withKoha({ NOTIFY_URL: webhook.url });
+  await run(write('first.mrc', books(2)), '--source', 'shop');
+  await start('send', 'ils');
+  koha.biblios.locked.add(2);
+  await start('run', write('second.mrc', book(2, 'Book 2 revised')), '--source', 'shop');
+  await koha.stop();
+  await start('send');
+  expect(webhook.messages.length).toBe(2);
+  await start('remove', 'shop');
+  await koha.start();
+  runApp('forwarder', ['--data', data], { env: { NOTIFY_URL: webhook.url, KOHA_PASSWORD: koha.password } });
+  await eventually(() => webhook.messages.length > 2);
+  expect(webhook.texts()).toEqual([
+    expect.stringContaining('ils rejected 1 record, such as shop.2: Koha answered 403'),
+    expect.stringMatching(/the send to ils failed: .* cannot be reached/),
+    expect.stringContaining('the send to ils waits: 2 of its 2 records would be deleted'),
+  ]);
 });
 
 test('a wrong file or name is refused before any work begins', async () => {

@@ -1,6 +1,7 @@
 import { openCatalogue } from '@accession/catalogue';
 import { readSettings, refuseUnknownSettings } from '@accession/config';
 import { createLogger } from '@accession/logger';
+import { openNotices } from '@accession/notices';
 import {
   EXIT,
   Monitor,
@@ -13,6 +14,7 @@ import {
 } from '@accession/service';
 import { openJobStore, requireCatalogue, requireJobStore } from '@accession/stores';
 import { measureDestinations } from './metrics.ts';
+import { noticesOfSends } from './notices-of-sends.ts';
 import { forward } from './service.ts';
 import { forwarderSettings } from './settings.ts';
 
@@ -34,7 +36,8 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     await requireJobStore(jobs, settings.ACCESSION_DATA);
     await requireCatalogue({ jobs, catalogue }, settings, signal);
     measureDestinations(monitor, jobs, settings.ACCESSION_DATA);
-    await forward({ jobs, catalogue, log }, settings, signal);
+    const onSent = noticesOfSends(await keep(openNotices({ jobs, log }, settings)));
+    await forward({ jobs, catalogue, log, onSent }, settings, signal);
     return EXIT.ok;
   }).catch(unlessStopped(signal));
 };

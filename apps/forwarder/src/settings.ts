@@ -3,6 +3,7 @@ import type { Settings } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
+import { noticeSettings } from '@accession/notices';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
 
@@ -15,4 +16,5 @@ export const forwarderSettings = {
   ...sendSettings,
   ...logSettings,
   ...monitorSettings,
+  ...noticeSettings,
 };

@@ -6,11 +6,13 @@ import {
   destinationFolder,
   emptyResult,
   isFollowing,
+  noticesOfSends,
   readDestination,
   readDestinations,
   type SendResult,
   sendTo,
 } from '@accession/forwarder';
+import { openNotices } from '@accession/notices';
 import { EXIT, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder, openJobStore, requireCatalogue } from '@accession/stores';
 import type { Command } from '../command.ts';
@@ -43,6 +45,7 @@ export const send: Command<SendFlags> = async ({ operands, flags, layers, signal
     const adapters = { jobs, catalogue: await keep(openCatalogue(settings, opening)), log: opening.log };
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
     await requireCatalogue(adapters, settings, signal);
+    const onSent = dryRun ? undefined : noticesOfSends(await keep(openNotices(adapters, settings)));
     const sources = await jobs.sources();
 
     const sends = destinations.map(async (destination): Promise<SendResult & { passedOver?: string }> => {
@@ -59,7 +62,7 @@ export const send: Command<SendFlags> = async ({ operands, flags, layers, signal
         };
       }
       const onProgress = (sent: number): void => progress.show(`sending to ${name}: ${sent}`);
-      return sendTo(adapters, settings, destination, { ...options, onProgress });
+      return sendTo({ ...adapters, onSent }, settings, destination, { ...options, onProgress });
     });
     // The stores stay open until every send has ended.
     await Promise.allSettled(sends);

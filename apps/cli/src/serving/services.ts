@@ -11,7 +11,7 @@ import {
   watchUploads,
 } from '@accession/extractor';
 import { fetchOnSchedule } from '@accession/fetcher';
-import { forward, measureDestinations } from '@accession/forwarder';
+import { forward, measureDestinations, noticesOfSends } from '@accession/forwarder';
 import { importJobs, measureImports } from '@accession/importer';
 import { watchFinishedJobs } from '@accession/jobs';
 import { unknownSources } from '@accession/publishing';
@@ -60,7 +60,7 @@ export async function runServices(
     watchPublishing(settings, watch, () => dumps.ask()),
     runOnSchedule(settings.EXPORT_CRON_PATTERN, async () => dumps.ask(), { zone: 'local', signal }),
     followLedger(pipeline, settings, { signal }),
-    catalogue && forward({ ...pipeline, catalogue }, settings, signal),
+    catalogue && forward({ ...pipeline, catalogue, onSent: noticesOfSends(pipeline.notices) }, settings, signal),
   ]);
   await dumps.idle();
 }
