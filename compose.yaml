@@ -110,11 +110,12 @@ services:
     build: { context: ., dockerfile: docker/Dockerfile, target: forwarder }
     environment:
       <<: *stores
+      OUTBOX_DIR: /outbox
       NOTIFY_URL: ${NOTIFY_URL:-}
     volumes:
       - *passwords
       - *config
-      - outbox:/var/lib/accession/outbox
+      - outbox:/outbox
 
   dashboard:
     <<: *app
@@ -146,13 +147,14 @@ services:
       <<: [*stores, *s3]
       ARCHIVE_S3_BUCKET: archive
       FILE_OUTPUT_DIR: /share/exports
+      OUTBOX_DIR: /outbox
       NOTIFY_URL: ${NOTIFY_URL:-}
     volumes:
       - *passwords
       - *config
       - *inbox
       - exports:/share/exports
-      - outbox:/var/lib/accession/outbox
+      - outbox:/outbox
       - rejects:/var/lib/accession/rejects
     depends_on: *after-setup
 

@@ -9,7 +9,7 @@ COPY . /source
 RUN /source/docker/build /out
 
 FROM ${BASE} AS runtime
-RUN install -d -o node -g node /var/lib/accession /var/lib/accession/inbox /var/lib/accession/outbox /var/lib/accession/rejects /var/lib/accession/state
+RUN install -d -o node -g node /var/lib/accession /var/lib/accession/inbox /var/lib/accession/rejects /var/lib/accession/state /outbox
 WORKDIR /app
 ENV NODE_ENV=production ACCESSION_DATA=/var/lib/accession
 USER node

@@ -50,6 +50,11 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     },
   );
 
+  test.each(['forwarder', 'accession'])("%s keeps a destination's relative folder on a volume", (name) => {
+    const { environment, volumes } = services[name];
+    expect(volumes).toContain(`outbox:${environment.OUTBOX_DIR}`);
+  });
+
   test('all apps have the same config folder', () => {
     for (const name of [...APPS, 'accession']) {
       expect(services[name].volumes, name).toContainEqual(

@@ -1,6 +1,7 @@
 import { catalogueSettings } from '@accession/catalogue';
 import { exportSettings } from '@accession/export-generator';
 import { queueingSettings } from '@accession/extractor';
+import { sendSettings } from '@accession/forwarder';
 import { importSettings } from '@accession/importer';
 import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
@@ -15,6 +16,7 @@ export const pipelineSettings = {
   ...importSettings,
   ...exportSettings,
   ...stashSettings,
+  ...sendSettings,
   ...noticeSettings,
   ...ledgerSettings,
 };

@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, freePort, runApp, startKoha } from '@accession/testing';
+import { eventually, freePort, runApp, startKoha, temporaryFolder } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { startWebhook } from '../../../packages/notices/test/webhook.ts';
 import { book, books, installation } from './accession.ts';
@@ -79,6 +79,16 @@ test('send, run and the service tell of rejects, once of an outage, and of delet
     expect.stringMatching(/the send to ils failed: .* cannot be reached/),
     expect.stringContaining('the send to ils waits: 2 of its 2 records would be deleted'),
   ]);
+});
+
+test('a relative folder starts at OUTBOX_DIR', async () => {
+  const outbox = temporaryFolder();
+  const { start, run, write, data } = installation({ OUTBOX_DIR: outbox });
+  mkdirSync(join(data, 'config', 'destinations'), { recursive: true });
+  writeFileSync(join(data, 'config', 'destinations', 'alma.yaml'), 'type: files\nfolder: sets\nsources: all\n');
+  await start('send', 'alma');
+  await run(write('first.mrc', books(1)));
+  expect(readdirSync(join(outbox, 'sets'))).toEqual(['alma-000001-bibliographic-new-0001.mrc', 'alma-000001.json']);
 });
 
 test('a wrong file or name is refused before any work begins', async () => {

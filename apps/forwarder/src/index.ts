@@ -7,5 +7,5 @@ export { describeResult, type SendResult } from './result.ts';
 export { countUnsent, isFollowing, sendTo } from './send.ts';
 export { emptyResult } from './sending/sending.ts';
 export { forward } from './service.ts';
-export { forwarderSettings } from './settings.ts';
+export { forwarderSettings, sendSettings } from './settings.ts';
 export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from './shown-receipts.ts';

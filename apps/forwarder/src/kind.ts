@@ -124,6 +124,8 @@ export interface Context {
   /** The destination's name. */
   readonly name: string;
   readonly notes: Notes;
+  /** Where a relative folder starts, if not at the data folder. */
+  readonly outbox?: string | undefined;
   /** Whether `--retry` was given. */
   readonly retry: boolean;
   /** A dry run calls only `preview` and `close`, and its notes are forgotten. */

@@ -19,6 +19,9 @@ export function noticesOfSends(notices: Notices): (result: SendResult) => Promis
     if (error && !needsConsent) return;
     await track('deletions at', needsConsent && `the send to ${name} waits: ${error}`);
     if (error) return;
-    await track('unknown at', unknown > 0 && `the send to ${name} left ${counted(unknown, 'record')} unknown${such('unknown')}`);
+    await track(
+      'unknown at',
+      unknown > 0 && `the send to ${name} left ${counted(unknown, 'record')} unknown${such('unknown')}`,
+    );
   };
 }

@@ -45,7 +45,7 @@ export async function sendTo(
 ): Promise<SendResult> {
   // Each batch leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
   setFlagsFromString('--heap-growing-percent=40');
-  const { ACCESSION_DATA: data, LEASE_SECONDS } = settings;
+  const { ACCESSION_DATA: data, OUTBOX_DIR: outbox, LEASE_SECONDS } = settings;
   const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
   if (!lease && !options.dryRun) {
     const behind = await countUnsent(adapters, settings, destination, options.signal);
@@ -54,7 +54,7 @@ export async function sendTo(
   try {
     const known = await readProgress(adapters.jobs, destination);
     const progress = { ...known, isStarted: known.isStarted || options.limit === undefined };
-    const result = await new Sending(adapters, destination, { lease, progress, data }, options).run();
+    const result = await new Sending(adapters, destination, { lease, progress, data, outbox }, options).run();
     if (lease) await adapters.onSent?.(result);
     return result;
   } finally {

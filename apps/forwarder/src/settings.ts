@@ -1,5 +1,5 @@
 import { catalogueSettings } from '@accession/catalogue';
-import type { Settings } from '@accession/config';
+import { type Settings, setting, text } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
@@ -7,7 +7,15 @@ import { noticeSettings } from '@accession/notices';
 import { monitorSettings } from '@accession/service';
 import { jobStoreSettings } from '@accession/stores';
 
-const sendSettings = { ...dataSettings, ...leaseSettings };
+export const sendSettings = {
+  ...dataSettings,
+  ...leaseSettings,
+  OUTBOX_DIR: setting(text, {
+    about: "Where a destination's `folder` starts, if that is a relative path. By default, the data folder.",
+    example: '/outbox',
+  }),
+};
+
 export type SendSettings = Settings<typeof sendSettings>;
 
 export const forwarderSettings = {

@@ -69,6 +69,7 @@ export const SETTING_NAMES: readonly string[] = [
   'OAI_PAGE_RECORDS',
   'OFFLINE_PERIOD',
   'OPERATION',
+  'OUTBOX_DIR',
   'POLL_WAIT_TIME',
   'PORT',
   'QUERY_S3_BUCKET',

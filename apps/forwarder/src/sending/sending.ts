@@ -44,6 +44,7 @@ export interface Turn {
   readonly lease: Lease | undefined;
   readonly progress: Progress;
   readonly data: string;
+  readonly outbox: string | undefined;
 }
 
 const MOST_THAT_MAY_GO = 1 / 5;
@@ -72,6 +73,7 @@ export class Sending {
   readonly #destination: Destination;
   readonly #lease: Lease | undefined;
   readonly #scratch: string;
+  readonly #outbox: string | undefined;
   readonly #options: SendOptions;
   readonly #result: { -readonly [Key in keyof SendResult]: SendResult[Key] };
   #progress: Progress;
@@ -79,11 +81,17 @@ export class Sending {
   /** The position may not go beyond this one. */
   #ceiling = Number.POSITIVE_INFINITY;
 
-  constructor(adapters: Adapters, destination: Destination, { lease, progress, data }: Turn, options: SendOptions) {
+  constructor(
+    adapters: Adapters,
+    destination: Destination,
+    { lease, progress, data, outbox }: Turn,
+    options: SendOptions,
+  ) {
     this.#adapters = adapters;
     this.#destination = destination;
     this.#lease = lease;
     this.#scratch = dataFolder(data).scratch;
+    this.#outbox = outbox;
     this.#options = options;
     this.#progress = options.retry ? { ...progress, position: 0 } : progress;
     this.#result = emptyResult(destination);
@@ -154,7 +162,8 @@ export class Sending {
       : await keep(openDraftNotes(jobs.receipts, key, this.#scratch));
     const keepLease = async (): Promise<void> => lease?.keepFresh();
     const late = await keep(signalAfterGrace(signal));
-    const connection = await adapter.connect({ name, notes, retry, dryRun, keepLease, signal: late.signal, logger });
+    const context = { name, notes, outbox: this.#outbox, retry, dryRun, keepLease, signal: late.signal, logger };
+    const connection = await adapter.connect(context);
     await keep(Promise.resolve({ close: async () => connection.close?.() }));
     return connection;
   }

@@ -44,13 +44,13 @@ export const files: DestinationKind<z.output<typeof schema>> = {
   configure({ folder = '', url, format, split = Number.POSITIVE_INFINITY, ...login }, { data, config }) {
     // A relative folder stays so, or moving the data folder would make a new destination.
     const address = (url === undefined ? normalize(folder) : new URL(url).href).replace(/(?<=.)\/+$/, '');
-    const path = resolve(data, folder.replace(/^~(?=\/|$)/, homedir));
     return {
       address,
       takes: () => true,
       batch: { records: 1000, characters: 8_000_000 },
       render: ({ record }) => FORMATS[format].render(record),
       async connect(context) {
+        const path = resolve(context.outbox ?? data, folder.replace(/^~(?=\/|$)/, homedir));
         const place = await (url ? sftpFolder({ ...login, url }, config, context.signal) : localFolder(path));
         return new FilesConnection(place, { format, split }, context);
       },
