@@ -38,6 +38,8 @@ export interface Adapter {
   takes(kind: RecordKind): boolean;
   /** What becomes of a deleted record there; by default it is deleted. Records that are left need no `--allow deletions`. */
   readonly deletes?: 'delete' | 'suppress' | 'leave';
+  /** Whether it is to hear of an undo also where the record was deleted before, since it may have something to put back. */
+  readonly restoresOnUndo?: boolean;
   /** A batch ends when it has reached either number. `characters` counts the bodies. */
   readonly batch: { readonly records: number; readonly characters: number };
   /** What the destination is to get. The same record must give the same text, so it holds no time of day. */

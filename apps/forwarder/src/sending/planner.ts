@@ -65,7 +65,7 @@ export class Planner {
         if (!isGone && (await this.#versionOf(change)) !== 'left out') continue;
         const { id, kind } = last;
         const draft = { id, kind, position: change.position, job: change.job, action: 'delete' } as const;
-        if (!last.isHeld) yield { does: 'confirm', draft, last };
+        if (!last.isHeld && !(await this.#mayRestore(change, last))) yield { does: 'confirm', draft, last };
         else yield { does: 'send', change: await this.#deletionOf(change, last), draft, last };
       }
     }
@@ -154,6 +154,11 @@ export class Planner {
     const record = await outgoingRecord(this.#stores.catalogue, change, { leader, fields });
     const isUndo = change.status === 'deleted' && (await this.#isUndo(change.job));
     return { id, source: change.source, kind, record, action: 'delete', isUndo };
+  }
+
+  async #mayRestore({ status, job }: FeedChange, last: Receipt): Promise<boolean> {
+    const { restoresOnUndo = false } = this.#destination.adapter;
+    return restoresOnUndo && last.action === 'delete' && status === 'deleted' && (await this.#isUndo(job));
   }
 
   async #isUndo(job: string): Promise<boolean> {

@@ -192,7 +192,7 @@ export class Sending {
     for await (const { does, last } of planner.deletions(this.#options.retry ?? false)) {
       count.steps += 1;
       // One that is in doubt has been allowed before.
-      if (does === 'send' && !(last?.action === 'delete' && last.status === 'unknown')) count.sent += 1;
+      if (does === 'send' && last?.isHeld && !(last.action === 'delete' && last.status === 'unknown')) count.sent += 1;
     }
     return count;
   }

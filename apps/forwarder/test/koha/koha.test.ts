@@ -302,6 +302,18 @@ describe('adopting', () => {
     expect([records.size, await held()]).toEqual([1, ['shop.1 Cats']]);
   });
 
+  test('an undo puts back its text also where it had been suppressed', async () => {
+    const { load, send, koha, records, undoWith, configure } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    configure('sources: all\nrules: [{skip: not wanted, if: {001: 1}}]');
+    await send(ALLOW);
+    await undoWith([deletion(1)]);
+    expect(await send()).toMatchObject({ error: null });
+    expect([...records.values()]).toEqual([before]);
+  });
+
   test('an ambiguous match and another work are rejected, and Koha is left alone', async () => {
     const { load, send, koha, writes, records } = await start('deletes: suppress\nadopt: 035$a(OCoLC)');
     for (const title of ['Cats', 'Steam engines']) koha.biblios.add(theirs(title));

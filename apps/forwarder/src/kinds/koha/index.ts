@@ -13,6 +13,7 @@ export const koha: DestinationKind<KohaFile> = {
     address: file.url,
     takes: (kind) => kind === 'bibliographic',
     deletes: file.deletes,
+    restoresOnUndo: true,
     batch: { records: 1, characters: Number.POSITIVE_INFINITY },
     render: (outgoing) => ({ body: recordXml(asSent(outgoing)) }),
     async connect(context) {
