@@ -314,6 +314,31 @@ describe('adopting', () => {
     expect([...records.values()]).toEqual([before]);
   });
 
+  test('a record that has lost its 035 is neither adopted again nor doubled, and keeps its text from before', async () => {
+    const { load, send, koha, records, undoWith, edit, writes } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    const adopted = records.get(1);
+    edit(1, (lines) => lines.filter((line) => !line.startsWith('035')));
+    expect(reasonOf(await send({ retry: true }))).toContain('add 035 $a (accession)shop.1 there');
+    expect(writes()).toEqual(['PUT']);
+    records.set(1, adopted);
+    await undoWith([deletion(1)]);
+    await send(ALLOW);
+    expect([...records.values()]).toEqual([before]);
+  });
+
+  test('--retry adopts a record again after Koha was restored to before the adoption', async () => {
+    const { load, send, koha, records, held } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    records.set(1, before);
+    await send({ retry: true });
+    expect([records.size, await held()]).toEqual([1, ['shop.1 Cats']]);
+  });
+
   test('an ambiguous match and another work are rejected, and Koha is left alone', async () => {
     const { load, send, koha, writes, records } = await start('deletes: suppress\nadopt: 035$a(OCoLC)');
     for (const title of ['Cats', 'Steam engines']) koha.biblios.add(theirs(title));

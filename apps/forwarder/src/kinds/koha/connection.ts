@@ -4,7 +4,7 @@
  * Whoever finds such a mark after a crash looks at Koha before going on. That makes any change safe to send again.
  */
 import { AGENCY } from '@accession/outgoing';
-import { controlValue, type MarcRecord } from '@accession/records';
+import { controlValue, isUnimarc, type MarcRecord } from '@accession/records';
 import { pause } from '@accession/service';
 import { NotReached } from '../../http.ts';
 import {
@@ -227,7 +227,8 @@ export class KohaConnection implements Connection {
   }
 
   /** Finds Koha's record that carries our 035, where the link or the survey says that it is. */
-  async #locate(id: string, { kohaId, mayBeAbsent }: Link): Promise<Whereabouts> {
+  async #locate(id: string, link: Link): Promise<Whereabouts> {
+    const { kohaId, mayBeAbsent } = link;
     const linked = kohaId === undefined ? undefined : await this.#api.get(kohaId);
     if (kohaId !== undefined && linked && ourIdsIn(linked).includes(id)) return { is: 'found', kohaId, record: linked };
     // Another record under that id may mean that Koha's records have been numbered anew.
@@ -246,7 +247,7 @@ export class KohaConnection implements Connection {
     if (kohaId === undefined || mayBeAbsent) return { is: 'absent' };
     if (!linked) return { is: 'deleted by staff', reason: deletedByStaff(kohaId) };
     const reason = `Koha's record ${kohaId} does not carry its 035, and was left alone`;
-    if (controlValue(linked, '001') !== id) return { is: 'replaced', reason };
+    if (!looksLikeOurs(id, link, linked)) return { is: 'replaced', reason };
     return { is: 'unusable', reason: `${reason}: add 035 $a (${AGENCY})${id} there, and use --retry` };
   }
 
@@ -291,6 +292,14 @@ export class KohaConnection implements Connection {
 function isAdopted(id: string, { before, sent = [] }: Link, copy: MarcRecord): boolean {
   if (before) return true;
   return controlValue(copy, '001') !== id && !sent.includes(fingerprintOf({ tag: '001', value: id }));
+}
+
+/** For a record without our 035. One that we adopted has the library's 001, so there the title that we sent tells it. */
+function looksLikeOurs(id: string, { before, sent = [] }: Link, copy: MarcRecord): boolean {
+  if (controlValue(copy, '001') === id) return true;
+  if (ourIdsIn(copy).length > 0 || (before && isStoredAs(copy, before))) return false;
+  const titleTag = isUnimarc(copy) ? '200' : '245';
+  return copy.fields.some((field) => field.tag === titleTag && sent.includes(fingerprintOf(field)));
 }
 
 function stored(kohaId: number | undefined, action?: Change['action']): Answer {
