@@ -64,7 +64,8 @@ export type Rendered = { readonly body: string } | { readonly reason: string };
 
 export type Change = Write | Deletion;
 
-export interface Write extends Outgoing {
+/** It has no `record`, since a batch of parsed records costs more memory and time than their texts. */
+export interface Write extends Omit<Outgoing, 'record'> {
   /** `create` where the receipts know of no version there. After a crash there may be one all the same. */
   readonly action: 'create' | 'update';
   readonly body: string;

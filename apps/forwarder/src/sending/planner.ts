@@ -141,7 +141,7 @@ export class Planner {
     const digest = hash('sha256', 'body' in rendered ? rendered.body : rendered.reason, 'base64url').slice(0, 22);
     const draft = { id, kind, position, job, action, digest } as const;
     if ('reason' in rendered) return { does: 'reject', reason: rendered.reason, draft, last };
-    return { does: 'send', change: { ...outgoing, action, body: rendered.body }, draft, last };
+    return { does: 'send', change: { id, source, kind, vendorNumber, action, body: rendered.body }, draft, last };
   }
 
   async #deletionOf(change: FeedChange, { id, kind }: Receipt): Promise<Change> {

@@ -5,6 +5,7 @@ import type { Write } from '../../kind.ts';
 import type { KohaApi } from './api.ts';
 import { ourIdsIn } from './fields.ts';
 import type { Copy, Survey } from './survey.ts';
+import { recordIn } from './xml.ts';
 
 /**
  * The library's record that ours is to take over, or why ours is rejected, or `undefined` if there is none. `taken` are
@@ -14,9 +15,10 @@ export async function findAdoptee(
   api: KohaApi,
   survey: Survey,
   field: string,
-  { id, record, vendorNumber = '' }: Write,
+  { id, body, vendorNumber = '' }: Write,
   taken: ReadonlySet<number>,
 ): Promise<Copy | { reason: string } | undefined> {
+  const record = recordIn(body);
   const ours = field === '001' ? { ...record, fields: [{ tag: '001', value: vendorNumber }] } : record;
   const values = namesIn(ours, field).filter((value) => !value.startsWith(`(${AGENCY})`));
   const kohaIds = new Set<number>();

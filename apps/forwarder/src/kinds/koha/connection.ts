@@ -20,7 +20,6 @@ import {
 import { findAdoptee } from './adoption.ts';
 import { type KohaApi, Unreadable, type Written } from './api.ts';
 import {
-  asSent,
   fingerprintOf,
   isStoredAs,
   merged,
@@ -33,6 +32,7 @@ import {
 import type { KohaFile } from './koha-file.ts';
 import { LateWrites } from './late-writes.ts';
 import type { Copy, Survey } from './survey.ts';
+import { recordIn } from './xml.ts';
 
 /** What we know of one of our records in Koha. */
 interface Link {
@@ -132,7 +132,7 @@ export class KohaConnection implements Connection {
   async #create(change: Write): Promise<Answer> {
     const { id } = change;
     if (this.#context.dryRun) return stored(undefined, 'create');
-    const record = asSent(change);
+    const record = recordIn(change.body);
     const sent = record.fields.map(fingerprintOf);
     for (let tries = 1; ; tries++) {
       const after = this.#survey.highestId;
@@ -189,7 +189,7 @@ export class KohaConnection implements Connection {
 
   async #update(change: Write, link: Link, { kohaId, record: copy }: Copy): Promise<Answer> {
     const rules = { protect: this.#file.protect, sent: link.sent ?? [], isAdopted: isAdopted(change.id, link, copy) };
-    const { record, sent } = merged(asSent(change), unsuppressed(copy, link.suppression), rules);
+    const { record, sent } = merged(recordIn(change.body), unsuppressed(copy, link.suppression), rules);
     // Until the adoption has taken place, the record has no 035 of ours, and must not count as one that has lost it.
     const mayBeAbsent = !ourIdsIn(copy).includes(change.id);
     await this.#setLink(change.id, { ...link, kohaId, mayBeAbsent, sent: [...new Set([...rules.sent, ...sent])] });

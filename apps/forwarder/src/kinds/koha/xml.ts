@@ -7,6 +7,13 @@ export function recordXml(record: MarcRecord): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element}`;
 }
 
+/** The reverse of `recordXml`. */
+export function recordIn(xml: string): MarcRecord {
+  const [record] = recordsIn(xml) ?? [];
+  if (!record) throw new TypeError('expected a record in MARCXML');
+  return record;
+}
+
 /**
  * The records in one of Koha's answers, or `undefined` if that is not MARCXML. The readers of deliveries repair and
  * reject, and the library's own fields must go back to Koha just as they came.

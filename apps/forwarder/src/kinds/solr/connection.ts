@@ -77,8 +77,8 @@ export class SolrConnection implements Connection {
       else deletions.push(version && version !== ABSENT ? withVersion(`{"id":${id}}`, version) : id);
     }
     await this.#context.keepLease();
-    const refusal = deletions.length > 0 ? await this.#core.update(`{"delete":[${deletions.join()}]}`) : undefined;
-    return refusal ?? (documents.length > 0 ? this.#core.update(`[${documents.join()}]`) : undefined);
+    const refusal = deletions.length > 0 ? await this.#core.delete(deletions) : undefined;
+    return refusal ?? (documents.length > 0 ? this.#core.add(documents) : undefined);
   }
 }
 

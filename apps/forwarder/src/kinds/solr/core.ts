@@ -1,4 +1,4 @@
-import { basicAuthorization, type HttpAnswer, request } from '../../http.ts';
+import { basicAuthorization, type HttpAnswer, type HttpRequest, request } from '../../http.ts';
 import { DestinationFault } from '../../kind.ts';
 import { MARKS } from './document.ts';
 
@@ -24,6 +24,8 @@ interface SolrAnswer {
   readonly response?: { readonly docs?: readonly Record<string, string>[] };
   readonly error?: { readonly msg?: string; readonly trace?: string };
 }
+
+type Body = HttpRequest['body'];
 
 const TIMEOUT_MS = { lookUp: 30_000, update: 120_000, commit: 600_000 };
 const LONGEST_REASON = 500;
@@ -54,7 +56,17 @@ export class SolrCore {
     );
   }
 
-  async update(json: string): Promise<Refusal | undefined> {
+  /** Each is JSON. */
+  add(documents: readonly string[]): Promise<Refusal | undefined> {
+    return this.#update(jsonArray(documents));
+  }
+
+  /** Each is JSON: an id, or an id with a version. */
+  delete(ids: readonly string[]): Promise<Refusal | undefined> {
+    return this.#update(`{"delete":[${ids.join()}]}`);
+  }
+
+  async #update(json: Body): Promise<Refusal | undefined> {
     const answer = await this.#post('update?wt=json', 'application/json', json, TIMEOUT_MS.update);
     const { status } = answer;
     const { responseHeader, error } = parsed(answer.text);
@@ -74,10 +86,8 @@ export class SolrCore {
     if (answer.status !== 200 || parsed(answer.text).responseHeader?.status !== 0) throw this.#faultOf(answer);
   }
 
-  #post(path: string, type: string, text: string, timeoutMs: number): Promise<HttpAnswer> {
+  #post(path: string, type: string, body: Body, timeoutMs: number): Promise<HttpAnswer> {
     const headers = { ...this.#authorization, 'content-type': type };
-    // Given a text, fetch would go through it twice.
-    const body = Buffer.from(text);
     return request(`${this.#url}/${path}`, { method: 'POST', headers, body, timeoutMs, signal: this.#signal });
   }
 
@@ -96,6 +106,11 @@ export class SolrCore {
     const [line = ''] = this.#secrets.reduce(hide, String(message)).split('\n');
     return line.slice(0, LONGEST_REASON);
   }
+}
+
+/** Joined as text, one accent would double the size of the whole batch, and make it slow to encode. */
+function jsonArray(items: readonly string[]): Buffer<ArrayBuffer> {
+  return Buffer.concat([...items.map((item, at) => Buffer.from((at === 0 ? '[' : ',') + item)), Buffer.from(']')]);
 }
 
 /** Proxies and Solr's own web server answer in HTML. */
