@@ -121,6 +121,13 @@ describe('knowing which records are ours', () => {
     },
   );
 
+  test("one of the library's records that is not well-formed XML holds up nothing", async () => {
+    const { load, send, koha } = await start();
+    koha.biblios.add([LEADER, '245 00$aAn escape \x1b in the title']);
+    await load(books(1));
+    expect(await send()).toMatchObject({ created: 1, error: null });
+  });
+
   test('after our store is restored from a backup, what it has forgotten is not made twice', async () => {
     const { site, load, send, held } = await start();
     const backup = await libraryWith(site);

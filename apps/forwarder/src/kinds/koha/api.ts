@@ -68,8 +68,9 @@ export class KohaApi {
     if (isMissing(answer)) return undefined;
     if (answer.status === 500) throw new Unreadable(`Koha cannot read its record ${kohaId}: ${this.#quote(answer)}`);
     const [record] = (answer.status === 200 && recordsIn(answer.text)) || [];
-    if (!record) throw this.#fault(answer);
-    return record;
+    if (record) return record;
+    const isBroken = answer.status === 200 && /<record[\s>]/.test(answer.text);
+    throw isBroken ? new Unreadable(`Koha's record ${kohaId} is not well-formed XML`) : this.#fault(answer);
   }
 
   async create(record: MarcRecord): Promise<Written> {
