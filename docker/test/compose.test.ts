@@ -52,7 +52,7 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
 
   test.each(['forwarder', 'accession'])("%s keeps a destination's relative folder on a volume", (name) => {
     const { environment, volumes } = services[name];
-    expect(volumes).toContain(`outbox:${environment.OUTBOX_DIR}`);
+    expect(volumes).toContain(`outbox:${environment.OUTBOX_DIR}:rw`);
   });
 
   test('all apps have the same config folder', () => {
