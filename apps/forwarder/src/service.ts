@@ -6,7 +6,7 @@ import { destinationNames, readDestination } from './destinations.ts';
 import { readProgress } from './progress.ts';
 import { describeResult, type SendResult } from './result.ts';
 import { sendTo } from './send.ts';
-import type { Adapters } from './sending/sending.ts';
+import { type Adapters, emptyResult } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';
 
 /** What the service knows of one destination. */
@@ -75,7 +75,7 @@ class Forwarder {
 
   async #tend(name: string, lane: Lane): Promise<void> {
     const destination = await readDestination(this.#settings.ACCESSION_DATA, name).catch((error) =>
-      this.#complain(lane, `nothing is sent to ${name}: ${messageOf(error)}`),
+      this.#tellOfWrongFile(name, lane, messageOf(error)),
     );
     const file = destination && !destination.isPaused ? destination.digest : undefined;
     if (lane.running && lane.running.file !== file) lane.running.stop.abort();
@@ -116,8 +116,14 @@ class Forwarder {
     else lane.complaint = undefined;
   }
 
+  async #tellOfWrongFile(name: string, lane: Lane, error: string): Promise<undefined> {
+    const complaint = `nothing is sent to ${name}: ${error}`;
+    if (complaint !== lane.complaint) await this.#adapters.onSent?.({ ...emptyResult({ name }), error });
+    this.#complain(lane, complaint);
+  }
+
   /** The log says each thing once, however long it lasts. */
-  #complain(lane: Lane, complaint: string): undefined {
+  #complain(lane: Lane, complaint: string): void {
     if (complaint !== lane.complaint) this.#adapters.log.error(complaint);
     lane.complaint = complaint;
   }

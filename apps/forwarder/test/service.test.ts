@@ -34,6 +34,7 @@ test('it follows jobs and files, and a destination that is down or wrong holds u
   await load(books(3));
   await holds(3);
   await eventually(() => expect(results).toContainEqual(expect.objectContaining({ name: 'a "b"', behind: 3 })));
+  expect(results.filter(({ name }) => name === 'wrong')).toMatchObject([{ error: expect.stringContaining('line 1') }]);
   const monitor = new Monitor();
   measureDestinations(monitor, jobs, data);
   const behind = async () => (await monitor.metrics()).body.match(/^accession_destination_behind.*/gm);

@@ -24,7 +24,7 @@ import { type Attempt, receiptFor, receiptInDoubt, writesFor } from './receipt-w
 
 export interface Adapters extends Stores {
   readonly log: Logger;
-  /** Told of every send but a dry run, also of one that failed or had nothing to do. The lease is still held. */
+  /** Told of every send but a dry run, also of one that had nothing to do, failed, or could not begin for a wrong file. */
   readonly onSent?: ((result: SendResult) => void | Promise<void>) | undefined;
 }
 
@@ -54,7 +54,8 @@ const SAVE_EVERY_MS = 1000;
 const NO_ANSWER = 'it was sent, and no answer has come';
 const DELETED_AS = { delete: 'deleted', suppress: 'suppressed', leave: 'left in place' } as const;
 
-export function emptyResult({ name, adapter: { address, deletes = 'delete' } }: Destination): SendResult {
+export function emptyResult({ name, adapter }: Pick<Destination, 'name'> & Partial<Destination>): SendResult {
+  const { address = '', deletes = 'delete' } = adapter ?? {};
   const counts = { stored: 0, rejected: 0, unknown: 0, behind: 0, created: 0, updated: 0, deleted: 0, leftOut: 0 };
   return {
     name,
