@@ -1,3 +1,5 @@
+import type { SourcedKey } from '@accession/outgoing';
+
 type Query = Readonly<Record<string, string | number | null | undefined>>;
 
 /** Parameters with no value are left out. */
@@ -12,6 +14,15 @@ export function jobUrl(id: string): string {
   return `/jobs/${encodeURIComponent(id)}`;
 }
 
+/** The id is no part of the path, where a browser would resolve one like "..". */
+export function heldUrl({ source, format, id }: SourcedKey): string {
+  return withQuery('/held', { source, id, format: format === 'marc' ? undefined : format });
+}
+
 export function recordUrl(job: string, sequence: number): string {
   return `${jobUrl(job)}/records/${sequence}`;
+}
+
+export function uploadUrl(id: string): string {
+  return `/uploads/${encodeURIComponent(id)}`;
 }

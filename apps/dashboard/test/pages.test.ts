@@ -1,0 +1,85 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { undoOf } from '@accession/decisions';
+import { abort, claimPart, makeReady, newJob, noteExported, noteExportFailed } from '@accession/jobs';
+import { expect, test } from 'vitest';
+import { addJob, newDashboard } from './dashboard.ts';
+
+/** Commits these statuses for an undo that has been claimed, and ends it. */
+async function endUndo(jobs, { id, source }, statuses) {
+  const rows = statuses.map((status, index) => {
+    const position = { entry: null, number: index + 1 };
+    return { sequence: index + 1, position, status, format: 'marc', id: `${index + 1}`, reason: null, notes: [] };
+  });
+  const plan = { job: id, part: 'UPSERT', chunk: 0, holder: 'test', source, rows };
+  await jobs.ledger.plan(plan);
+  await jobs.ledger.commit(plan, { rows });
+  await jobs.ledger.endPart({ ...plan, chunk: 1 });
+}
+
+test('a job whose undo is aborted halfway is partly undone, and can be undone again', async () => {
+  const { ask, jobs } = await newDashboard();
+  await addJob(jobs, 'load', ['created', 'created', 'created']);
+  const identity = { id: 'undo', createdAt: new Date().toISOString() };
+  const undo = await jobs.add(claimPart(undoOf(await jobs.get('load'), identity), 'UPSERT', 'test'));
+  expect((await ask('/jobs/load')).text).toContain('<title>Being undone: ');
+  await jobs.update('undo', abort);
+  await endUndo(jobs, undo, ['deleted', 'rejected', 'skipped']);
+
+  const [page, ofUndo] = [(await ask('/jobs/load')).text, (await ask('/jobs/undo')).text];
+  expect(page).toMatch(/<title>Partly undone: .*Undo…/s);
+  expect((await ask('/')).text).toContain('>Partly undone<');
+  expect(ofUndo).toContain('To take back the rest');
+  expect(ofUndo).not.toContain('Download rejects');
+});
+
+test('a removal that has not begun promises no number of records', async () => {
+  const { ask, jobs } = await newDashboard();
+  const task = { source: 'gpo', target: 'catalogue', priority: 'bulk', operation: 'DELETE', dryRun: false };
+  await jobs.add(
+    makeReady(newJob(task, { kind: 'removal' }, { id: 'a', key: 'a', createdAt: '2026-03-01T23:30:00Z' }), 0),
+  );
+  expect((await ask('/jobs/a')).text).toMatch(/Removal of gpo.*0 records so far/s);
+});
+
+test('a day in the filter is a day in the reader’s time zone, and old jobs are found behind many others', async () => {
+  const { ask, jobs } = await newDashboard();
+  await addJob(jobs, 'old', ['created']);
+  await jobs.update('old', (job) => ({ ...job, source: 'seldom', createdAt: '2020-03-01T23:30:00.000Z' }));
+  for (let number = 0; number < 30; number++) await addJob(jobs, `job-${number}`, ['created']);
+  const found = async (query) => (await ask(`/api/jobs?${query}`)).json().jobs.map(({ id }) => id);
+  expect(await found('from=2020-03-01&to=2020-03-01')).toEqual(['old']);
+  expect(await found('from=2020-03-01&to=2020-03-01&zone=Europe/Helsinki')).toEqual([]);
+  expect((await ask('/api/jobs?from=yesterday')).status).toBe(400);
+  expect((await ask('/')).text).toMatch(/<datalist[^>]*>.*value="seldom".*<\/datalist>/s);
+});
+
+test('Previous leads to the page before, also where only one status is listed', async () => {
+  const { ask, jobs } = await newDashboard();
+  // Every third record is rejected, so the pages of 50 end with 150, 300 and 450.
+  await addJob(
+    jobs,
+    'a',
+    Array.from({ length: 460 }, (_, index) => (index % 3 === 2 ? 'rejected' : 'created')),
+  );
+  const previousOf = async (after) => {
+    const [, href] = /id="page-Previous" href="([^"]+)"/.exec(
+      (await ask(`/jobs/a?status=rejected&after=${after}`)).text,
+    );
+    return (await ask(href.replaceAll('&amp;', '&'))).headers.location;
+  };
+  expect(await previousOf(450)).toBe('/jobs/a?status=rejected&after=300');
+  expect(await previousOf(150)).toBe('/jobs/a?status=rejected');
+});
+
+test('Published says when the catalogue has changed since the dumps, and why the last export failed', async () => {
+  const { ask, jobs, folders } = await newDashboard();
+  mkdirSync(folders.exports, { recursive: true });
+  writeFileSync(join(folders.exports, 'a-latest.json'), '{"created": "2026-03-01T09:00:00Z", "dumps": []}');
+  await noteExported(jobs, 'a');
+  expect((await ask('/published')).text).not.toContain('has changed since');
+  await addJob(jobs, 'a', ['created']);
+  expect((await ask('/published')).text).toContain('The catalogue has changed since these dumps');
+  await noteExportFailed(jobs, 'a', 'the disk is full');
+  expect((await ask('/published')).text).toMatch(/export failed.*lack the latest changes.*The disk is full/s);
+});
