@@ -11,7 +11,7 @@ import {
   watchUploads,
 } from '@accession/extractor';
 import { fetchOnSchedule } from '@accession/fetcher';
-import { forward, measureDestinations } from '@accession/forwarder';
+import { forward, measureDestinations, noticesOfSends } from '@accession/forwarder';
 import { importJobs, measureImports } from '@accession/importer';
 import { type Monitor, untilDone } from '@accession/service';
 import { measureStash } from '@accession/stasher';
@@ -46,6 +46,6 @@ export async function runServices(
     watchDeadReaders(pipeline, settings, signal),
     untilDone('importing', watch, () => importJobs({ ...pipeline, onChunk }, settings, { signal })),
     keepPublishing(pipeline, settings, signal),
-    catalogue && forward({ ...pipeline, catalogue }, settings, signal),
+    catalogue && forward({ ...pipeline, catalogue, onSent: noticesOfSends(pipeline.notices) }, settings, signal),
   ]);
 }

@@ -65,7 +65,7 @@ export class Planner {
         if (!isGone && (await this.#versionOf(change)) !== 'left out') continue;
         const { id, kind } = last;
         const draft = { id, kind, position: change.position, job: change.job, action: 'delete' } as const;
-        if (!last.isHeld) yield { does: 'confirm', draft, last };
+        if (!last.isHeld && !(await this.#mayRestore(change, last))) yield { does: 'confirm', draft, last };
         else yield { does: 'send', change: await this.#deletionOf(change, last), draft, last };
       }
     }
@@ -141,7 +141,7 @@ export class Planner {
     const digest = hash('sha256', 'body' in rendered ? rendered.body : rendered.reason, 'base64url').slice(0, 22);
     const draft = { id, kind, position, job, action, digest } as const;
     if ('reason' in rendered) return { does: 'reject', reason: rendered.reason, draft, last };
-    return { does: 'send', change: { ...outgoing, action, body: rendered.body }, draft, last };
+    return { does: 'send', change: { id, source, kind, vendorNumber, action, body: rendered.body }, draft, last };
   }
 
   async #deletionOf(change: FeedChange, { id, kind }: Receipt): Promise<Change> {
@@ -154,6 +154,11 @@ export class Planner {
     const record = await outgoingRecord(this.#stores.catalogue, change, { leader, fields });
     const isUndo = change.status === 'deleted' && (await this.#isUndo(change.job));
     return { id, source: change.source, kind, record, action: 'delete', isUndo };
+  }
+
+  async #mayRestore({ status, job }: FeedChange, last: Receipt): Promise<boolean> {
+    const { restoresOnUndo = false } = this.#destination.adapter;
+    return restoresOnUndo && last.action === 'delete' && status === 'deleted' && (await this.#isUndo(job));
   }
 
   async #isUndo(job: string): Promise<boolean> {

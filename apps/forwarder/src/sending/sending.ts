@@ -24,7 +24,7 @@ import { type Attempt, receiptFor, receiptInDoubt, writesFor } from './receipt-w
 
 export interface Adapters extends Stores {
   readonly log: Logger;
-  /** Told of every send but a dry run, also of one that failed or had nothing to do. The lease is still held. */
+  /** Told of every send but a dry run, also of one that had nothing to do, failed, or could not begin for a wrong file. */
   readonly onSent?: ((result: SendResult) => void | Promise<void>) | undefined;
 }
 
@@ -44,6 +44,7 @@ export interface Turn {
   readonly lease: Lease | undefined;
   readonly progress: Progress;
   readonly data: string;
+  readonly outbox: string | undefined;
 }
 
 const MOST_THAT_MAY_GO = 1 / 5;
@@ -53,7 +54,8 @@ const SAVE_EVERY_MS = 1000;
 const NO_ANSWER = 'it was sent, and no answer has come';
 const DELETED_AS = { delete: 'deleted', suppress: 'suppressed', leave: 'left in place' } as const;
 
-export function emptyResult({ name, adapter: { address, deletes = 'delete' } }: Destination): SendResult {
+export function emptyResult({ name, adapter }: Pick<Destination, 'name'> & Partial<Destination>): SendResult {
+  const { address = '', deletes = 'delete' } = adapter ?? {};
   const counts = { stored: 0, rejected: 0, unknown: 0, behind: 0, created: 0, updated: 0, deleted: 0, leftOut: 0 };
   return {
     name,
@@ -72,6 +74,7 @@ export class Sending {
   readonly #destination: Destination;
   readonly #lease: Lease | undefined;
   readonly #scratch: string;
+  readonly #outbox: string | undefined;
   readonly #options: SendOptions;
   readonly #result: { -readonly [Key in keyof SendResult]: SendResult[Key] };
   #progress: Progress;
@@ -79,11 +82,17 @@ export class Sending {
   /** The position may not go beyond this one. */
   #ceiling = Number.POSITIVE_INFINITY;
 
-  constructor(adapters: Adapters, destination: Destination, { lease, progress, data }: Turn, options: SendOptions) {
+  constructor(
+    adapters: Adapters,
+    destination: Destination,
+    { lease, progress, data, outbox }: Turn,
+    options: SendOptions,
+  ) {
     this.#adapters = adapters;
     this.#destination = destination;
     this.#lease = lease;
     this.#scratch = dataFolder(data).scratch;
+    this.#outbox = outbox;
     this.#options = options;
     this.#progress = options.retry ? { ...progress, position: 0 } : progress;
     this.#result = emptyResult(destination);
@@ -154,7 +163,8 @@ export class Sending {
       : await keep(openDraftNotes(jobs.receipts, key, this.#scratch));
     const keepLease = async (): Promise<void> => lease?.keepFresh();
     const late = await keep(signalAfterGrace(signal));
-    const connection = await adapter.connect({ name, notes, retry, dryRun, keepLease, signal: late.signal, logger });
+    const context = { name, notes, outbox: this.#outbox, retry, dryRun, keepLease, signal: late.signal, logger };
+    const connection = await adapter.connect(context);
     await keep(Promise.resolve({ close: async () => connection.close?.() }));
     return connection;
   }
@@ -183,7 +193,7 @@ export class Sending {
     for await (const { does, last } of planner.deletions(this.#options.retry ?? false)) {
       count.steps += 1;
       // One that is in doubt has been allowed before.
-      if (does === 'send' && !(last?.action === 'delete' && last.status === 'unknown')) count.sent += 1;
+      if (does === 'send' && last?.isHeld && !(last.action === 'delete' && last.status === 'unknown')) count.sent += 1;
     }
     return count;
   }
