@@ -105,6 +105,16 @@ services:
       - *passwords
       - *config
 
+  forwarder:
+    <<: *app
+    build: { context: ., dockerfile: docker/Dockerfile, target: forwarder }
+    environment:
+      <<: *stores
+    volumes:
+      - *passwords
+      - *config
+      - outbox:/var/lib/accession/outbox
+
   dashboard:
     <<: *app
     build: { context: ., dockerfile: docker/Dockerfile, target: dashboard }
@@ -140,6 +150,7 @@ services:
       - *config
       - *inbox
       - exports:/share/exports
+      - outbox:/var/lib/accession/outbox
       - rejects:/var/lib/accession/rejects
     depends_on: *after-setup
 
@@ -238,6 +249,7 @@ volumes:
   dashboard:
   exports:
   mongodb:
+  outbox:
   passwords:
   rabbitmq:
   rejects:

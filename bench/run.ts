@@ -13,6 +13,7 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   stasher: ['minio'],
   oai: [],
   harvest: [],
+  forwarder: ['solr'],
   'extractor-memory': [],
 };
 

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
 import { keptContract } from './kept-contract.ts';
+import { receiptsContract } from './receipts-contract.ts';
 
 const ids = (jobs) => jobs.map(({ id }) => id);
 const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);
@@ -16,6 +17,7 @@ export function jobStoreContract(place) {
   const openNew = async () => open(await place());
 
   feedContract(place);
+  receiptsContract(place);
   keptContract(place);
 
   describe('jobs', () => {
