@@ -17,6 +17,8 @@ export interface Destination {
   hasSource(source: string): boolean;
   /** Those that its file lists and that are none of these. */
   sourcesNotAmong(known: readonly string[]): string[];
+  /** The keys of the preferred sources, the best first. */
+  readonly prefer: readonly string[];
   readonly editor: Editor | undefined;
   readonly adapter: Adapter;
 }
@@ -39,14 +41,16 @@ export function parseDestination(
   const adapter = kind.configure(file.value, folders);
   const sources = file.value.sources.join() === 'all' ? [] : file.value.sources;
   const keys = new Set(sources.map(sourceKey));
+  const { prefer = [] } = file.value;
   const { paused, ...plain } = file.plain;
   return {
     name,
     key: hash('sha256', JSON.stringify([name.normalize('NFC'), type, adapter.address])).slice(0, 16),
     digest: hash('sha256', JSON.stringify(plain)),
     isPaused: file.value.paused ?? false,
-    sourcesNotAmong: (known) => sources.filter((one) => !known.map(sourceKey).includes(sourceKey(one))),
+    sourcesNotAmong: (known) => [...new Set([...sources, ...prefer])].filter((one) => !known.map(sourceKey).includes(sourceKey(one))),
     hasSource: (source) => keys.size === 0 || keys.has(sourceKey(source)),
+    prefer: prefer.map(sourceKey),
     editor: file.value.rules.length > 0 ? new Editor(basename(path), file) : undefined,
     adapter,
   };

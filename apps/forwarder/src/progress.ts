@@ -15,14 +15,17 @@ export interface Progress {
   readonly needsFinish: boolean;
   /** Those of which it has ever been sent a record. */
   readonly sources: readonly string[];
+  /** It has had `prefer` at some time, so a title there may have another record's id. */
+  readonly hasSeats?: boolean;
 }
 
 /** Under a changed file it begins at the feed's start again, where the receipts tell what need not be sent. */
-export async function readProgress(jobs: JobStore, { name, key, digest, adapter }: Destination): Promise<Progress> {
+export async function readProgress(jobs: JobStore, { name, key, digest, adapter, prefer }: Destination): Promise<Progress> {
   const known = (await findFollower<Progress>(jobs, PREFIX + key))?.state;
   if (known?.digest === digest) return known;
   const { address } = adapter;
-  return { name, address, isStarted: false, needsFinish: false, sources: [], ...known, position: 0, digest };
+  const hasSeats = known?.hasSeats || prefer.length > 0;
+  return { name, address, isStarted: false, needsFinish: false, sources: [], ...known, position: 0, digest, hasSeats };
 }
 
 export function saveProgress(jobs: JobStore, key: string, state: Progress): Promise<void> {

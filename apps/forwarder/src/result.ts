@@ -1,29 +1,7 @@
 import { formatCount } from '@accession/config';
-import type { ReceiptCounts } from '@accession/jobs';
+import type { SendResult } from '@accession/outgoing';
 
-/** What one send did, or in a dry run would do. `unknown` also counts what earlier sends have left unknown. */
-export interface SendResult extends ReceiptCounts {
-  readonly name: string;
-  readonly address: string;
-  /** Records that are still to be sent. */
-  readonly behind: number;
-  /** What the stored records did there. */
-  readonly created: number;
-  readonly updated: number;
-  readonly deleted: number;
-  /** The word for the last. */
-  readonly deletedAs: 'deleted' | 'suppressed' | 'left in place';
-  /** Records of its sources that it does not take, or that its rules skip. */
-  readonly leftOut: number;
-  /** The records whose last change it has rejected, in this send or an earlier one. */
-  readonly allRejected: number;
-  /** The first few rejected and unknown records. */
-  readonly troubles: readonly { readonly id: string; readonly status: string; readonly reason: string }[];
-  /** Why it stopped early. */
-  readonly error: string | null;
-  /** Trying again will not help until someone gives `--allow deletions`. */
-  readonly needsConsent: boolean;
-}
+export type { SendResult };
 
 export const MOST_TROUBLES = 5;
 

@@ -1,11 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { dataFolder } from '@accession/disk';
 import { Lease } from '@accession/jobs';
+import { lastSend, sendingLease } from '@accession/outgoing';
 import { pause } from '@accession/service';
 import type { Destination } from './destination-file.ts';
 import { readProgress } from './progress.ts';
 import type { SendResult } from './result.ts';
 import { NewestChanges } from './sending/newest-changes.ts';
+import { storedNotes } from './sending/notes.ts';
 import { Planner } from './sending/planner.ts';
 import { type Adapters, emptyResult, Sending, type SendOptions } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';
@@ -33,7 +35,8 @@ export async function countUnsent(
   const progress = await readProgress(adapters.jobs, destination);
   const { scratch } = dataFolder(ACCESSION_DATA);
   const newest = await NewestChanges.read(adapters.jobs, scratch, destination, progress, signal);
-  return new Planner(adapters, destination, newest, signal).countUnsent().finally(() => newest.close());
+  const seats = progress.hasSeats ? storedNotes(adapters.jobs.receipts, destination.key, undefined) : undefined;
+  return new Planner(adapters, destination, newest, seats, signal).countUnsent().finally(() => newest.close());
 }
 
 /** Brings a destination up to date, under its lease. Unless this is a trial, it follows every job from now on. */
@@ -55,11 +58,19 @@ export async function sendTo(
     const known = await readProgress(adapters.jobs, destination);
     const progress = { ...known, isStarted: known.isStarted || options.limit === undefined };
     const result = await new Sending(adapters, destination, { lease, progress, data }, options).run();
-    if (lease) await adapters.onSent?.(result);
+    if (!lease) return result;
+    await noteSend(adapters, destination, result);
+    await adapters.onSent?.(result);
     return result;
   } finally {
     await lease?.release();
   }
+}
+
+async function noteSend({ jobs }: Adapters, { key }: Destination, { stored, error, needsConsent }: SendResult): Promise<void> {
+  const last = lastSend(jobs, key);
+  const storedAt = stored > 0 ? new Date().toISOString() : (await last.get())?.storedAt;
+  await last.set({ storedAt, error, needsConsent });
 }
 
 async function takeTurn(
@@ -70,7 +81,7 @@ async function takeTurn(
 ): Promise<Lease | undefined> {
   for (let waited = 0; waited <= patienceMs; waited += POLL_MS) {
     signal.throwIfAborted();
-    const lease = await Lease.take(jobs.leases, `destination ${key}`, seconds);
+    const lease = await Lease.take(jobs.leases, sendingLease(key), seconds);
     if (lease) return lease;
     if (waited === SILENT_WAIT_MS && !isAutomatic) log.warn(`waiting for another process, which is sending to ${name}`);
     await pause(POLL_MS, signal);

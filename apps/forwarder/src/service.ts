@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { watchFinishedJobs } from '@accession/jobs';
 import { messageOf, pause, untilDone } from '@accession/service';
+import { attendDesk } from './desk.ts';
 import type { Destination } from './destination-file.ts';
 import { destinationNames, readDestination } from './destinations.ts';
 import { readProgress } from './progress.ts';
@@ -35,6 +36,7 @@ export async function forward(adapters: Adapters, settings: SendSettings, signal
   setMaxListeners(0, signal);
   await Promise.all([
     untilDone('following the jobs', watch, () => watchFinishedJobs(adapters.jobs, signal, () => forwarder.noteJob())),
+    untilDone('answering the dashboard', watch, () => attendDesk(adapters, settings, signal)),
     untilDone('watching the destinations', watch, async () => {
       for (; !signal.aborted; await pause(LOOK_MS, signal)) await forwarder.look();
     }),

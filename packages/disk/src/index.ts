@@ -6,3 +6,4 @@ export { isDeadProcess, thisProcess } from './process-identity.ts';
 export { openScratchDatabase, openScratchFile } from './scratch.ts';
 export { openStore, type StoreFormat } from './store.ts';
 export { partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from './whole-file.ts';
+export { replaceFile, Unwritable, whyUnwritable } from './replace-file.ts';

@@ -8,8 +8,10 @@ export const NO_RECEIPTS: ReceiptCounts = { stored: 0, rejected: 0, unknown: 0 }
 
 /** What became of one change at one destination. */
 export interface Receipt {
-  /** The record's outgoing id. */
+  /** The record's outgoing id. Under `prefer`, the id that its title has there. */
   readonly id: string;
+  /** The record's outgoing id, where that is another. */
+  readonly sentFor?: string | undefined;
   readonly kind: Kind;
   /** The change's place in the feed, and its job. */
   readonly position: number;
@@ -43,6 +45,8 @@ export interface Receipts {
   latest(destination: string, ids: readonly string[]): Promise<Map<string, Receipt>>;
   /** Those latest receipts that are unknown. */
   unknown(destination: string): Promise<Receipt[]>;
+  /** Those latest receipts that are rejected, in order of id, from the one after this id. */
+  rejected(destination: string, after: string, limit: number): Promise<Receipt[]>;
   /** Each receipt is written whole or not at all. */
   write(destination: string, writes: ReceiptWrites): Promise<void>;
   /** The number of latest receipts that have this status, or that are held. */
@@ -53,6 +57,8 @@ export interface Receipts {
   ofJob(job: string): Promise<Map<string, ReceiptCounts>>;
   /** Whatever else a destination has to remember. Values are JSON, and a note that is set to `undefined` reads so. */
   note<Value>(destination: string, name: string): Promise<Value | undefined>;
+  /** Those of these notes that are set, by name. */
+  notes<Value>(destination: string, names: readonly string[]): Promise<Map<string, Value>>;
   setNotes(destination: string, notes: Readonly<Record<string, unknown>>): Promise<void>;
 }
 

@@ -11,8 +11,8 @@ export async function outgoingRecord(
   catalogue: Pick<Catalogue, 'find'>,
   key: SourcedKey,
   record: MarcRecord,
+  id = outgoingId(key),
 ): Promise<MarcRecord> {
-  const id = outgoingId(key);
   // In UNIMARC, 003 is the record's address on the web.
   const isMarc21 = !isUnimarc(record);
   const number = controlValue(record, '001')?.trim();

@@ -32,19 +32,21 @@ interface Stores {
 
 /** Every source that has had a job or has a profile, by name. A wrong profile is among its source's problems. */
 export async function overviewOfSources(stores: Stores, data: string, now = new Date()): Promise<SourceOverview[]> {
-  const names = [...((await stores.jobs?.sources()) ?? [])];
+  const overviews: SourceOverview[] = [];
+  for (const name of await namesOfSources(stores.jobs, data)) overviews.push(await overviewOfSource(stores, data, name, now));
+  return overviews;
+}
+
+export async function namesOfSources(jobs: JobStore | undefined, data: string): Promise<string[]> {
+  const names = [...((await jobs?.sources()) ?? [])];
   for (const spelt of await sourcesWithProfiles(data).catch(unlessWaiting([]))) {
     const name = sourceMeant(spelt, names);
     if (!names.includes(name)) names.push(name);
   }
-  const overviews: SourceOverview[] = [];
-  for (const name of names.sort(new Intl.Collator('en').compare)) {
-    overviews.push(await overviewOf(stores, data, name, now));
-  }
-  return overviews;
+  return names.sort(new Intl.Collator('en').compare);
 }
 
-async function overviewOf({ jobs, catalogue }: Stores, data: string, name: string, now: Date): Promise<SourceOverview> {
+export async function overviewOfSource({ jobs, catalogue }: Stores, data: string, name: string, now = new Date()): Promise<SourceOverview> {
   const profile = await readProfile(data, name).catch(unlessWaiting(undefined));
   const waits = await whySourceWaits(jobs, data, name);
   const last = jobs && (await lastDeliveryOf(jobs, name));

@@ -23,6 +23,11 @@ export async function sourcesWithProfiles(data: string): Promise<string[]> {
 
 /** Reads the source's profile anew each time. Throws `SourceWaits` if it is there but wrong. */
 export async function readProfile(data: string, source: string): Promise<Profile | undefined> {
+  const file = await readProfileFile(data, source);
+  return file && parse(file.path, file.name, file.bytes);
+}
+
+export async function readProfileFile(data: string, source: string): Promise<{ name: string; path: string; bytes: Buffer } | undefined> {
   const [file, second] = (await profileFiles(data)).filter((one) => sourceKey(one.source) === sourceKey(source));
   if (!file) return undefined;
   const path = join(profileFolder(data), file.name);
@@ -31,7 +36,7 @@ export async function readProfile(data: string, source: string): Promise<Profile
   const bytes = await readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
     throw new SourceWaits(`${path} cannot be read (${code})`);
   });
-  return parse(path, file.name, bytes);
+  return { name: file.name, path, bytes };
 }
 
 /** The profile that a job runs under, whatever has become of its file. */

@@ -5,8 +5,11 @@ import { outgoingId } from '@accession/outgoing';
 import type { Destination } from '../destination-file.ts';
 import type { Progress } from '../progress.ts';
 
-const SCHEMA = 'CREATE TABLE newest (id TEXT UNIQUE, position INTEGER PRIMARY KEY, gone INTEGER); BEGIN';
+const SCHEMA = `CREATE TABLE newest (id TEXT UNIQUE, position INTEGER PRIMARY KEY, gone INTEGER);
+  CREATE TABLE included (id TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN`;
 const PAGE = 100;
+/** Over a longer stretch of changes that are not wanted, the feed is not read through. */
+const LONGEST_GAP = 1000;
 
 /** For each record, the last change that a finished job has made to it after the destination's position. They are in a scratch file. */
 export class NewestChanges {
@@ -48,21 +51,43 @@ export class NewestChanges {
   /** In order of position. A record is gone if it was deleted, or its source is no longer listed. */
   async *pages({ onlyGone = false, withTexts = true }): AsyncIterable<FeedChange[]> {
     const gone = Number(onlyGone);
-    const select = 'SELECT min(position), max(position) FROM newest WHERE gone >= ?';
-    const [first, until] = this.#database.get<[number | null, number | null]>(select, gone) ?? [];
-    if (!first || !until) return;
-    const page: FeedChange[] = [];
-    for await (const change of this.#jobs.feed.read({ after: first - 1, until, withTexts })) {
-      if (page.push(change) < PAGE && change.position < until) continue;
-      const chosen = 'SELECT position FROM newest WHERE position BETWEEN ? AND ? AND gone >= ?';
-      const positions = new Set(this.#database.all(chosen, page[0]?.position ?? 0, change.position, gone).flat());
-      yield page.splice(0).filter(({ position }) => positions.has(position));
-      await setImmediate();
+    for (let run = this.#runAfter(0, gone); run; run = this.#runAfter(run.until, gone)) {
+      const page: FeedChange[] = [];
+      for await (const change of this.#jobs.feed.read({ ...run, withTexts })) {
+        if (page.push(change) < PAGE && change.position < run.until) continue;
+        const chosen = 'SELECT position FROM newest WHERE position BETWEEN ? AND ? AND gone >= ?';
+        const positions = new Set(this.#database.all(chosen, page[0]?.position ?? 0, change.position, gone).flat());
+        yield page.splice(0).filter(({ position }) => positions.has(position));
+        await setImmediate();
+      }
     }
+  }
+
+  /** Adds a record whose own change may be long past. It counts as gone if it has something to delete. */
+  include(id: string, position: number, isGone: boolean): void {
+    const isKnown = this.#database.run('UPDATE newest SET gone = ? WHERE id = ?', Number(isGone), id) > 0;
+    if (!isKnown) this.#database.run('INSERT INTO newest VALUES (?, ?, ?)', id, position, Number(isGone));
+    this.#database.run('INSERT OR IGNORE INTO included VALUES (?)', id);
+  }
+
+  isIncluded(id: string): boolean {
+    return this.#database.get('SELECT 1 FROM included WHERE id = ?', id) !== undefined;
   }
 
   close(): void {
     this.#database.close();
+  }
+
+  #runAfter(after: number, gone: number): { after: number; until: number } | undefined {
+    const next = 'SELECT position FROM newest WHERE position > ? AND gone >= ? ORDER BY position LIMIT 1';
+    const last = 'SELECT max(position) FROM newest WHERE position BETWEEN ? AND ? AND gone >= ?';
+    const [first] = this.#database.get<[number]>(next, after, gone) ?? [];
+    if (first === undefined) return undefined;
+    for (let until = first; ; ) {
+      const [further = until] = this.#database.get<[number]>(last, until, until + LONGEST_GAP, gone) ?? [];
+      if (further === until) return { after: first - 1, until };
+      until = further;
+    }
   }
 
   async #fill({ hasSource }: Destination, { position: after, sources }: Progress, signal: AbortSignal): Promise<void> {

@@ -2,10 +2,18 @@ import { openScratchDatabase } from '@accession/disk';
 import type { Lease, Receipts } from '@accession/jobs';
 import type { Notes } from '../kind.ts';
 
-export function storedNotes(receipts: Receipts, key: string, lease: Lease): Notes {
+export interface BulkNotes extends Notes {
+  /** Those that are set, by name. */
+  getAll<Value>(names: readonly string[]): Promise<Map<string, Value>>;
+}
+
+/** Without a lease they can only be read. */
+export function storedNotes(receipts: Receipts, key: string, lease: Lease | undefined): BulkNotes {
   return {
+    getAll: (names) => storedAmong(receipts, key, names),
     get: (name) => receipts.note(key, wellFormed(name)),
     async set(notes): Promise<void> {
+      if (!lease) throw new TypeError('notes are written only under a lease');
       await lease.keepFresh();
       const named = Object.entries(notes).map(([name, value]) => [wellFormed(name), value]);
       await receipts.setNotes(key, Object.fromEntries(named));
@@ -18,9 +26,18 @@ export async function openDraftNotes(
   receipts: Receipts,
   key: string,
   scratch: string,
-): Promise<Notes & { close(): Promise<void> }> {
+): Promise<BulkNotes & { close(): Promise<void> }> {
   const database = await openScratchDatabase(scratch, 'CREATE TABLE notes (name TEXT PRIMARY KEY, json TEXT); BEGIN');
   return {
+    async getAll<Value>(names: readonly string[]): Promise<Map<string, Value>> {
+      const found = await storedAmong<Value>(receipts, key, names);
+      for (const name of names) {
+        const [json] = database.get<[string]>('SELECT json FROM notes WHERE name = ?', wellFormed(name)) ?? [];
+        if (json === 'null') found.delete(name);
+        else if (json) found.set(name, JSON.parse(json));
+      }
+      return found;
+    },
     async get<Value>(name: string): Promise<Value | undefined> {
       const row = database.get<[string]>('SELECT json FROM notes WHERE name = ?', wellFormed(name));
       return row ? (JSON.parse(row[0]) ?? undefined) : receipts.note(key, wellFormed(name));
@@ -31,6 +48,16 @@ export async function openDraftNotes(
     },
     close: async () => database.close(),
   };
+}
+
+async function storedAmong<Value>(receipts: Receipts, key: string, names: readonly string[]): Promise<Map<string, Value>> {
+  const stored = await receipts.notes<Value>(key, [...new Set(names.map(wellFormed))]);
+  const found = new Map<string, Value>();
+  for (const name of names) {
+    const value = stored.get(wellFormed(name));
+    if (value !== undefined) found.set(name, value);
+  }
+  return found;
 }
 
 /** A name may hold what a destination has said. */

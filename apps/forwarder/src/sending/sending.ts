@@ -14,11 +14,12 @@ import type { Logger } from '@accession/logger';
 import { isBug, type Keep, messageOf, pause, withAdapters } from '@accession/service';
 import type { Destination } from '../destination-file.ts';
 import type { Answer, Connection } from '../kind.ts';
+import { seatTitles } from '../preferring/seating.ts';
 import { type Progress, saveProgress } from '../progress.ts';
 import { MOST_TROUBLES, type SendResult } from '../result.ts';
 import { batchesOf } from './batches.ts';
 import { NewestChanges } from './newest-changes.ts';
-import { openDraftNotes, storedNotes } from './notes.ts';
+import { type BulkNotes, openDraftNotes, storedNotes } from './notes.ts';
 import { Planner, type Step, type Stores } from './planner.ts';
 import { type Attempt, receiptFor, receiptInDoubt, writesFor } from './receipt-writes.ts';
 
@@ -34,6 +35,8 @@ export interface SendOptions {
   readonly retry?: boolean | undefined;
   readonly limit?: number | undefined;
   readonly allowDeletions?: boolean | undefined;
+  /** So many deletions have been seen in a preview, and are allowed. */
+  readonly mostDeletions?: number | undefined;
   /** No person asked for this send, so a destination that has nothing to get is left in peace. */
   readonly isAutomatic?: boolean;
   readonly onProgress?: (sent: number) => void;
@@ -90,18 +93,33 @@ export class Sending {
   }
 
   /** What goes wrong at the destination is part of the result. It throws only when it is stopped, or a store is away. */
-  async run(): Promise<SendResult> {
+  run(): Promise<SendResult> {
+    const [{ receipts }, { key }] = [this.#adapters.jobs, this.#destination];
+    return withAdapters(async (keep) =>
+      this.#runWith(this.#lease ? storedNotes(receipts, key, this.#lease) : await keep(openDraftNotes(receipts, key, this.#scratch))),
+    );
+  }
+
+  async #runWith(notes: BulkNotes): Promise<SendResult> {
     const { jobs } = this.#adapters;
     const { key } = this.#destination;
     const { signal } = this.#options;
     await this.#save({});
     const newest = await NewestChanges.read(jobs, this.#scratch, this.#destination, this.#progress, signal);
-    const planner = new Planner(this.#adapters, this.#destination, newest, signal);
+    const seats = this.#progress.hasSeats ? notes : undefined;
+    const planner = new Planner(this.#adapters, this.#destination, newest, seats, signal);
     this.#ceiling = newest.reach;
     try {
       const isIdle = this.#options.isAutomatic && newest.isEmpty && !this.#progress.needsFinish;
       if (isIdle) await this.#save({ position: newest.reach });
-      else await withAdapters((keep) => this.#bringUpToDate(planner, keep));
+      else {
+        await withAdapters(async (keep) => {
+          const connection = await this.#connect(notes, keep);
+          if (!this.#options.dryRun) await this.#settleDoubts(connection);
+          if (seats) await this.#seatTitles(planner, newest, seats);
+          await this.#bringUpToDate(planner, connection);
+        });
+      }
     } catch (error) {
       signal.throwIfAborted();
       if (isBug(error)) this.#adapters.log.error({ err: error }, `sending to ${this.#destination.name} failed`);
@@ -114,11 +132,20 @@ export class Sending {
     return { ...this.#result, unknown, allRejected, leftOut: planner.leftOut };
   }
 
-  async #bringUpToDate(planner: Planner, keep: Keep): Promise<void> {
-    const { retry = false, dryRun, limit = Number.POSITIVE_INFINITY, signal } = this.#options;
-    const connection = await this.#connect(keep);
-    if (!dryRun) await this.#settleDoubts(connection);
+  #seatTitles(planner: Planner, newest: NewestChanges, notes: BulkNotes): Promise<void> {
+    return seatTitles({
+      destination: this.#destination,
+      newest,
+      notes,
+      receipts: this.#adapters.jobs.receipts,
+      signal: this.#options.signal,
+      offerOf: (change) => planner.offerOf(change),
+      write: (key, writes) => this.#write(writes, key),
+    });
+  }
 
+  async #bringUpToDate(planner: Planner, connection: Connection): Promise<void> {
+    const { retry = false, dryRun, limit = Number.POSITIVE_INFINITY, signal } = this.#options;
     const deletions = await this.#countDeletions(planner);
     const objection = await this.#objectionTo(deletions.sent);
     Object.assign(this.#result, { error: objection ?? null, needsConsent: objection !== undefined });
@@ -144,14 +171,11 @@ export class Sending {
     await this.#save({ needsFinish: false, position: this.#ceiling });
   }
 
-  async #connect(keep: Keep): Promise<Connection> {
-    const { jobs, log: logger } = this.#adapters;
-    const { name, key, adapter } = this.#destination;
+  async #connect(notes: BulkNotes, keep: Keep): Promise<Connection> {
+    const { log: logger } = this.#adapters;
+    const { name, adapter } = this.#destination;
     const { retry = false, dryRun = false, signal } = this.#options;
     const lease = this.#lease;
-    const notes = lease
-      ? storedNotes(jobs.receipts, key, lease)
-      : await keep(openDraftNotes(jobs.receipts, key, this.#scratch));
     const keepLease = async (): Promise<void> => lease?.keepFresh();
     const late = await keep(signalAfterGrace(signal));
     const connection = await adapter.connect({ name, notes, retry, dryRun, keepLease, signal: late.signal, logger });
@@ -190,7 +214,8 @@ export class Sending {
 
   async #objectionTo(deletions: number): Promise<string | undefined> {
     const { name, key, adapter } = this.#destination;
-    if (deletions === 0 || this.#options.allowDeletions || adapter.deletes === 'leave') return undefined;
+    const { allowDeletions, mostDeletions = 0 } = this.#options;
+    if (deletions <= mostDeletions || allowDeletions || adapter.deletes === 'leave') return undefined;
     const held = await this.#adapters.jobs.receipts.count(key, 'held');
     if (deletions <= held * MOST_THAT_MAY_GO) return undefined;
     return (
@@ -246,10 +271,10 @@ export class Sending {
     return receipt;
   }
 
-  async #write(writes: ReceiptWrites): Promise<void> {
+  async #write(writes: ReceiptWrites, key = this.#destination.key): Promise<void> {
     if (!this.#lease) return;
     await this.#lease.keepFresh();
-    await this.#adapters.jobs.receipts.write(this.#destination.key, writes);
+    await this.#adapters.jobs.receipts.write(key, writes);
   }
 
   async #save(news: Partial<Progress>): Promise<void> {

@@ -52,6 +52,12 @@ export class MongoReceipts implements Receipts {
     return (await this.#find({ destination, isLatest: true, status: 'unknown' })).map(({ receipt }) => receipt);
   }
 
+  async rejected(destination: string, after: string, limit: number): Promise<Receipt[]> {
+    const filter = { destination, isLatest: true, status: 'rejected' as const, _id: { $gt: `${after}!` } };
+    const found = await this.#connection.retryWhileAway(() => this.#receipts.find(filter).sort({ _id: 1 }).limit(limit).toArray());
+    return found.map(({ json }) => JSON.parse(json));
+  }
+
   async write(destination: string, { latest, earlier = [], forget = [] }: ReceiptWrites): Promise<void> {
     const writeOf = (receipt: Receipt, isLatest: boolean): AnyBulkWriteOperation<ReceiptDocument> => {
       const { id, position, job, status, isHeld } = receipt;
@@ -87,6 +93,12 @@ export class MongoReceipts implements Receipts {
   async note<Value>(destination: string, name: string): Promise<Value | undefined> {
     const note = await this.#connection.retryWhileAway(() => this.#notes.findOne({ _id: `${destination}/${name}` }));
     return (note && JSON.parse(note.json)) ?? undefined;
+  }
+
+  async notes<Value>(destination: string, names: readonly string[]): Promise<Map<string, Value>> {
+    const filter = { _id: { $in: names.map((name) => `${destination}/${name}`) }, json: { $ne: 'null' } };
+    const found = await this.#connection.retryWhileAway(() => this.#notes.find(filter).toArray());
+    return new Map(found.map(({ _id, json }) => [_id.slice(destination.length + 1), JSON.parse(json)]));
   }
 
   async setNotes(destination: string, notes: Readonly<Record<string, unknown>>): Promise<void> {

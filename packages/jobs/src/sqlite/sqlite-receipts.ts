@@ -29,6 +29,11 @@ export class SqliteReceipts implements Receipts {
     return this.#receipts(`SELECT json ${LATEST} AND status = 'unknown'`, destination);
   }
 
+  async rejected(destination: string, after: string, limit: number): Promise<Receipt[]> {
+    const select = `SELECT json ${LATEST} AND status = 'rejected' AND id > ? ORDER BY +id LIMIT ?`;
+    return this.#receipts(select, destination, after, limit);
+  }
+
   async write(destination: string, { latest, earlier = [], forget = [] }: ReceiptWrites): Promise<void> {
     const rowOf = (receipt: Receipt, place: number): SqlValue[] => {
       const { id, job, status, isHeld } = receipt;
@@ -60,6 +65,13 @@ export class SqliteReceipts implements Receipts {
     const select = 'SELECT json FROM destination_notes WHERE destination = ? AND name = ?';
     const row = this.#database.get<[string]>(select, destination, name);
     return (row && JSON.parse(row[0])) ?? undefined;
+  }
+
+  async notes<Value>(destination: string, names: readonly string[]): Promise<Map<string, Value>> {
+    const select = `SELECT name, notes.json FROM json_each(?) AS wanted CROSS JOIN destination_notes AS notes
+      WHERE destination = ? AND name = wanted.value AND notes.json != 'null'`;
+    const rows = this.#database.all<[string, string]>(select, JSON.stringify(names), destination);
+    return new Map(rows.map(([name, json]) => [name, JSON.parse(json)]));
   }
 
   async setNotes(destination: string, notes: Readonly<Record<string, unknown>>): Promise<void> {

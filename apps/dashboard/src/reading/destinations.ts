@@ -1,0 +1,98 @@
+import type { JobStore, Receipt } from '@accession/jobs';
+import {
+  DESK_LEASE,
+  type DestinationReport,
+  destinationReports,
+  type LastSend,
+  lastSend,
+  type ReportedDestination,
+  type SendAnswer,
+  type SendRequest,
+  sendAnswer,
+  sendingLease,
+  sendRequest,
+} from '@accession/outgoing';
+import { Refusal } from '../refusal.ts';
+
+export interface DestinationState extends ReportedDestination, Partial<LastSend> {
+  /** How many of its records have such a receipt. */
+  readonly held: number;
+  readonly rejected: number;
+  readonly unknown: number;
+  readonly isSending: boolean;
+}
+
+export interface DestinationList {
+  /** Otherwise the report may be old, and nobody answers a request. */
+  readonly hasForwarder: boolean;
+  readonly destinations: readonly (DestinationState | Extract<DestinationReport, { fault: string }>)[];
+}
+
+/** What was last asked for on a destination's page. */
+export interface Errand {
+  readonly request: SendRequest;
+  readonly answer: SendAnswer | undefined;
+  readonly isOver: boolean;
+}
+
+export interface DestinationView extends DestinationState {
+  readonly hasForwarder: boolean;
+  readonly errand: Errand | undefined;
+  readonly head: number;
+  readonly rejections: readonly Receipt[];
+  /** The ids after which this page of rejections begins, and the next. */
+  readonly after: string;
+  readonly next: string | undefined;
+}
+
+const PAGE = 50;
+
+export async function listDestinations(jobs: JobStore): Promise<DestinationList> {
+  const reports = (await destinationReports(jobs).get()) ?? [];
+  return {
+    hasForwarder: await jobs.leases.isHeld(DESK_LEASE),
+    destinations: await Promise.all(reports.map((report) => ('key' in report ? stateOf(jobs, report) : report))),
+  };
+}
+
+export async function findDestination(jobs: JobStore, name = ''): Promise<ReportedDestination> {
+  const report = (await destinationReports(jobs).get())?.find((one) => one.name === name);
+  if (!report) throw new Refusal(404, `there is no destination "${name}"`);
+  if ('fault' in report) throw new Refusal(409, `nothing is sent to ${name} until this is mended: ${report.fault}`);
+  return report;
+}
+
+export async function viewOfDestination(
+  jobs: JobStore,
+  destination: ReportedDestination,
+  after = '',
+): Promise<DestinationView> {
+  const rejections = await jobs.receipts.rejected(destination.key, after, PAGE + 1);
+  return {
+    errand: await errandAt(jobs, destination),
+    ...(await stateOf(jobs, destination)),
+    hasForwarder: await jobs.leases.isHeld(DESK_LEASE),
+    head: await jobs.feed.head(),
+    rejections: rejections.slice(0, PAGE),
+    after,
+    next: rejections.length > PAGE ? rejections[PAGE - 1]?.id : undefined,
+  };
+}
+
+export async function errandAt(jobs: JobStore, { key }: ReportedDestination): Promise<Errand | undefined> {
+  const [request, last] = [await sendRequest(jobs, key).get(), await sendAnswer(jobs, key).get()];
+  const answer = last?.id === request?.id ? last : undefined;
+  return request && { request, answer, isOver: (answer?.result ?? answer?.failure) !== undefined };
+}
+
+async function stateOf(jobs: JobStore, report: ReportedDestination): Promise<DestinationState> {
+  const { key } = report;
+  return {
+    ...report,
+    ...(await lastSend(jobs, key).get()),
+    held: await jobs.receipts.count(key, 'held'),
+    rejected: await jobs.receipts.count(key, 'rejected'),
+    unknown: await jobs.receipts.count(key, 'unknown'),
+    isSending: await jobs.leases.isHeld(sendingLease(key)),
+  };
+}
