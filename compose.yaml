@@ -130,6 +130,8 @@ services:
     volumes:
       - *passwords
       - *config
+      # For the Sources page, which saves rules and checks. The rest of config/ stays read-only.
+      - ./config/sources:/var/lib/accession/config/sources
       - *inbox
       - exports:/share/exports:ro
       - token:/token:ro

@@ -58,6 +58,13 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     }
   });
 
+  test('only the dashboard may write there, and only to the profiles', () => {
+    const writable = (name) => services[name].volumes.filter((one) => /accession\/config.*(?<!:ro)$/.test(one));
+    expect([...APPS, 'accession'].flatMap((name) => writable(name).map((one) => [name, one]))).toEqual([
+      ['dashboard', expect.stringMatching(/\/config\/sources:\/var\/lib\/accession\/config\/sources(:rw)?$/)],
+    ]);
+  });
+
   test('each stack makes passwords of its own, keeps them, and takes one that is given', async () => {
     const root = temporaryFolder();
     const names = ['mongodb', 'rabbitmq', 'virtuoso', 'virtuoso-dba', 's3'];

@@ -12,6 +12,7 @@ import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
 import { Refusal } from './refusal.ts';
 import { requireStore } from './require-store.ts';
 import { apiRoutes } from './routes/api.ts';
+import { destinationRoutes } from './routes/destinations.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { frontPageRoutes } from './routes/front-page.ts';
 import { healthRoutes, metricsRoutes } from './routes/health.ts';
@@ -20,6 +21,7 @@ import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
 import { searchRoutes } from './routes/search.ts';
+import { sourceRoutes } from './routes/sources.ts';
 import { render } from './views/layout.ts';
 import { pageBefore, problemPage } from './views/problem.ts';
 
@@ -50,6 +52,8 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/api', downloadRoutes(dashboard));
   app.route('/', pageRoutes(dashboard));
   app.route('/', searchRoutes(dashboard));
+  app.route('/', sourceRoutes(dashboard));
+  app.route('/', destinationRoutes(dashboard));
 
   app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
   app.onError((error, c) => {

@@ -6,6 +6,8 @@ const TYPES = {
   'base.css': 'text/css; charset=utf-8',
   'pages.css': 'text/css; charset=utf-8',
   'search.css': 'text/css; charset=utf-8',
+  'sources.css': 'text/css; charset=utf-8',
+  'draft.js': 'text/javascript; charset=utf-8',
   'live.js': 'text/javascript; charset=utf-8',
   'upload.js': 'text/javascript; charset=utf-8',
   'icon.svg': 'image/svg+xml',

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { book, books, deletion, libraryWith } from './library.ts';
+import { book, books, deletion, libraryWith, tale } from './library.ts';
 import type { Site } from './site.ts';
 
 const shelf = (...numbers: number[]) => numbers.map((number) => `shop.${number} Book ${number}`);
@@ -110,7 +110,47 @@ export function destinationContract(newSite: () => Promise<Site>, layer = async 
     expect(await held()).toEqual(['other.1 Book 1', ...shelf(1)]);
   });
 
+  test('under prefer, a title is there once, keeps its id, and goes with its last source', async () => {
+    const { load, send, held, receipts, configure } = await start();
+    const options = { allowDeletions: true };
+    await load([tale(1, 'b'), tale(2, 'b')], 'b');
+    await load([tale(1, 'a')], 'a');
+    await send();
+    configure('sources: all\nprefer: [A, b]');
+    expect(await send({ ...options, dryRun: true })).toMatchObject({ stored: 1, deleted: 1, leftOut: 1 });
+    expect(await send(options)).toMatchObject({ stored: 1, deleted: 1, leftOut: 1 });
+    expect(await held()).toEqual(['a.1 Tale 1 copyA', 'b.2 Tale 2 copyB']);
+    expect((await receipts(1, 'b')).at(-1)).toMatchObject({ status: 'left out', reason: expect.stringContaining('a.1') });
+
+    const { id: job } = await load([tale(2, 'a')], 'a');
+    expect(await send()).toMatchObject({ stored: 1, updated: 1 });
+    expect(await held()).toEqual(['a.1 Tale 1 copyA', 'b.2 Tale 2 copyA']);
+    expect(await receipts(2, 'a')).toMatchObject([{ job, action: 'update', status: 'stored' }]);
+
+    configure('sources: all\nprefer: [b, a]');
+    expect(await send()).toMatchObject({ stored: 2, updated: 2 });
+    expect(await held()).toEqual(['a.1 Tale 1 copyB', 'b.2 Tale 2 copyB']);
+    await load([deletion(1), deletion(2)], 'b');
+    await load([deletion(2)], 'a');
+    expect(await send(options)).toMatchObject({ stored: 2, updated: 1, deleted: 1 });
+    expect(await held()).toEqual(['a.1 Tale 1 copyA']);
+    expect((await receipts(1, 'b')).at(-1)).toMatchObject({ action: 'delete', status: 'left out' });
+  });
+
   describe.each(Object.keys(CRASHES))('after a crash %s', (moment) => {
+    test('a title under prefer is there once, with the best record that is left', async () => {
+      const { load, send, held, configure } = await start();
+      configure('sources: all\nprefer: [a, b]');
+      await load([tale(1, 'b'), tale(2, 'b')], 'b');
+      await send();
+      await load([tale(1, 'a'), tale(2, 'a')], 'a');
+      expect(await send({ alter: CRASHES[moment] })).toMatchObject({ error: 'killed' });
+      await load([deletion(1)], 'a');
+      await load([deletion(2)], 'b');
+      expect(await send()).toMatchObject({ created: 0, deleted: 0, unknown: 0, behind: 0, error: null });
+      expect(await held()).toEqual(['b.1 Tale 1 copyB', 'b.2 Tale 2 copyA']);
+    });
+
     test('each record is there once, whatever has changed meanwhile', async () => {
       const { load, send, held, receipts } = await start();
       const options = { allowDeletions: true };

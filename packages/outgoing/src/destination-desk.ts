@@ -36,8 +36,8 @@ export interface ReportedDestination {
   readonly address: string;
   readonly isPaused: boolean;
   readonly isStarted: boolean;
-  /** The records whose newest change it has not had, once they have been counted. */
-  readonly behind?: number | undefined;
+  /** The records whose newest change it has not had. Some may yet be left out. */
+  readonly behind: number;
 }
 
 /** One whose file is wrong has only a `fault`. */

@@ -18,7 +18,9 @@ export function sendLines(result: SendResult): string[] {
 
 export function jobReceiptsLine(receipts: JobReceipts): string {
   const counts = RECEIPT_STATUSES.filter((status) => receipts[status] > 0);
-  return `at ${receipts.destination}: ${counts.map((status) => `${formatCount(receipts[status])} ${status}`).join(', ')}`;
+  const parts = counts.map((status) => `${formatCount(receipts[status])} ${status}`);
+  if (receipts.leftOut) parts.push(`${formatCount(receipts.leftOut)} left out`);
+  return `at ${receipts.destination}: ${parts.join(', ')}`;
 }
 
 export function receiptLine({ destination, action, status, remoteId, reason, at }: ShownReceipt): string {

@@ -10,8 +10,8 @@ import { lagNotice, recordList } from './search.ts';
 import { moment, sentence } from './words.ts';
 
 const RECEIPT_WORDS = {
-  record: { stored: 'Stored', rejected: 'Rejected', unknown: 'Not known whether it arrived' },
-  deletion: { stored: 'Deleted', rejected: 'Deletion rejected', unknown: 'Not known whether it was deleted' },
+  record: { 'left out': 'Left out', stored: 'Stored', rejected: 'Rejected', unknown: 'Not known whether it arrived' },
+  deletion: { 'left out': 'Nothing to delete', stored: 'Deleted', rejected: 'Deletion rejected', unknown: 'Not known whether it was deleted' },
 };
 
 export function heldPage(held: Held): Page {

@@ -5,7 +5,7 @@ import type { Exchange } from '../dashboard.ts';
 /** Markup in which every value that was put in has been escaped. */
 export type Html = ReturnType<typeof html>;
 
-const SECTIONS = { Jobs: '/', Duplicates: '/duplicates', 'Record history': '/history', Published: '/published' };
+const SECTIONS = { Jobs: '/', Sources: '/sources', Destinations: '/destinations', Duplicates: '/duplicates', 'Record history': '/history', Published: '/published' };
 
 export interface Page {
   readonly title: string;
@@ -33,6 +33,7 @@ export function render(
     <link rel="stylesheet" href="/assets/base.css">
     <link rel="stylesheet" href="/assets/pages.css">
     <link rel="stylesheet" href="/assets/search.css">
+    <link rel="stylesheet" href="/assets/sources.css">
     <script type="module" src="/assets/live.js"></script>
   </head>
   <body>

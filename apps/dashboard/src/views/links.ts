@@ -26,3 +26,11 @@ export function recordUrl(job: string, sequence: number): string {
 export function uploadUrl(id: string): string {
   return `/uploads/${encodeURIComponent(id)}`;
 }
+
+export function sourceUrl(source: string): string {
+  return withQuery('/source', { source });
+}
+
+export function destinationUrl(name: string): string {
+  return withQuery('/destination', { name });
+}

@@ -44,11 +44,12 @@ export function profileForm({ name, profile, isLoaded }: SourceView, editing: Ed
   // Once she has been shown what the file says now, she may save over that.
   const version = (!editing.isOutdated && editing.version) || profile.version;
   const shown = draft ?? profile.draft;
+  const spelt = ({ rules, checks }: Draft): string => JSON.stringify([rules, checks].map((text) => text.trimEnd().split(/\r\n?|\n/)));
   return html`
     ${heading}
     ${wasSaved && html`<p class="notice" role="status"><strong>Saved.</strong> New deliveries follow these rules and checks. The held records stay as they are until you reapply.</p>`}
     ${profile.whyUnsavable && !refusal && html`<p class="notice warning">${profile.whyUnsavable}. You can still try rules here, and copy them into the file.</p>`}
-    <form id="draft" method="post" action="${sourceUrl(name)}#outcome" ${draft && 'data-unsaved'}>
+    <form id="draft" method="post" action="${sourceUrl(name)}#outcome" ${spelt(shown) !== spelt(profile.draft) && 'data-unsaved'}>
       <input type="hidden" name="version" value="${version}">
       <div class="columns">${box('rules', shown, refusal)}${box('checks', shown, refusal)}</div>
       <div class="actions">

@@ -28,6 +28,10 @@ const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
     'pack the files into one archive; if the later is to count, deliver them one after the other',
   ],
   [/; "accession run" tries it once more$/, '; to try once more, deliver it on the Jobs page'],
+  [/: run "accession reapply" for it first$/, ': reapply it first, on its page under “Sources”'],
+  [/, so nothing is sent until you run "accession send .*$/s, ', so nothing is sent'],
+  [/; --retry makes it again$/, '; a retry makes it again'],
+  [/, and use --retry$/, ', and retry'],
 ];
 
 /** Reasons are written to follow a colon, and here they stand alone. One that begins with a name is left as it is. */

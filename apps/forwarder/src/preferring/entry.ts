@@ -18,6 +18,8 @@ export interface Entry {
   readonly links: readonly string[];
   /** Every seat that its title has had, the latest first. */
   readonly seats: readonly string[];
+  /** The position of the change for which the rest was decided. */
+  readonly seatedAt?: number;
   /** That of its title, while it is offered. */
   readonly seat?: string | undefined;
   /** The record that is sent in its place. */

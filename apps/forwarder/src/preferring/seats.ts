@@ -33,6 +33,7 @@ export function seated(
     const { seat, sent } = places.get(entry.id) ?? {};
     return {
       ...entry,
+      seatedAt: entry.position,
       seat,
       seats: seat ? [...new Set([seat, ...entry.seats])] : entry.seats,
       preferred: sent === entry.id ? undefined : sent,

@@ -148,7 +148,7 @@ export class Planner {
         const id = outgoingId(change);
         const entry = entries?.get(id);
         // Its own id may be another record's seat, so nothing is deleted for a change that has not been seated.
-        if (entry?.position !== change.position) return { change, seat: id, vacates: entries ? [] : [id] };
+        if (entry?.seatedAt !== change.position) return { change, seat: id, vacates: entries ? [] : [id] };
         return { change, seat: entry.preferred ? undefined : entry.seat, vacates: entry.vacates ?? [] };
       });
       const ids = new Set(places.flatMap(({ seat, vacates }) => (seat ? [seat, ...vacates] : vacates)));

@@ -23,6 +23,8 @@ export function receiptsContract(place) {
       const { receipts } = await open(settings);
       expect(await receipts.latest('a', ['s.1', 's.3'])).toEqual(new Map([['s.1', second]]));
       expect(await receipts.unknown('a')).toEqual([doubt]);
+      expect(await receipts.rejected('a', '', 5)).toEqual([second]);
+      expect(await receipts.rejected('a', 's.1', 5)).toEqual([]);
       const counts = ['stored', 'rejected', 'unknown', 'held'].map((which) => receipts.count('a', which));
       expect(await Promise.all(counts)).toEqual([1, 1, 1, 2]);
       const all = (await receipts.ofRecord('s.1')).map(({ destination, receipt }) => `${destination}:${receipt.job}`);
@@ -37,6 +39,7 @@ export function receiptsContract(place) {
       const { receipts } = await open(await place());
       await receipts.setNotes('a', { 'any.$name': { list: [1] }, zero: 0, gone: 1 });
       await receipts.setNotes('a', { gone: undefined });
+      expect(await receipts.notes('a', ['zero', 'gone', 'never'])).toEqual(new Map([['zero', 0]]));
       const notes = ['any.$name', 'zero', 'gone'].map((name) => receipts.note('a', name));
       expect(await Promise.all([...notes, receipts.note('b', 'zero')])).toEqual([
         { list: [1] },
