@@ -2,7 +2,7 @@ import { differenceOf, fieldsOf } from '@accession/history';
 import type { ShownReceipt } from '@accession/outgoing';
 import { html } from 'hono/html';
 import type { Held } from '../reading/held.ts';
-import { differenceList, fieldList } from './fields.ts';
+import { DELIMITER, differenceList, fieldList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
 import { jobUrl, recordUrl, withQuery } from './links.ts';
 import { statusMark } from './outcomes.ts';
@@ -20,7 +20,7 @@ export function heldPage(held: Held): Page {
   const body = html`
     <div class="heading">
       <h1><bdi>${title}</bdi></h1>
-      <div class="actions"><a class="button" href="${withQuery('/history', { record: id })}">History of this record</a></div>
+      <div class="actions"><a class="button" href="${withQuery('/history', { record: id, source })}">History of this record</a></div>
     </div>
     ${facts({
       Source: html`<a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a>`,
@@ -32,7 +32,7 @@ export function heldPage(held: Held): Page {
     })}
     ${withheld && html`<p class="notice">A newer version was delivered, and the profile has kept it out: ${withheld.fault}</p>`}
     ${(sameTitle.length > 0 || held.behind > 0) && sameTitleList(held)}
-    ${receipts.length > 0 && html`<h2>At the destinations</h2><ul class="card rows found">${receipts.map(receiptRow)}</ul>`}
+    ${receipts.length > 0 && html`<h2>At the destinations</h2><ul class="card rows found">${receipts.map((receipt) => receiptRow(receipt, held))}</ul>`}
     ${versions(held)}`;
   return { title, section: 'other', body };
 }
@@ -45,12 +45,14 @@ function sameTitleList({ source, sameTitle, behind }: Held): Html {
     ${sameTitle.length > 0 && recordList(sameTitle)}`;
 }
 
-function receiptRow({ destination, address, action, status, remoteId, reason, at }: ShownReceipt): Html {
+function receiptRow(receipt: ShownReceipt, held: Held): Html {
+  const { destination, address, job, action, status, remoteId, reason, at } = receipt;
   const outcome = RECEIPT_WORDS[action === 'delete' ? 'deletion' : 'record'][status];
   return html`
     <li>
       <div>
         <bdi class="name">${destination}</bdi><small>${address}</small>
+        ${job !== held.job?.id && html`<p class="remark">This receipt is from before the record’s last change.</p>`}
         ${reason && html`<p class="remark">${sentence(reason)}</p>`}
       </div>
       <div>
@@ -63,16 +65,16 @@ function receiptRow({ destination, address, action, status, remoteId, reason, at
 function versions({ row, delivered }: Held): Html {
   if (row.after === undefined)
     return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
-  const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered });
+  const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered }, DELIMITER);
   if (!edits) {
     // An RDF record may be merged from several deliveries.
-    return html`<h2>${row.format === 'marc' ? 'As delivered, with no edits' : 'As held'}</h2>${fieldList(row, fieldsOf(row))}`;
+    return html`<h2>${row.format === 'marc' ? 'As delivered, with no edits' : 'As held'}</h2>${fieldList(row, fieldsOf(row, DELIMITER))}`;
   }
   return html`
     <h2>What the profile changed</h2>
     ${differenceList(row, edits)}
     <div class="versions">
-      <section><h2>As edited</h2>${fieldList(row, fieldsOf(row))}</section>
-      <section><h2>As delivered</h2>${fieldList(row, fieldsOf({ ...row, after: delivered }))}</section>
+      <section><h2>As edited</h2>${fieldList(row, fieldsOf(row, DELIMITER))}</section>
+      <section><h2>As delivered</h2>${fieldList(row, fieldsOf({ ...row, after: delivered }, DELIMITER))}</section>
     </div>`;
 }

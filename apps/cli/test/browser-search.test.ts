@@ -1,32 +1,31 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findOnPath, hasTool } from '@accession/testing';
-import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { hasServer, sharedServer } from '@accession/testing';
+import { describe, expect, test } from 'vitest';
 import { books, installation } from './accession.ts';
-import { HAS_SERVERS, onServers } from './places.ts';
+import { HAS_CHROMIUM, inChromium, PHONE } from './browser.ts';
 import { serving } from './serving.ts';
 
+const SERVERS = ['mongodb', 'virtuoso'];
 const TITLE = '<img src=x onerror=alert(1)> Marées';
 const ID = '../a&b#1';
 const record = (id, isbn) =>
   `=LDR  00000nam a2200000 i 4500\n=001  ${id}\n=020  \\\\$a${isbn}\n=245  00$a${TITLE}\n` +
   '=880  00$6245-01$a潮汐的历史\n=949  \\\\$aFor the vendor\n\n';
 
-describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({
-      executablePath: findOnPath('chromium'),
-      args: ['--disable-gpu', '--disable-quic'],
-    });
-  });
-  afterAll(() => browser?.close());
+async function onServers() {
+  const [mongo, virtuoso] = await Promise.all(SERVERS.map(sharedServer));
+  const catalogue = { MU_SPARQL_ENDPOINT: virtuoso.url, CATALOGUE_GRAPH: virtuoso.graph };
+  return { MONGO_URI: mongo.url, MONGO_DATABASE: mongo.database, ...catalogue };
+}
 
-  test.each([['embedded'], ...(HAS_SERVERS ? [['on the servers']] : [])])(
+describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
+  const open = inChromium();
+
+  test.each([['embedded'], ...(SERVERS.every(hasServer) ? [['on MongoDB and Virtuoso']] : [])])(
     '%s, a book is found, and its page shows its edits, its receipt and its duplicate',
     async (place) => {
-      const accession = installation(place === 'embedded' ? {} : Object.assign({}, ...Object.values(await onServers())));
+      const accession = installation(place === 'embedded' ? {} : await onServers());
       const configure = (folder, name, text) => {
         mkdirSync(join(accession.data, 'config', folder), { recursive: true });
         writeFileSync(join(accession.data, 'config', folder, name), text);
@@ -39,15 +38,10 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
       await finished((await upload(record('g1', '9780306406157'), { name: 'gift.mrk', source: 'gifts' })).job);
       await finished((await upload(books(30), { name: 'books.mrc', source: 'gifts' })).job);
 
-      const page = await browser.newPage({ viewport: { width: 320, height: 640 } });
-      page.setDefaultTimeout(60_000);
-      const faults = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('dialog', (dialog) => faults.push(dialog.type()) && dialog.dismiss());
-      const link = (name) => page.getByRole('link', { name, exact: true });
+      const { page, faults, link } = await open({ url }, PHONE);
       const shown = async (selector) => {
         await page.waitForLoadState();
-        expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(320);
+        expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.width);
         return page.locator(selector).allInnerTexts();
       };
       const search = async (text) => {
@@ -56,7 +50,6 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
         await page.waitForURL(({ searchParams }) => searchParams.get('q') === text);
         return shown('#results .name');
       };
-      await page.goto(url);
 
       expect(await search('book')).toHaveLength(25);
       await link('Next').click();
@@ -70,10 +63,17 @@ describe.skipIf(!hasTool('chromium'))('in Chromium', () => {
       await page.waitForURL(/held/);
       expect(await shown('h1')).toEqual([TITLE]);
       expect(await shown('.facts')).toEqual([expect.stringMatching(/shop.*\.\.\/a&b#1.*created.*march\.mrk/is)]);
-      expect(await shown('.found > li')).toEqual([expect.stringMatching(/gifts/), expect.stringMatching(/alma.*Stored/s)]);
+      expect(await shown('.found > li')).toEqual([
+        expect.stringMatching(/gifts/),
+        expect.stringMatching(/alma.*Stored/s),
+      ]);
       expect(await shown('.fields .removed')).toEqual([expect.stringContaining('For the vendor')]);
       const [edited, delivered] = await shown('.versions section');
       expect([edited.includes('949'), delivered.includes('949')]).toEqual([false, true]);
+
+      await link('History of this record').click();
+      await link('The held record').click();
+      await page.getByRole('heading', { name: 'As edited' }).waitFor();
 
       await link('Duplicates').click();
       await page.getByText('1 title is held more than once').waitFor();
