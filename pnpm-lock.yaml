@@ -1086,6 +1086,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@accession/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/storage:
     dependencies:

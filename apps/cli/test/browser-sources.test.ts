@@ -66,7 +66,9 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
       await link('Sources').click();
       await shown('.overview li', '3 records');
       const [download] = await Promise.all([page.waitForEvent('download'), link('Download totals by month').click()]);
-      const [heading, ...rows] = readFileSync(await download.path(), 'utf8').trimEnd().split('\n');
+      const [heading, ...rows] = readFileSync(await download.path(), 'utf8')
+        .trimEnd()
+        .split('\n');
       expect(heading).toBe('source,month,deliveries,read,created,updated,deleted,fixed,skipped,rejected,unknown');
       expect(rows).toEqual([expect.stringMatching(/^'=shop & <b>,\d{4}-\d\d,1,6,3,2,0,0,1,0,0$/)]);
       expect(faults).toEqual([]);
@@ -75,7 +77,8 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     test('a destination gets its first send after a preview, and shows what it rejects and what waits', async () => {
       const [desk, site] = [await start(), await kohaSite()];
       onTestFinished(site.close);
-      const load = async (bytes, more = {}) => desk.finished((await desk.upload(bytes, { name: 'a.mrc', source: 'shop', ...more })).job);
+      const load = async (bytes, more = {}) =>
+        desk.finished((await desk.upload(bytes, { name: 'a.mrc', source: 'shop', ...more })).job);
       configure(desk, 'secrets/koha', site.koha.password);
       const file = configure(desk, 'destinations/koha.yaml', `${site.yaml}sources: all\n`);
       configure(desk, 'destinations/wrong.yaml', 'type: none\n');

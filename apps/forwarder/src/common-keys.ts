@@ -5,7 +5,11 @@ import { z } from 'zod';
 /** The keys that every destination's file has, beside `type`. */
 export const COMMON_KEYS = {
   sources: about(oneOrMore(someText), 'The sources whose records are sent, or all.', ['gpo', 'springer']),
-  prefer: about(oneOrMore(someText).optional(), 'Of a title that several sources supply, only the record of the first of these is sent.', ['springer', 'gpo']),
+  prefer: about(
+    oneOrMore(someText).optional(),
+    'Of a title that several sources supply, only the record of the first of these is sent.',
+    ['springer', 'gpo'],
+  ),
   rules: RULES,
   paused: about(trueOrFalse.optional(), 'Whether it gets nothing until `accession send` names it.', 'true'),
 };

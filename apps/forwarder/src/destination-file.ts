@@ -48,7 +48,8 @@ export function parseDestination(
     key: hash('sha256', JSON.stringify([name.normalize('NFC'), type, adapter.address])).slice(0, 16),
     digest: hash('sha256', JSON.stringify(plain)),
     isPaused: file.value.paused ?? false,
-    sourcesNotAmong: (known) => [...new Set([...sources, ...prefer])].filter((one) => !known.map(sourceKey).includes(sourceKey(one))),
+    sourcesNotAmong: (known) =>
+      [...new Set([...sources, ...prefer])].filter((one) => !known.map(sourceKey).includes(sourceKey(one))),
     hasSource: (source) => keys.size === 0 || keys.has(sourceKey(source)),
     prefer: prefer.map(sourceKey),
     editor: file.value.rules.length > 0 ? new Editor(basename(path), file) : undefined,

@@ -20,7 +20,10 @@ export interface Progress {
 }
 
 /** Under a changed file it begins at the feed's start again, where the receipts tell what need not be sent. */
-export async function readProgress(jobs: JobStore, { name, key, digest, adapter, prefer }: Destination): Promise<Progress> {
+export async function readProgress(
+  jobs: JobStore,
+  { name, key, digest, adapter, prefer }: Destination,
+): Promise<Progress> {
   const known = (await findFollower<Progress>(jobs, PREFIX + key))?.state;
   if (known?.digest === digest) return known;
   const { address } = adapter;

@@ -67,7 +67,11 @@ export async function sendTo(
   }
 }
 
-async function noteSend({ jobs }: Adapters, { key }: Destination, { stored, error, needsConsent }: SendResult): Promise<void> {
+async function noteSend(
+  { jobs }: Adapters,
+  { key }: Destination,
+  { stored, error, needsConsent }: SendResult,
+): Promise<void> {
   const last = lastSend(jobs, key);
   const storedAt = stored > 0 ? new Date().toISOString() : (await last.get())?.storedAt;
   await last.set({ storedAt, error, needsConsent });

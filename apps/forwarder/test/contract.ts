@@ -120,7 +120,10 @@ export function destinationContract(newSite: () => Promise<Site>, layer = async 
     expect(await send({ ...options, dryRun: true })).toMatchObject({ stored: 1, deleted: 1, leftOut: 1 });
     expect(await send(options)).toMatchObject({ stored: 1, deleted: 1, leftOut: 1 });
     expect(await held()).toEqual(['a.1 Tale 1 copyA', 'b.2 Tale 2 copyB']);
-    expect((await receipts(1, 'b')).at(-1)).toMatchObject({ status: 'left out', reason: expect.stringContaining('a.1') });
+    expect((await receipts(1, 'b')).at(-1)).toMatchObject({
+      status: 'left out',
+      reason: expect.stringContaining('a.1'),
+    });
 
     const { id: job } = await load([tale(2, 'a')], 'a');
     expect(await send()).toMatchObject({ stored: 1, updated: 1 });

@@ -21,7 +21,8 @@ export function book(id, title = `Book ${id}`, ...lines: string[]) {
 }
 
 /** Tales of one number are the same title: they share a system number, and their titles differ by one letter. */
-export const tale = (number, source, id = number) => book(id, `Tale ${number} copy${source.toUpperCase()}`, `035 __$a(OCoLC)${number}`);
+export const tale = (number, source, id = number) =>
+  book(id, `Tale ${number} copy${source.toUpperCase()}`, `035 __$a(OCoLC)${number}`);
 
 export const books = (count: number) => Array.from({ length: count }, (_, index) => book(index + 1));
 export const deletion = (id) => ({ id: String(id) });

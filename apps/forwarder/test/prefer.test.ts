@@ -24,7 +24,7 @@ test('a title that changes its source between two sends is updated, and comes ba
   expect([await held(), koha.biblios.records.size]).toEqual([['a.1 Tale 1 copyB'], 1]);
 });
 
-test("a record whose id has stayed with its old title does not overwrite that title", async () => {
+test('a record whose id has stayed with its old title does not overwrite that title', async () => {
   const { load, send, held } = await start('[b]');
   await load([tale(1, 'a')], 'a');
   await send();
@@ -94,7 +94,9 @@ test('after any loads, changes of prefer, limits and failed writes to the job st
     expect(await send({ allowDeletions: true })).toMatchObject({ behind: 0, rejected: 0, error: null });
     const expected = [0, 1, 2, 3].flatMap((one) => {
       const best = order.find((name) => [...shelves[name].values()].includes(one));
-      return [...(shelves[best]?.values() ?? [])].filter((held) => held === one).map(() => `Tale ${one} copy${best.toUpperCase()}`);
+      return [...(shelves[best]?.values() ?? [])]
+        .filter((held) => held === one)
+        .map(() => `Tale ${one} copy${best.toUpperCase()}`);
     });
     expect((await held()).map((line) => line.replace(/^\S+ /, '')).sort(), `round ${round}`).toEqual(expected);
     for (const name of order) for (const one of shelves[name].keys()) expect(await receipts(one, name)).not.toEqual([]);

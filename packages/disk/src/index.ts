@@ -3,7 +3,7 @@ export { Database, type SqlValue, sqliteCodeOf } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
 export { checkFormatVersion } from './format-version.ts';
 export { isDeadProcess, thisProcess } from './process-identity.ts';
+export { replaceFile, Unwritable, whyUnwritable } from './replace-file.ts';
 export { openScratchDatabase, openScratchFile } from './scratch.ts';
 export { openStore, type StoreFormat } from './store.ts';
 export { partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from './whole-file.ts';
-export { replaceFile, Unwritable, whyUnwritable } from './replace-file.ts';

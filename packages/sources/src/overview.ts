@@ -33,7 +33,8 @@ interface Stores {
 /** Every source that has had a job or has a profile, by name. A wrong profile is among its source's problems. */
 export async function overviewOfSources(stores: Stores, data: string, now = new Date()): Promise<SourceOverview[]> {
   const overviews: SourceOverview[] = [];
-  for (const name of await namesOfSources(stores.jobs, data)) overviews.push(await overviewOfSource(stores, data, name, now));
+  for (const name of await namesOfSources(stores.jobs, data))
+    overviews.push(await overviewOfSource(stores, data, name, now));
   return overviews;
 }
 
@@ -46,7 +47,12 @@ export async function namesOfSources(jobs: JobStore | undefined, data: string): 
   return names.sort(new Intl.Collator('en').compare);
 }
 
-export async function overviewOfSource({ jobs, catalogue }: Stores, data: string, name: string, now = new Date()): Promise<SourceOverview> {
+export async function overviewOfSource(
+  { jobs, catalogue }: Stores,
+  data: string,
+  name: string,
+  now = new Date(),
+): Promise<SourceOverview> {
   const profile = await readProfile(data, name).catch(unlessWaiting(undefined));
   const waits = await whySourceWaits(jobs, data, name);
   const last = jobs && (await lastDeliveryOf(jobs, name));

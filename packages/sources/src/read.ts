@@ -27,7 +27,10 @@ export async function readProfile(data: string, source: string): Promise<Profile
   return file && parse(file.path, file.name, file.bytes);
 }
 
-export async function readProfileFile(data: string, source: string): Promise<{ name: string; path: string; bytes: Buffer } | undefined> {
+export async function readProfileFile(
+  data: string,
+  source: string,
+): Promise<{ name: string; path: string; bytes: Buffer } | undefined> {
   const [file, second] = (await profileFiles(data)).filter((one) => sourceKey(one.source) === sourceKey(source));
   if (!file) return undefined;
   const path = join(profileFolder(data), file.name);

@@ -1,4 +1,13 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '@accession/testing';
 import { expect, test } from 'vitest';
@@ -33,7 +42,12 @@ test.each([
   ],
   ['a list at the margin', 'rules:\n- drop: 9XX\nid:   001\n', '- drop: 9XX', 'rules:\n  - drop: 5XX\nid:   001\n'],
   ['a list in brackets', 'rules: [{drop: 9XX}]\nid: 001\n', '[{drop: 9XX}]', 'rules:\n  - drop: 5XX\nid: 001\n'],
-  ['Notepad’s habits', '\ufeffrules:\r\n  - drop: 9XX\r\ntitle: É\r\n', '- drop: 9XX', '\ufeffrules:\r\n  - drop: 5XX\r\ntitle: É\r\n'],
+  [
+    'Notepad’s habits',
+    '\ufeffrules:\r\n  - drop: 9XX\r\ntitle: É\r\n',
+    '- drop: 9XX',
+    '\ufeffrules:\r\n  - drop: 5XX\r\ntitle: É\r\n',
+  ],
   ['markers and a margin', '---\n  id: 001\n...\n', '', '---\n  id: 001\n  rules:\n    - drop: 5XX\n...\n'],
   ['a wrong rule', 'rules:\n  - dorp: 9XX\n', '- dorp: 9XX', 'rules:\n  - drop: 5XX\n'],
 ])('in a profile with %s, only the rules are shown and replaced', async (_, before, shown, after) => {
@@ -44,7 +58,9 @@ test.each([
 
 test('an example pasted with its heading is taken, and a part that is emptied goes', async () => {
   const { save } = await opened('rules:\n  - drop: 9XX\n');
-  expect(await save({ rules: '', checks: 'checks:\n  - require: 245$a' })).toBe('rules:\nchecks:\n\n    - require: 245$a\n');
+  expect(await save({ rules: '', checks: 'checks:\n  - require: 245$a' })).toBe(
+    'rules:\nchecks:\n\n    - require: 245$a\n',
+  );
 });
 
 test.each([

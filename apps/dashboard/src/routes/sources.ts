@@ -63,7 +63,11 @@ export function sourceRoutes(dashboard: Dashboard): Routes {
       if (!(await dashboard.catalogue?.()) || !(await jobs.sources()).includes(source))
         throw new Refusal(409, 'the catalogue has no records of this source');
       const profile = (await readProfile(settings.ACCESSION_DATA, source))?.stored;
-      const preview = await requestForWholeSource(jobs, { source, dryRun: true }, { kind: 'reapply', allow: [], profile });
+      const preview = await requestForWholeSource(
+        jobs,
+        { source, dryRun: true },
+        { kind: 'reapply', allow: [], profile },
+      );
       return c.redirect(jobUrl(preview.id), 303);
     });
 }

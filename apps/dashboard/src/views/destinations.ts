@@ -61,7 +61,15 @@ function stateMark(state: DestinationState): Html {
   return html`<span class="state ${tone}">${word}</span>`;
 }
 
-function wordAndTone({ isPaused, isStarted, isSending, error, behind, unknown, rejected }: DestinationState): [string, string] {
+function wordAndTone({
+  isPaused,
+  isStarted,
+  isSending,
+  error,
+  behind,
+  unknown,
+  rejected,
+}: DestinationState): [string, string] {
   if (isSending && behind > 0 && !error) return ['Sending', 'busy'];
   if (isPaused) return ['Paused', 'undone'];
   if (!isStarted) return ['Not started', 'preview'];

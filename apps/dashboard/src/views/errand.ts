@@ -31,10 +31,20 @@ export function errandReport(view: DestinationView, { request, answer, isOver }:
 
 function outcome(result: SendResult, dryRun: boolean): Html {
   const { created, updated, deleted, deletedAs, rejected, unknown, leftOut, troubles } = result;
-  const counts = { created, updated, [deletedAs]: deleted, rejected, 'left without an answer': unknown, 'left out': leftOut };
+  const counts = {
+    created,
+    updated,
+    [deletedAs]: deleted,
+    rejected,
+    'left without an answer': unknown,
+    'left out': leftOut,
+  };
   const lines = Object.entries(counts)
     .filter(([, count]) => count > 0)
-    .map(([word, count]) => html`<li>${counted(count, 'record')} ${dryRun ? 'would be' : count === 1 ? 'was' : 'were'} ${word}.</li>`);
+    .map(
+      ([word, count]) =>
+        html`<li>${counted(count, 'record')} ${dryRun ? 'would be' : count === 1 ? 'was' : 'were'} ${word}.</li>`,
+    );
   const reasons = dryRun ? troubles.map(({ id, reason }) => html`<li><code>${id}</code> ${sentence(reason)}</li>`) : [];
   return html`
     ${lines.length > 0 ? html`<ul>${lines}</ul>` : html`<p>${dryRun ? 'There is nothing to send.' : 'Nothing was sent.'}</p>`}

@@ -11,7 +11,12 @@ import { moment, sentence } from './words.ts';
 
 const RECEIPT_WORDS = {
   record: { 'left out': 'Left out', stored: 'Stored', rejected: 'Rejected', unknown: 'Not known whether it arrived' },
-  deletion: { 'left out': 'Nothing to delete', stored: 'Deleted', rejected: 'Deletion rejected', unknown: 'Not known whether it was deleted' },
+  deletion: {
+    'left out': 'Nothing to delete',
+    stored: 'Deleted',
+    rejected: 'Deletion rejected',
+    unknown: 'Not known whether it was deleted',
+  },
 };
 
 export function heldPage(held: Held): Page {

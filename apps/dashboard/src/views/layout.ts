@@ -5,7 +5,14 @@ import type { Exchange } from '../dashboard.ts';
 /** Markup in which every value that was put in has been escaped. */
 export type Html = ReturnType<typeof html>;
 
-const SECTIONS = { Jobs: '/', Sources: '/sources', Destinations: '/destinations', Duplicates: '/duplicates', 'Record history': '/history', Published: '/published' };
+const SECTIONS = {
+  Jobs: '/',
+  Sources: '/sources',
+  Destinations: '/destinations',
+  Duplicates: '/duplicates',
+  'Record history': '/history',
+  Published: '/published',
+};
 
 export interface Page {
   readonly title: string;

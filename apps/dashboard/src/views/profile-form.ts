@@ -44,7 +44,8 @@ export function profileForm({ name, profile, isLoaded }: SourceView, editing: Ed
   // Once she has been shown what the file says now, she may save over that.
   const version = (!editing.isOutdated && editing.version) || profile.version;
   const shown = draft ?? profile.draft;
-  const spelt = ({ rules, checks }: Draft): string => JSON.stringify([rules, checks].map((text) => text.trimEnd().split(/\r\n?|\n/)));
+  const spelt = ({ rules, checks }: Draft): string =>
+    JSON.stringify([rules, checks].map((text) => text.trimEnd().split(/\r\n?|\n/)));
   return html`
     ${heading}
     ${wasSaved && html`<p class="notice" role="status"><strong>Saved.</strong> New deliveries follow these rules and checks. The held records stay as they are until you reapply.</p>`}

@@ -25,7 +25,10 @@ export function sourcesPage(sources: readonly SourceOverview[]): Page {
     ${
       rows.length > 0
         ? html`<ul class="card rows overview">${rows}</ul>`
-        : emptyState('No sources yet', html`A source appears here with its first delivery, on the <a href="/">Jobs page</a>.`)
+        : emptyState(
+            'No sources yet',
+            html`A source appears here with its first delivery, on the <a href="/">Jobs page</a>.`,
+          )
     }`;
   return { title: 'Sources', section: 'Sources', body };
 }

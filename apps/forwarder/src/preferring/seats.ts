@@ -25,10 +25,10 @@ export function seated(
   const places = new Map(
     [...taken].flatMap(([seat, title]) => title.map(({ id }) => [id, { seat, sent: title[0].id }] as const)),
   );
-  const vacant = Map.groupBy(
-    [...receipts.values()].filter(({ id, status, isHeld }) => !taken.has(id) && (isHeld || status !== 'stored')),
-    ({ id, sentFor }) => sentFor ?? id,
-  );
+  const vacant = new Map<string, string[]>();
+  for (const { id, sentFor = id, status, isHeld } of receipts.values()) {
+    if (!taken.has(id) && (isHeld || status !== 'stored')) vacant.set(sentFor, [...(vacant.get(sentFor) ?? []), id]);
+  }
   return entries.map((entry) => {
     const { seat, sent } = places.get(entry.id) ?? {};
     return {
@@ -37,7 +37,7 @@ export function seated(
       seat,
       seats: seat ? [...new Set([seat, ...entry.seats])] : entry.seats,
       preferred: sent === entry.id ? undefined : sent,
-      vacates: vacant.get(entry.id)?.map(({ id }) => id),
+      vacates: vacant.get(entry.id),
     };
   });
 }

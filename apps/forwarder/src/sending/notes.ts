@@ -50,7 +50,11 @@ export async function openDraftNotes(
   };
 }
 
-async function storedAmong<Value>(receipts: Receipts, key: string, names: readonly string[]): Promise<Map<string, Value>> {
+async function storedAmong<Value>(
+  receipts: Receipts,
+  key: string,
+  names: readonly string[],
+): Promise<Map<string, Value>> {
   const stored = await receipts.notes<Value>(key, [...new Set(names.map(wellFormed))]);
   const found = new Map<string, Value>();
   for (const name of names) {

@@ -70,7 +70,13 @@ export class Planner {
   readonly #undos = new Map<string, boolean>();
 
   /** `seats` are the notes of a destination that has or has had `prefer`. */
-  constructor(stores: Stores, destination: Destination, newest: NewestChanges, seats: BulkNotes | undefined, signal: AbortSignal) {
+  constructor(
+    stores: Stores,
+    destination: Destination,
+    newest: NewestChanges,
+    seats: BulkNotes | undefined,
+    signal: AbortSignal,
+  ) {
     this.#seats = seats;
     this.#stores = stores;
     this.#destination = destination;
@@ -176,7 +182,12 @@ export class Planner {
     return edited.kind === 'skipped' ? 'left out' : { kind, held: record, record, fault: edited.reason };
   }
 
-  async #writeOf(change: FeedChange, id: string, { kind, record, fault }: Version, last: Receipt | undefined): Promise<Step> {
+  async #writeOf(
+    change: FeedChange,
+    id: string,
+    { kind, record, fault }: Version,
+    last: Receipt | undefined,
+  ): Promise<Step> {
     const { source, position, job } = change;
     const sentFor = id === outgoingId(change) ? undefined : outgoingId(change);
     const vendorNumber = controlValue(record, '001');
@@ -213,7 +224,10 @@ export class Planner {
     const title = kindOf(record) === 'holdings' ? controlValue(record, '004') : undefined;
     const seat = title && this.#seats && (await readEntries(this.#seats, [title])).get(title)?.seats[0];
     if (!seat) return record;
-    return { ...record, fields: record.fields.map((field) => (field.tag === '004' ? { tag: '004', value: seat } : field)) };
+    return {
+      ...record,
+      fields: record.fields.map((field) => (field.tag === '004' ? { tag: '004', value: seat } : field)),
+    };
   }
 
   async #isUndo(job: string): Promise<boolean> {

@@ -96,7 +96,11 @@ export class Sending {
   run(): Promise<SendResult> {
     const [{ receipts }, { key }] = [this.#adapters.jobs, this.#destination];
     return withAdapters(async (keep) =>
-      this.#runWith(this.#lease ? storedNotes(receipts, key, this.#lease) : await keep(openDraftNotes(receipts, key, this.#scratch))),
+      this.#runWith(
+        this.#lease
+          ? storedNotes(receipts, key, this.#lease)
+          : await keep(openDraftNotes(receipts, key, this.#scratch)),
+      ),
     );
   }
 

@@ -54,7 +54,9 @@ export class MongoReceipts implements Receipts {
 
   async rejected(destination: string, after: string, limit: number): Promise<Receipt[]> {
     const filter = { destination, isLatest: true, status: 'rejected' as const, _id: { $gt: `${after}!` } };
-    const found = await this.#connection.retryWhileAway(() => this.#receipts.find(filter).sort({ _id: 1 }).limit(limit).toArray());
+    const found = await this.#connection.retryWhileAway(() =>
+      this.#receipts.find(filter).sort({ _id: 1 }).limit(limit).toArray(),
+    );
     return found.map(({ json }) => JSON.parse(json));
   }
 

@@ -26,7 +26,6 @@ export function editorOf(draft: Draft): Editor {
   const [rules, checks] = [parsePart('rules', draft, RULES_ALONE), parsePart('checks', draft, CHECKS_ALONE)];
   return new Editor('the draft', {
     value: { ...rules.value, ...checks.value },
-    plain: {},
     lineOf: (path) => (path[0] === 'rules' ? rules : checks).lineOf(path) - 1,
   });
 }

@@ -8,7 +8,7 @@ import type { Rule } from './rules.ts';
 import { fieldsOf } from './selector.ts';
 
 /** A file whose schema has `rules: RULES`, and perhaps `checks: CHECKS`. */
-export type RuleFile = YamlFile<{ readonly rules: readonly Rule[]; readonly checks?: readonly Check[] }>;
+export type RuleFile = Pick<YamlFile<{ readonly rules: readonly Rule[]; readonly checks?: readonly Check[] }>, 'value' | 'lineOf'>;
 
 type Placed<T> = T & { readonly line: number };
 
