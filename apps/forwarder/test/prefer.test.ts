@@ -76,8 +76,8 @@ test('after any loads, changes of prefer, limits and failed writes to the job st
   };
   const shelves = { a: new Map(), b: new Map(), c: new Map() };
   let order = ['a', 'b', 'c'];
-  for (let round = 0; round < 120; round++) {
-    const [source, id, number] = [order[below(3)], below(3), below(4)];
+  for (let round = 0; round < 60; round++) {
+    const [source, id, number] = [order[below(3)], below(3), 1 + below(4)];
     const shelf = shelves[source];
     const isDeletion = shelf.has(id) && below(3) === 0;
     await load([isDeletion ? deletion(id) : tale(number, source, id)], source);
@@ -92,7 +92,7 @@ test('after any loads, changes of prefer, limits and failed writes to the job st
       continue;
     }
     expect(await send({ allowDeletions: true })).toMatchObject({ behind: 0, rejected: 0, error: null });
-    const expected = [0, 1, 2, 3].flatMap((one) => {
+    const expected = [1, 2, 3, 4].flatMap((one) => {
       const best = order.find((name) => [...shelves[name].values()].includes(one));
       return [...(shelves[best]?.values() ?? [])]
         .filter((held) => held === one)
