@@ -46,7 +46,8 @@ async function sendAsPreviewed(
   const result = request?.id === preview && request.dryRun ? answer?.result : undefined;
   if (!request || !result || request.digest !== destination.digest || (result.error && !result.needsConsent))
     throw new Refusal(409, 'that preview is out of date, so nothing was sent: make a new one');
-  const bounds = isTrial ? { limit: TRIAL_RECORDS } : { mostDeletions: result.needsConsent ? result.deleted : 0 };
+  // A deletion that the destination would reject counts towards the fifth too.
+  const bounds = isTrial ? { limit: TRIAL_RECORDS } : { mostDeletions: result.needsConsent ? result.deleted + result.rejected : 0 };
   await ask(jobs, destination, { id, dryRun: false, retry: request.retry, ...bounds });
 }
 

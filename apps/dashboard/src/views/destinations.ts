@@ -80,7 +80,7 @@ function wordAndTone({
 
 function destinationFacts({ held, behind, rejected, unknown, storedAt }: DestinationState): Html {
   return facts({
-    Holds: counted(held, 'record'),
+    'Sent there': counted(held, 'record'),
     // What rules and `prefer` leave out is known only to a send.
     'Still to send': behind > 0 ? `Up to ${formatCount(behind)}` : 'None',
     Rejected: rejected > 0 ? formatCount(rejected) : 'None',

@@ -61,7 +61,7 @@ function waysOn(view: DestinationView, { request, answer }: Errand, result: Send
   const label = needsConsent ? `Send, with ${counted(deleted, 'deletion')}` : isStarted ? 'Send now' : 'Start sending';
   return html`
     ${answer?.head !== head && html`<p class="notice warning">The catalogue has changed since this preview. A send takes those changes too.</p>`}
-    ${needsConsent && html`<p class="notice warning">More than a fifth of its records would be ${deletedAs}. Sending allows these ${formatCount(deleted)}, and no more.</p>`}
+    ${needsConsent && html`<p class="notice warning">More than a fifth of its records would be ${deletedAs}. Sending allows these ${formatCount(deleted)}.</p>`}
     <div class="actions">
       ${postButton(url(), label, 'primary')}
       ${!isStarted && !needsConsent && stored > TRIAL_RECORDS && postButton(url('true'), `Send ${TRIAL_RECORDS} as a trial`)}

@@ -58,7 +58,7 @@ export function profileForm({ name, profile, isLoaded }: SourceView, editing: Ed
         ${isLoaded && html`<button name="try">Try on held records</button>`}
         ${!profile.whyUnsavable && html`<button name="save" class="primary">Save</button>`}
       </div>
-      <p class="remark">They are kept in <code><bdi>config/sources/${profile.name}</bdi></code>. Its other keys, such as addresses and passwords, are edited only in that file.</p>
+      <p class="remark">Rules and checks are kept in <code><bdi>config/sources/${profile.name}</bdi></code>. Its other keys, such as addresses and passwords, are edited only in that file.</p>
     </form>
     <div id="outcome">${refusal && refusalNotice(refusal, editing, profile)}${trial && trialReport(trial)}</div>
     ${isLoaded && reapplyOffer(name)}

@@ -51,7 +51,7 @@ export function sourcePage(source: SourceView, editing: Editing): Page {
 function sourceFacts({ records, lastDelivery: last, nextFetch }: SourceOverview): Html {
   const isDue = nextFetch !== null && Date.parse(nextFetch) <= Date.now();
   return facts({
-    Holds: counted(records, 'record'),
+    'In the catalogue': counted(records, 'record'),
     'Last delivery': last
       ? html`${moment(last.at)}<small><a href="${jobUrl(last.job)}"><bdi>${last.name}</bdi></a></small>`
       : 'None yet',
