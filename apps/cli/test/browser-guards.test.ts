@@ -201,7 +201,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     await press('Load this delivery');
     await link('1 deleted').waitFor();
     expect(await summary('Previewed')).toMatch(
-      /profile has changed.*1 of the source’s that it lacks or that the profile now skips/s,
+      /profile has changed.*1 held record that the delivery lacks or that the profile now skips/s,
     );
 
     writeProfile('default', 'rules:\n  - skip: unwanted\n    unless: { "001": "7" }\n');
