@@ -38,7 +38,7 @@ test('the built dashboard listens on 127.0.0.1, has its assets, and ends on SIGT
   const url = await eventually(() => /http:\/\/127\.0\.0\.1:\d+/.exec(dashboard.stdout())?.[0] ?? false);
   const assets = new Set((await (await fetch(url)).text()).match(/\/assets\/[\w.]+/g));
   const statuses = await Promise.all([...assets].map(async (path) => (await fetch(url + path)).status));
-  expect(statuses).toEqual([200, 200, 200, 200, 200, 200]);
+  expect(statuses).toEqual(Array(7).fill(200));
   expect(await dashboard.kill('SIGTERM')).toMatchObject({ status: 0 });
 });
 
