@@ -38,6 +38,8 @@ export interface Adapter {
   takes(kind: RecordKind): boolean;
   /** What becomes of a deleted record there; by default it is deleted. Records that are left need no `--allow deletions`. */
   readonly deletes?: 'delete' | 'suppress' | 'leave';
+  /** Whether it is to hear of an undo also where the record was deleted before, since it may have something to put back. */
+  readonly restoresOnUndo?: boolean;
   /** A batch ends when it has reached either number. `characters` counts the bodies. */
   readonly batch: { readonly records: number; readonly characters: number };
   /** What the destination is to get. The same record must give the same text, so it holds no time of day. */
@@ -62,7 +64,8 @@ export type Rendered = { readonly body: string } | { readonly reason: string };
 
 export type Change = Write | Deletion;
 
-export interface Write extends Outgoing {
+/** It has no `record`, since a batch of parsed records costs more memory and time than their texts. */
+export interface Write extends Omit<Outgoing, 'record'> {
   /** `create` where the receipts know of no version there. After a crash there may be one all the same. */
   readonly action: 'create' | 'update';
   readonly body: string;
@@ -124,6 +127,8 @@ export interface Context {
   /** The destination's name. */
   readonly name: string;
   readonly notes: Notes;
+  /** Where a relative folder starts, if not at the data folder. */
+  readonly outbox?: string | undefined;
   /** Whether `--retry` was given. */
   readonly retry: boolean;
   /** A dry run calls only `preview` and `close`, and its notes are forgotten. */

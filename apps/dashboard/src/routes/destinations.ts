@@ -47,7 +47,9 @@ async function sendAsPreviewed(
   if (!request || !result || request.digest !== destination.digest || (result.error && !result.needsConsent))
     throw new Refusal(409, 'that preview is out of date, so nothing was sent: make a new one');
   // A deletion that the destination would reject counts towards the fifth too.
-  const bounds = isTrial ? { limit: TRIAL_RECORDS } : { mostDeletions: result.needsConsent ? result.deleted + result.rejected : 0 };
+  const bounds = isTrial
+    ? { limit: TRIAL_RECORDS }
+    : { mostDeletions: result.needsConsent ? result.deleted + result.rejected : 0 };
   await ask(jobs, destination, { id, dryRun: false, retry: request.retry, ...bounds });
 }
 

@@ -25,9 +25,12 @@ export function seated(
   const places = new Map(
     [...taken].flatMap(([seat, title]) => title.map(({ id }) => [id, { seat, sent: title[0].id }] as const)),
   );
+  // The last seat of a record that has gone counts though it is empty, since an undo may have something to put back there.
+  const left = new Set(entries.filter(({ isOffered }) => !isOffered).map((entry) => `${entry.id} ${lastSeat(entry)}`));
   const vacant = new Map<string, string[]>();
   for (const { id, sentFor = id, status, isHeld } of receipts.values()) {
-    if (!taken.has(id) && (isHeld || status !== 'stored')) vacant.set(sentFor, [...(vacant.get(sentFor) ?? []), id]);
+    const isOpen = isHeld || status !== 'stored' || left.has(`${sentFor} ${id}`);
+    if (isOpen && !taken.has(id)) vacant.set(sentFor, [...(vacant.get(sentFor) ?? []), id]);
   }
   return entries.map((entry) => {
     const { seat, sent } = places.get(entry.id) ?? {};
@@ -75,7 +78,6 @@ function chooseSeats(
   };
   const areAlike = (a: Entry | undefined, b: Entry): boolean =>
     a === b || (!!a?.keys && !!b.keys && isSameTitle(a.keys, b.keys));
-  const lastSeat = ({ id, seats }: Entry): string => seats[0] ?? id;
   const orphaned = mayInherit ? [...receipts.keys()].filter((seat) => occupant(seat)?.isOffered === false) : [];
 
   const claims: ((title: Title) => string[])[] = [
@@ -105,6 +107,10 @@ function chooseSeats(
     });
   }
   return taken;
+}
+
+function lastSeat({ id, seats }: Entry): string {
+  return seats[0] ?? id;
 }
 
 /** In an outgoing id, only hexadecimal digits follow a tilde. */

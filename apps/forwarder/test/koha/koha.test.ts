@@ -121,6 +121,13 @@ describe('knowing which records are ours', () => {
     },
   );
 
+  test("one of the library's records that is not well-formed XML holds up nothing", async () => {
+    const { load, send, koha } = await start();
+    koha.biblios.add([LEADER, '245 00$aAn escape \x1b in the title']);
+    await load(books(1));
+    expect(await send()).toMatchObject({ created: 1, error: null });
+  });
+
   test('after our store is restored from a backup, what it has forgotten is not made twice', async () => {
     const { site, load, send, held } = await start();
     const backup = await libraryWith(site);
@@ -299,6 +306,43 @@ describe('adopting', () => {
     expect(records.get(1)).toEqual(theirs('Cats', '500 __$aTheirs', '590 __$aAdded since', '999 __$c1$d1'));
     await load([ours(1)]);
     await send();
+    expect([records.size, await held()]).toEqual([1, ['shop.1 Cats']]);
+  });
+
+  test('an undo puts back its text also where it had been suppressed', async () => {
+    const { load, send, koha, records, undoWith, configure } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    configure('sources: all\nrules: [{skip: not wanted, if: {001: 1}}]');
+    await send(ALLOW);
+    await undoWith([deletion(1)]);
+    expect(await send()).toMatchObject({ error: null });
+    expect([...records.values()]).toEqual([before]);
+  });
+
+  test('a record that has lost its 035 is neither adopted again nor doubled, and keeps its text from before', async () => {
+    const { load, send, koha, records, undoWith, edit, writes } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    const adopted = records.get(1);
+    edit(1, (lines) => lines.filter((line) => !line.startsWith('035')));
+    expect(reasonOf(await send({ retry: true }))).toContain('add 035 $a (accession)shop.1 there');
+    expect(writes()).toEqual(['PUT']);
+    records.set(1, adopted);
+    await undoWith([deletion(1)]);
+    await send(ALLOW);
+    expect([...records.values()]).toEqual([before]);
+  });
+
+  test('--retry adopts a record again after Koha was restored to before the adoption', async () => {
+    const { load, send, koha, records, held } = await start('deletes: suppress\nadopt: 035$a');
+    const before = records.get(koha.biblios.add(theirs('Cats')));
+    await load([ours(1)]);
+    await send();
+    records.set(1, before);
+    await send({ retry: true });
     expect([records.size, await held()]).toEqual([1, ['shop.1 Cats']]);
   });
 
