@@ -15,7 +15,7 @@ import { print, printJson } from './output/print.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 import { sendLines } from './output/send-report.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
-import { type Published, publish, publishedLines } from './publish.ts';
+import { leaveForLater, type Published, type PublishFlag, publish, publishedLines } from './publish.ts';
 
 /** Makes ready jobs, each only once the one before it has been loaded. */
 export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<Queued>;
@@ -26,9 +26,9 @@ interface RunResult extends Published {
   sent: readonly SendResult[];
 }
 
-/** Loads the jobs, sends their changes and writes the dumps and the query API unless it is a dry run, and says what happened. */
+/** Loads the jobs, sends their changes, writes the dumps and the query API, and says what happened. A dry run only loads. */
 export function runPipeline(
-  { flags, signal }: Call<{ readonly dryRun?: true }>,
+  { flags, signal }: Call<PublishFlag & { readonly dryRun?: true }>,
   settings: PipelineSettings,
   makeJobs: JobMaker,
 ): Promise<ExitStatus> {
@@ -47,18 +47,22 @@ export function runPipeline(
     await keep(Promise.resolve(sends));
     const finishIndex = flags.dryRun ? undefined : await indexBesideLoad(pipeline, settings, signal, keep);
     const result: RunResult = { reports: [], sent: [] };
+    const putsOff = flags.publish === false && !flags.dryRun;
     let wayOut = '';
     try {
       for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
         await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
         const loaded = await load(pipeline, settings, job, { signal, progress });
+        if (putsOff) await leaveForLater(pipeline, result);
         if (signal.aborted && !isFinished(loaded))
           wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
         signal.throwIfAborted();
         sends?.ask();
         result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
       }
-      if (!flags.dryRun) {
+      if (putsOff && !result.isPutOff) await leaveForLater(pipeline, result);
+      if (putsOff) await finishIndex?.();
+      else if (!flags.dryRun) {
         progress.show('writing the dumps and the query API');
         await Promise.all([publish(pipeline, settings, result, signal), finishIndex?.()]);
       }

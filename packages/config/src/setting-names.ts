@@ -72,6 +72,7 @@ export const SETTING_NAMES: readonly string[] = [
   'OUTBOX_DIR',
   'POLL_WAIT_TIME',
   'PORT',
+  'PUBLISH_WHEN',
   'QUERY_S3_BUCKET',
   'RECORD_LOAD_API_KEY',
   'RECORD_LOAD_CATALOGER',
