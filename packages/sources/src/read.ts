@@ -17,6 +17,12 @@ export interface ProfileFile {
 /** Notepad adds the `.txt`. */
 const PROFILE_NAME = /^([^.].*?)\.ya?ml(\.txt)?$/i;
 
+interface ProfileBytes {
+  readonly name: string;
+  readonly path: string;
+  readonly bytes: Buffer;
+}
+
 export function profileFolder(data: string): string {
   return join(dataFolder(data).config, 'sources');
 }
@@ -28,20 +34,23 @@ export async function sourcesWithProfiles(data: string): Promise<string[]> {
 
 /** Reads the source's profile anew each time. Throws `SourceWaits` if it is there but wrong. */
 export async function readProfile(data: string, source: string): Promise<Profile | undefined> {
-  const file = await readProfileFile(data, source);
+  const file = await readProfileBytes(data, source);
   return file && parse(file.path, file.name, file.bytes);
 }
 
-export async function readProfileFile(
-  data: string,
-  source: string,
-): Promise<{ name: string; path: string; bytes: Buffer } | undefined> {
+/** The source's profile as it lies on disk, right or wrong. */
+export async function readProfileBytes(data: string, source: string): Promise<ProfileBytes | undefined> {
   const [file, second] = (await profileFiles(data)).filter((one) => sourceKey(one.source) === sourceKey(source));
-  return file && readProfileFile(data, file, second);
+  return file && bytesOf(data, file, second);
 }
 
 /** `second` is another file for the same source. */
 export async function readProfileFile(data: string, file: ProfileFile, second?: ProfileFile): Promise<Profile> {
+  const { path, name, bytes } = await bytesOf(data, file, second);
+  return parse(path, name, bytes);
+}
+
+async function bytesOf(data: string, file: ProfileFile, second: ProfileFile | undefined): Promise<ProfileBytes> {
   const path = join(profileFolder(data), file.name);
   if (second) throw new SourceWaits(`${path} and ${second.name} are profiles of the same source: remove one of them`);
   if (/\.txt$/i.test(path)) throw new SourceWaits(`${path} is not read as a profile: rename it to ${file.source}.yaml`);

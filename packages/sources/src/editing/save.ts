@@ -7,7 +7,7 @@ import { parseYamlFile, sectionOf } from '@accession/config/yaml';
 import { replaceFile, Unwritable, whyUnwritable } from '@accession/disk';
 import { z } from 'zod';
 import { parseProfile } from '../profile-file.ts';
-import { profileFolder, readProfileFile, SourceWaits } from '../read.ts';
+import { profileFolder, readProfileBytes, SourceWaits } from '../read.ts';
 import { type Draft, DraftRefused, PARTS, plainOf, textOf } from './draft.ts';
 
 export interface OpenedProfile {
@@ -77,7 +77,7 @@ function requireOnly(wanted: Record<string, unknown>, { name, bytes }: ProfileFi
 
 async function fileOf(data: string, source: string): Promise<ProfileFile> {
   const name = `${source}.yaml`;
-  const file = await readProfileFile(data, source);
+  const file = await readProfileBytes(data, source);
   if (file) return file;
   if (NO_FILE_NAME.test(name) || Buffer.byteLength(name) > LONGEST_NAME_BYTES)
     throw new SourceWaits('this source cannot have a profile, since no file can have its name');
