@@ -100,12 +100,18 @@ importers:
       '@accession/oai':
         specifier: workspace:*
         version: link:../../packages/oai
+      '@accession/outgoing':
+        specifier: workspace:*
+        version: link:../../packages/outgoing
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
       '@accession/queue':
         specifier: workspace:*
         version: link:../../packages/queue
+      '@accession/records':
+        specifier: workspace:*
+        version: link:../../packages/records
       '@accession/rejects':
         specifier: workspace:*
         version: link:../../packages/rejects

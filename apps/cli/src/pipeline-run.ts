@@ -1,9 +1,10 @@
 import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
 import { type Queued, takeOverJob } from '@accession/extractor';
-import { noticesOfSends, readDestinations, receiptsOfJob, type SendResult, SendsAfterJobs } from '@accession/forwarder';
+import { noticesOfSends, readDestinations, SendsAfterJobs } from '@accession/forwarder';
 import { importJobs } from '@accession/importer';
 import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
+import { receiptsOfJob, type SendResult } from '@accession/outgoing';
 import { readPublishing } from '@accession/publishing';
 import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder } from '@accession/stores';

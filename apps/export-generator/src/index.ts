@@ -1,4 +1,3 @@
-export { csvLine } from '@accession/records';
 export { checkDumps } from './check-dumps.ts';
 export { cellOf } from './dumps/terms.ts';
 export { type ExportResult, exportIfChanged } from './export-if-changed.ts';

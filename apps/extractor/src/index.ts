@@ -1,4 +1,3 @@
-export { BadDelivery } from '@accession/archives';
 export { type FindOptions, findDeliveries } from './deliveries/find.ts';
 export type { Result } from './deliveries/take.ts';
 export { type GuardFlags, guardOptionsOf } from './guard-flags.ts';

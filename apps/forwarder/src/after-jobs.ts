@@ -1,5 +1,6 @@
+import type { SendResult } from '@accession/outgoing';
 import type { Destination } from './destination-file.ts';
-import { joinResults, type SendResult } from './result.ts';
+import { joinResults } from './result.ts';
 import { isFollowing, sendTo } from './send.ts';
 import type { Adapters } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';

@@ -1,10 +1,9 @@
-export { type JobReceipts, receiptsOfJob, receiptsOfRecord, type ShownReceipt } from '@accession/outgoing';
 export { SendsAfterJobs } from './after-jobs.ts';
 export type { Destination } from './destination-file.ts';
 export { destinationFolder, readDestination, readDestinations } from './destinations.ts';
 export { measureDestinations } from './metrics.ts';
 export { noticesOfSends } from './notices-of-sends.ts';
-export { describeResult, type SendResult } from './result.ts';
+export { describeResult } from './result.ts';
 export { countUnsent, isFollowing, sendTo } from './send.ts';
 export { emptyResult } from './sending/sending.ts';
 export { forward } from './service.ts';

@@ -1,6 +1,6 @@
 import { counted } from '@accession/config';
 import type { Notices } from '@accession/notices';
-import type { SendResult } from './result.ts';
+import type { SendResult } from '@accession/outgoing';
 
 /** For `onSent`: tells NOTIFY_URL of a send that fails, rejects records or leaves some unknown. */
 export function noticesOfSends(notices: Notices): (result: SendResult) => Promise<void> {

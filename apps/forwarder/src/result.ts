@@ -1,8 +1,6 @@
 import { formatCount } from '@accession/config';
 import type { SendResult } from '@accession/outgoing';
 
-export type { SendResult };
-
 export const MOST_TROUBLES = 5;
 
 export function describeResult(result: SendResult): string {

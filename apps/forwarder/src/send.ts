@@ -1,11 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { dataFolder } from '@accession/disk';
 import { Lease } from '@accession/jobs';
-import { lastSend, sendingLease } from '@accession/outgoing';
+import { lastSend, type SendResult, sendingLease } from '@accession/outgoing';
 import { pause } from '@accession/service';
 import type { Destination } from './destination-file.ts';
 import { readProgress } from './progress.ts';
-import type { SendResult } from './result.ts';
 import { NewestChanges } from './sending/newest-changes.ts';
 import { storedNotes } from './sending/notes.ts';
 import { Planner } from './sending/planner.ts';

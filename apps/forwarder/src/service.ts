@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { watchFinishedJobs } from '@accession/jobs';
+import type { SendResult } from '@accession/outgoing';
 import { messageOf, pause, untilDone } from '@accession/service';
 import { attendDesk } from './desk.ts';
 import type { Destination } from './destination-file.ts';
 import { destinationNames, readDestination } from './destinations.ts';
 import { readProgress } from './progress.ts';
-import { describeResult, type SendResult } from './result.ts';
+import { describeResult } from './result.ts';
 import { sendTo } from './send.ts';
 import { type Adapters, emptyResult } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';

@@ -4,11 +4,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { prune } from '@accession/history';
 import { silentLogger } from '@accession/logger';
+import { receiptsOfRecord } from '@accession/outgoing';
 import { recordText } from '@accession/records';
 import { temporaryFolder } from '@accession/testing';
 import { onTestFinished } from 'vitest';
 import { addLoaded, aRow, open } from '../../../packages/stores/test/job-store/fixtures.ts';
-import { readDestination, receiptsOfRecord, sendTo } from '../src/index.ts';
+import { readDestination, sendTo } from '../src/index.ts';
 import { outgoing } from './direct.ts';
 import type { Site } from './site.ts';
 

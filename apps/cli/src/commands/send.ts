@@ -9,10 +9,10 @@ import {
   noticesOfSends,
   readDestination,
   readDestinations,
-  type SendResult,
   sendTo,
 } from '@accession/forwarder';
 import { openNotices } from '@accession/notices';
+import type { SendResult } from '@accession/outgoing';
 import { EXIT, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder, openJobStore, requireCatalogue } from '@accession/stores';
 import type { Command } from '../command.ts';

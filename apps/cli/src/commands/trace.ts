@@ -1,6 +1,6 @@
-import { receiptsOfRecord } from '@accession/forwarder';
 import { trace as traceRecord } from '@accession/history';
 import { deliveryOf, isChange, shortId, undoneBy } from '@accession/jobs';
+import { receiptsOfRecord } from '@accession/outgoing';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
 import { withJobStore } from '../ledger.ts';

@@ -1,7 +1,6 @@
 import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import type { Queued } from '@accession/extractor';
-import { type JobReceipts, receiptsOfJob } from '@accession/forwarder';
 import {
   deliveryOf,
   describeCounts,
@@ -21,6 +20,7 @@ import {
   stepsOf,
 } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import { type JobReceipts, receiptsOfJob } from '@accession/outgoing';
 import { writeRejectsFile } from '@accession/rejects';
 import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
 import { shortPath } from './print.ts';

@@ -1,6 +1,7 @@
 import { counted, formatCount } from '@accession/config';
-import { describeResult, type JobReceipts, type SendResult, type ShownReceipt } from '@accession/forwarder';
+import { describeResult } from '@accession/forwarder';
 import { RECEIPT_STATUSES } from '@accession/jobs';
+import type { JobReceipts, SendResult, ShownReceipt } from '@accession/outgoing';
 import { localTime } from './table.ts';
 
 export function sendLines(result: SendResult): string[] {

@@ -6,17 +6,19 @@
  * does no harm, and setting it to 0 is all that a changed file or `--retry` needs. It never passes a change whose receipt
  * is unknown, or whose job has not ended.
  */
+
 import { randomUUID } from 'node:crypto';
 import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import type { Lease, Receipt, ReceiptWrites } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
+import type { SendResult } from '@accession/outgoing';
 import { isBug, type Keep, messageOf, pause, withAdapters } from '@accession/service';
 import type { Destination } from '../destination-file.ts';
 import type { Answer, Connection } from '../kind.ts';
 import { seatTitles } from '../preferring/seating.ts';
 import { type Progress, saveProgress } from '../progress.ts';
-import { MOST_TROUBLES, type SendResult } from '../result.ts';
+import { MOST_TROUBLES } from '../result.ts';
 import { batchesOf } from './batches.ts';
 import { NewestChanges } from './newest-changes.ts';
 import { type BulkNotes, openDraftNotes, storedNotes } from './notes.ts';
