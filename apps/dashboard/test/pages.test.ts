@@ -83,3 +83,22 @@ test('Published says when the catalogue has changed since the dumps, and why the
   await noteExportFailed(jobs, 'a', 'the disk is full');
   expect((await ask('/published')).text).toMatch(/export failed.*lack the latest changes.*The disk is full/s);
 });
+
+test('the jobs page says in its own words why a source waits, and leads to that source', async () => {
+  const { ask, jobs, folders } = await newDashboard();
+  await addJob(jobs, 'load', ['created']);
+  mkdirSync(join(folders.root, 'config/sources'), { recursive: true });
+  writeFileSync(join(folders.root, 'config/sources/vendor.yaml'), 'id: 035$a\n');
+  const { text } = await ask('/');
+  expect(text).toMatch(/href="\/source\?source=vendor">.*its deliveries wait: .*reapply it first/);
+  expect(text).not.toContain('accession reapply');
+});
+
+test('when the first export has failed, Published does not say that dumps wait for a job', async () => {
+  const { ask, jobs } = await newDashboard();
+  expect((await ask('/published')).text).toContain('when a job has changed');
+  await noteExportFailed(jobs, 'a', 'the disk is full');
+  const { text } = await ask('/published');
+  expect(text).toContain('when an export succeeds');
+  expect(text).not.toContain('when a job has changed');
+});

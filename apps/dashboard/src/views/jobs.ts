@@ -5,9 +5,9 @@ import { type JobList, type JobQuery, type ListedJob, STATE_FILTERS } from '../r
 import type { KnownSource, SourceProblem } from '../reading/sources.ts';
 import { deliveryForm } from './deliver.ts';
 import { emptyState, type Html, type Page } from './layout.ts';
-import { jobUrl, withQuery } from './links.ts';
+import { jobUrl, sourceUrl, withQuery } from './links.ts';
 import { outcomeBar, progressOf, stateMark, statusesOf, statusMark } from './outcomes.ts';
-import { moment, sentence } from './words.ts';
+import { moment, sentence, withoutFlags } from './words.ts';
 
 export interface Desk {
   readonly list: JobList;
@@ -29,7 +29,7 @@ export function jobsPage({ list, sources, problems, left }: Desk, mostBytes: num
       <div>
         ${filterForm(query, sources)}
         <section id="jobs" aria-label="Jobs" data-live>
-          ${problems.map(({ source, problem }) => html`<p class="notice bad"><bdi>${source}</bdi>: ${problem}.</p>`)}
+          ${problems.map(problemNotice)}
           ${left.length > 0 && leftFiles(left)}
           ${jobs.length + list.repeats.length > 0 ? html`<ol class="card rows">${rows(list)}</ol>` : noJobs(list)}
           ${pager(list)}
@@ -62,6 +62,10 @@ function filterForm({ source, state, from, to }: JobQuery, sources: readonly Kno
         <button>Filter</button>
       </form>
     </details>`;
+}
+
+function problemNotice({ source, problem }: SourceProblem): Html {
+  return html`<p class="notice bad"><a href="${sourceUrl(source)}"><bdi>${source}</bdi></a>: ${withoutFlags(problem)}.</p>`;
 }
 
 function leftFiles(left: readonly LeftInInbox[]): Html {

@@ -34,7 +34,7 @@ export function publishedPage(
       <section id="dumps" data-live>
         <h2>Latest dumps</h2>
         ${attempts.map((attempt) => exportWarning(attempt, head, exports.length > 0))}
-        ${exports.length > 0 ? exports.map(dumpList) : emptyState('No dumps yet', 'They are written when a job has changed the catalogue.')}
+        ${exports.length > 0 ? exports.map(dumpList) : noDumps(attempts)}
       </section>
       <section id="query" data-live>
         <h2>Query API</h2>
@@ -42,6 +42,12 @@ export function publishedPage(
       </section>
     </div>`;
   return { title: 'Published', section: 'Published', body, refreshMs: 5000 };
+}
+
+function noDumps(attempts: readonly LastExport[]): Html {
+  return attempts.some(({ failure }) => failure)
+    ? emptyState('No dumps', 'They appear here when an export succeeds.')
+    : emptyState('No dumps yet', 'They are written when a job has changed the catalogue.');
 }
 
 function exportWarning({ failure, position }: LastExport, head: number, hasDumps: boolean): Html | false {

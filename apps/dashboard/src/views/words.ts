@@ -32,11 +32,20 @@ const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/, so nothing is sent until you run "accession send .*$/s, ', so nothing is sent'],
   [/; --retry makes it again$/, '; a retry makes it again'],
   [/, and use --retry$/, ', and retry'],
+  [/, fetch with --allow deletions\./, ', have a fetch run with deletions allowed.'],
+  [
+    /; give its command again, or run "accession abort \w+"$/,
+    '; have its command given again, or abort it on its page',
+  ],
 ];
+
+export function withoutFlags(reason: string): string {
+  return WITHOUT_FLAGS.reduce((text, [phrase, words]) => text.replace(phrase, words), reason);
+}
 
 /** Reasons are written to follow a colon, and here they stand alone. One that begins with a name is left as it is. */
 export function sentence(reason: string): string {
-  return WITHOUT_FLAGS.reduce((text, [phrase, words]) => text.replace(phrase, words), reason).replace(
+  return withoutFlags(reason).replace(
     /^(the|this|that|there|it|its|a|an|no|nothing|only)(?= )|^(conflict|stale)\b(?=:| with| against)/,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),
   );
