@@ -44,7 +44,7 @@ export function destinationPage(view: DestinationView): Page {
         ${stateMark(view)}
         <div class="actions">${mayAsk && previewButton(name, view.isStarted ? 'Preview a send' : 'Preview the first send')}</div>
       </div>
-      <p class="quiet">${address}</p>
+      <p class="quiet">Records go to <code>${address}</code></p>
       ${destinationFacts(view)}
       ${!hasForwarder && NO_FORWARDER}
       ${trouble(view)}

@@ -48,6 +48,7 @@ function outcome(result: SendResult, dryRun: boolean): Html {
   const reasons = dryRun ? troubles.map(({ id, reason }) => html`<li><code>${id}</code> ${sentence(reason)}</li>`) : [];
   return html`
     ${lines.length > 0 ? html`<ul>${lines}</ul>` : html`<p>${dryRun ? 'There is nothing to send.' : 'Nothing was sent.'}</p>`}
+    ${leftOut > 0 && html`<p class="remark">A record is left out if the destination does not take its kind, skips it by a rule, or prefers another record of the same title.</p>`}
     ${reasons.length > 0 && html`<ul class="notice">${reasons}</ul>`}`;
 }
 
