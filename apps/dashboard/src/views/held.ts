@@ -4,7 +4,7 @@ import { html } from 'hono/html';
 import type { Held } from '../reading/held.ts';
 import { DELIMITER, differenceList, fieldList } from './fields.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
-import { jobUrl, recordUrl, withQuery } from './links.ts';
+import { jobUrl, recordUrl, sourceUrl, withQuery } from './links.ts';
 import { statusMark } from './outcomes.ts';
 import { lagNotice, recordList } from './search.ts';
 import { moment, sentence } from './words.ts';
@@ -28,7 +28,7 @@ export function heldPage(held: Held): Page {
       <div class="actions"><a class="button" href="${withQuery('/history', { record: id, source })}">History of this record</a></div>
     </div>
     ${facts({
-      Source: html`<a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a>`,
+      Source: html`<a href="${sourceUrl(source)}"><bdi>${source}</bdi></a>`,
       Id: html`<code>${id}</code>`,
       DOI: row.doi,
       'Last change': job && html`<a href="${recordUrl(job.id, row.sequence)}">${statusMark(row.status)}</a>`,
@@ -61,7 +61,7 @@ function receiptRow(receipt: ShownReceipt, held: Held): Html {
         ${reason && html`<p class="remark">${sentence(reason)}</p>`}
       </div>
       <div>
-        <span class="receipt ${status}">${outcome}</span>${status === 'stored' && remoteId && html` as <code>${remoteId}</code>`}
+        <span class="receipt ${status.replace(' ', '-')}">${outcome}</span>${status === 'stored' && remoteId && html` as <code>${remoteId}</code>`}
         <small>${moment(at)}</small>
       </div>
     </li>`;

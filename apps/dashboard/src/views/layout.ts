@@ -72,7 +72,7 @@ function searchBox(text = ''): Html {
   return html`
     <form class="find" role="search" aria-label="Held records" action="/search">
       <input type="search" name="q" value="${text}" dir="auto" maxlength="2000" spellcheck="false"
-        aria-label="Search the held records" placeholder="Title, name, ISBN or id">
+        aria-label="Search the held records" placeholder="Title, ISBN or id">
       <button>Search</button>
     </form>`;
 }
