@@ -15,7 +15,7 @@ import { localName } from '../remotes/names.ts';
 import { Refused, type RemoteFile } from '../remotes/remote.ts';
 import type { Vendor } from '../remotes/vendor.ts';
 import { type Copy, download, sha256Of, tooLarge } from './download.ts';
-import { olderEditions, successorsByName } from './editions.ts';
+import { olderEditions, successorsByName, warnOfUndatedEditions } from './editions.ts';
 import { changesSince, type Offered } from './offer.ts';
 import { takeEach } from './take-each.ts';
 
@@ -58,6 +58,11 @@ export async function takeComplete(
   const members = current.slice(firstOfRecords).filter(({ size, fault }) => size !== 0 && !fault);
   waiting = await gather(vendor, members, copies, fetching);
   if (waiting.length > 0) return waiting;
+
+  await warnOfUndatedEditions(
+    members.flatMap((file) => (isList(file) ? [] : (copies.get(file) ?? []))),
+    fetching,
+  );
 
   // Downloading takes time, in which the vendor may have begun to replace the files.
   const changed = await changesSince(vendor, offer);

@@ -13,6 +13,9 @@ import { idsAmong, sampleOfIds } from './record-ids.ts';
 /** A year and a month, and perhaps a day and a time: 202603, 2026-03-01, 20260301T0500. */
 const DATE = /(?<!\d)(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d(?:[-_T]?\d{4}(?:\d\d)?)?)?(?!\d)/;
 
+const MONTH_NAME =
+  /(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])/g;
+
 /** Shares of a file's records that the later files have. Another number in the name may mean another collection. */
 const SHARE = { mostForPart: 0.1, leastForSameName: 0.5, leastForOtherNumber: 1 };
 
@@ -69,6 +72,27 @@ export async function olderEditions(
     if (isReplaced(name, shared.length / (sample.length || 1), later, fetching)) older.add(file);
   }
   return older;
+}
+
+/**
+ * Names such as `all-jan.mrc` or `all-17.mrc` do not say which file is the later, or that either replaces the other.
+ * So both stay, and a person is told if the next on the server has most of the records of the one before it.
+ */
+export async function warnOfUndatedEditions(copies: readonly Copy[], fetching: Fetching): Promise<void> {
+  const lastOfSeries = new Map<string, Copy>();
+  for (const copy of copies.filter(({ name }) => !DATE.test(name))) {
+    const series = copy.name.toLowerCase().replace(MONTH_NAME, '').replace(/\d+/g, '');
+    const earlier = lastOfSeries.get(series);
+    lastOfSeries.set(series, copy);
+    if (!earlier) continue;
+    const sample = new Set(await sampleOfIds(earlier, fetching));
+    const share = (await idsAmong(sample, copy, fetching)).size / (sample.size || 1);
+    if (share < SHARE.leastForSameName) continue;
+    fetching.log.warn(
+      `${copy.name} has ${Math.floor(share * 100)}% of the records in ${earlier.name}, and both are in the delivery. ` +
+        'If one is an older edition, ignore it under "files": it keeps its records from being deleted',
+    );
+  }
 }
 
 function isReplaced(name: string, share: number, later: Successors<Offered>, { allow, log }: Fetching): boolean {

@@ -18,7 +18,7 @@ async function completeSource() {
     const { got, failure } = await library.fetch(options);
     return failure ?? got.join().replace(' (complete)', '');
   };
-  return { site, publish };
+  return { site, publish, library };
 }
 
 const turtle = (ids) => ids.map((id) => `<urn:${id}> <urn:title> "Book" .\n`).join('');
@@ -77,4 +77,15 @@ test.each([
 ])('among %s, these are compared with later files: "%s"', (names, compared) => {
   const successors = successorsByName(names.split(' ').map((name) => ({ name })));
   expect([...successors.keys()].map(({ name }) => name).join(' ')).toBe(compared);
+});
+
+test('files with no date in their names stay together, with a warning where they look like editions', async () => {
+  const { publish, library } = await completeSource();
+  const warnings = [];
+  const log = { ...library.adapters.log, warn: (text) => warnings.push(text), child: () => log };
+  library.adapters.log = log;
+  await publish({ 'all-jan.mrc': books(10), 'part1.mrc': books(5, 100), 'part2.mrc': books(5, 105) });
+  expect(warnings).toEqual([]);
+  expect(await publish({ 'all-feb.mrc': books(10, 2) })).toBe('all-jan.mrc+part1.mrc+part2.mrc+all-feb.mrc');
+  expect(warnings).toEqual([expect.stringContaining('all-feb.mrc has 90% of the records in all-jan.mrc')]);
 });
