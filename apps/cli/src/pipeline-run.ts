@@ -136,7 +136,17 @@ function printResult({ reports, sent, ...published }: RunResult, json = false): 
   const destinations = sent.length > 0 ? ['Destinations:', ...sent.flatMap(sendLines).map((line) => `  ${line}`)] : [];
   return print([
     ...reports.flatMap((report) => [...reportLines(report), '']),
+    ...comparedAloneLines(reports),
     ...publishedLines(published),
     ...destinations,
   ]);
+}
+
+function comparedAloneLines(reports: readonly JobReport[]): string[] {
+  const sources = reports.flatMap(({ job }) => (job.dryRun ? job.source : []));
+  if (new Set(sources).size === sources.length) return [];
+  return [
+    'Each delivery was compared alone with the catalogue as it is now. A real run loads them one after another,',
+    'so its counts differ if they have records in common.',
+  ];
 }
