@@ -64,6 +64,19 @@ export function otherHolding(earlier: Work, later: Work): string | undefined {
   return undefined;
 }
 
+/** How two records differ that an ISBN alone must not join. */
+export function otherEdition(earlier: Work, later: Work): string | undefined {
+  if (earlier.isComponent !== later.isComponent) return 'only one of the two is a chapter or an article';
+  const [a, b] = [earlier.edition, later.edition];
+  return a && b && a !== b ? `that is edition ${a}, but this is edition ${b}` : undefined;
+}
+
+/** The volumes of a set may share an OCLC number as well as the set's ISBN. */
+function areOtherVolumes(earlier: Work, later: Work): boolean {
+  if (earlier.standIns.length + later.standIns.length === 0) return false;
+  return earlier.part !== undefined && later.part !== undefined && !areTitlesAlike(earlier.part, later.part);
+}
+
 /** Both have a number of this kind from one giver, and they share none of the kind. */
 export function disagreeIn(kind: StandardNumber['kind'], earlier: Work, later: Work): boolean {
   const numbers = later.numbers.filter((number) => number.kind === kind);
@@ -80,12 +93,19 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   const areKnownByIsbn = [earlier, later].every(({ standIns }) => standIns[0]?.kind === 'ISBN');
   if (areKnownByIsbn && earlier.isElectronic !== undefined && later.isElectronic === !earlier.isElectronic)
     return `its ISBN is in use for "${earlier.title}", and by their 008s only one of the two is electronic`;
+  if (areKnownByIsbn && earlier.title !== undefined && later.title !== undefined) {
+    const isSetAndVolume = !earlier.part !== !later.part && !isSameText(earlier.title, later.title);
+    const difference = isSetAndVolume ? 'only one of the two names a volume or part' : otherEdition(earlier, later);
+    if (difference) return `its ISBN is in use for "${earlier.title}", and ${difference}`;
+  }
   // The books of a series all carry its ISSN.
   const areBooks = [earlier, later].every(({ numbers }) => numbers.some(({ kind }) => kind === 'ISBN'));
   const numbers = later.numbers.filter(({ kind }) => !areBooks || kind !== 'ISSN');
   const [a, b] = [earlier.title, later.title];
   const shared = sharedOf(earlier.numbers, numbers);
   if (shared.length > 0) {
+    if (shared.every(({ kind }) => kind === 'ISBN') && areOtherVolumes(earlier, later))
+      return `its id is in use for "${a}", but this is "${b}", and no 001 tells whether they are the same`;
     // A cataloguer who starts from a copy of another record may leave one of its numbers in.
     const isLeftIn = shared.length === 1 && disagreeIn('system number', earlier, later);
     if (!isLeftIn || a === undefined || b === undefined || areTitlesAlike(a, b)) return undefined;

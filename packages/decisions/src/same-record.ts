@@ -14,7 +14,7 @@ import {
   type Work,
   workOf,
 } from '@accession/records';
-import { disagreeIn, type GuardRules, otherHolding } from './guards.ts';
+import { disagreeIn, type GuardRules, otherEdition, otherHolding } from './guards.ts';
 import { type Candidate, marcIn } from './matching.ts';
 import { areNamesAlike, areTitlesAlike, isSameText } from './wording.ts';
 
@@ -104,6 +104,7 @@ function isSameEdition(a: Work, b: Work, needsSameTitle: boolean): boolean {
     agree(a.author, b.author, areNamesAlike) &&
     agree(a.isElectronic, b.isElectronic, Object.is) &&
     !disagreeIn('LCCN', a, b) &&
+    (a.title === undefined || b.title === undefined || otherEdition(a, b) === undefined) &&
     otherHolding(a, b) === undefined
   );
 }

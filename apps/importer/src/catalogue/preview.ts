@@ -1,5 +1,6 @@
 import type { Lookup } from '@accession/catalogue';
 import {
+  bareTitleId,
   decideDeletion,
   decideDelivered,
   decideReapplication,
@@ -121,7 +122,9 @@ function furtherLookupsOf({ record }: IncomingRecord, found: readonly Known[]): 
       ? found.some(({ keys }) => keys.numbers?.join() === numbers?.join())
       : found.length > 0 && !needsAgency;
   const needsOai = oaiId !== undefined && !found.some(({ keys }) => keys.oai === oaiId);
+  const bareId = found.length === 0 ? bareTitleId(record) : undefined;
   return [
+    ...(bareId === undefined ? [] : [{ format: 'marc', id: bareId } as const]),
     ...(isFound ? [] : numbersToTry(record).map(byNumber)),
     ...(needsOai ? [{ by: 'oai', key: oaiId } as const] : []),
   ];

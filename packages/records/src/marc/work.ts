@@ -13,6 +13,12 @@ export interface Work {
   readonly author: string | undefined;
   /** Whether it is electronic, where its 008 says. */
   readonly isElectronic: boolean | undefined;
+  /** The volume or part that its title names. */
+  readonly part?: string;
+  /** The first number in its edition statement. */
+  readonly edition?: number;
+  /** Whether it is a chapter or an article, which often has the ISBN of its book. */
+  readonly isComponent?: boolean;
   /** Without any that repeats its 001. */
   readonly numbers: readonly StandardNumber[];
   /** Those of its numbers that serve as its id, the best first. It has none if it is known by its 001. */
@@ -39,7 +45,23 @@ export function workOf(record: MarcRecord, idFields?: readonly string[]): Work {
   const codes = isUnimarc(record) ? UNIMARC_AUTHORS : MARC_21_AUTHORS;
   const main = record.fields.find((field): field is DataField => 'subfields' in field && field.tag in codes);
   const author = (main && subfieldValues(main, codes[main.tag] ?? '').join(' ')) || undefined;
-  return { ...common, isBibliographic: true, title: titleOf(record), author, isElectronic: isElectronic(record) };
+  const described = { title: titleOf(record), author, isElectronic: isElectronic(record), ...extentOf(record) };
+  return { ...common, isBibliographic: true, ...described };
+}
+
+function extentOf(record: MarcRecord): Pick<Work, 'part' | 'edition' | 'isComponent'> {
+  const text = (tag: string, codes: string): string =>
+    dataFields(record, tag)
+      .flatMap((field) => subfieldValues(field, codes))
+      .join(' ');
+  const [part, edition] = isUnimarc(record)
+    ? [text('200', 'hi'), text('205', 'a')]
+    : [text('245', 'np'), text('250', 'a')];
+  return {
+    part: part || undefined,
+    edition: Number(/\d+/.exec(edition)?.[0]) || undefined,
+    isComponent: /[ab]/.test(record.leader.charAt(7)),
+  };
 }
 
 function without001(record: MarcRecord, numbers: readonly StandardNumber[]): readonly StandardNumber[] {
