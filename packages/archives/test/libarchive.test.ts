@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { collect, hasTool, temporaryFolder } from '@accession/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BadDelivery } from '../src/index.ts';
+import { outputOf } from '../src/libarchive/index.ts';
 import { entriesIn, MODIFIED, packed, prose, read, summaryOf } from './deliveries.ts';
 import { cabOf, lhaOf, rarOf } from './stored-writers.ts';
 import { zipOf } from './zip-writer.ts';
@@ -112,4 +113,18 @@ describe.skipIf(!['bsdtar', 'ar', 'xz'].every(hasTool))('the kinds that libarchi
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(await refusal(whole)).toContain(`${reason}; install that (Debian's package is libarchive-tools)`);
   });
+});
+
+test('a program that gives nothing for two minutes is stopped', async () => {
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, 'bsdcat'), '#!/bin/sh\nexec /bin/sleep 600\n', { mode: 0o755 });
+  vi.stubEnv('PATH', folder);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers().unstubAllEnvs());
+  const input = (async function* () {
+    yield Buffer.from('a');
+  })();
+  const first = outputOf({ program: 'bsdcat', args: [], kind: 'packed', signal: undefined }, input).next();
+  vi.advanceTimersByTime(120_000);
+  await expect(first).rejects.toThrow('bsdcat has unpacked nothing of it in 120 s');
 });
