@@ -64,3 +64,14 @@ test('the rows of a title are rejected together, under one header, and load toge
   const { dumps } = await run(rejects);
   expect([titlesIn(dumps), linksIn(dumps).length]).toEqual([['Dunes', 'Sand Hills', 'Tides'], 4]);
 });
+
+test.each([
+  ['an ISSN', '2049-3630'],
+  ['no number', ''],
+])('a title with %s keeps its record when it is the last one left under its title_id', async (_, number) => {
+  const { run, write } = installation();
+  const dunes = `Dunes|${number}|1990|http://x/dunes|d`;
+  await run(write('a.txt', list(dunes, 'Sand Hills|0378-5955|1950|http://x/hills|d')));
+  const { counts, dumps } = await run(write('b.txt', list(dunes)));
+  expect([counts.updated, titlesIn(dumps)]).toEqual([1, ['Dunes', 'Sand Hills']]);
+});

@@ -22,6 +22,5 @@ export { decideReversal, reversalOf } from './reversal.ts';
 export { abandoned, rowFor, rowWithoutTarget, skippedRow, unloaded } from './rows.ts';
 export { oaiNameOf } from './same-record.ts';
 export { groupsOfSameTitle, isSameTitle, MOST_WITH_NUMBER, type TitleKeys, titleKeysOf } from './same-title.ts';
-export { bareTitleId } from './shared-title-id.ts';
 export { sourceKey, sourceMeant } from './sources.ts';
 export { howUndone, undoKey, undoOf, whyNotUndoable } from './undo.ts';

@@ -11,7 +11,7 @@ import { deliveredText, type Known, keeping } from './known.ts';
 import { marcIn, matching } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
-import { heldUnderBareId } from './shared-title-id.ts';
+import { heldUnderOtherId } from './shared-title-id.ts';
 
 type Passed = Extract<Edited, { kind: 'edited' }>;
 type Stopped = Exclude<Edited, Passed>;
@@ -35,7 +35,7 @@ export function decideDelivered(
   const byOai = cameUnderIdentifierOf(record, [...byKey, ...byOther]);
   // An RDF record's id is its subject, so it cannot take the place of another.
   const matches =
-    byNumbers.length === 0 && record.format === 'marc' ? [...byOai, ...heldUnderBareId(record, byOther)] : byNumbers;
+    byNumbers.length === 0 && record.format === 'marc' ? [...byOai, ...heldUnderOtherId(record, byOther)] : byNumbers;
   const [left] = byOai.some((other) => matches.includes(other)) ? [] : byOai;
   if (left && !mayLeaveBehind(rules, record)) return rowFor(delivered, 'rejected', leavesBehind(left.id));
   return record.format === 'rdf' ? decide(rules, delivered, matches) : decideMarc(rules, delivered, matches);

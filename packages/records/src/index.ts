@@ -1,7 +1,6 @@
 export { type Description, describe } from './describe.ts';
 export { type KeyedRecord, keyOfIri, recordIri } from './iri.ts';
 export { areOneTitle, originalOfRows, type TitleRow, titlesOf } from './kbart/titles.ts';
-export { SHARED_ID_MARK } from './kbart/to-marc.ts';
 export * from './marc/index.ts';
 export { areSameKeys, keysOfText, type MatchKeys, MOST_SHARING, numbersToKeep, numbersToTry } from './match-keys.ts';
 export type { Note } from './note.ts';

@@ -23,6 +23,8 @@ export interface PackedRecord extends RecordKey, Description {
   readonly rows?: string;
   /** The identifier in the OAI-PMH header that came with it, by which a later deletion finds it. */
   readonly oaiId?: string;
+  /** The ids under which a KBART title may be held. */
+  readonly possibleIds?: readonly string[] | undefined;
 }
 
 export function pack(record: MetadataRecord): PackedRecord {

@@ -5,10 +5,11 @@ import type { UnnumberedItem } from './item-list.ts';
 const RECORD_TERMINATOR = 0x1d;
 
 export function recordItem(
-  { record: data, syntax, oaiId, notes, original: rows }: Omit<Extract<Parsed, { kind: 'marc' }>, 'kind' | 'place'>,
+  parsed: Omit<Extract<Parsed, { kind: 'marc' }>, 'kind' | 'place'>,
   position: Position,
   profile: StoredProfile | undefined,
 ): UnnumberedItem {
+  const { record: data, syntax, oaiId, notes, original: rows, possibleIds } = parsed;
   const identity = identityBy(data, profile?.id);
   if (!identity) {
     const reason = `it has no ${profile?.id?.join(' or ')}, which is its id in ${profile?.name}`;
@@ -20,6 +21,7 @@ export function recordItem(
     ...pack({ format: 'marc', id, data }),
     ...{ match, syntax, oaiId, rows: rows && Buffer.from(rows.bytes).toString() },
     numbers: numberKeysOf(data, profile?.id),
+    possibleIds: profile?.id ? undefined : possibleIds,
     ...(position.toDelete && { deletes: true as const }),
   };
   return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };

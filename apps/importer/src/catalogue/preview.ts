@@ -1,6 +1,5 @@
 import type { Lookup } from '@accession/catalogue';
 import {
-  bareTitleId,
   decideDeletion,
   decideDelivered,
   decideReapplication,
@@ -122,9 +121,9 @@ function furtherLookupsOf({ record }: IncomingRecord, found: readonly Known[]): 
       ? found.some(({ keys }) => keys.numbers?.join() === numbers?.join())
       : found.length > 0 && !needsAgency;
   const needsOai = oaiId !== undefined && !found.some(({ keys }) => keys.oai === oaiId);
-  const bareId = found.length === 0 ? bareTitleId(record) : undefined;
+  const ids = found.length === 0 ? (record.possibleIds ?? []) : [];
   return [
-    ...(bareId === undefined ? [] : [{ format: 'marc', id: bareId } as const]),
+    ...ids.map((id) => ({ format: 'marc', id }) as const),
     ...(isFound ? [] : numbersToTry(record).map(byNumber)),
     ...(needsOai ? [{ by: 'oai', key: oaiId } as const] : []),
   ];

@@ -8,7 +8,7 @@ import { digitsLost, restoredNumber } from '../tables/numbers.ts';
 import { DELIMITERS, type Row, rowsOf } from '../tables/rows.ts';
 import { Header, type Values } from './columns.ts';
 import { idOf } from './identifiers.ts';
-import { originalOfRows } from './titles.ts';
+import { originalOfRows, possibleIdsOf } from './titles.ts';
 import { LINK, recordOfTitle } from './to-marc.ts';
 
 const MOST_LINES_ABOVE_HEADER = 30;
@@ -76,7 +76,8 @@ function parsedRow(header: Header, row: Row, previous: Row | undefined, place: P
   if (!values.publication_title) return rejection('it has no publication_title');
   if (id === undefined) return rejection('it has no title_id, ISBN, ISSN or title_url, so nothing can serve as its id');
   try {
-    return { kind: 'marc', syntax: 'kbart', place, ...recordOfTitle(id, [values]), original, titleRow };
+    const possibleIds = possibleIdsOf(id, [values]);
+    return { kind: 'marc', syntax: 'kbart', place, ...recordOfTitle(id, [values]), original, titleRow, possibleIds };
   } catch (error) {
     if (error instanceof BadRecord) return rejection(error.message);
     throw error;

@@ -26,24 +26,30 @@ export interface Title<Row extends TitleRow> {
   readonly record: MarcRecord;
   readonly notes: readonly Note[];
   readonly original: Original;
+  readonly possibleIds: readonly string[];
 }
 
 /** The titles of readable rows that share this id. */
 export function titlesOf<Row extends TitleRow>(id: string, rows: readonly Row[]): Title<Row>[] {
   const groups = [...groupsOf(rows)].map(([key, group]) => {
     const values = group.map((one) => one.values);
-    const numbers = (some: Values[]): string[] => some.flatMap((one) => numberOf(one) ?? []).sort();
-    const [number] = [...numbers(values.filter((one) => one.online_identifier)), ...numbers(values)];
-    return { key, values, number, rows: group.map(({ row }) => row) };
+    return { key, values, number: numbersOf(values)[0], rows: group.map(({ row }) => row) };
   });
   const uses = new Map<string | undefined, number>();
   for (const { number } of groups) uses.set(number, (uses.get(number) ?? 0) + 1);
   return groups.map(({ key, values, number, rows: own }) => {
-    const ending = number && uses.get(number) === 1 ? number : hash('sha256', key).slice(0, 10);
+    const ending = number && uses.get(number) === 1 ? number : shortHash(key);
     const ownId = groups.length > 1 ? `${id}${SHARED_ID_MARK}${ending}` : id;
     const original = originalOfRows(ownId === id ? own : own.map((row) => withTitleId(row, ownId)));
-    return { rows: own, ...recordOfTitle(ownId, values), original };
+    return { rows: own, ...recordOfTitle(ownId, values), original, possibleIds: possibleIdsOf(id, values) };
   });
+}
+
+/** The ids that a title has while it is alone under its `title_id`, and while it shares that with others. */
+export function possibleIdsOf(id: string, rows: readonly Values[]): string[] {
+  const bare = id.includes(SHARED_ID_MARK) ? id.slice(0, id.lastIndexOf(SHARED_ID_MARK)) : id;
+  const endings = [...numbersOf(rows).slice(0, 1), ...rows.slice(0, 1).map((values) => shortHash(keyOf(values)))];
+  return [bare, ...endings.map((ending) => bare + SHARED_ID_MARK + ending)];
 }
 
 export function areOneTitle(rows: readonly TitleRow[]): boolean {
@@ -72,12 +78,28 @@ function groupsOf<Row extends TitleRow>(rows: readonly Row[]): Map<string, { row
   for (const row of rows) {
     if (header?.cells.join('\t') !== row.header.join('\t')) header = new Header(row.header);
     const values = (header as Header).valuesIn(row.cells);
-    const { publication_title: title, first_author: author, monograph_volume, monograph_edition } = values;
-    const facts = isMonograph(values) ? [title, author, monograph_volume, monograph_edition] : [title];
-    const key = facts.join('\t').toLowerCase();
+    const key = keyOf(values);
     if (!groups.get(key)?.push({ row, values })) groups.set(key, [{ row, values }]);
   }
   return groups;
+}
+
+/** What tells titles under one id apart. */
+function keyOf(values: Values): string {
+  const { publication_title: title, first_author: author, monograph_volume, monograph_edition } = values;
+  return (isMonograph(values) ? [title, author, monograph_volume, monograph_edition] : [title])
+    .join('\t')
+    .toLowerCase();
+}
+
+/** Those of the online edition come first. */
+function numbersOf(rows: readonly Values[]): string[] {
+  const numbers = (some: readonly Values[]): string[] => some.flatMap((one) => numberOf(one) ?? []).sort();
+  return [...numbers(rows.filter((one) => one.online_identifier)), ...numbers(rows)];
+}
+
+function shortHash(text: string): string {
+  return hash('sha256', text).slice(0, 10);
 }
 
 /** So that it makes the same record when it is delivered without the other titles of its id. */

@@ -37,6 +37,8 @@ export type Parsed =
       /** The KBART row that it was made of, and the same as a file of rejects has it. */
       readonly titleRow?: TitleRow;
       readonly original?: Original;
+      /** The ids under which that title may be held. */
+      readonly possibleIds?: readonly string[];
     }
   /** An OAI-PMH header with `status="deleted"` and no record. */
   | { readonly kind: 'deletion'; readonly oaiId: string; readonly place: Place }
