@@ -19,10 +19,13 @@ export async function indexBesideLoad(
   const search = await keep(Promise.resolve(searchOn(stores, settings, signal)));
   if (!stores.catalogue || (await search.behind().catch(() => 0)) > MOST_BEHIND) return async () => {};
   search.follow(silentLogger);
-  return () =>
-    search.catchUp().catch((error: unknown) => {
+  return async () => {
+    await search.catchUp().catch((error: unknown) => {
       if (!signal.aborted) stores.log.warn(`the search index will catch up at the next search: ${messageOf(error)}`);
     });
+    // The dumps can use its thread's memory.
+    await search.close();
+  };
 }
 
 export async function remakeIndex(stores: Stores, settings: PipelineSettings, signal: AbortSignal): Promise<void> {

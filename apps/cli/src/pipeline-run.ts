@@ -35,7 +35,7 @@ export function runPipeline(
   makeJobs: JobMaker,
 ): Promise<ExitStatus> {
   // Up to three threads work at once, and V8 would let each one's heap grow fourfold before clearing it.
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=70');
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
     // A wrong publish.yaml or destination is refused before any work begins.
