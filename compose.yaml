@@ -1,4 +1,4 @@
-# The whole pipeline on its servers. docs/stack.md explains it.
+# The whole pipeline on its servers. docs/reference/stack.md explains it.
 
 # The servers' addresses and passwords are in the file that the service `passwords` writes.
 x-stores: &stores

@@ -10,7 +10,7 @@ import { stasherSettings } from '../apps/stasher/src/index.ts';
 import type { Schema, Setting } from '../packages/config/src/index.ts';
 import { recordLoadSettings } from '../packages/melinda/src/index.ts';
 
-export const SETTINGS_PAGE = new URL('../docs/settings.md', import.meta.url);
+export const SETTINGS_PAGE = new URL('../docs/reference/settings.md', import.meta.url);
 export const SETTING_NAMES_FILE = new URL('../packages/config/src/setting-names.ts', import.meta.url);
 const MARK = '<!-- The rest is made from the schemas by `pnpm run settings`. -->';
 

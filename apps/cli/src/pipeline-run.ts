@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
 import { type Queued, takeOverJob } from '@accession/extractor';
@@ -34,8 +33,6 @@ export function runPipeline(
   settings: PipelineSettings,
   makeJobs: JobMaker,
 ): Promise<ExitStatus> {
-  // Up to three threads work at once, and V8 would let each one's heap grow fourfold before clearing it.
-  setFlagsFromString('--heap-growing-percent=70');
   const progress = new ProgressBar();
   return withAdapters(async (keep) => {
     // A wrong publish.yaml or destination is refused before any work begins.

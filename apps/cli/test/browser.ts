@@ -75,7 +75,7 @@ async function onMongoAndS3() {
   };
 }
 
-/** A proxy that does what docs/dashboard.md asks of nginx, until the test ends. It gives its address. */
+/** A proxy that does what docs/reference/dashboard.md asks of nginx, until the test ends. It gives its address. */
 async function httpsProxyTo(url) {
   const { certificateFile, keyFile } = makeCertificate(temporaryFolder());
   const proxy = createServer({ cert: readFileSync(certificateFile), key: readFileSync(keyFile) }, (asked, answer) => {

@@ -8,7 +8,7 @@ import {
   withCurrentTables,
 } from '../../../scripts/settings-page.ts';
 
-test("docs/settings.md has today's settings", () => {
+test("docs/reference/settings.md has today's settings", () => {
   const page = readFileSync(SETTINGS_PAGE, 'utf8');
   expect(page, 'it is stale: run `pnpm run settings`').toBe(withCurrentTables(page));
 });

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
 import { createLogger } from '@accession/logger';
@@ -62,8 +61,6 @@ function parseCall(args: readonly string[]): { name: CommandName; data: string |
 }
 
 async function runExports(name: 'serve' | 'once', settings: ServiceSettings, opening: Opening): Promise<void> {
-  // Each page of results leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
-  setFlagsFromString('--heap-growing-percent=50');
   refuseOldLayout(settings);
   // What is wrong in a file is reported without waiting for the store.
   await readPublishing(settings);

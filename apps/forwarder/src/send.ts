@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { dataFolder } from '@accession/disk';
 import { Lease } from '@accession/jobs';
 import { lastSend, type SendResult, sendingLease } from '@accession/outgoing';
@@ -45,8 +44,6 @@ export async function sendTo(
   destination: Destination,
   options: TurnOptions,
 ): Promise<SendResult> {
-  // Each batch leaves tens of megabytes behind, and V8 would let the heap grow fourfold before clearing them.
-  setFlagsFromString('--heap-growing-percent=40');
   const { ACCESSION_DATA: data, OUTBOX_DIR: outbox, LEASE_SECONDS } = settings;
   const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
   if (!lease && !options.dryRun) {

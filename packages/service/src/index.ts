@@ -1,4 +1,5 @@
 export { type Keep, withAdapters } from './adapters.ts';
+export { inBatches } from './batches.ts';
 export { newCommand, repeatable } from './command-line.ts';
 export { isBug, messageOf } from './errors.ts';
 export { EXIT, type ExitStatus, type Invocation, launch, type Program, unlessStopped } from './launch.ts';

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Layer, splitSettings, UsageError } from '@accession/config';
 import { CommanderError } from 'commander';
 import { isBug, messageOf } from './errors.ts';
@@ -32,6 +33,8 @@ export function unlessStopped(signal: AbortSignal): (error: unknown) => ExitStat
 
 /** Runs a program as this process, and ends the process with its status. */
 export async function launch(program: Program): Promise<never> {
+  // V8 would let the heap of each thread grow fourfold before clearing it.
+  setFlagsFromString('--heap-growing-percent=50');
   const stop = new AbortController();
   let stoppedAt: number | undefined;
   for (const name of ['SIGTERM', 'SIGINT'] as const) {

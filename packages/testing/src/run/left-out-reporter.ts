@@ -12,7 +12,7 @@ export class LeftOutReporter implements Reporter {
     });
 
     if (missing.length > 0) {
-      const advice = 'To run them, install these with scripts/install-servers (see docs/testing.md).';
+      const advice = 'To run them, install these with scripts/install-servers (see docs/internals/testing.md).';
       console.log([`Not installed: ${missing.join(', ')}. Left out:`, ...lines.sort(), advice, ''].join('\n'));
     } else if (process.env.CI && lines.length > 0) {
       console.error(['No test may be skipped in CI, but these were:', ...lines.sort(), ''].join('\n'));
