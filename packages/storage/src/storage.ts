@@ -17,7 +17,7 @@ export interface OpenFile {
 }
 
 /**
- * JSON files under keys like `a/b/c.json`. A file appears whole or not at all, and a change whose promise
+ * Files under keys like `a/b/c.json`. A file appears whole or not at all, and a change whose promise
  * has resolved survives a loss of power. A prefix ends in a slash.
  */
 export interface Storage {

@@ -4,7 +4,14 @@ import { createServer, request as forward } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
 import { UsageError } from '@accession/config';
 import { collect, hasServer, sharedServer } from '@accession/testing';
-import { CreateMultipartUploadCommand, ListMultipartUploadsCommand, S3Client } from '@aws-sdk/client-s3';
+import {
+  CreateBucketCommand,
+  CreateMultipartUploadCommand,
+  HeadObjectCommand,
+  ListMultipartUploadsCommand,
+  PutObjectLockConfigurationCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { inPieces, storageContract } from './contract.ts';
 import { open } from './open-storage.ts';
@@ -14,6 +21,17 @@ const MIB = 1024 * 1024;
 function openBucket({ url, bucket, accessKeyId, secretAccessKey }, layer = {}, patienceMs = undefined) {
   const settings = { S3_ENDPOINT: url, S3_ACCESS_KEY_ID: accessKeyId, S3_SECRET_ACCESS_KEY: secretAccessKey };
   return open({ bucket, folder: '' }, { ...settings, ...layer }, patienceMs);
+}
+
+function clientOf({ url: endpoint, region, accessKeyId, secretAccessKey }) {
+  const client = new S3Client({
+    endpoint,
+    region,
+    forcePathStyle: true,
+    credentials: { accessKeyId, secretAccessKey },
+  });
+  onTestFinished(() => client.destroy());
+  return client;
 }
 
 /** A new bucket on MinIO, behind a server that first lets `meddle` see each request. It gives true if it has answered. */
@@ -53,6 +71,35 @@ describe.skipIf(!hasServer('minio'))('on MinIO', () => {
     expect(await collect(storage.list('a/'))).toEqual(['a/small.json']);
     expect(await text(storage.read('a/small.json'))).toBe('{}');
     expect([...types]).toEqual(['application/json']);
+  });
+
+  test('a bucket with Object Lock takes small and large files, and each body has its Content-MD5', async () => {
+    const checksums = [];
+    const minio = await bucketBehind(({ url, headers }) => {
+      if (/PutObject|UploadPart/.test(url) && url.includes('.json')) checksums.push(headers['content-md5']);
+    });
+    const client = clientOf(minio);
+    const Bucket = `${minio.bucket}-locked`;
+    await client.send(new CreateBucketCommand({ Bucket, ObjectLockEnabledForBucket: true }));
+    const Rule = { DefaultRetention: { Mode: 'GOVERNANCE', Days: 1 } };
+    await client.send(
+      new PutObjectLockConfigurationCommand({
+        Bucket,
+        ObjectLockConfiguration: { ObjectLockEnabled: 'Enabled', Rule },
+      }),
+    );
+
+    const storage = await openBucket({ ...minio, bucket: Bucket });
+    await storage.write('small.json', '[]');
+    await storage.write('small.json', 'abc');
+    await storage.write('large.json', inPieces(Buffer.concat([Buffer.alloc(8 * MIB), Buffer.from('abc')])));
+    expect(await text(storage.read('small.json'))).toBe('abc');
+    expect(await buffer(storage.read('large.json'))).toHaveLength(8 * MIB + 3);
+    expect((await client.send(new HeadObjectCommand({ Bucket, Key: 'large.json' }))).ObjectLockMode).toBe('GOVERNANCE');
+    // The digest of "abc" is that of RFC 1321, appendix A.5.
+    const ofAbc = Buffer.from('900150983cd24fb0d6963f7d28e17f72', 'hex').toString('base64');
+    expect(checksums.filter((checksum) => checksum === ofAbc)).toHaveLength(2);
+    expect(checksums).toEqual(Array(4).fill(expect.any(String)));
   });
 
   test('403 for a missing key is an error that names the missing right, and is not tried again', async () => {
@@ -128,14 +175,7 @@ describe.skipIf(!hasServer('minio'))('on MinIO', () => {
   test('the upload that a killed process began is aborted when its file is written again', async () => {
     const minio = await sharedServer('minio');
     const storage = await openBucket(minio);
-    const { url: endpoint, region, accessKeyId, secretAccessKey, bucket: Bucket } = minio;
-    const client = new S3Client({
-      endpoint,
-      region,
-      forcePathStyle: true,
-      credentials: { accessKeyId, secretAccessKey },
-    });
-    onTestFinished(() => client.destroy());
+    const [client, Bucket] = [clientOf(minio), minio.bucket];
     const unfinished = async () =>
       (await client.send(new ListMultipartUploadsCommand({ Bucket, Prefix: 'large.json' }))).Uploads ?? [];
     await client.send(new CreateMultipartUploadCommand({ Bucket, Key: 'large.json' }));

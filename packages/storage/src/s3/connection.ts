@@ -19,7 +19,7 @@ const WRONG_SETTINGS: Readonly<Record<string, string>> = {
   CredentialsProviderError: 'no credentials were found: set S3_ACCESS_KEY_ID and S3_SECRET_ACCESS_KEY',
 };
 
-const PASSING_FAULTS = ['RequestTimeout', 'RequestTimeTooSkewed', 'IncompleteBody', 'OperationAborted'];
+const TEMPORARY_FAULTS = ['RequestTimeout', 'RequestTimeTooSkewed', 'IncompleteBody', 'OperationAborted'];
 
 interface SdkError extends Error {
   readonly $metadata?: { readonly httpStatusCode?: number };
@@ -51,7 +51,7 @@ export class Connection {
       isFirstRetry = false;
     };
     try {
-      return await retry(attempt, { forMs: patienceMs, when: mayPass, onRetry, signal });
+      return await retry(attempt, { forMs: patienceMs, when: isTemporary, onRetry, signal });
     } catch (error) {
       const { name, $metadata } = error as SdkError;
       if (WRONG_SETTINGS[name]) throw new UsageError(`${failure}: ${WRONG_SETTINGS[name]}`);
@@ -90,7 +90,7 @@ function newClient(settings: S3Settings): S3Client {
     region: settings.S3_REGION,
     ...(endpoint ? { endpoint, forcePathStyle: true } : { followRegionRedirects: true }),
     ...(accessKeyId && secretAccessKey && { credentials: { accessKeyId, secretAccessKey } }),
-    // Some stores refuse the SDK's checksum headers. The signature covers each body's SHA-256 anyway.
+    // Some stores refuse the SDK's checksum headers. Each body has its Content-MD5 instead.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
     maxAttempts: 1,
@@ -98,10 +98,10 @@ function newClient(settings: S3Settings): S3Client {
   });
 }
 
-function mayPass(error: unknown): boolean {
+function isTemporary(error: unknown): boolean {
   const { name, $metadata } = error as SdkError;
   const status = $metadata?.httpStatusCode;
   if (WRONG_SETTINGS[name] || status === 501) return false;
   // A status of 200 is a failure of the body, or one that S3 reports after it has begun to answer.
-  return status === undefined || status < 300 || status >= 500 || status === 429 || PASSING_FAULTS.includes(name);
+  return status === undefined || status < 300 || status >= 500 || status === 429 || TEMPORARY_FAULTS.includes(name);
 }

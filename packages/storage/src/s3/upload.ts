@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import {
   AbortMultipartUploadCommand,
   type CompletedPart,
@@ -20,8 +21,13 @@ export async function upload(s3: Connection, pool: RequestPool, Key: string, con
   const parts = partsOf(content);
   const { value: Body = Buffer.alloc(0) } = await parts.next();
   if (Body.length === PART_BYTES) return uploadInParts(s3, pool, Key, Body, parts);
-  const put = new PutObjectCommand({ Bucket: s3.bucket, Key, Body, ContentType });
+  const put = new PutObjectCommand({ Bucket: s3.bucket, Key, ...withChecksum(Body), ContentType });
   await pool.start(() => s3.request('write', Key, (client, options) => client.send(put, options)), Body.length);
+}
+
+// A bucket with Object Lock refuses a body that comes without a checksum, and every store knows Content-MD5.
+function withChecksum(Body: Buffer): { Body: Buffer; ContentMD5: string } {
+  return { Body, ContentMD5: hash('md5', Body, 'base64') };
 }
 
 async function uploadInParts(
@@ -41,7 +47,7 @@ async function uploadInParts(
   const send = (Body: Buffer): Promise<void> => {
     const part: CompletedPart = { PartNumber: Parts.length + 1 };
     Parts.push(part);
-    const command = new UploadPartCommand({ ...file, UploadId, PartNumber: part.PartNumber, Body });
+    const command = new UploadPartCommand({ ...file, UploadId, PartNumber: part.PartNumber, ...withChecksum(Body) });
     return pool.start(async () => {
       part.ETag = (await s3.request('write', Key, (client, options) => client.send(command, options))).ETag;
     }, Body.length);
