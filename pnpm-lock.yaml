@@ -185,6 +185,9 @@ importers:
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../../packages/query-api
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
@@ -533,6 +536,9 @@ importers:
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../../packages/query-api
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
@@ -594,6 +600,12 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../packages/logger
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../packages/query-api
+      '@accession/storage':
+        specifier: workspace:*
+        version: link:../packages/storage
       '@accession/stores':
         specifier: workspace:*
         version: link:../packages/stores
@@ -913,6 +925,15 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/query-api:
+    dependencies:
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/storage':
+        specifier: workspace:*
+        version: link:../storage
 
   packages/queue:
     dependencies:

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runApp, temporaryFolder } from '@accession/testing';
 import { expect } from 'vitest';
+import { eventsIn } from './day-events.ts';
 
 export const EXAMPLES = fileURLToPath(new URL('../../../examples', import.meta.url));
 
@@ -31,10 +32,7 @@ export function installation(env = {}) {
       writeFileSync(join(cwd, name), content);
       return name;
     },
-    events: () =>
-      readdirSync(join(data, 'query', 'collected')).flatMap(
-        (day) => JSON.parse(readFileSync(join(data, 'query', 'collected', day, 'events.json'), 'utf8')).events,
-      ),
+    events: () => eventsIn(data),
   };
 }
 

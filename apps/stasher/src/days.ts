@@ -1,5 +1,6 @@
-/** A day in UTC, like `2016-04-21`. Days sort as text. */
-export type Day = string;
+import type { Day } from '@accession/query-api';
+
+export type { Day };
 
 /** How far back the markers of days are looked at, unless a user says otherwise. */
 export const RECENT_DAYS = 100;
@@ -10,7 +11,7 @@ const LONGEST_GAP_DAYS = 366;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A commit that was stamped just before midnight may become visible just after it. */
-const SETTLING_MS = 10 * 60 * 1000;
+const FINAL_AFTER_MS = 10 * 60 * 1000;
 
 export function dayOf(moment: Date): Day {
   return moment.toISOString().slice(0, 10);
@@ -44,6 +45,6 @@ export function withDaysBetween(days: readonly Day[]): Day[] {
 }
 
 /** Whether the day can gain nothing more, if all clocks are right. */
-export function isSettled(day: Day, now: Date): boolean {
-  return now.getTime() >= startOf(day).getTime() + DAY_MS + SETTLING_MS;
+export function isFinal(day: Day, now: Date): boolean {
+  return now.getTime() >= startOf(day).getTime() + DAY_MS + FINAL_AFTER_MS;
 }

@@ -2,8 +2,8 @@ import { type JobStore, watchFinishedJobs } from '@accession/jobs';
 import { OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { WrongPublishFile } from './query/recipe.ts';
 import type { StasherSettings, StashSettings } from './settings.ts';
+import type { StashAdapters, StashOptions } from './stash.ts';
 import { stashLedger } from './stash-ledger.ts';
-import type { StashAdapters, StashOptions } from './turn.ts';
 import { watchPublishFile } from './watch-publish-file.ts';
 
 /** Stashes all days up to now: at the start, after each job, at each tick and when `publish.yaml` changes, until the signal fires. */

@@ -1,9 +1,14 @@
+import { dayViewKey, outdatedKey, packKey } from '@accession/query-api';
+import type { Storage } from '@accession/storage';
+import { readArchivedHead } from './archive/archive-file.ts';
 import type { Day } from './days.ts';
-import { dayViewKey, depositsKey, outdatedKey } from './keys.ts';
 import type { Buckets } from './stash.ts';
 import { type ListHead, readHead } from './stored-list.ts';
 
-/** How far a day has come, as its two marker files tell. */
+/**
+ * How far a day has come, as its two markers tell. A marker is the file that is written last for a day: its deposits
+ * in the archive, and its own view or its pack in the API.
+ */
 export interface DayHeads {
   readonly day: Day;
   readonly archived: ListHead | undefined;
@@ -19,10 +24,15 @@ export interface DayHeads {
 
 const DAYS_AT_ONCE = 16;
 
+/** Gives `undefined` if the API has no marker for the day. */
+export async function readPublishedHead(query: Storage, day: Day): Promise<ListHead | undefined> {
+  return (await readHead(query, dayViewKey(day))) ?? readHead(query, packKey(day));
+}
+
 export async function readHeads({ archive, query }: Buckets, days: readonly Day[]): Promise<DayHeads[]> {
   const read = async (day: Day): Promise<DayHeads> => {
-    const archived = await readHead(archive, depositsKey(day));
-    const published = await readHead(query, dayViewKey(day));
+    const archived = await readArchivedHead(archive, day);
+    const published = await readPublishedHead(query, day);
     // With no archive, the views are all that there is of the day.
     const isOutdated = archived && published && (await query.readStart(outdatedKey(day), 1)) !== undefined;
     return isOutdated ? { day, archived, published: undefined, isOutdated } : { day, archived, published };

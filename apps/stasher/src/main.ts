@@ -12,7 +12,6 @@ import {
   withAdapters,
 } from '@accession/service';
 import { openExistingJobStore, requireBuckets, requireJobStore } from '@accession/stores';
-import { openBuckets } from './buckets.ts';
 import { parseCall } from './command-line.ts';
 import { rangeOf } from './day-range.ts';
 import { dayOf } from './days.ts';
@@ -26,8 +25,8 @@ import type { OpenSource } from './sources/deposit-source.ts';
 import { lagottoSource } from './sources/lagotto.ts';
 import { ledgerSource } from './sources/ledger.ts';
 import type { Buckets } from './stash.ts';
+import { openBuckets, underLease } from './stash.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
-import { inTurn } from './turn.ts';
 
 export const main: Program = async ({ args, layers, unknown, signal }) => {
   refuseUnknownSettings(unknown);
@@ -52,7 +51,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       await requireBuckets(jobs, settings, command.publish ? undefined : ['ARCHIVE_S3_BUCKET']);
     }
     measureStash(monitor, adapters);
-    const onReport = (report: TaskReport): void => tell(report, adapters);
+    const onReport = (report: TaskReport): void => printReport(report, adapters);
     if (stays && settings.STASH_AFTER_JOBS) {
       if (!jobs || settings.LAGOTTO_INSTANCE_URL) {
         throw new UsageError('STASH_AFTER_JOBS is for deposits from the ledger: unset it, or LAGOTTO_INSTANCE_URL');
@@ -64,7 +63,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       await stashOnSchedule(adapters, settings, { openSource, fromLedger, choice, signal, onReport });
       return EXIT.ok;
     }
-    const report = await inTurn(adapters, settings, { signal }, async (stash) =>
+    const report = await underLease(adapters, settings, { signal }, async (stash) =>
       stashDays(stash, settings, await DayIndex.read(stash.query), {
         ...range,
         source: await openSource?.(stash),
@@ -82,13 +81,16 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
 function chooseSource(settings: StasherSettings, jobs: JobStore | undefined): OpenSource {
   const { LAGOTTO_INSTANCE_URL: url, LAGOTTO_RETRY_SECONDS: retrySeconds } = settings;
   if (url) return async () => lagottoSource({ url, retrySeconds, timeoutSeconds: settings.LAGOTTO_TIMEOUT_SECONDS });
-  if (jobs) return (stash) => ledgerSource(jobs, stash);
+  if (jobs) return (stash) => ledgerSource(jobs, stash, settings);
   throw new UsageError(
     `there is nothing to archive from: LAGOTTO_INSTANCE_URL is not set, and ${dataFolder(settings.ACCESSION_DATA).root} holds no ledger`,
   );
 }
 
-function tell({ archived, published, failures }: TaskReport, { archive, query, log }: Buckets & { log: Logger }): void {
+function printReport(
+  { archived, published, failures }: TaskReport,
+  { archive, query, log }: Buckets & { log: Logger },
+): void {
   const print = (day: string, partial: boolean, done: string): void =>
     void process.stdout.write(`${day}${partial ? ' (partial)' : ''}: ${done}\n`);
   for (const { day, partial, deposits } of archived) {

@@ -5,8 +5,8 @@ import { addDays, type Day, dayOf, RECENT_DAYS, withDaysBetween } from './days.t
 import { DayIndex } from './query/day-index.ts';
 import type { StasherSettings } from './settings.ts';
 import type { OpenSource } from './sources/deposit-source.ts';
+import { type StashAdapters, underLease } from './stash.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
-import { inTurn, type StashAdapters } from './turn.ts';
 import { watchPublishFile } from './watch-publish-file.ts';
 
 export interface Schedule {
@@ -25,7 +25,7 @@ export async function stashOnSchedule(
 ): Promise<void> {
   const firstDue = addDays(dayOf(new Date()), -1);
   const stashDueDays = (): Promise<TaskReport> =>
-    inTurn(adapters, settings, { signal }, async (stash) => {
+    underLease(adapters, settings, { signal }, async (stash) => {
       const index = await DayIndex.read(stash.query);
       await index.discover();
       const range = rangeOf(choice, 1, dayOf(stash.now));

@@ -11,21 +11,21 @@ const urlBase = parsed('a URL or a path that begins with a slash, without a user
   /^(https?:\/\/[^\s/?#@]+|\/)[^\s?#]*$/.test(value.trim()) ? value.trim().replace(/\/+$/, '') : undefined,
 );
 
-const querySettings = {
+/** What `openBuckets` and `stashLedger` need. */
+export const stashSettings = {
+  ...dataSettings,
+  ...leaseSettings,
   ...publishingSettings,
   URL_BASE: setting(urlBase, {
     about:
       'Where the query API is served, which goes before its links. With `/`, that is the path of `base` in publish.yaml.',
     default: '/',
   }),
-};
-export type QuerySettings = Settings<typeof querySettings>;
-
-/** What `openBuckets` and `stashLedger` need. */
-export const stashSettings = {
-  ...dataSettings,
-  ...leaseSettings,
-  ...querySettings,
+  STASH_PLAIN_FILES: setting(yesOrNo, {
+    about:
+      'Whether `query/` gets a JSON file for every view, as another web server needs, and `archive/` is left uncompressed. A bucket always gets plain files.',
+    default: 'false',
+  }),
   ...s3Settings,
   ARCHIVE_S3_BUCKET: setting(bucketName, {
     about: "The bucket for the archive, in place of the data folder's `archive/`.",

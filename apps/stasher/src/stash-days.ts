@@ -5,7 +5,7 @@ import { type DayHeads, readHeads } from './heads.ts';
 import type { DayIndex } from './query/day-index.ts';
 import { type PublishedDay, publishDays } from './query/publish-days.ts';
 import { type Recipe, readRecipe, WrongPublishFile } from './query/recipe.ts';
-import type { QuerySettings } from './settings.ts';
+import type { StashSettings } from './settings.ts';
 import type { DepositSource } from './sources/deposit-source.ts';
 import type { Stash } from './stash.ts';
 
@@ -32,7 +32,7 @@ export interface TaskReport {
 /** Archives or publishes the days of a range, after completing earlier partial ones. */
 export async function stashDays(
   stash: Stash,
-  settings: QuerySettings,
+  settings: StashSettings,
   index: DayIndex,
   task: Task,
 ): Promise<TaskReport> {

@@ -8,7 +8,7 @@ import { readRecipe } from './query/recipe.ts';
 import type { StashSettings } from './settings.ts';
 import type { DepositSource } from './sources/deposit-source.ts';
 import { ledgerSource } from './sources/ledger.ts';
-import { inTurn, type StashAdapters, type StashOptions } from './turn.ts';
+import { type StashAdapters, type StashOptions, underLease } from './stash.ts';
 
 export interface Stashed {
   /** A path, or `s3://bucket`. */
@@ -24,10 +24,10 @@ export function stashLedger(
   settings: StashSettings,
   options: StashOptions,
 ): Promise<Stashed> {
-  return inTurn(adapters, settings, options, async (stash) => {
+  return underLease(adapters, settings, options, async (stash) => {
     const where = { archive: stash.archive.location, query: stash.query.location };
     const recipe = await readRecipe(stash.query, settings, true);
-    const source = await ledgerSource(adapters.jobs, stash);
+    const source = await ledgerSource(adapters.jobs, stash, settings);
     const index = await DayIndex.read(stash.query);
     const due = source.days?.length ? dueDays(source, index, dayOf(stash.now)) : [];
     const { heads } = await archiveDays(stash, source, await readHeads(stash, due));

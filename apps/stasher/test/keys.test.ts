@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { sourceView, viewKey, workView } from '@accession/query-api';
 import { isKeySegment } from '@accession/storage';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { doiLink, doiOf } from '../src/doi.ts';
-import { sourceView, viewKey, workView } from '../src/keys.ts';
 
 test.each([
   ['10.1234/AbC', '10.1234/abc'],

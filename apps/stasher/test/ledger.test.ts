@@ -5,6 +5,8 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { readJson, viewsOf, writtenBy } from './files.ts';
 import { at, DAY, dyingAt, newLedger } from './ledger.ts';
 
+const PLAIN_FILES = '-DSTASH_PLAIN_FILES=true';
+
 afterEach(() => vi.useRealTimers());
 
 test('each change gives one event, and other outcomes and dry runs give none', async () => {
@@ -90,11 +92,11 @@ test.each([
   await commit(at('10:30'), [{}], { source: 'other' });
   await stash(at('11:00'));
   await stash(at('11:00', '2026-03-02'), layer);
-  const settled = stashed();
+  const ended = stashed();
 
   forget();
   await stash(at('11:00', '2026-03-02'), layer);
-  expect(settled).toEqual(stashed());
+  expect(ended).toEqual(stashed());
 });
 
 test('a partial day keeps its deposits, and is completed, after the ledger was replaced', async () => {
@@ -188,7 +190,9 @@ test('the stasher alone reads the ledger, and completes an earlier partial day',
   const [first] = await commit(at('10:00', '2016-04-21'), [{}]);
   await stash(at('11:00', '2016-04-21'));
   const [second] = await commit(at('12:00', '2016-04-21'), [{}]);
-  expect(await runApp('stasher', ['daily', '--until', '2016-06-01', '--data', data])).toMatchObject({ status: 0 });
+  expect(await runApp('stasher', ['daily', '--until', '2016-06-01', '--data', data, PLAIN_FILES])).toMatchObject({
+    status: 0,
+  });
   expect(viewsOf(data, '2016-04-21')['']).toEqual([first, second]);
   expect(readJson(data, 'query/index.json').days.map(({ day }) => day)).toEqual(['2016-04-21', '2016-06-01']);
 });
@@ -261,7 +265,7 @@ describe('whatever the clock did', () => {
       await stash(at('11:00', '2016-04-22'));
       ids.push(...(await commit(at('12:00', '2016-04-21'), [{}])));
       for (const command of commands) {
-        expect(await runApp('stasher', [command, '--until', '2016-06-01', '--data', data])).toMatchObject({
+        expect(await runApp('stasher', [command, '--until', '2016-06-01', '--data', data, PLAIN_FILES])).toMatchObject({
           status: 0,
         });
       }

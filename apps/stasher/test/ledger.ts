@@ -10,9 +10,11 @@ import { aJob } from '../../../packages/jobs/test/fixtures.ts';
 import { openBuckets, stasherSettings, stashLedger } from '../src/index.ts';
 import { textsIn } from './files.ts';
 
+/** It writes plain files, which a test can read, unless `common` says otherwise. */
 export async function newLedger(common = {}) {
   const data = temporaryFolder();
-  const settingsWith = (layer) => readSettings(stasherSettings, [{ ACCESSION_DATA: data, ...common, ...layer }]);
+  const settingsWith = (layer) =>
+    readSettings(stasherSettings, [{ ACCESSION_DATA: data, STASH_PLAIN_FILES: 'true', ...common, ...layer }]);
   const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
   const jobs = await openJobStore(settingsWith({}), opening);
   onTestFinished(() => jobs.close());

@@ -19,7 +19,7 @@ export interface Stores {
   readonly links: readonly Link[];
   /** The answer to a SELECT over the catalogue, as SPARQL's JSON. */
   select(query: string): Promise<string>;
-  /** The text of every file, by its key. */
+  /** The text of every file by its key, as a bucket would hold it. */
   files(bucket: 'archive' | 'query'): Promise<Map<string, string>>;
   close(): Promise<void>;
 }

@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto';
 import { isKeySegment } from '@accession/storage';
-import type { Day } from './days.ts';
+
+/** A day in UTC, like `2016-04-21`. Days sort as text. */
+export type Day = string;
 
 export const INDEX_KEY = 'index.json';
+export const SCOPES_KEY = 'scopes.json';
 export const DAYS_PREFIX = 'collected/';
 const VIEW_FILE = 'events.json';
 
@@ -15,10 +18,6 @@ export const DAY_VIEW: View = '';
 
 export function dayPrefix(day: Day): string {
   return `${DAYS_PREFIX}${day}/`;
-}
-
-export function depositsKey(day: Day): string {
-  return `${dayPrefix(day)}deposits.json`;
 }
 
 export function viewKey(day: Day, view: View): string {
@@ -34,9 +33,15 @@ export function outdatedKey(day: Day): string {
   return `${dayPrefix(day)}outdated.json`;
 }
 
-/** The view that a key of this day holds, if it holds one. */
-export function viewAt(day: Day, key: string): View | undefined {
-  return /^((?:sources|works)\/.+\/|)events\.json$/s.exec(key.slice(dayPrefix(day).length))?.[1];
+/** The file that stands for all of a day's views, where they are not plain files. */
+export function packKey(day: Day): string {
+  return `${dayPrefix(day)}events.pack`;
+}
+
+/** The day and the view that a key names, if it names a view. */
+export function placeOf(key: string): { day: Day; view: View } | undefined {
+  const [, day, view] = /^collected\/(\d{4}-\d\d-\d\d)\/((?:sources|works)\/.+\/|)events\.json$/s.exec(key) ?? [];
+  return day === undefined || view === undefined ? undefined : { day, view };
 }
 
 export function sourceView(source: string): View {
@@ -55,7 +60,7 @@ export function isWorkView(view: View): boolean {
 }
 
 export function linkTo(base: string, key: string): string {
-  return `${base}/${key.split('/').map(encodeURIComponent).join('/')}`;
+  return `${base}/${encodeURIComponent(key).replaceAll('%2F', '/')}`;
 }
 
 // A file and a folder cannot share a name.

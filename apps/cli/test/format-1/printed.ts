@@ -1,7 +1,8 @@
 // What a user sees of a store. The same code asks the released program and the present one.
 import { hash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { eventsIn } from '../day-events.ts';
 
 const TRACED = ['1001', '1002', '1004', 'https://library.example.org/authors/kivi', '2', '10', '21'];
 const TRIPLES = 'SELECT ?s ?p ?o { ?s ?p ?o }';
@@ -34,8 +35,5 @@ export function dumpChecksumsOf({ data }, rewrites = {}) {
 }
 
 export function eventsOf({ data }) {
-  const days = join(data, 'query', 'collected');
-  return readdirSync(days)
-    .sort()
-    .flatMap((day) => JSON.parse(readFileSync(join(days, day, 'events.json'), 'utf8')).events);
+  return eventsIn(data);
 }

@@ -1,15 +1,7 @@
-import { json } from 'node:stream/consumers';
-import type { Storage } from '@accession/storage';
+import type { DayEntry } from '@accession/query-api';
 
-export const INDEX_KEY = 'index.json';
-
-/** One day of the query API's index. */
-export interface DayEntry {
-  readonly day: string;
-  readonly 'total-events': number;
-  readonly partial?: true;
-  readonly sources: readonly { readonly source_id: string; readonly 'total-events': number }[];
-}
+// The chart reads the API's index, and not the ledger, so years of days cost one small file.
+export { type DayEntry, INDEX_KEY, readDays } from '@accession/query-api';
 
 export const SPANS = ['month', 'year', 'all'] as const;
 export type Span = (typeof SPANS)[number];
@@ -22,12 +14,6 @@ export interface Period {
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SPAN_DAYS = { month: 30, year: 365 };
-
-/** Oldest first. The index is read, and not the ledger, so years of days cost one small file. */
-export async function readDays(query: Storage): Promise<DayEntry[]> {
-  if (!(await query.readStart(INDEX_KEY, 1))) return [];
-  return ((await json(query.read(INDEX_KEY))) as { days: DayEntry[] }).days;
-}
 
 /** Every day of the span up to today, also the empty ones. More than a year goes by months. */
 export function periodsOf(days: readonly DayEntry[], span: Span, now: Date): Period[] {

@@ -1,15 +1,15 @@
 import type { Scope } from '@accession/publishing';
+import { openView, SCOPES_KEY } from '@accession/query-api';
 import { isKey, type OpenFile, type Storage } from '@accession/storage';
 import { Refusal } from '../refusal.ts';
 import { textOf } from './export-files.ts';
 import { objectIn, storedScope } from './stored-scope.ts';
 
-const SCOPES_KEY = 'scopes.json';
 const DAY_OF_KEY = /^[^/]+\/(\d{4}-\d\d-\d\d)\//;
 const VIEW_OF_WORK = /^(collected\/[^/]+\/works\/)(.+?)((?:\/sources\/[^/]+)?\/[^/]+)$/s;
 const MOST_TRIES = 5;
 
-/** The query API's files, and the scopes that the stasher has recorded for them. */
+/** The query API's files, plain or packed, and the scopes that the stasher has recorded for them. */
 export class QueryFiles {
   readonly #storage: Storage;
   #known: { readonly version: string; readonly scopes: Record<string, unknown> } | undefined;
@@ -27,19 +27,20 @@ export class QueryFiles {
   /** Gives `undefined` alike for a file that is not there, and for one whose scope `admits` refuses. */
   async open(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
     const lowered = withDoiInLowerCase(key);
-    return (await this.#open(key, admits)) ?? (lowered === key ? undefined : this.#open(lowered, admits));
+    const open = async (spelling: string): Promise<OpenFile | undefined> =>
+      isKey(spelling) ? openView(this.#storage, spelling, (stored) => this.#openStored(stored, admits)) : undefined;
+    return (await open(key)) ?? (lowered === key ? undefined : open(lowered));
   }
 
   /**
    * The recorded scope covers what is stored at the same moment, and no earlier or later version. So the file must be
    * the same before and after its scope is read.
    */
-  async #open(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
-    if (!isKey(key)) return undefined;
+  async #openStored(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const before = await this.#storage.open(key);
-      const scope = await this.scopeOf(key).finally(() => before?.close());
       if (!before) return undefined;
+      const scope = await this.scopeOf(key).finally(() => before.close());
       const file = await this.#storage.open(key);
       const isSame = file?.version === before.version;
       if (isSame && admits(scope)) return file;

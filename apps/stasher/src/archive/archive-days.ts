@@ -1,10 +1,12 @@
+// A day's views are built from its archive, so replacing the archive makes them outdated. To keep that true across a
+// crash, `outdated.json` is put into the API before the archive is replaced. Publishing the day removes it again.
+import { outdatedKey } from '@accession/query-api';
 import type { StoredFile } from '@accession/storage';
-import { type Day, isSettled } from '../days.ts';
+import { type Day, isFinal } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
-import { depositsKey, outdatedKey } from '../keys.ts';
 import { DayNotFetched, type DepositSource } from '../sources/deposit-source.ts';
 import type { Stash } from '../stash.ts';
-import { Spool } from './spool.ts';
+import { DepositsWriter } from './archive-file.ts';
 
 export interface ArchivedDay {
   readonly day: Day;
@@ -30,11 +32,11 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
     const wasFinal = archived?.partial === false;
     if (wasFinal && !source.gained?.has(day)) continue;
     stash.signal.throwIfAborted();
-    const spool = await Spool.open(stash.scratch);
+    const deposits = await DepositsWriter.open(stash.scratch, source.isCompressed);
     try {
-      await source.fetch(day, (deposit) => spool.add(deposit), stash);
-      const { total } = spool;
-      const partial = !isSettled(day, stash.now);
+      await source.fetch(day, (deposit) => deposits.add(deposit), stash);
+      const { total } = deposits;
+      const partial = !isFinal(day, stash.now);
       const mayBeIncomplete = source.mayHaveLost(day, stash.now);
       const namesRecords = source.namesRecords === true && total > 0;
       const isSame = archived?.total === total && (!namesRecords || archived.namesRecords === true);
@@ -43,53 +45,34 @@ export async function archiveDays(stash: Stash, source: DepositSource, days: rea
         stash.log.warn(`${day} was final, and is made again since it has gained changes: a clock was wrong`);
       if (mayBeIncomplete && total === 0 && !archived) continue;
 
-      const file = { key: depositsKey(day), content: depositList(spool, { partial, mayBeIncomplete, namesRecords }) };
+      const file = deposits.file(day, { partial, mayBeIncomplete, namesRecords });
       const gainedNothing = source.isAppendOnly && total > 0 && isSame && published?.total === total;
-      if (total === 0 && !published) emptyDays.push(file);
-      else await replaceDay(stash, file, published && !gainedNothing ? outdatedKey(day) : undefined);
+      const otherForm = archived?.key === file.key ? undefined : archived?.key;
+      if (total === 0 && !published && !otherForm) {
+        emptyDays.push(file);
+      } else {
+        await stash.checkLease();
+        if (published && !gainedNothing) await stash.query.write(outdatedKey(day), '{}\n');
+        await stash.archive.write(file.key, file.content);
+        if (otherForm) await stash.archive.remove([otherForm]);
+      }
       const marker = gainedNothing
         ? { published, gainedNothing }
         : { published: undefined, withdrawn: published, isOutdated: isOutdated || published !== undefined };
-      result.heads[index] = { day, archived: { total, partial, digest: undefined }, ...marker };
+      result.heads[index] = { day, archived: { key: file.key, total, partial, digest: undefined }, ...marker };
       result.archived.push({ day, deposits: total, partial });
     } catch (error) {
       if (!(error instanceof DayNotFetched)) throw error;
       result.failures.push(error.message);
       if (error.sourceIsDown) break;
     } finally {
-      await spool.close();
+      await deposits.close();
     }
   }
 
   if (emptyDays.length > 0) {
-    await stash.checkTurn();
+    await stash.checkLease();
     await stash.archive.writeAll(emptyDays);
   }
   return result;
-}
-
-async function replaceDay(stash: Stash, { key, content }: StoredFile, note: string | undefined): Promise<void> {
-  await stash.checkTurn();
-  if (note) await stash.query.write(note, '{}\n');
-  await stash.archive.write(key, content);
-}
-
-async function* depositList(
-  spool: Spool,
-  { partial, mayBeIncomplete, namesRecords }: Record<'partial' | 'mayBeIncomplete' | 'namesRecords', boolean>,
-): AsyncIterable<string | Uint8Array> {
-  const meta = {
-    status: 'ok',
-    'message-type': 'deposit-list',
-    'message-version': '7',
-    total: spool.total,
-    'total-pages': 1,
-    page: 1,
-    ...(partial && { partial }),
-    ...(mayBeIncomplete && { 'may-be-incomplete': true }),
-    ...(namesRecords && { 'names-records': true }),
-  };
-  yield `{"meta":${JSON.stringify(meta)},"deposits":[\n`;
-  if (spool.total > 0) yield* spool.text();
-  yield '\n]}\n';
 }

@@ -1,21 +1,24 @@
 import { text } from 'node:stream/consumers';
+import {
+  DAYS_PREFIX,
+  type DayEntry,
+  dayViewKey,
+  INDEX_KEY,
+  linkTo,
+  openView,
+  sourceOf,
+  sourceView,
+  viewKey,
+} from '@accession/query-api';
 import type { Storage } from '@accession/storage';
 import { type Day, isDay } from '../days.ts';
-import { DAYS_PREFIX, dayViewKey, INDEX_KEY, linkTo, sourceView, viewKey } from '../keys.ts';
-import { type ListHead, readHead, readList } from '../stored-list.ts';
-import { sourceOf } from './event.ts';
+import { readPublishedHead } from '../heads.ts';
+import { type ListHead, readList } from '../stored-list.ts';
 
 export interface DayCounts {
   readonly total: number;
   readonly partial: boolean;
   readonly sources: ReadonlyMap<string, number>;
-}
-
-interface Entry {
-  readonly day: Day;
-  readonly 'total-events': number;
-  readonly partial?: true;
-  readonly sources: readonly { readonly source_id: string; readonly 'total-events': number }[];
 }
 
 /** `index.json`: the API's days, and the sources of each. It is written after the days, and mended from them. */
@@ -53,14 +56,16 @@ export class DayIndex {
   }
 
   /** Counts a day again if its entry is missing or behind, as after a crash just before the index was written. */
-  async mend(day: Day, { total, partial }: ListHead): Promise<void> {
+  async mend(day: Day, { key, total, partial }: ListHead): Promise<void> {
     const entry = this.#days.get(day);
     if (entry?.partial === partial && entry.total === (total ?? entry.total)) return;
     const counts = { total: 0, partial, sources: new Map<string, number>() };
-    await readList(this.#query, dayViewKey(day), 'events', (event) => {
+    const view = await openView(this.#query, dayViewKey(day));
+    if (!view) return;
+    await readList(view.read(0, view.bytes), `${this.#query.location}/${key}`, 'events', (event) => {
       counts.total++;
       countSource(counts.sources, sourceOf(event));
-    });
+    }).finally(() => view.close());
     this.#days.set(day, counts);
   }
 
@@ -68,7 +73,7 @@ export class DayIndex {
   async discover(): Promise<void> {
     if (this.#stored !== undefined) return;
     for (const day of (await this.#query.folders(DAYS_PREFIX)).filter(isDay)) {
-      const head = await readHead(this.#query, dayViewKey(day));
+      const head = await readPublishedHead(this.#query, day);
       if (head) await this.mend(day, head);
     }
   }
@@ -84,7 +89,7 @@ export class DayIndex {
 
   #parse(stored: string): void {
     try {
-      for (const entry of JSON.parse(stored).days as Entry[]) {
+      for (const entry of JSON.parse(stored).days as DayEntry[]) {
         const sources = new Map(entry.sources.map((source) => [source.source_id, source['total-events']]));
         this.#days.set(entry.day, { total: entry['total-events'], partial: entry.partial === true, sources });
       }
@@ -100,7 +105,7 @@ export function countSource(sources: Map<string, number>, source: string | undef
   if (source !== undefined) sources.set(source, (sources.get(source) ?? 0) + 1);
 }
 
-function entryOf(day: Day, { total, partial, sources }: DayCounts, urlBase: string): Entry & { url: string } {
+function entryOf(day: Day, { total, partial, sources }: DayCounts, urlBase: string): DayEntry & { url: string } {
   return {
     day,
     'total-events': total,

@@ -1,9 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { covers, EVERYTHING, type Scope } from '@accession/publishing';
+import { SCOPES_KEY } from '@accession/query-api';
 import type { Storage } from '@accession/storage';
 import type { Day } from '../days.ts';
-
-const SCOPES_KEY = 'scopes.json';
 
 interface Contents {
   days: Record<Day, Scope>;

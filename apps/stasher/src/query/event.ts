@@ -1,16 +1,8 @@
+import { type Event, linkTo, sourceOf, sourceView, type View, viewKey, workView } from '@accession/query-api';
 import type { Day } from '../days.ts';
 import { doiOf } from '../doi.ts';
-import { linkTo, sourceView, type View, viewKey, workView } from '../keys.ts';
 import { isFromLedger, type NamedRecord } from '../sources/ledger.ts';
 import type { Recipe } from './recipe.ts';
-
-export interface Event {
-  /** As JSON. */
-  readonly text: string;
-  readonly source: string | undefined;
-  /** The DOI that it is about. */
-  readonly work: string | undefined;
-}
 
 export function eventOf(deposit: Record<string, unknown>, day: Day, recipe: Recipe): Event {
   const source = sourceOf(deposit);
@@ -19,8 +11,9 @@ export function eventOf(deposit: Record<string, unknown>, day: Day, recipe: Reci
   const mayBeHidden = recipe.hidesMarcDois && isFromLedger(deposit) && record?.format !== 'rdf';
   const object = mayBeHidden && doiOf(deposit.obj_id) ? record?.iri : deposit.obj_id;
   const work = doiOf(object);
-  const link = (view: View): string => linkTo(recipe.urlBase, viewKey(day, view));
-  const ofWork = recipe.isWalkable && work !== undefined ? workView(work) : undefined;
+  const link = (to: View): string => linkTo(recipe.urlBase, viewKey(day, to));
+  const view = work === undefined ? undefined : workView(work);
+  const ofWork = recipe.isWalkable ? view : undefined;
   const text = JSON.stringify({
     id: deposit.id,
     message_action: deposit.message_action ?? 'add',
@@ -37,14 +30,9 @@ export function eventOf(deposit: Record<string, unknown>, day: Day, recipe: Reci
     work_url: ofWork && link(ofWork),
     work_source_url: ofWork && source !== undefined ? link(ofWork + sourceView(source)) : undefined,
   });
-  return { text, source, work };
+  return { text, source, work: view };
 }
 
 function recordLink({ recordBase }: Recipe, { source, id }: NamedRecord): string {
   return `${recordBase}records/${[source, id].map((name) => encodeURIComponent(name.toWellFormed())).join('/')}`;
-}
-
-/** Of a deposit or an event. */
-export function sourceOf({ source_id: source }: Record<string, unknown>): string | undefined {
-  return typeof source === 'string' || typeof source === 'number' ? String(source) : undefined;
 }

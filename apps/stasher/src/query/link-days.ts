@@ -1,12 +1,11 @@
+import { DAY_VIEW, LINKS_START, linksAndListStart, packKey, viewKey } from '@accession/query-api';
 import type { Storage, StoredFile } from '@accession/storage';
 import type { Day } from '../days.ts';
-import { viewKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
 import type { DayScopes } from './day-scopes.ts';
 import { chainedViews, neighboursIn } from './neighbours.ts';
 import { digestOf, type Recipe } from './recipe.ts';
-import { LINKS_START, linksAndListStart } from './view-file.ts';
 
 const FIRST_LINE_BYTES = 16 * 1024;
 
@@ -17,11 +16,11 @@ export async function linkDays(
   { index, scopes }: { index: DayIndex; scopes: DayScopes },
   days: readonly Day[],
 ): Promise<void> {
-  const linked = { ...recipe, neighbours: neighboursIn(index) };
+  const neighbours = neighboursIn(index);
   const due = days
     .map((day) => {
       const views = chainedViews(index, day);
-      return { day, views, digest: digestOf(views.map((view) => [view, linked.neighbours(day, view)])) };
+      return { day, views, digest: digestOf(views.map((view) => [view, neighbours(day, view)])) };
     })
     .filter(({ day, digest }) => scopes.linksOf(day) !== digest);
   if (due.length === 0) return;
@@ -30,14 +29,19 @@ export async function linkDays(
     for (const { day, views } of due) {
       for (const view of views) {
         stash.signal.throwIfAborted();
-        const file = await withLinks(stash.query, viewKey(day, view), linksAndListStart(linked, day, view));
-        if (file) yield file;
+        const links = linksAndListStart(recipe.urlBase, day, view, neighbours(day, view));
+        // A pack begins like the day's own view. The views of its sources get their links when they are served.
+        const keys = [viewKey(day, view), ...(recipe.isPacked && view === DAY_VIEW ? [packKey(day)] : [])];
+        for (const key of keys) {
+          const file = await withLinks(stash.query, key, links);
+          if (file) yield file;
+        }
       }
     }
   }
 
   for (const { day } of due) scopes.setLinks(day, undefined);
-  await stash.checkTurn();
+  await stash.checkLease();
   await scopes.save();
   await stash.query.writeAll(corrected());
   for (const { day, digest } of due) scopes.setLinks(day, digest);

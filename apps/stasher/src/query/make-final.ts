@@ -1,19 +1,17 @@
+import { partialMark } from '@accession/query-api';
 import type { DayHeads } from '../heads.ts';
-import { dayViewKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import type { Recipe } from './recipe.ts';
-import { partialMark } from './view-file.ts';
 
 /**
- * Makes final a day that has gained nothing since it was published, by taking the mark out of its own view.
- * That is far quicker than sorting its events again. Tells whether the day was such a one.
+ * Makes final a day that has gained nothing since it was published, by taking `partial` out of its marker.
+ * That is far quicker than building the day again. Gives false, and does nothing, for any other day.
  */
-export async function settleDay(stash: Stash, recipe: Recipe, heads: DayHeads): Promise<boolean> {
-  const digest = heads.published?.digest;
-  if (!heads.gainedNothing || !digest?.startsWith(recipe.digest)) return false;
+export async function makeFinal(stash: Stash, recipe: Recipe, heads: DayHeads): Promise<boolean> {
+  const { key, digest } = heads.published ?? {};
+  if (!heads.gainedNothing || !key || !digest?.startsWith(recipe.textDigest)) return false;
 
-  const key = dayViewKey(heads.day);
-  await stash.checkTurn();
+  await stash.checkLease();
   await stash.query.write(key, without(partialMark(digest), stash.query.read(key)));
   return true;
 }

@@ -1,12 +1,6 @@
+import { DAY_VIEW, type Neighbours, sourceView, type View } from '@accession/query-api';
 import type { Day } from '../days.ts';
-import { DAY_VIEW, sourceView, type View } from '../keys.ts';
 import type { DayIndex } from './day-index.ts';
-
-/** The nearest days that have the same view. */
-export interface Neighbours {
-  readonly previous: Day | undefined;
-  readonly next: Day | undefined;
-}
 
 export type FindNeighbours = (day: Day, view: View) => Neighbours;
 

@@ -1,7 +1,7 @@
 import { covers } from '@accession/publishing';
+import { DAYS_PREFIX, packKey } from '@accession/query-api';
 import { type Day, isDay } from '../days.ts';
 import { type DayHeads, readHeads } from '../heads.ts';
-import { DAYS_PREFIX } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
 import type { DayScopes } from './day-scopes.ts';
@@ -32,6 +32,9 @@ export async function findOutdatedDays(
       index.delete(day);
     } else if (covers(recipe.scope, scopes.scopeOf(day))) {
       await index.mend(day, published);
+      if (!recipe.isPacked && published.key === packKey(day)) {
+        stash.log.warn(`${day} gets no plain files, since the archive lacks it: archive it again`);
+      }
     } else {
       // These files may be the only copy of the day, so they stay. Their scope keeps them closed.
       index.delete(day);

@@ -1,15 +1,25 @@
+// One run over the API takes these steps, and the next run makes good whichever of them a crash cuts short:
+//
+// 1. Find the days that are due: those with no valid marker, and those that were made by another recipe.
+// 2. Widen their scopes in `scopes.json`, so that no file is served too widely while old and new ones are mixed.
+// 3. Write each day, and then `index.json`.
+// 4. Correct the links between the days.
+// 5. State the new scopes and recipes in `scopes.json`.
+//
+// An API of Lagotto's deposits that never had a `publish.yaml` has no `scopes.json`, and takes only steps 1 and 3.
+
+import { DAY_VIEW, outdatedKey, packKey } from '@accession/query-api';
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
-import { DAY_VIEW, outdatedKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
 import type { DayIndex } from './day-index.ts';
 import type { DayScopes } from './day-scopes.ts';
 import { linkDays } from './link-days.ts';
+import { makeFinal } from './make-final.ts';
 import { neighboursIn } from './neighbours.ts';
 import { findOutdatedDays } from './outdated-days.ts';
 import { publishDay, removeViews } from './publish-day.ts';
 import type { Recipe } from './recipe.ts';
-import { settleDay } from './settle-day.ts';
 import { type LinkedRecipe, viewFilesOf } from './view-file.ts';
 
 export interface PublishedDay {
@@ -64,7 +74,7 @@ async function writeWithinScope(
 
   for (const day of due.keys()) scopes.beginDay(day, recipe, held.has(day));
   scopes.beginIndex([recipe.scope, ...index.days.map((day) => scopes.scopeOf(day))]);
-  await stash.checkTurn();
+  await stash.checkLease();
   await scopes.save();
 
   const done = await writeDays(stash, recipe, index, { ...work, due: [...due.values()] });
@@ -73,7 +83,7 @@ async function writeWithinScope(
   for (const day of current) scopes.endDay(day, recipe);
   scopes.endIndex(recipe.scope);
   if (recipe.isWalkable) await linkDays(stash, recipe, { index, scopes }, current);
-  await stash.checkTurn();
+  await stash.checkLease();
   await scopes.save();
   return done;
 }
@@ -105,13 +115,13 @@ async function writeDays(
     stash.signal.throwIfAborted();
     const known = index.get(heads.day);
     const { files, ...counts } =
-      known && (await settleDay(stash, recipe, heads))
+      known && (await makeFinal(stash, recipe, heads))
         ? { ...known, partial: false, files: 1 }
         : await publishDay(stash, recipe, heads);
     index.set(heads.day, counts);
     done.push({ day: heads.day, events: counts.total, files, partial: counts.partial });
   }
-  await stash.checkTurn();
+  await stash.checkLease();
   await index.save(recipe.urlBase);
   return done.sort((a, b) => a.day.localeCompare(b.day));
 }
@@ -120,7 +130,7 @@ function isEmpty({ archived }: DayHeads): boolean {
   return archived?.total === 0 && !archived.partial;
 }
 
-// After a long pause there are hundreds of these, so they are written together.
+// After a long pause there are hundreds of these, so they are written together. They are too small to need a pack.
 async function publishEmptyDays(
   stash: Stash,
   recipe: LinkedRecipe,
@@ -129,8 +139,9 @@ async function publishEmptyDays(
 ): Promise<PublishedDay[]> {
   if (days.length === 0) return [];
   for (const { day } of days) await removeViews(stash, day, (view) => view !== DAY_VIEW);
-  await stash.checkTurn();
+  await stash.checkLease();
   await stash.query.writeAll(days.map(({ day }) => viewFilesOf(day, recipe)({ view: DAY_VIEW, total: 0, events: [] })));
+  await stash.query.remove(days.map(({ day }) => packKey(day)));
   await stash.query.remove(days.map(({ day }) => outdatedKey(day)));
   for (const { day } of days) index.set(day, { total: 0, partial: false, sources: new Map() });
   return days.map(({ day }) => ({ day, events: 0, files: 1, partial: false }));

@@ -2,13 +2,13 @@ import { hash } from 'node:crypto';
 import { UsageError } from '@accession/config';
 import { hasSource, hidesTag, readPublishing, type Scope } from '@accession/publishing';
 import type { Storage } from '@accession/storage';
-import type { QuerySettings } from '../settings.ts';
+import type { StashSettings } from '../settings.ts';
 import { DayScopes } from './day-scopes.ts';
 
 /** The fields that a MARC record's DOI may come from. The ledger does not say which one it was. */
 const DOI_TAGS = ['017', '024', '856'];
 
-/** How one run makes its days. */
+/** All that decides how a run turns deposits into files. A day that was made by another recipe is made again. */
 export interface Recipe {
   /** Goes before a link to a file of the API. */
   readonly urlBase: string;
@@ -20,6 +20,10 @@ export interface Recipe {
   readonly scope: Scope;
   /** Lagotto's API has none, unless it was ever made under a `publish.yaml`. */
   readonly scopes: DayScopes | undefined;
+  /** Each day is one pack, from which the dashboard answers for all of its views. */
+  readonly isPacked: boolean;
+  /** The same for two recipes that give every view the same text. */
+  readonly textDigest: string;
   /** The same for two recipes that make the same files. */
   readonly digest: string;
   shows(source: string | undefined): boolean;
@@ -27,7 +31,7 @@ export interface Recipe {
 
 export class WrongPublishFile extends UsageError {}
 
-export async function readRecipe(query: Storage, settings: QuerySettings, fromLedger: boolean): Promise<Recipe> {
+export async function readRecipe(query: Storage, settings: StashSettings, fromLedger: boolean): Promise<Recipe> {
   const { URL_BASE, EXCLUDE_SOURCES = [] } = settings;
   const { file, scope } = await readPublishing(settings).catch((error) => {
     throw error instanceof UsageError ? new WrongPublishFile(error.message) : error;
@@ -41,11 +45,15 @@ export async function readRecipe(query: Storage, settings: QuerySettings, fromLe
   };
   if (!fromLedger && !file && !scopes.isStored) {
     const shows = (source: string | undefined): boolean => source === undefined || !EXCLUDE_SOURCES.includes(source);
-    return { ...form, scope, scopes: undefined, digest: digestOf([URL_BASE, EXCLUDE_SOURCES]), shows };
+    const digest = digestOf([URL_BASE, EXCLUDE_SOURCES]);
+    return { ...form, scope, scopes: undefined, isPacked: false, textDigest: digest, digest, shows };
   }
   const shows = (source: string | undefined): boolean =>
     source === undefined ? scope.sources === 'all' : hasSource(scope, source);
-  return { ...form, scope, scopes, digest: digestOf([form, scope.sources, scope.except]), shows };
+  const isPacked = fromLedger && !settings.STASH_PLAIN_FILES && !settings.QUERY_S3_BUCKET;
+  const textDigest = digestOf([form, scope.sources, scope.except]);
+  const digest = isPacked ? `${textDigest}-packed` : textDigest;
+  return { ...form, scope, scopes, isPacked, textDigest, digest, shows };
 }
 
 export function digestOf(value: unknown): string {

@@ -1,8 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
-import { DAY_VIEW, sourceView, type View, workView } from '../keys.ts';
-import { BETWEEN_ITEMS } from '../stored-list.ts';
-import type { Event } from './event.ts';
+import { BETWEEN_ITEMS, DAY_VIEW, type Event, sourceView, type View } from '@accession/query-api';
 
 const MOST_HELD_CHARACTERS = 4 * 1024 * 1024;
 const MOST_EVENTS_IN_PIECE = 500;
@@ -34,14 +32,9 @@ export class ViewSorter {
     this.#database = database;
   }
 
-  get total(): number {
-    return this.#total;
-  }
-
-  add({ text, source, work }: Event): void {
+  add({ text, source, work: ofWork }: Event): void {
     this.#total++;
     const ofSource = source === undefined ? undefined : this.#sourceView(source);
-    const ofWork = work === undefined ? undefined : workView(work);
     this.#hold(DAY_VIEW, text);
     if (ofSource) this.#hold(ofSource, text);
     if (ofWork) this.#hold(ofWork, text);
@@ -59,7 +52,7 @@ export class ViewSorter {
     return this.#database.get('SELECT 1 FROM pieces WHERE view = ?', view) !== undefined;
   }
 
-  /** The views, but for the day's own, that hold an event past that many of the day's first. */
+  /** The views of sources and works that hold an event which is not among the day's first `events`. */
   async *viewsPast(events: number): AsyncIterable<[view: View, total: number]> {
     for (let after = DAY_VIEW; ; await setImmediate()) {
       const page = this.#database.all<[View, number]>(

@@ -1,12 +1,11 @@
-import type { Storage } from '@accession/storage';
 import type { Day } from '../days.ts';
-import { depositsKey } from '../keys.ts';
 import type { Stash } from '../stash.ts';
-import { readHead, readList } from '../stored-list.ts';
 
 export interface DepositSource {
   /** Its deposits keep their text and their order, so a day with no more of them than before is the same. */
   readonly isAppendOnly: boolean;
+  /** Whether its days are archived with gzip. */
+  readonly isCompressed: boolean;
   /** Its deposits have a `record`. A day that was archived without gains them when it is next fetched. */
   readonly namesRecords?: boolean;
   /** Whether it may already have deleted some of that day's deposits. */
@@ -27,7 +26,7 @@ export interface DepositSource {
 /** Gives the source for one run. */
 export type OpenSource = (stash: Stash) => Promise<DepositSource>;
 
-/** It costs that day. Other days are still fetched, unless the source is down, and still published. */
+/** One day could not be fetched. The others are still fetched, unless the source is down, and still published. */
 export class DayNotFetched extends Error {
   override readonly name = 'DayNotFetched';
   readonly sourceIsDown: boolean;
@@ -36,13 +35,4 @@ export class DayNotFetched extends Error {
     super(`${day} is not archived${sourceIsDown ? ', and no later day was tried' : ''}: ${reason}`);
     this.sourceIsDown = sourceIsDown;
   }
-}
-
-/** Hands over each deposit that the archive holds of the day, if it holds any. */
-export async function readArchived(
-  archive: Storage,
-  day: Day,
-  take: (deposit: Record<string, unknown>, text: string) => void,
-): Promise<void> {
-  if (await readHead(archive, depositsKey(day))) await readList(archive, depositsKey(day), 'deposits', take);
 }

@@ -1,7 +1,8 @@
 import { type Database, openScratchDatabase } from '@accession/disk';
+import { readArchived } from '../archive/archive-file.ts';
 import { addDays, type Day, startOf } from '../days.ts';
 import type { Stash } from '../stash.ts';
-import { DayNotFetched, type DepositSource, readArchived } from './deposit-source.ts';
+import { DayNotFetched, type DepositSource } from './deposit-source.ts';
 import { type Deposit, depositOf, fetchPage, type LagottoAccess } from './lagotto-page.ts';
 
 const KEPT_FOR_DAYS = 7;
@@ -13,6 +14,7 @@ type TakeNew = (deposits: readonly Deposit[]) => number;
 export function lagottoSource(lagotto: LagottoAccess): DepositSource {
   return {
     isAppendOnly: false,
+    isCompressed: false,
     mayHaveLost: (day, now) => now > startOf(addDays(day, KEPT_FOR_DAYS)),
     async fetch(day, take, stash) {
       const seen = await openScratchDatabase(

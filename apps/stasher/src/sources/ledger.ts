@@ -1,9 +1,11 @@
 import { type FeedChange, findFollower, type JobStore, jobIri, saveFollower } from '@accession/jobs';
 import { recordIri } from '@accession/records';
+import { readArchived } from '../archive/archive-file.ts';
 import type { Day } from '../days.ts';
 import { doiLink } from '../doi.ts';
+import type { StashSettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
-import { type DepositSource, readArchived } from './deposit-source.ts';
+import type { DepositSource } from './deposit-source.ts';
 
 /** The first and the last position in the feed of each day's changes. Other days' lie between them only if a clock was wrong. */
 type DaySpans = Record<Day, readonly [first: number, last: number]>;
@@ -21,7 +23,11 @@ const RELATIONS = { created: 'creates', updated: 'updates', deleted: 'deletes', 
  * Follows the feed for one run. A change belongs to the day of its commit, by whatever clock. So it is the feed's new
  * changes, and not the date, that say which days must be made again.
  */
-export async function ledgerSource(jobs: JobStore, { archive, signal }: Stash): Promise<DepositSource> {
+export async function ledgerSource(
+  jobs: JobStore,
+  { archive, signal }: Stash,
+  settings: StashSettings,
+): Promise<DepositSource> {
   const name = `stasher for ${archive.location}`;
   const { position: reached = 0, state } = (await findFollower<DaySpans>(jobs, name)) ?? {};
   const spans = { ...state };
@@ -36,6 +42,7 @@ export async function ledgerSource(jobs: JobStore, { archive, signal }: Stash): 
 
   return {
     isAppendOnly: true,
+    isCompressed: !settings.STASH_PLAIN_FILES && !settings.ARCHIVE_S3_BUCKET,
     namesRecords: true,
     mayHaveLost: () => false,
     days: Object.keys(spans),
