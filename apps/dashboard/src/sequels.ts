@@ -16,8 +16,8 @@ import {
   laterJobs,
   liftedGuards,
   nameOf,
+  type PredecessorLink,
   requestOf,
-  type Sequel,
 } from '@accession/jobs';
 import { readProfile } from '@accession/sources';
 import type { Upload } from '@accession/uploads';
@@ -80,7 +80,11 @@ export async function reapplyAsPreviewed(dashboard: Dashboard, preview: Job): Pr
 async function reapply(
   { jobs, settings }: Dashboard,
   { id, source }: Job,
-  { dryRun, allow, changed }: Pick<Job, 'dryRun'> & Pick<Sequel, 'changed'> & { readonly allow: readonly Guard[] },
+  {
+    dryRun,
+    allow,
+    changed,
+  }: Pick<Job, 'dryRun'> & Pick<PredecessorLink, 'changed'> & { readonly allow: readonly Guard[] },
 ): Promise<string> {
   const profile = (await readProfile(settings.ACCESSION_DATA, source))?.stored;
   const origin = { kind: 'reapply', allow, profile, follows: id, changed } as const;

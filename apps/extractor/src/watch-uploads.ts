@@ -1,11 +1,11 @@
-import { changedSince, sourceKey, sourceMeant } from '@accession/decisions';
+import { changedSince, sourceKey } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
-import { isForCatalogue, type JobRequest, liftedGuards, type Sequel } from '@accession/jobs';
+import { isForCatalogue, type JobRequest, liftedGuards, type PredecessorLink } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { whySourceWaits } from '@accession/sources';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { fingerprintOf } from './queueing/fingerprint.ts';
-import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
+import { type QueueingAdapters, type QueueingSettings, queueDelivery, sourceNamed } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 import { pathBelow, whyRefused, withDefaults } from './request.ts';
 import { underProfile } from './under-profile.ts';
@@ -38,10 +38,10 @@ export async function watchUploads(
       paths: [path],
       isPartial: upload.partial,
     });
-    const sequel = { follows: upload.follows, changed: await changeBefore(upload, wanted) };
-    const request = sequel.changed ? { ...wanted, dryRun: true } : wanted;
+    const predecessor = { follows: upload.follows, changed: await changeBefore(upload, wanted) };
+    const request = predecessor.changed ? { ...wanted, dryRun: true } : wanted;
     const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
-    const delivery = { path, request, fingerprint, sequel, again: upload.again, jobId: upload.id, inboxPath };
+    const delivery = { path, request, fingerprint, predecessor, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
     return { job: job.id, repeat };
   };
@@ -49,13 +49,13 @@ export async function watchUploads(
   const changeBefore = async (
     { follows, unlessChanged }: Upload,
     { profile }: JobRequest,
-  ): Promise<Sequel['changed']> => {
+  ): Promise<PredecessorLink['changed']> => {
     const seen = unlessChanged && follows ? await adapters.jobs.get(follows) : undefined;
     return seen && changedSince(seen, await adapters.jobs.list({ source: seen.source, target: seen.target }), profile);
   };
 
   const mustWait = async (upload: Upload): Promise<boolean> => {
-    const source = sourceMeant(upload.source, await adapters.jobs.sources());
+    const source = await sourceNamed(adapters.jobs, upload.source);
     const reason = await whySourceWaits(adapters.jobs, settings.ACCESSION_DATA, source, asked.target);
     if (reason && reason !== told.get(upload.id)) log.error({ delivery: upload.name }, `it waits: ${reason}`);
     if (reason) told.set(upload.id, reason);

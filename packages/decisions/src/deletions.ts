@@ -1,7 +1,7 @@
 /* Deletions that come without a record: from a header, from a list, or from the job itself. */
 import type { Incoming, LedgerRow } from '@accession/jobs';
 import { deletion, nothingToDelete } from './decide.ts';
-import { deliveredText, type Known, keeping } from './known.ts';
+import { deliveredText, type Known, savingUnedited } from './known.ts';
 import { ambiguity } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 
@@ -21,5 +21,5 @@ export function decideDeletion(incoming: IncomingDeletion, matches: readonly Kno
     text === null
       ? { ...skippedRow(incoming, 'nothingToDelete', 'it was never loaded, and is no longer kept'), format, id, keys }
       : { ...deletion(incoming, { ...known, text: deliveredText(known) }), before: text };
-  return incoming.kind === 'withdrawal' ? { ...row, reason: incoming.reason } : keeping(row, known);
+  return incoming.kind === 'withdrawal' ? { ...row, reason: incoming.reason } : savingUnedited(row, known);
 }

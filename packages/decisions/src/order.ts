@@ -79,5 +79,5 @@ export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {
 export function confirmedRow(row: LedgerRow, laterJob: string): LedgerRow {
   const reason = `conflict: job ${shortId(laterJob)} has confirmed it since, so it is left alone`;
   if (isChange(row.status)) return abandoned(row, 'rejected', reason);
-  return row.keeps ? { ...abandoned(row, 'skipped', reason), because: 'superseded' } : row;
+  return row.savesUnedited ? { ...abandoned(row, 'skipped', reason), because: 'superseded' } : row;
 }

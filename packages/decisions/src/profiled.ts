@@ -7,7 +7,7 @@ import type { ChangeStatus, Edit, Edited, LedgerRow } from '@accession/jobs';
 import { areSameKeys, type MarcRecord, type MatchKeys, recordText } from '@accession/records';
 
 import { decide, type Held, IDENTICAL, type IncomingRecord, keysAfter, objection, type Rules } from './decide.ts';
-import { deliveredText, type Known, keeping } from './known.ts';
+import { deliveredText, type Known, savingUnedited } from './known.ts';
 import { marcIn, matching } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
@@ -43,10 +43,10 @@ export function decideDelivered(
 
 function decideMarc(rules: Rules, delivered: IncomingRecord, matches: readonly Candidate[]): LedgerRow {
   const known = matches[0]?.known;
-  if (matches.length > 1 || (!rules.edit && !known?.kept)) return decide(rules, delivered, matches);
+  if (matches.length > 1 || (!rules.edit && !known?.unedited)) return decide(rules, delivered, matches);
 
   const incoming = known ? { ...delivered, record: { ...delivered.record, id: known.id } } : delivered;
-  const withheld = known?.kept?.withheld;
+  const withheld = known?.unedited?.withheld;
   // A withheld version is no work to protect, but an older one must not take its place.
   const onlyStale = { ...rules, allow: [...rules.allow, 'conflicts' as const] };
   const stale = withheld && objection(onlyStale, incoming, { ...known, text: withheld.text });
@@ -54,8 +54,8 @@ function decideMarc(rules: Rules, delivered: IncomingRecord, matches: readonly C
 
   const held = known?.text === null ? undefined : matches[0];
   const row = decide(rules, incoming, held ? [held] : []);
-  if (row.status === 'deleted') return keeping({ ...row, before: known?.text ?? undefined }, known);
-  if (row.because === 'nothingToDelete') return keeping(row, known);
+  if (row.status === 'deleted') return savingUnedited({ ...row, before: known?.text ?? undefined }, known);
+  if (row.because === 'nothingToDelete') return savingUnedited(row, known);
   if (row.status === 'rejected' || row.because === 'stale') return row;
 
   const text = row.after ?? held?.text ?? incoming.record.text;
@@ -90,14 +90,18 @@ export function passedRow(
   const after = edited.record === version.record ? version.text : textOf(edited.record);
   const hasNewKeys = !areSameKeys(keys, known?.keys);
   const common = { keys, notes: [...incoming.notes, ...edited.notes], trail: edited.trail };
-  const kept = { delivered: after === version.text ? undefined : version.text };
+  const unedited = { delivered: after === version.text ? undefined : version.text };
   if (before === undefined)
-    return keeping(Object.assign(rowFor(incoming, 'created', null), common, { after }), known, kept);
+    return savingUnedited(Object.assign(rowFor(incoming, 'created', null), common, { after }), known, unedited);
   if (after === before && !hasNewKeys)
-    return keeping({ ...skippedRow(incoming, 'identical', IDENTICAL), ...common }, known, kept);
+    return savingUnedited({ ...skippedRow(incoming, 'identical', IDENTICAL), ...common }, known, unedited);
   const reason = after === before ? 'only what it is found by is new' : null;
   const keysBefore = hasNewKeys ? known?.keys : undefined;
-  return keeping({ ...rowFor(incoming, 'updated', reason), ...common, before, after, keysBefore }, known, kept);
+  return savingUnedited(
+    { ...rowFor(incoming, 'updated', reason), ...common, before, after, keysBefore },
+    known,
+    unedited,
+  );
 }
 
 /** The row of a record that the profile keeps out. Its held version stays as it is. */
@@ -108,8 +112,8 @@ export function stoppedRow(
   stopped: Stopped,
 ): LedgerRow {
   const withheld = { text: version.text, fault: stopped.fault, keys: { ...version.keys, base: undefined } };
-  const delivered = known?.text === null ? undefined : known?.kept?.delivered;
-  return keeping({ ...refusedRow(incoming, stopped), keys: version.keys }, known, { delivered, withheld });
+  const delivered = known?.text === null ? undefined : known?.unedited?.delivered;
+  return savingUnedited({ ...refusedRow(incoming, stopped), keys: version.keys }, known, { delivered, withheld });
 }
 
 /** The row of a record for an outside system, of which nothing is kept. */
@@ -120,7 +124,7 @@ export function rowToSend(incoming: IncomingRecord, status: ChangeStatus, edit: 
   if (!edited) return { ...row, after: text };
   if (edited.kind !== 'edited') return refusedRow(incoming, edited);
   const notes = [...row.notes, ...edited.notes];
-  return { ...row, notes, trail: edited.trail, after: textOf(edited.record), kept: { delivered: text } };
+  return { ...row, notes, trail: edited.trail, after: textOf(edited.record), unedited: { delivered: text } };
 }
 
 function refusedRow(incoming: IncomingRecord, { kind, reason, trail }: Stopped): LedgerRow {

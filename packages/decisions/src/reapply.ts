@@ -8,7 +8,7 @@ import {
   recordFromText,
 } from '@accession/records';
 import { IDENTICAL, type IncomingRecord, type Rules } from './decide.ts';
-import { deliveredText, type Known, keeping, newestText } from './known.ts';
+import { deliveredText, type Known, newestText, savingUnedited } from './known.ts';
 import { marcIn } from './matching.ts';
 import { editOf, passedRow, stoppedRow } from './profiled.ts';
 import { skippedRow } from './rows.ts';
@@ -28,7 +28,7 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
   if (edited.kind === 'edited') return passedRow(incoming, known, { text, record, keys }, edited);
 
   const stopped = stoppedRow(incoming, known, { text, keys }, edited);
-  const { withheld } = stopped.kept ?? known.kept ?? {};
+  const { withheld } = stopped.unedited ?? known.unedited ?? {};
   if (edited.kind === 'skipped') {
     if (known.text === null) return stopped;
     const { because, ...row } = stopped;
@@ -38,7 +38,7 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
   const earlier = known.text === null ? undefined : deliveredText(known);
   const again = earlier !== undefined && editOf(rules, marcIn({ text: earlier }));
   if (again && again.kind === 'edited') {
-    const { keeps, kept, keptBefore, ...row } = passedRow(
+    const { savesUnedited, unedited, uneditedBefore, ...row } = passedRow(
       asIncoming(visit, earlier),
       known,
       { text: earlier, keys },
@@ -46,9 +46,9 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
     );
     const reason = `the held version was edited; a newer one is not loaded: ${edited.reason}`;
     const delivered = row.after === earlier ? undefined : earlier;
-    if (row.status === 'updated') return keeping({ ...row, reason }, known, { delivered, withheld });
+    if (row.status === 'updated') return savingUnedited({ ...row, reason }, known, { delivered, withheld });
   }
-  if (edited.fault !== known.kept?.withheld?.fault) return stopped;
+  if (edited.fault !== known.unedited?.withheld?.fault) return stopped;
   const { original, ...row } = stopped;
   return { ...row, status: 'skipped', because: 'rule', reason: `rejected before, and still so: ${edited.reason}` };
 }
@@ -56,14 +56,14 @@ export function decideReapplication(rules: Rules, visit: Reapplication, known: K
 function keysOf(
   { base, profile }: Rules,
   visit: Reapplication,
-  { text, keys, kept }: Known,
+  { text, keys, unedited }: Known,
   record: MarcRecord,
 ): MatchKeys {
   const match = visit.match ?? keys.match;
   return {
     match,
     numbers: numbersToKeep({ match, numbers: numberKeysOf(record, profile?.id) }),
-    oai: kept?.withheld?.keys.oai ?? keys.oai,
+    oai: unedited?.withheld?.keys.oai ?? keys.oai,
     base: text === null ? base : keys.base,
   };
 }

@@ -1,20 +1,20 @@
-import { isChange, type Kept, type LedgerRow, type Reversal } from '@accession/jobs';
+import { isChange, type LedgerRow, type Reversal, type UneditedTexts } from '@accession/jobs';
 import { areSameKeys, describe, keysOfText, recordFromText } from '@accession/records';
-import { isSameWithheld, type Known, keeping } from './known.ts';
+import { isSameWithheld, type Known, savingUnedited } from './known.ts';
 
 /** What takes an outcome's effect back. It keeps the sequence number and the position of that outcome. */
 export function reversalOf(row: LedgerRow): Reversal {
   const { sequence, position, format, id, before, after, keys, keysBefore = keys } = row;
   if (format === null || id === null) throw new TypeError('a change names its record');
   const versions = { from: after ?? null, to: before ?? null, fromKeys: keys, toKeys: keysBefore };
-  const kept = row.keeps && { from: row.kept, to: row.keptBefore };
-  return { kind: 'reversal', sequence, position, key: { format, id }, ...versions, kept };
+  const unedited = row.savesUnedited && { from: row.unedited, to: row.uneditedBefore };
+  return { kind: 'reversal', sequence, position, key: { format, id }, ...versions, unedited };
 }
 
 /** What taking a record from one version to another does, given what its source has under its id. */
 export function decideReversal(reversal: Reversal, known: Known | undefined): LedgerRow {
-  const { sequence, position, key, from, to, kept } = reversal;
-  if (kept && from === null && to === null) {
+  const { sequence, position, key, from, to, unedited } = reversal;
+  if (unedited && from === null && to === null) {
     const reason = 'the job did not change it in the catalogue, so only the version kept for reapply is taken back';
     const row = {
       sequence,
@@ -25,16 +25,19 @@ export function decideReversal(reversal: Reversal, known: Known | undefined): Le
       because: known?.text ? 'identical' : 'nothingToDelete',
       reason,
     } as const;
-    return keeping(row, known, keptAgain(kept, known?.kept));
+    return savingUnedited(row, known, uneditedAfterUndo(unedited, known?.unedited));
   }
   const row = changeBack(reversal, known);
-  return kept && isChange(row.status)
-    ? keeping(row, known, { ...keptAgain(kept, known?.kept), delivered: kept.to?.delivered })
+  return unedited && isChange(row.status)
+    ? savingUnedited(row, known, { ...uneditedAfterUndo(unedited, known?.unedited), delivered: unedited.to?.delivered })
     : row;
 }
 
 /** What a later job has kept since stays. */
-function keptAgain({ from, to }: NonNullable<Reversal['kept']>, now: Kept | undefined): Kept {
+function uneditedAfterUndo(
+  { from, to }: NonNullable<Reversal['unedited']>,
+  now: UneditedTexts | undefined,
+): UneditedTexts {
   return {
     delivered: (now?.delivered === from?.delivered ? to : now)?.delivered,
     withheld: (isSameWithheld(now?.withheld, from?.withheld) ? to : now)?.withheld,
@@ -42,9 +45,9 @@ function keptAgain({ from, to }: NonNullable<Reversal['kept']>, now: Kept | unde
 }
 
 function changeBack(reversal: Reversal, known: Known | undefined): LedgerRow {
-  const { sequence, position, key, from, to, fromKeys, toKeys, kept } = reversal;
+  const { sequence, position, key, from, to, fromKeys, toKeys, unedited } = reversal;
   const [text, held] = [to ?? from, known?.text ?? null];
-  const delivered = (kept ? (to === null ? kept.from : kept.to) : known?.kept)?.delivered ?? text;
+  const delivered = (unedited ? (to === null ? unedited.from : unedited.to) : known?.unedited)?.delivered ?? text;
   const row = { sequence, position, ...key, notes: [], ...(delivered && describe(recordFromText(key, delivered))) };
   if (text === null) return { ...row, status: 'rejected', reason: 'its versions have been pruned' };
   // A change that gave a record only other keys has the same text on both sides.

@@ -69,7 +69,7 @@ export function rowWithoutTarget(job: Job, incoming: Incoming): LedgerRow | unde
 /** What a planned change becomes when it did not go as planned. The record is kept, to be delivered again. */
 export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', reason: string): LedgerRow {
   const { format, id, syntax } = planned;
-  const after = planned.after === undefined ? undefined : (planned.kept?.delivered ?? planned.after);
+  const after = planned.after === undefined ? undefined : (planned.unedited?.delivered ?? planned.after);
   const original = after !== undefined && format && originalOf(recordFromText({ format, id: id ?? '' }, after), syntax);
   return {
     ...abandoned(planned, status, reason),
@@ -79,6 +79,6 @@ export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', rea
 
 /** The same without the record, which is not even read. */
 export function abandoned(planned: LedgerRow, status: Status, reason: string): LedgerRow {
-  const { keysBefore, syntax, because, keeps, withdraws, ...outcome } = withoutTexts(planned);
+  const { keysBefore, syntax, because, savesUnedited, withdraws, ...outcome } = withoutTexts(planned);
   return { ...outcome, status, reason, notes: planned.notes.filter(({ kind }) => kind !== 'values-removed') };
 }

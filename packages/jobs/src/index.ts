@@ -1,9 +1,9 @@
+export { failUnread, hasDeadReader } from './dead-readers.ts';
 export type { Feed, FeedChange, FeedRange } from './feed.ts';
 export { watchFinishedJobs } from './finished-jobs.ts';
 export * from './followers.ts';
 export { type Format1Origin, originFromFormat1 } from './format-1.ts';
 export * from './item.ts';
-export type { Kept, KeptRecords, KeyLookup, Withheld } from './kept.ts';
 export * from './last-export.ts';
 export { Lease, leaseSettings } from './lease.ts';
 export * from './lease-names.ts';
@@ -19,4 +19,4 @@ export { openSqliteJobStore } from './sqlite/sqlite-job-store.ts';
 export * from './store.ts';
 export * from './summary.ts';
 export * from './target.ts';
-export { failUnread, hasDeadReader } from './unread.ts';
+export type { KeyLookup, UneditedStore, UneditedTexts, Withheld } from './unedited.ts';

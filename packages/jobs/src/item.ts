@@ -1,6 +1,6 @@
 import type { Kind, MatchKeys, Note, Original, PackedRecord, RecordKey } from '@accession/records';
-import type { Kept } from './kept.ts';
 import type { MessageHeaders, Position, SkipReason } from './model/outcome.ts';
+import type { UneditedTexts } from './unedited.ts';
 
 /** One record of a delivery, on its way from the extractor to the importer. */
 export type Item = { readonly sequence: number; readonly position: Position } & (
@@ -37,7 +37,7 @@ export interface Reversal {
   readonly fromKeys?: MatchKeys | undefined;
   readonly toKeys?: MatchKeys | undefined;
   /** Set where what is kept goes back too. */
-  readonly kept?: { readonly from: Kept | undefined; readonly to: Kept | undefined } | undefined;
+  readonly unedited?: { readonly from: UneditedTexts | undefined; readonly to: UneditedTexts | undefined } | undefined;
 }
 
 /** Something that a job does to a record which its source has, held or withheld. */

@@ -78,8 +78,8 @@ export interface Ledger {
   marks(source?: string): Promise<Map<string, SourceMarks>>;
   /** The outcomes that the chunk with this step has, or is planned to have. */
   outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]>;
-  /** Drops a finished job's versions, except each `after` that `keeps`. Its rejected records stay. */
-  dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void>;
+  /** Drops a finished job's versions, except each `after` that `isCurrent`. Its rejected records stay. */
+  dropVersions(job: string, isCurrent: (outcome: Outcome) => boolean): Promise<void>;
 }
 
 export function chunkId({ job, part, chunk }: Omit<ChunkTurn, 'holder'>): string {

@@ -1,8 +1,8 @@
 import type { Feed } from './feed.ts';
-import type { KeptRecords } from './kept.ts';
 import type { Ledger } from './ledger.ts';
 import type { Job, Priority } from './model/job.ts';
 import type { Receipts } from './receipts.ts';
+import type { UneditedStore } from './unedited.ts';
 
 /** The jobs themselves, without their outcomes. */
 export interface Jobs {
@@ -24,7 +24,7 @@ export interface JobStore extends Jobs {
   readonly location: string;
   readonly ledger: Ledger;
   readonly feed: Feed;
-  readonly kept: KeptRecords;
+  readonly unedited: UneditedStore;
   readonly receipts: Receipts;
   readonly leases: StoredLeases;
   readonly facts: Facts;

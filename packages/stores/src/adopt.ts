@@ -85,13 +85,13 @@ async function record(
   for await (const batch of batches) {
     const found = await catalogue.find(source, batch);
     // What the job store has kept of such a record belongs to another version.
-    const kept = await jobs.kept.get(
+    const unedited = await jobs.unedited.get(
       source,
       batch.map(({ id }) => id),
     );
     const rows = batch.map((difference, index) => ({
       ...rowOf(difference, job.counts.read + index + 1),
-      ...(kept.has(difference.id) && { keeps: true as const, keptBefore: kept.get(difference.id) }),
+      ...(unedited.has(difference.id) && { savesUnedited: true as const, uneditedBefore: unedited.get(difference.id) }),
       keys: found[index]?.[0]?.keys ?? difference.keys,
     }));
     const plan = { ...turnOf({ job, part }, holder), source, dryRun: false, rows, step: ++step };

@@ -63,9 +63,9 @@ export class Uploads {
   }
 
   /** Hands in the bytes of a preview or a repeat once more, to be loaded. Asking twice gives the same upload. */
-  load(earlier: Upload, sequel: Pick<Upload, 'follows' | 'unlessChanged'> = {}): Promise<Upload> {
+  load(earlier: Upload, predecessor: Pick<Upload, 'follows' | 'unlessChanged'> = {}): Promise<Upload> {
     const { follows, unlessChanged, ...request } = earlier;
-    return this.addKept(this.pathOf(earlier), { ...request, ...sequel, dryRun: false, again: true }, earlier.id);
+    return this.addKept(this.pathOf(earlier), { ...request, ...predecessor, dryRun: false, again: true }, earlier.id);
   }
 
   /** Hands in a file that is in the inbox already. Asking twice on the same occasion gives the same upload. */

@@ -5,7 +5,7 @@ import { describePosition, type LedgerRow, type Outcome, withoutTexts } from '@a
 export type ShownOutcome = Outcome & { readonly difference?: Difference };
 
 export function shown(row: LedgerRow): ShownOutcome {
-  const { keys, keysBefore, syntax, keeps, withdraws, trail, ...outcome } = withoutTexts(row);
+  const { keys, keysBefore, syntax, savesUnedited, withdraws, trail, ...outcome } = withoutTexts(row);
   const difference = differenceOf(row);
   return { ...outcome, ...(difference && { difference }) };
 }

@@ -27,7 +27,7 @@ export async function fieldsFor(
     after === undefined ? undefined : { version, lines: fieldsOf({ ...row, after }, delimiter) };
   if (row.after !== undefined) return fields('loaded', row.after);
   if (row.before !== undefined) return fields('deleted', row.before);
-  if (row.kept?.withheld) return fields('delivered', row.kept.withheld.text);
+  if (row.unedited?.withheld) return fields('delivered', row.unedited.withheld.text);
   return row.original ? fields('delivered', await deliveredText(row)) : fields('held', await heldText(jobs, job, row));
 }
 

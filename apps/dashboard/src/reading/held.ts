@@ -3,9 +3,9 @@ import {
   type HistoryRow,
   isChange,
   type JobStore,
-  type Kept,
   type LedgerRow,
   searchName,
+  type UneditedTexts,
 } from '@accession/jobs';
 import { receiptsOfRecord, type ShownReceipt, type SourcedKey } from '@accession/outgoing';
 import { describe, recordFromText } from '@accession/records';
@@ -16,7 +16,7 @@ import { type NamedJob, named } from './jobs.ts';
 import { briefCatchUp } from './search.ts';
 
 /** A record that the catalogue holds, with all that is known of it. */
-export interface Held extends SourcedKey, Kept {
+export interface Held extends SourcedKey, UneditedTexts {
   /** Its last change, with the held text as `after`. */
   readonly row: LedgerRow;
   readonly job: NamedJob | undefined;
@@ -39,7 +39,7 @@ export async function findHeld({ jobs, catalogue, search }: Dashboard, key: Sour
   const receipts = await receiptsOfRecord(jobs, key);
   return {
     ...key,
-    ...(format === 'marc' && (await jobs.kept.get(source, [id])).get(id)),
+    ...(format === 'marc' && (await jobs.unedited.get(source, [id])).get(id)),
     row: { ...last.row, ...(after && describe(recordFromText(key, after))), after },
     job: job && (await named(jobs, job)),
     committedAt: last.committedAt,

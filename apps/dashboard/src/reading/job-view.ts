@@ -7,11 +7,11 @@ import {
   type JobStore,
   type Ledger,
   laterJobs,
+  type PredecessorLink,
+  predecessorLinkOf,
   type Repeat,
   requestOf,
-  type Sequel,
   STOPPED_BY_GUARD,
-  sequelOf,
 } from '@accession/jobs';
 import { readProfile, SourceWaits } from '@accession/sources';
 import type { Dashboard } from '../dashboard.ts';
@@ -36,7 +36,7 @@ export interface JobView {
   /** The upload that is to load it, until that has its job. */
   readonly waitingLoad: string | undefined;
   /** Of a preview. */
-  readonly changed: Sequel['changed'];
+  readonly changed: PredecessorLink['changed'];
 }
 
 /** How a conflict's reason ends, now and in store format 1. */
@@ -46,7 +46,7 @@ export async function viewOf(dashboard: Dashboard, job: NamedJob): Promise<JobVi
   const { jobs, uploads } = dashboard;
   const later = await laterJobs(jobs, job);
   const sequels = sequelsAmong(dashboard, later, job);
-  const sequel = sequels.findLast((other) => !other.dryRun || sequelOf(other).changed);
+  const sequel = sequels.findLast((other) => !other.dryRun || predecessorLinkOf(other).changed);
   const isOver = isFinished(job);
   return {
     job,
@@ -66,10 +66,10 @@ export async function viewOf(dashboard: Dashboard, job: NamedJob): Promise<JobVi
 /** A load that store format 1 made is known only by its id. */
 export function sequelsAmong({ uploads }: Dashboard, later: readonly Job[], { id }: Job): Job[] {
   const load = uploads.loadIdOf(id);
-  return later.filter((other) => sequelOf(other).follows === id || other.id === load);
+  return later.filter((other) => predecessorLinkOf(other).follows === id || other.id === load);
 }
 
-export async function whatHasChanged({ jobs, settings }: Dashboard, job: Job): Promise<Sequel['changed']> {
+export async function whatHasChanged({ jobs, settings }: Dashboard, job: Job): Promise<PredecessorLink['changed']> {
   try {
     const profile = await readProfile(settings.ACCESSION_DATA, job.source);
     return changedSince(job, await jobs.list({ source: job.source, target: job.target }), profile?.stored);

@@ -51,7 +51,7 @@ async function* newestOfAll(stores: Stores, source: string): AsyncIterable<{ id:
     given.add(id);
     yield* newestOf(stores, source, id, text);
   }
-  for await (const id of stores.jobs.kept.withheld(source)) if (!given.has(id)) yield* newestOf(stores, source, id);
+  for await (const id of stores.jobs.unedited.withheld(source)) if (!given.has(id)) yield* newestOf(stores, source, id);
 }
 
 async function* newestOf(
@@ -60,7 +60,7 @@ async function* newestOf(
   id: string,
   held?: string,
 ): AsyncIterable<{ id: string; text: string }> {
-  const { withheld, delivered } = (await jobs.kept.get(source, [id])).get(id) ?? {};
+  const { withheld, delivered } = (await jobs.unedited.get(source, [id])).get(id) ?? {};
   const text = withheld?.text ?? delivered ?? held ?? (await catalogue.get(source, [{ format: 'marc', id }]))[0];
   if (text) yield { id, text };
 }

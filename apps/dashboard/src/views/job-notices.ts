@@ -5,8 +5,8 @@ import {
   entriesOf,
   isFinished,
   type Job,
+  predecessorLinkOf,
   requestOf,
-  sequelOf,
   undoneBy,
 } from '@accession/jobs';
 import { UPLOAD_KEPT_DAYS } from '@accession/uploads';
@@ -54,7 +54,7 @@ export function jobNotices(view: JobView): Html {
 
 function onChange({ job, changed, sequel, waitingLoad, canLoad }: JobView): Remark {
   if (sequel || waitingLoad) return false;
-  const { changed: before, follows = '' } = sequelOf(job);
+  const { changed: before, follows = '' } = predecessorLinkOf(job);
   if (before) {
     return html`${CHANGED[before]} since <a href="${jobUrl(follows)}">the job that you saw</a>, so nothing was loaded.
       This is a new preview: check it before you load it.`;

@@ -12,10 +12,10 @@ import {
   Lease,
   NO_CONTENTS,
   newJob,
+  type PredecessorLink,
   queueingLease,
   queueOf,
   requestOf,
-  type Sequel,
 } from '@accession/jobs';
 import { requireKeys } from '@accession/sources';
 import { earlierJob, goesOnWith, type Queued } from './earlier-job.ts';
@@ -36,7 +36,7 @@ export interface Delivery {
   readonly again: boolean;
   /** The id for its job. If that job is there already, it is the one that is resumed or given, whatever its state. */
   readonly jobId?: string;
-  readonly sequel?: Sequel;
+  readonly predecessor?: PredecessorLink;
   /** Where it lies below `inbox/`, if it is taken from there. */
   readonly inboxPath?: string | undefined;
   /** Set where it is one of a folder's files, which nobody has put in order. */
@@ -94,7 +94,7 @@ export async function queueDelivery(
   }
 }
 
-async function sourceNamed(jobs: JobStore, name: string): Promise<string> {
+export async function sourceNamed(jobs: JobStore, name: string): Promise<string> {
   const isKnown = (await jobs.list({ source: name, real: true, last: 1 })).length > 0;
   return isKnown ? name : sourceMeant(name, await jobs.sources());
 }
@@ -128,7 +128,7 @@ async function originOf(delivery: Delivery, settings: QueueingSettings): Promise
     inbox: inboxPath && (await inboxIdentity(settings.ACCESSION_DATA)),
     maxRecordBytes: settings.MAX_RECORD_BYTES,
     ...{ replace, complete, allow, encoding, profile },
-    ...delivery.sequel,
+    ...delivery.predecessor,
     ...NO_CONTENTS,
   };
 }

@@ -59,7 +59,7 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
         going.add(record);
       }
       requirePassed(job, absence, going, await earlierJobs(stores.jobs, job));
-      if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.kept.mayHold(job.source))) return;
+      if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.unedited.mayHold(job.source))) return;
     }
 
     const mayForget = allow.includes('deletions') || !whyIncomplete(job, { absent: 0, blind });

@@ -126,7 +126,7 @@ export function catalogueTarget(
 /** What an undo has still to take back. */
 async function* reversalsLeft(jobs: JobStore, { parts, operation }: Job, undone: string): AsyncIterable<Reversal> {
   const after = parts[operation]?.highest ?? 0;
-  const statuses = (await jobs.get(undone))?.keptOnly ? undefined : CHANGES;
+  const statuses = (await jobs.get(undone))?.uneditedOnly ? undefined : CHANGES;
   for await (const row of jobs.ledger.rows(undone, { statuses, after })) if (hasEffect(row)) yield reversalOf(row);
 }
 

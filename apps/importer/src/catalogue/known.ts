@@ -1,6 +1,6 @@
 import type { Catalogue, Lookup } from '@accession/catalogue';
 import type { Known } from '@accession/decisions';
-import type { JobStore, Kept, KeyLookup } from '@accession/jobs';
+import type { JobStore, KeyLookup, UneditedTexts } from '@accession/jobs';
 import type { RecordKey } from '@accession/records';
 
 export interface Stores {
@@ -16,38 +16,38 @@ const AT_ONCE = 100;
 export class KnownRecords {
   readonly #stores: Stores;
   readonly #source: string;
-  readonly #keepsAny: boolean;
+  readonly #hasUnedited: boolean;
 
   /** It holds until the source's next commit. */
   static async of(stores: Stores, source: string): Promise<KnownRecords> {
-    return new KnownRecords(stores, source, await stores.jobs.kept.mayHold(source));
+    return new KnownRecords(stores, source, await stores.jobs.unedited.mayHold(source));
   }
 
-  private constructor(stores: Stores, source: string, keepsAny: boolean) {
+  private constructor(stores: Stores, source: string, hasUnedited: boolean) {
     this.#stores = stores;
     this.#source = source;
-    this.#keepsAny = keepsAny;
+    this.#hasUnedited = hasUnedited;
   }
 
   async find(lookups: readonly Lookup[]): Promise<Known[][]> {
     if (lookups.length === 0) return [];
     const { catalogue, jobs } = this.#stores;
     const held: Known[][] = await catalogue.find(this.#source, lookups);
-    if (!this.#keepsAny) return held;
+    if (!this.#hasUnedited) return held;
     const byKey = lookups.filter((lookup): lookup is KeyLookup => 'by' in lookup);
-    const withheld = (await jobs.kept.findWithheld(this.#source, byKey)).values();
+    const withheld = (await jobs.unedited.findWithheld(this.#source, byKey)).values();
     const others = lookups.map((lookup, index) => {
       const ids: string[] =
         'by' in lookup ? (withheld.next().value ?? []) : lookup.format === 'marc' ? [lookup.id] : [];
       return ids.filter((id) => !held[index]?.some((record) => record.id === id));
     });
-    const kept = await jobs.kept.get(this.#source, [...held.flat().map(({ id }) => id), ...others.flat()]);
+    const unedited = await jobs.unedited.get(this.#source, [...held.flat().map(({ id }) => id), ...others.flat()]);
     // A withheld version may have other keys than the held one.
-    const keys = others.flat().flatMap((id) => (kept.has(id) ? { format: 'marc' as const, id } : []));
+    const keys = others.flat().flatMap((id) => (unedited.has(id) ? { format: 'marc' as const, id } : []));
     const heldToo = new Map((await catalogue.find(this.#source, keys)).flat().map((record) => [record.id, record]));
     return held.map((records, index) =>
-      [...records, ...(others[index] ?? []).flatMap((id) => heldToo.get(id) ?? onlyWithheld(id, kept.get(id)))].map(
-        (record) => (record.format === 'marc' ? { ...record, kept: kept.get(record.id) } : record),
+      [...records, ...(others[index] ?? []).flatMap((id) => heldToo.get(id) ?? onlyWithheld(id, unedited.get(id)))].map(
+        (record) => (record.format === 'marc' ? { ...record, unedited: unedited.get(record.id) } : record),
       ),
     );
   }
@@ -56,30 +56,32 @@ export class KnownRecords {
   async areTaken(ids: readonly string[]): Promise<boolean[]> {
     const { catalogue, jobs } = this.#stores;
     const texts = await catalogue.get(this.#source, ids.map(marcKey));
-    const kept = this.#keepsAny ? await jobs.kept.get(this.#source, ids) : undefined;
-    return ids.map((id, index) => texts[index] !== null || kept?.get(id)?.withheld !== undefined);
+    const unedited = this.#hasUnedited ? await jobs.unedited.get(this.#source, ids) : undefined;
+    return ids.map((id, index) => texts[index] !== null || unedited?.get(id)?.withheld !== undefined);
   }
 
   /** The held records, and then those that are only withheld. It gives at least once each that is there throughout. */
   async *all(): AsyncIterable<Known> {
     const { catalogue, jobs } = this.#stores;
     for await (const page of pagesOf(catalogue.records({ source: this.#source }))) {
-      const ids = this.#keepsAny ? page.map(({ id }) => id) : [];
-      const kept = await jobs.kept.get(this.#source, ids);
-      yield* page.map((record) => (record.format === 'marc' ? { ...record, kept: kept.get(record.id) } : record));
+      const ids = this.#hasUnedited ? page.map(({ id }) => id) : [];
+      const unedited = await jobs.unedited.get(this.#source, ids);
+      yield* page.map((record) =>
+        record.format === 'marc' ? { ...record, unedited: unedited.get(record.id) } : record,
+      );
     }
-    for await (const ids of pagesOf(jobs.kept.withheld(this.#source))) {
-      const [texts, kept] = [
+    for await (const ids of pagesOf(jobs.unedited.withheld(this.#source))) {
+      const [texts, unedited] = [
         await catalogue.get(this.#source, ids.map(marcKey)),
-        await jobs.kept.get(this.#source, ids),
+        await jobs.unedited.get(this.#source, ids),
       ];
-      yield* ids.flatMap((id, index) => (texts[index] === null ? onlyWithheld(id, kept.get(id)) : []));
+      yield* ids.flatMap((id, index) => (texts[index] === null ? onlyWithheld(id, unedited.get(id)) : []));
     }
   }
 }
 
-function onlyWithheld(id: string, kept: Kept | undefined): Known[] {
-  return kept?.withheld ? [{ ...marcKey(id), text: null, keys: kept.withheld.keys, kept }] : [];
+function onlyWithheld(id: string, unedited: UneditedTexts | undefined): Known[] {
+  return unedited?.withheld ? [{ ...marcKey(id), text: null, keys: unedited.withheld.keys, unedited }] : [];
 }
 
 function marcKey(id: string): RecordKey {

@@ -45,7 +45,7 @@ export async function expectedRows(
     const found = await firstFound(known, lookups);
     const others = await othersFound(known, records, found);
     const allFound = found.map((own, index) => [...own, ...(others[index] ?? [])]);
-    for (const { text, kept } of allFound.flat()) bytes += (text ?? kept?.withheld?.text)?.length ?? 0;
+    for (const { text, unedited } of allFound.flat()) bytes += (text ?? unedited?.withheld?.text)?.length ?? 0;
     const decided = records.map((record, index) => decideOne(rules, record, found[index] ?? [], others[index] ?? []));
     await giveFreeIds(known, records, allFound, decided);
     for (const [index, row] of decided.entries()) {
@@ -150,8 +150,8 @@ async function giveFreeIds(
   const isNew = (row: LedgerRow, index: number): boolean =>
     records[index]?.kind === 'record' &&
     row.format === 'marc' &&
-    (row.status === 'created' || row.kept?.withheld !== undefined) &&
-    !(found[index]?.some(({ id }) => id === row.id) && (row.keptBefore || row.status !== 'created'));
+    (row.status === 'created' || row.unedited?.withheld !== undefined) &&
+    !(found[index]?.some(({ id }) => id === row.id) && (row.uneditedBefore || row.status !== 'created'));
   const fresh = [...rows.entries()].filter(([index, row]) => isNew(row, index));
   const areTaken = await known.areTaken(fresh.map(([, { id }]) => id ?? ''));
   for (const [index, row] of fresh.filter((_, at) => areTaken[at])) {

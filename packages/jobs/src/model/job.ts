@@ -61,14 +61,14 @@ export const NO_CONTENTS: Contents = {
 };
 
 /** Of a job that was asked for on the page of another. */
-export interface Sequel {
+export interface PredecessorLink {
   /** That job: a preview, one that a guard stopped, or the one that a delivery repeats. */
   readonly follows?: string | undefined;
   /** A load was asked for, and it is a dry run instead, because this had changed since that job. */
   readonly changed?: 'source' | 'profile' | undefined;
 }
 
-export interface DeliveryOrigin extends DeliveryOptions, Contents, Sequel {
+export interface DeliveryOrigin extends DeliveryOptions, Contents, PredecessorLink {
   readonly kind: 'delivery';
   /** The name of its file. */
   readonly name: string;
@@ -88,16 +88,16 @@ export type Origin =
   /** From the ledger: the changes of that job, taken back. */
   | { readonly kind: 'undo'; readonly job: string }
   /** From the catalogue: all that the source holds, to be put through this profile. */
-  | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'> & Sequel)
+  | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'> & PredecessorLink)
   /** From the catalogue: all that the source holds, to be deleted. */
   | { readonly kind: 'removal' }
   /** From the catalogue: what it holds that the ledger did not know. */
   | { readonly kind: 'adoption' }
   /**
-   * From another program, which made the job and sends its messages. That program has `settled` some records itself,
-   * and they never come. The `details` are for the target.
+   * From another program, which made the job and sends its messages. `handledBySender` counts the records that
+   * it has dealt with itself, which never come as messages. The `details` are for the target.
    */
-  | { readonly kind: 'request'; readonly settled: number; readonly details: unknown };
+  | { readonly kind: 'request'; readonly handledBySender: number; readonly details: unknown };
 
 /** The records of a job that have one operation, and so one queue. Only a request can have more than one part. */
 export interface Part {
@@ -148,7 +148,7 @@ export interface Job extends Task {
   readonly queueing?: QueueingProgress | undefined;
   readonly counts: Counts;
   /** How many of its records left the catalogue as it was, and changed what is kept as delivered. */
-  readonly keptOnly?: number | undefined;
+  readonly uneditedOnly?: number | undefined;
   readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
   /** In a dry run, what each step of its profile did. */
@@ -190,7 +190,7 @@ export function requestOf({ source, target, priority, operation, dryRun, origin 
   return { source, target, priority, operation, dryRun, replace, complete, allow, encoding, profile };
 }
 
-export function sequelOf({ origin }: Job): Sequel {
+export function predecessorLinkOf({ origin }: Job): PredecessorLink {
   return origin.kind === 'delivery' || origin.kind === 'reapply' ? origin : {};
 }
 
@@ -205,5 +205,5 @@ export function changeCount({ counts }: Job): number {
 
 /** How many of its outcomes an undo has to take back. */
 export function effectCount(job: Job): number {
-  return changeCount(job) + (job.keptOnly ?? 0);
+  return changeCount(job) + (job.uneditedOnly ?? 0);
 }

@@ -1,5 +1,5 @@
 import type { Format, MarcSyntax, MatchKeys, Note, Original, Place } from '@accession/records';
-import type { Kept } from '../kept.ts';
+import type { UneditedTexts } from '../unedited.ts';
 import type { RuleTrail } from './profile.ts';
 
 export const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected', 'unknown'] as const;
@@ -67,8 +67,8 @@ export interface Outcome {
   readonly keysBefore?: MatchKeys;
   /** The one that a planned MARC record came in, should its target reject it. */
   readonly syntax?: MarcSyntax;
-  /** Its commit puts `kept` in the place of `keptBefore`, where either may be nothing. */
-  readonly keeps?: true;
+  /** Its commit puts `unedited` in the place of `uneditedBefore`, where either may be nothing. */
+  readonly savesUnedited?: true;
   /** A rule has skipped it, so its held version is to go once the job's other records are loaded. */
   readonly withdraws?: true;
   /** Only a dry run notes this. */
@@ -89,17 +89,17 @@ export interface LedgerRow extends Outcome {
   readonly after?: string;
   /** For a rejected or unknown record, what to deliver again. */
   readonly original?: Original;
-  readonly kept?: Kept;
-  readonly keptBefore?: Kept;
+  readonly unedited?: UneditedTexts;
+  readonly uneditedBefore?: UneditedTexts;
 }
 
-export function withoutTexts({ before, after, original, kept, keptBefore, ...outcome }: LedgerRow): Outcome {
+export function withoutTexts({ before, after, original, unedited, uneditedBefore, ...outcome }: LedgerRow): Outcome {
   return outcome;
 }
 
 /** Whether it changes its target, or what is kept. */
-export function hasEffect({ status, keeps }: Outcome): boolean {
-  return isChange(status) || keeps === true;
+export function hasEffect({ status, savesUnedited }: Outcome): boolean {
+  return isChange(status) || savesUnedited === true;
 }
 
 export function isChange(status: Status): status is ChangeStatus {

@@ -172,17 +172,17 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
   checkTurn(job, turn);
   const counts = { ...job.counts, read: job.counts.read + outcomes.length };
   const [skippedBecause, notes] = [{ ...job.skippedBecause }, { ...job.notes }];
-  let { keptOnly } = job;
+  let { uneditedOnly } = job;
   let highest = job.parts[turn.part]?.highest ?? 0;
   for (const outcome of outcomes) {
     highest = Math.max(highest, outcome.sequence);
     counts[outcome.status] += 1;
-    if (outcome.keeps && !isChange(outcome.status)) keptOnly = (keptOnly ?? 0) + 1;
+    if (outcome.savesUnedited && !isChange(outcome.status)) uneditedOnly = (uneditedOnly ?? 0) + 1;
     if (outcome.because) skippedBecause[outcome.because] = (skippedBecause[outcome.because] ?? 0) + 1;
     for (const { kind, count = 1 } of outcome.notes) notes[kind] = (notes[kind] ?? 0) + count;
   }
   const tallies = tallied(job.tallies, outcomes);
-  const committed = { ...(failure ? fail(job, failure) : job), counts, keptOnly, skippedBecause, notes, tallies };
+  const committed = { ...(failure ? fail(job, failure) : job), counts, uneditedOnly, skippedBecause, notes, tallies };
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 
@@ -210,8 +210,8 @@ export function isFinished(job: Job): boolean {
 
 /** How many of its records have no outcome yet, if the job says how many it has. */
 export function outstanding(job: Job): number | null {
-  const settled = job.origin.kind === 'request' ? job.origin.settled : 0;
-  return job.total === null ? null : Math.max(0, job.total - job.counts.read - settled);
+  const handledBySender = job.origin.kind === 'request' ? job.origin.handledBySender : 0;
+  return job.total === null ? null : Math.max(0, job.total - job.counts.read - handledBySender);
 }
 
 /** Its messages are not all sent yet, whether or not it was aborted meanwhile. */

@@ -75,9 +75,9 @@ async function carryOverPlans(store: Store, job: Job, steps: Map<string, number>
     if (await store.isOvertaken()) return;
     if (neverLoaded) await change(neverLoaded, { $unset: { outcomes: 1, texts: 1 } });
     if (!inDoubt?.outcomes) continue;
-    const kept = await connection.retryWhileAway(() => processes.findOne({ _id: inDoubt._id }));
+    const stored = await connection.retryWhileAway(() => processes.findOne({ _id: inDoubt._id }));
     const hasStep = isForCatalogue(job) && countChanges(await packer.unpack(inDoubt.outcomes), job.dryRun) > 0;
     const step = hasStep ? (steps.get(job.source) ?? 0) + 1 : undefined;
-    await change(inDoubt, { $set: { step, progress: kept ? JSON.stringify(kept.process) : undefined } });
+    await change(inDoubt, { $set: { step, progress: stored ? JSON.stringify(stored.process) : undefined } });
   }
 }

@@ -9,10 +9,10 @@ import type { JobDocuments } from './job-documents.ts';
 import { migrateFromFormat1 } from './migration.ts';
 import { MongoFacts } from './mongo-facts.ts';
 import { MongoFeed } from './mongo-feed.ts';
-import { MongoKept } from './mongo-kept.ts';
 import { MongoLeases } from './mongo-leases.ts';
 import { MongoLedger } from './mongo-ledger.ts';
 import { MongoReceipts } from './mongo-receipts.ts';
+import { MongoUnedited } from './mongo-unedited.ts';
 import { RowPacker } from './packed-rows.ts';
 
 const FORMAT_VERSION = 2;
@@ -43,11 +43,16 @@ export async function openMongoJobStore(
     const leases = new MongoLeases(connection);
     const packer = new RowPacker(connection);
     const reader = new ChunkReader(connection, packer);
-    const kept = new MongoKept(connection, packer);
+    const unedited = new MongoUnedited(connection, packer);
     const receipts = new MongoReceipts(connection);
 
     const { identity = '', migratingFrom } = await stateFormat(connection, location);
-    await Promise.all([jobs.makeIndexes(), makeLedgerIndexes(connection), kept.makeIndexes(), receipts.makeIndexes()]);
+    await Promise.all([
+      jobs.makeIndexes(),
+      makeLedgerIndexes(connection),
+      unedited.makeIndexes(),
+      receipts.makeIndexes(),
+    ]);
     if (migratingFrom) {
       const isOvertaken = async (): Promise<boolean> => !(await stateFormat(connection, location)).migratingFrom;
       await migrateFromFormat1({ connection, jobs, packer, isOvertaken }, opening);
@@ -58,8 +63,8 @@ export async function openMongoJobStore(
     return {
       identity,
       location,
-      ledger: new MongoLedger(connection, jobs, reader, packer, kept),
-      kept,
+      ledger: new MongoLedger(connection, jobs, reader, packer, unedited),
+      unedited,
       feed: new MongoFeed(reader, packer),
       receipts,
       leases,

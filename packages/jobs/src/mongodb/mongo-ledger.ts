@@ -24,7 +24,7 @@ import { type ChunkDocument, type CommittedChunk, LEDGER, type Place, stemOf } f
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
-import type { MongoKept } from './mongo-kept.ts';
+import type { MongoUnedited } from './mongo-unedited.ts';
 import type { RowPacker } from './packed-rows.ts';
 
 export class MongoLedger implements Ledger {
@@ -33,17 +33,23 @@ export class MongoLedger implements Ledger {
   readonly #jobs: JobDocuments;
   readonly #reader: ChunkReader;
   readonly #packer: RowPacker;
-  readonly #kept: MongoKept;
+  readonly #unedited: MongoUnedited;
   /** The last commit that this process has seen. While it is the only importer, that spares it a read. */
   #last: Place | undefined;
 
-  constructor(connection: Connection, jobs: JobDocuments, reader: ChunkReader, packer: RowPacker, kept: MongoKept) {
+  constructor(
+    connection: Connection,
+    jobs: JobDocuments,
+    reader: ChunkReader,
+    packer: RowPacker,
+    unedited: MongoUnedited,
+  ) {
     this.#connection = connection;
     this.#chunks = connection.collection(LEDGER);
     this.#jobs = jobs;
     this.#reader = reader;
     this.#packer = packer;
-    this.#kept = kept;
+    this.#unedited = unedited;
   }
 
   async claim(id: string, part: Operation, holder: string): Promise<Claim> {
@@ -88,7 +94,7 @@ export class MongoLedger implements Ledger {
 
   async commit(plan: Plan, result: LoadResult): Promise<Job> {
     const fields = await this.#resultFields(plan, result);
-    if (plan.step !== undefined) await this.#kept.write(plan.source, plan.step, result.rows);
+    if (plan.step !== undefined) await this.#unedited.write(plan.source, plan.step, result.rows);
     for (let isNumbered = false; !isNumbered; ) {
       const last = this.#last ?? (await this.#reader.lastPlace());
       const place = { commit: last.commit + 1, position: last.position + fields.changes };
@@ -135,15 +141,15 @@ export class MongoLedger implements Ledger {
     return chunk ? this.#packer.unpack(chunk.outcomes) : [];
   }
 
-  async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
+  async dropVersions(job: string, isCurrent: (outcome: Outcome) => boolean): Promise<void> {
     for await (const chunk of this.#reader.committed({ job }, 'first', true)) {
       const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
       const left = rows.map((row) => ({
         ...withoutTexts(row),
         original: row.original,
-        after: keeps(row) ? row.after : undefined,
+        after: isCurrent(row) ? row.after : undefined,
       }));
-      if (!differIn(rows, left, 'before', 'after', 'kept', 'keptBefore')) continue;
+      if (!differIn(rows, left, 'before', 'after', 'unedited', 'uneditedBefore')) continue;
       const update: Document = { $set: { texts: await this.#packer.packTexts(chunk._id, left) } };
       await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunk._id }, update));
       await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, update.$set.texts);
@@ -155,7 +161,7 @@ export class MongoLedger implements Ledger {
     { rows, failure, report }: LoadResult,
   ): Promise<Partial<CommittedChunk> & Pick<CommittedChunk, 'changes' | 'committedAt'>> {
     const isAsPlanned = rows.every((row, index) => row === plan.rows[index]);
-    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original', 'kept', 'keptBefore');
+    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original', 'unedited', 'uneditedBefore');
     return {
       outcomes: isAsPlanned ? undefined : await this.#packer.packOutcomes(chunkId(plan), rows),
       texts: hasNewTexts ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,

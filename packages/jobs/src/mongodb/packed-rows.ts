@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Syntax } from '@accession/records';
 import { Binary, type Collection } from 'mongodb';
-import { decodeKept, encodeKept } from '../kept.ts';
 import { type LedgerRow, type Outcome, withoutTexts } from '../model/outcome.ts';
+import { decodeUnedited, encodeUnedited } from '../unedited.ts';
 import type { Connection } from './connection.ts';
 
 /** Bytes, or the ids of their pieces where they are too many for their document. */
@@ -11,7 +11,7 @@ export type Packed = Binary | { readonly pieces: readonly string[] };
 
 /** What stands in the first line of a chunk's texts, which follow it end to end. */
 interface TextLayout {
-  /** Each row's `before`, `after` and `original`, and then each row's `kept` and `keptBefore`, with -1 for none. */
+  /** Each row's `before`, `after` and `original`, and then each row's `unedited` and `uneditedBefore`, with -1 for none. */
   readonly sizes: readonly number[];
   readonly syntaxes: readonly (Syntax | null)[];
 }
@@ -39,7 +39,10 @@ export class RowPacker {
   packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
     const texts = [
       ...rows.flatMap(({ before, after, original }) => [before, after, original?.bytes]),
-      ...rows.flatMap(({ kept, keptBefore }) => [kept && encodeKept(kept), keptBefore && encodeKept(keptBefore)]),
+      ...rows.flatMap(({ unedited, uneditedBefore }) => [
+        unedited && encodeUnedited(unedited),
+        uneditedBefore && encodeUnedited(uneditedBefore),
+      ]),
     ].map((text) => (typeof text === 'string' ? Buffer.from(text) : text));
     const layout: TextLayout = {
       sizes: texts.map((text) => text?.length ?? -1),
@@ -62,22 +65,22 @@ export class RowPacker {
     });
     return outcomes.map((outcome, index) => {
       const [before, after, original] = slices.slice(index * 3, index * 3 + 3);
-      const [kept, keptBefore] = [0, 1].map((which) => slices[outcomes.length * 3 + index * 2 + which]);
+      const [unedited, uneditedBefore] = [0, 1].map((which) => slices[outcomes.length * 3 + index * 2 + which]);
       const syntax = texts.syntaxes[index];
       return {
         ...outcome,
         ...(before && { before: before.toString() }),
         ...(after && { after: after.toString() }),
         ...(original && syntax && { original: { syntax, bytes: original } }),
-        ...(kept && { kept: decodeKept(kept) }),
-        ...(keptBefore && { keptBefore: decodeKept(keptBefore) }),
+        ...(unedited && { unedited: decodeUnedited(unedited) }),
+        ...(uneditedBefore && { uneditedBefore: decodeUnedited(uneditedBefore) }),
       };
     });
   }
 
   async dropPiecesExcept(chunk: string, outcomes: Packed, texts: Packed): Promise<void> {
-    const kept = [outcomes, texts].flatMap((value) => ('pieces' in value ? value.pieces : []));
-    const others = { _id: { $gt: `${chunk}:`, $lt: `${chunk};`, $nin: kept } };
+    const inUse = [outcomes, texts].flatMap((value) => ('pieces' in value ? value.pieces : []));
+    const others = { _id: { $gt: `${chunk}:`, $lt: `${chunk};`, $nin: inUse } };
     await this.#connection.retryWhileAway(() => this.#pieces.deleteMany(others));
   }
 

@@ -14,13 +14,13 @@ const SINCE_FORMAT_2 = `
   CREATE TABLE leases (
     number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, holder TEXT NOT NULL, expires INTEGER NOT NULL
   );
-  CREATE TABLE kept (source TEXT NOT NULL, id TEXT NOT NULL, match TEXT, oai TEXT, texts BLOB NOT NULL, UNIQUE (source, id));
-  CREATE INDEX withheld_by_match ON kept (source, match) WHERE match IS NOT NULL;
-  CREATE INDEX withheld_by_oai ON kept (source, oai) WHERE oai IS NOT NULL;
+  CREATE TABLE unedited (source TEXT NOT NULL, id TEXT NOT NULL, match TEXT, oai TEXT, texts BLOB NOT NULL, UNIQUE (source, id));
+  CREATE INDEX withheld_by_match ON unedited (source, match) WHERE match IS NOT NULL;
+  CREATE INDEX withheld_by_oai ON unedited (source, oai) WHERE oai IS NOT NULL;
   CREATE TABLE withheld_numbers (source TEXT, id TEXT, number TEXT, PRIMARY KEY (source, id, number)) WITHOUT ROWID;
   CREATE INDEX withheld_by_number ON withheld_numbers (source, number);
-  ALTER TABLE texts ADD COLUMN kept BLOB;
-  ALTER TABLE texts ADD COLUMN kept_before BLOB;
+  ALTER TABLE texts ADD COLUMN unedited BLOB;
+  ALTER TABLE texts ADD COLUMN unedited_before BLOB;
 
   CREATE TABLE receipts (
     id TEXT NOT NULL, destination TEXT NOT NULL, earlier INTEGER NOT NULL, job TEXT NOT NULL, status TEXT NOT NULL,

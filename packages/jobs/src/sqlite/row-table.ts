@@ -1,7 +1,7 @@
 import type { Database, SqlValue } from '@accession/disk';
 import type { Syntax } from '@accession/records';
-import { decodeKept, encodeKept } from '../kept.ts';
 import { type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
+import { decodeUnedited, encodeUnedited } from '../unedited.ts';
 
 type Bytes = Buffer | null;
 
@@ -17,12 +17,12 @@ export class RowTable {
     const [outcomes, texts]: [SqlValue[][], SqlValue[][]] = [[], []];
     const bytesOf = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
     let number = this.#database.get<[number | null]>('SELECT max(number) FROM outcomes')?.[0] ?? 0;
-    for (const { before, after, original, kept, keptBefore, ...outcome } of rows) {
+    for (const { before, after, original, unedited, uneditedBefore, ...outcome } of rows) {
       const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
       outcomes.push([++number, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome)]);
       const values = [
         ...[bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null],
-        ...[kept, keptBefore].map((one) => (one ? encodeKept(one) : null)),
+        ...[unedited, uneditedBefore].map((one) => (one ? encodeUnedited(one) : null)),
       ];
       if (values.some((value) => value !== null)) texts.push([number, ...values]);
     }
@@ -47,16 +47,16 @@ export class RowTable {
   }
 
   withTexts(number: number, outcome: string): LedgerRow {
-    const select = 'SELECT before, after, syntax, original, kept, kept_before FROM texts WHERE outcome = ?';
-    const [before, after, syntax, bytes, kept, keptBefore] =
+    const select = 'SELECT before, after, syntax, original, unedited, unedited_before FROM texts WHERE outcome = ?';
+    const [before, after, syntax, bytes, unedited, uneditedBefore] =
       this.#database.get<[Bytes, Bytes, Syntax | null, Bytes, Bytes, Bytes]>(select, number) ?? [];
     return {
       ...JSON.parse(outcome),
       ...(before && { before: before.toString() }),
       ...(after && { after: after.toString() }),
       ...(syntax && bytes && { original: { syntax, bytes } }),
-      ...(kept && { kept: decodeKept(kept) }),
-      ...(keptBefore && { keptBefore: decodeKept(keptBefore) }),
+      ...(unedited && { unedited: decodeUnedited(unedited) }),
+      ...(uneditedBefore && { uneditedBefore: decodeUnedited(uneditedBefore) }),
     };
   }
 
@@ -64,8 +64,8 @@ export class RowTable {
   dropVersions(numbers: readonly number[], keepsAfter: boolean): void {
     const [chosen, list] = ['outcome IN (SELECT value FROM json_each(?))', JSON.stringify(numbers)];
     if (!keepsAfter) this.#database.run(`DELETE FROM texts WHERE syntax IS NULL AND ${chosen}`, list);
-    const update = `UPDATE texts SET before = NULL, kept = NULL, kept_before = NULL
-      WHERE coalesce(before, kept, kept_before) IS NOT NULL AND ${chosen}`;
+    const update = `UPDATE texts SET before = NULL, unedited = NULL, unedited_before = NULL
+      WHERE coalesce(before, unedited, unedited_before) IS NOT NULL AND ${chosen}`;
     this.#database.run(update, list);
   }
 }

@@ -18,7 +18,7 @@ import { type ChunkTurn, checkTurn, claimPart, commitChunk, endPart, turnOf } fr
 import type { JobTable } from './job-table.ts';
 import { RowTable } from './row-table.ts';
 import { feedHead } from './sqlite-feed.ts';
-import type { SqliteKept } from './sqlite-kept.ts';
+import type { SqliteUnedited } from './sqlite-unedited.ts';
 
 type Paged = [sequence: number, number: number, outcome: string];
 
@@ -30,12 +30,12 @@ export class SqliteLedger implements Ledger {
   readonly #database: Database;
   readonly #jobs: JobTable;
   readonly #rows: RowTable;
-  readonly #kept: SqliteKept;
+  readonly #unedited: SqliteUnedited;
 
-  constructor(database: Database, jobs: JobTable, kept: SqliteKept) {
+  constructor(database: Database, jobs: JobTable, unedited: SqliteUnedited) {
     this.#database = database;
     this.#jobs = jobs;
-    this.#kept = kept;
+    this.#unedited = unedited;
     this.#rows = new RowTable(database);
   }
 
@@ -84,7 +84,7 @@ export class SqliteLedger implements Ledger {
       const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
       this.#rows.remove(job.number, unplanned);
       this.#rows.insert(job.number, chunk, unplanned);
-      if (plan.step !== undefined) this.#kept.write(plan.source, rows);
+      if (plan.step !== undefined) this.#unedited.write(plan.source, rows);
       const changes = countChanges(rows, plan.dryRun);
       const position = changes > 0 ? feedHead(this.#database) + changes : null;
       const update = 'UPDATE chunks SET committed = ?, position = ? WHERE number = ?';
@@ -139,12 +139,12 @@ export class SqliteLedger implements Ledger {
   }
 
   // A page at a time, so that others get the write lock in between.
-  async dropVersions(job: string, keeps: (outcome: Outcome) => boolean): Promise<void> {
+  async dropVersions(job: string, isCurrent: (outcome: Outcome) => boolean): Promise<void> {
     for await (const page of this.#pages(job, {})) {
       const [current, replaced]: [number[], number[]] = [[], []];
       for (const [, number, json] of page) {
         const outcome: Outcome = JSON.parse(json);
-        if (hasEffect(outcome)) (isChange(outcome.status) && keeps(outcome) ? current : replaced).push(number);
+        if (hasEffect(outcome)) (isChange(outcome.status) && isCurrent(outcome) ? current : replaced).push(number);
       }
       this.#rows.dropVersions(replaced, false);
       this.#rows.dropVersions(current, true);

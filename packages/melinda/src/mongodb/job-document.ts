@@ -42,7 +42,7 @@ export interface JobDocument {
       | 'origin'
       | 'queueing'
       | 'counts'
-      | 'keptOnly'
+      | 'uneditedOnly'
       | 'skippedBecause'
       | 'notes'
       | 'tallies'
@@ -127,7 +127,7 @@ export function toJob(document: JobDocument, priority: Priority): Job {
     total: origin.kind === 'request' ? Number(document.blobSize) || null : (document.blobSize ?? null),
     queueing: accession.queueing,
     counts: accession.counts ?? NO_COUNTS,
-    keptOnly: accession.keptOnly,
+    uneditedOnly: accession.uneditedOnly,
     skippedBecause: accession.skippedBecause ?? {},
     notes: accession.notes ?? {},
     tallies: accession.tallies,
@@ -171,7 +171,7 @@ export function changedFields(document: JobDocument, before: Job, after: Job): D
     total: 'blobSize',
     queueing: 'accession.queueing',
     counts: 'accession.counts',
-    keptOnly: 'accession.keptOnly',
+    uneditedOnly: 'accession.uneditedOnly',
     skippedBecause: 'accession.skippedBecause',
     notes: 'accession.notes',
     tallies: 'accession.tallies',
@@ -212,8 +212,8 @@ function partsOf(document: JobDocument, state: JobState, origin: Origin): Job['p
   if (origin.kind === 'request' && Object.values(states).every((state) => state === 'EMPTY')) {
     // A job that names no part has the one of its operation. Without this, a ready job could stay open for ever.
     const waitedOut = Date.now() - timeOf(document.modificationTime).getTime() > PART_WAIT_MS;
-    const allSettled = origin.settled >= (document.blobSize || Number.POSITIVE_INFINITY);
-    if (!importJobState || (state === 'IN_QUEUE' && (waitedOut || allSettled))) states[operation] = 'IN_QUEUE';
+    const noneWillCome = origin.handledBySender >= (document.blobSize || Number.POSITIVE_INFINITY);
+    if (!importJobState || (state === 'IN_QUEUE' && (waitedOut || noneWillCome))) states[operation] = 'IN_QUEUE';
   }
   const names = origin.kind === 'request' ? MELINDA_OPERATIONS.filter((name) => name in states) : [operation];
   return Object.fromEntries(
@@ -231,8 +231,8 @@ function requestOrigin(document: JobDocument): Origin {
     fixType: operationSettings?.fixType || null,
     loadParams: Object.fromEntries(params.map(([name, value]) => [name, String(value)])),
   };
-  // Its validator has settled some records, which therefore never come as messages.
-  return { kind: 'request', settled: recordCount - (accession?.appended ?? 0), details };
+  // Melinda's validator has already given some records their result, and those never come as messages.
+  return { kind: 'request', handledBySender: recordCount - (accession?.appended ?? 0), details };
 }
 
 function timeOf(time: Date | string | undefined): Date {

@@ -6,8 +6,8 @@ import { collect, eventually } from '@accession/testing';
 import { describe, expect, test } from 'vitest';
 import { feedContract } from './feed-contract.ts';
 import { addLoaded, addReady, aJob, aRow, CONTENTS, claim, open } from './fixtures.ts';
-import { keptContract } from './kept-contract.ts';
 import { receiptsContract } from './receipts-contract.ts';
+import { uneditedContract } from './unedited-contract.ts';
 
 const ids = (jobs) => jobs.map(({ id }) => id);
 const sequences = async (outcomes) => (await collect(outcomes)).map(({ sequence }) => sequence);
@@ -18,7 +18,7 @@ export function jobStoreContract(place) {
 
   feedContract(place);
   receiptsContract(place);
-  keptContract(place);
+  uneditedContract(place);
 
   describe('jobs', () => {
     test('a job comes back as it was added, also after the store is opened again', async () => {

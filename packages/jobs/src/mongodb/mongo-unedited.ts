@@ -1,16 +1,23 @@
 import { hash } from 'node:crypto';
 import { MOST_SHARING } from '@accession/records';
 import { type AnyBulkWriteOperation, type Collection, MongoBulkWriteError } from 'mongodb';
-import { decodeKept, encodeKept, type Kept, type KeptRecords, type KeyLookup, keptBy } from '../kept.ts';
 import type { LedgerRow } from '../model/outcome.ts';
+import {
+  decodeUnedited,
+  encodeUnedited,
+  type KeyLookup,
+  type UneditedStore,
+  type UneditedTexts,
+  uneditedSavedBy,
+} from '../unedited.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { Packed, RowPacker } from './packed-rows.ts';
 
-const KEPT = 'kept';
+const UNEDITED = 'unedited';
 const PAGE = 1000;
 
 /** A record that is forgotten leaves a document with only its step, so that no earlier write can bring it back. */
-interface KeptDocument {
+interface UneditedDocument {
   /** Hashes of its source and of its id. */
   readonly _id: string;
   readonly step: number;
@@ -20,30 +27,30 @@ interface KeptDocument {
   readonly keys?: readonly string[];
 }
 
-export class MongoKept implements KeptRecords {
+export class MongoUnedited implements UneditedStore {
   readonly #connection: Connection;
-  readonly #kept: Collection<KeptDocument>;
+  readonly #unedited: Collection<UneditedDocument>;
   readonly #packer: RowPacker;
 
   constructor(connection: Connection, packer: RowPacker) {
     this.#connection = connection;
-    this.#kept = connection.collection(KEPT);
+    this.#unedited = connection.collection(UNEDITED);
     this.#packer = packer;
   }
 
   makeIndexes(): Promise<void> {
-    return this.#connection.index(KEPT, { keys: 1 }, { sparse: true });
+    return this.#connection.index(UNEDITED, { keys: 1 }, { sparse: true });
   }
 
   async mayHold(source: string): Promise<boolean> {
     return (await this.#find({ _id: rangeOf(source) }, { limit: 1, projection: { _id: 1 } })).length > 0;
   }
 
-  async get(source: string, ids: readonly string[]): Promise<Map<string, Kept>> {
+  async get(source: string, ids: readonly string[]): Promise<Map<string, UneditedTexts>> {
     const wanted = new Map(ids.map((id) => [nameOf(source, id), id]));
-    const found = new Map<string, Kept>();
+    const found = new Map<string, UneditedTexts>();
     for (const { _id, texts } of ids.length > 0 ? await this.#find({ _id: { $in: [...wanted.keys()] } }) : []) {
-      if (texts) found.set(wanted.get(_id) ?? '', decodeKept(await this.#packer.read(texts)));
+      if (texts) found.set(wanted.get(_id) ?? '', decodeUnedited(await this.#packer.read(texts)));
     }
     return found;
   }
@@ -80,24 +87,24 @@ export class MongoKept implements KeptRecords {
    * wakes from a freeze finds a later step in each document that has changed since, and leaves those alone.
    */
   async write(source: string, step: number, rows: readonly LedgerRow[]): Promise<void> {
-    const writes: AnyBulkWriteOperation<KeptDocument>[] = [];
-    for (const [id, kept] of keptBy(rows)) {
+    const writes: AnyBulkWriteOperation<UneditedDocument>[] = [];
+    for (const [id, unedited] of uneditedSavedBy(rows)) {
       const _id = nameOf(source, id);
-      const texts = kept && (await this.#packer.pack(`${KEPT} ${_id}`, encodeKept(kept)));
-      const { match, oai, numbers = [] } = kept?.withheld?.keys ?? {};
+      const texts = unedited && (await this.#packer.pack(`${UNEDITED} ${_id}`, encodeUnedited(unedited)));
+      const { match, oai, numbers = [] } = unedited?.withheld?.keys ?? {};
       const others = [...(oai === undefined ? [] : [`oai ${oai}`]), ...numbers.map((number) => `number ${number}`)];
       const keys = [`match ${match}`, ...others].map((key) => nameOf(source, key));
-      const replacement = { step, texts, ...(kept?.withheld && { id, keys }) };
+      const replacement = { step, texts, ...(unedited?.withheld && { id, keys }) };
       writes.push({ replaceOne: { filter: { _id, step: { $lte: step } }, replacement, upsert: true } });
     }
     if (writes.length === 0) return;
     await this.#connection
-      .retryWhileAway(() => this.#kept.bulkWrite(writes, { ordered: false }))
+      .retryWhileAway(() => this.#unedited.bulkWrite(writes, { ordered: false }))
       .catch(unlessOvertaken);
   }
 
-  #find(filter: object, options: object = {}): Promise<KeptDocument[]> {
-    return this.#connection.retryWhileAway(() => this.#kept.find(filter, options).toArray());
+  #find(filter: object, options: object = {}): Promise<UneditedDocument[]> {
+    return this.#connection.retryWhileAway(() => this.#unedited.find(filter, options).toArray());
   }
 }
 

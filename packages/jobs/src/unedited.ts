@@ -6,7 +6,7 @@
 import type { MatchKeys } from '@accession/records';
 import type { LedgerRow } from './model/outcome.ts';
 
-export interface Kept {
+export interface UneditedTexts {
   /** What the held version was made from, where that was another text. */
   readonly delivered?: string | undefined;
   readonly withheld?: Withheld | undefined;
@@ -24,11 +24,11 @@ export interface KeyLookup {
   readonly key: string;
 }
 
-export interface KeptRecords {
+export interface UneditedStore {
   /** Whether it is worth asking for this source's records. */
   mayHold(source: string): Promise<boolean>;
   /** What is kept under these ids. */
-  get(source: string, ids: readonly string[]): Promise<Map<string, Kept>>;
+  get(source: string, ids: readonly string[]): Promise<Map<string, UneditedTexts>>;
   /** For each key, the ids of the withheld records that have it. A number that over `MOST_SHARING` have finds none. */
   findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]>;
   /** The ids of the source's withheld records. It gives once each that is there throughout. */
@@ -36,18 +36,20 @@ export interface KeptRecords {
 }
 
 /** What a commit of these rows keeps, by id. `undefined` forgets. */
-export function keptBy(rows: readonly LedgerRow[]): Map<string, Kept | undefined> {
-  return new Map(rows.flatMap(({ keeps, id, kept }) => (keeps && id !== null ? [[id, kept]] : [])));
+export function uneditedSavedBy(rows: readonly LedgerRow[]): Map<string, UneditedTexts | undefined> {
+  return new Map(
+    rows.flatMap(({ savesUnedited, id, unedited }) => (savesUnedited && id !== null ? [[id, unedited]] : [])),
+  );
 }
 
 /** Texts hold no NUL, and would take several times the room in JSON. */
-export function encodeKept({ delivered = '', withheld }: Kept): Buffer {
+export function encodeUnedited({ delivered = '', withheld }: UneditedTexts): Buffer {
   if (!withheld) return Buffer.from(delivered);
   const { text, ...rest } = withheld;
   return Buffer.from(`${delivered}\0${text}\0${JSON.stringify(rest)}`);
 }
 
-export function decodeKept(bytes: Buffer): Kept {
+export function decodeUnedited(bytes: Buffer): UneditedTexts {
   const [delivered, text, rest] = bytes.toString().split('\0');
   return { ...(delivered && { delivered }), ...(rest && { withheld: { text, ...JSON.parse(rest) } }) };
 }
