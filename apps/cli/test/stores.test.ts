@@ -125,7 +125,7 @@ test('check finds a record that was changed, removed or added behind the ledger,
   const stores = await loaded();
   const catalogue = new Database(stores.state('catalogue'));
   catalogue.exec(
-    `UPDATE records SET text = (SELECT text FROM records WHERE id = '3') WHERE id = '4'; UPDATE records SET id = 'x' WHERE id = '5'`,
+    `UPDATE records SET (block, start, length) = (SELECT block, start, length FROM records WHERE id = '3') WHERE id = '4'; UPDATE records SET id = 'x' WHERE id = '5'`,
   );
   catalogue.close();
   const { status, problems } = await stores.json('check');
@@ -142,7 +142,10 @@ test.each([
   ['no dumps', ({ data }) => rmSync(join(data, 'exports'), { recursive: true }), 'holds no dumps'],
   [
     'an outcome that is gone',
-    ({ state }) => new Database(state('jobs')).exec("DELETE FROM outcomes WHERE status = 'deleted'"),
+    ({ state }) =>
+      new Database(state('jobs')).exec(
+        "DELETE FROM chunk_rows WHERE chunk IN (SELECT number FROM chunks WHERE statuses LIKE '%deleted%')",
+      ),
     'counts 1 deleted',
   ],
 ])('check finds %s', async (_, spoil, words) => {

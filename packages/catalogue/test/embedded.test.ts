@@ -80,3 +80,38 @@ test('a query that is stopped leaves the catalogue usable', async () => {
   await expect(catalogue.sparql.query(endless, { signal: AbortSignal.timeout(500) })).rejects.toThrow('timeout');
   expect(await answer(catalogue, 'ASK { ?s ?p "199" }')).toEqual([['true']]);
 });
+
+test('texts that are all replaced or deleted leave no block behind, and their neighbours stay whole', async () => {
+  const settings = { ACCESSION_DATA: temporaryFolder() };
+  const catalogue = await open(settings);
+  const ids = Array.from({ length: 100 }, (_, number) => `${A}/${String(number).padStart(3, '0')}`);
+  const first = (id) => rdf(id, '"første"');
+  await applyNext(
+    catalogue,
+    's',
+    ids.map((id) => change(id, null, first(id))),
+  );
+  await applyNext(
+    catalogue,
+    's',
+    ids.slice(1, -1).map((id) => change(id, first(id), null)),
+  );
+
+  const database = new Database(join(settings.ACCESSION_DATA, 'state', 'catalogue.sqlite'));
+  onTestFinished(() => database.close());
+  const left = [ids[0], ids[99]];
+  expect(
+    await catalogue.get(
+      's',
+      left.map((id) => ({ format: 'rdf', id })),
+    ),
+  ).toEqual(left.map(first));
+  expect(database.get('SELECT count(*) FROM blocks')).toEqual([2]);
+
+  await applyNext(
+    catalogue,
+    's',
+    left.map((id) => change(id, first(id), rdf(id, '"andre"'))),
+  );
+  expect(database.get('SELECT count(*) FROM blocks')).toEqual([1]);
+});

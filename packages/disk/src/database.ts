@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 
 /** Bytes come back as a `Buffer`. Text must not hold NUL: store such text as JSON or as bytes. */
@@ -40,7 +41,8 @@ export class Database {
     const row = `(${rows[0]?.map(() => '?').join()})`;
     for (let done = 0; done < rows.length; ) {
       const count = rows.length - done < ROWS_AT_ONCE ? 1 : ROWS_AT_ONCE;
-      this.run(`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, ...rows.slice(done, done + count).flat());
+      const values = ([] as SqlValue[]).concat(...rows.slice(done, done + count));
+      this.run(`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, ...values);
       done += count;
     }
   }
@@ -58,7 +60,26 @@ export class Database {
 
   /** Runs the work under the write lock, and commits it unless it throws. */
   transaction<T>(work: () => T): T {
-    this.exec('BEGIN IMMEDIATE');
+    return this.#between('BEGIN IMMEDIATE', work);
+  }
+
+  /** All that the work reads is of one moment, whatever other processes write. */
+  snapshot<T>(work: () => T): T {
+    return this.#between('BEGIN', work);
+  }
+
+  /** Gives the room of deleted rows back to the file system. */
+  releaseFreePages(): void {
+    this.exec('PRAGMA incremental_vacuum');
+  }
+
+  close(): void {
+    this.#statements.clear();
+    if (this.isOpen) this.#connection.close();
+  }
+
+  #between<T>(begin: string, work: () => T): T {
+    this.exec(begin);
     try {
       const result = work();
       this.exec('COMMIT');
@@ -70,16 +91,20 @@ export class Database {
     }
   }
 
-  close(): void {
-    this.#statements.clear();
-    if (this.isOpen) this.#connection.close();
-  }
-
   #prepare(sql: string): StatementSyncInstance {
     const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
+}
+
+/** For a column that holds the texts of many records. The quickest level takes them to about a quarter. */
+export function deflated(bytes: Uint8Array): Buffer {
+  return deflateRawSync(bytes, { level: 1 });
+}
+
+export function inflated(bytes: Uint8Array): Buffer {
+  return inflateRawSync(bytes);
 }
 
 /** SQLite's name for what went wrong, like `SQLITE_FULL`, if the error is one of its own. */

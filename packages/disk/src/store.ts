@@ -60,9 +60,10 @@ async function bringUpToDate(database: Database, name: string, format: StoreForm
   };
   // A plain fsync on macOS leaves the data in the drive's cache. Other systems ignore `fullfsync`.
   database.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 33554432');
-  if (version() === format.version) return;
+  const first = version();
+  if (first === format.version) return;
 
-  await retryWhileLocked(() => database.exec('PRAGMA journal_mode = WAL'));
+  await retryWhileLocked(() => database.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL'));
   await retryWhileLocked(() =>
     database.transaction(() => {
       const found = version();
@@ -71,6 +72,8 @@ async function bringUpToDate(database: Database, name: string, format: StoreForm
       database.exec(`PRAGMA user_version = ${format.version}`);
     }),
   );
+  // A migration leaves the room of the old tables behind, and only this lets an existing file take up `auto_vacuum`.
+  if (first > 0) await retryWhileLocked(() => database.exec('VACUUM'));
 }
 
 // SQLite does not wait at all for the lock that the switch to WAL needs.

@@ -118,7 +118,7 @@ class Copy {
   }
 
   #quadsOf(key: HeldKey, graph: string, name: string): string {
-    const [held] = this.#table.find(key.source, key);
+    const [held] = this.#table.find(key.source, [key]).flat();
     const own = `<${recordIri(key.source, held ?? key)}>`;
     const triples = held ? indexTriples(held) : [];
     this.#bases.add(held?.keys.base);

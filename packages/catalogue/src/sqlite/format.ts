@@ -1,8 +1,14 @@
 import type { Database, StoreFormat } from '@accession/disk';
-import { keysOfText } from '@accession/records';
-import { UNCHANGED } from '../catalogue.ts';
+import type { Format } from '@accession/records';
+import { type Change, UNCHANGED } from '../catalogue.ts';
+import { RecordTable } from './record-table.ts';
 
 const SINCE_FORMAT_2 = `
+  CREATE TABLE records (
+    number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
+    block INTEGER NOT NULL, start INTEGER NOT NULL, length INTEGER NOT NULL, match TEXT, oai TEXT, base TEXT, numbers TEXT);
+  CREATE TABLE blocks (number INTEGER PRIMARY KEY, texts BLOB NOT NULL);
+  CREATE UNIQUE INDEX records_by_id ON records (source, format, id);
   CREATE INDEX records_by_match ON records (source, match) WHERE match IS NOT NULL;
   CREATE INDEX records_by_oai ON records (source, oai) WHERE oai IS NOT NULL;
   CREATE TABLE numbers (source TEXT, key TEXT, id TEXT, PRIMARY KEY (source, key, id)) WITHOUT ROWID;
@@ -14,10 +20,6 @@ export const FORMAT: StoreFormat = {
   name: 'the catalogue',
   version: 2,
   schema: `
-    CREATE TABLE records (
-      number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL, text BLOB NOT NULL,
-      match TEXT, oai TEXT, base TEXT, numbers TEXT);
-    CREATE UNIQUE INDEX records_by_key ON records (source, format, id);
     CREATE TABLE removals (
       number INTEGER PRIMARY KEY, source TEXT NOT NULL, format TEXT NOT NULL, id TEXT NOT NULL,
       UNIQUE (source, format, id));
@@ -33,16 +35,23 @@ function fromFormat1(database: Database): void {
     ALTER TABLE revision RENAME TO catalogue;
     ALTER TABLE catalogue RENAME COLUMN mark TO revision;
     ALTER TABLE catalogue ADD COLUMN identity TEXT;
-    ALTER TABLE records ADD COLUMN match TEXT;
-    ALTER TABLE records ADD COLUMN oai TEXT;
-    ALTER TABLE records ADD COLUMN base TEXT;
-    ALTER TABLE records ADD COLUMN numbers TEXT`);
-  const next = "SELECT number, text FROM records WHERE number > ? AND +format = 'marc' ORDER BY number LIMIT 1";
-  for (let row = database.get<[number, Buffer]>(next, 0); row; row = database.get<[number, Buffer]>(next, row[0])) {
-    const { match = null, numbers } = keysOfText('marc', row[1].toString());
-    const update = 'UPDATE records SET match = ?, numbers = ? WHERE number = ?';
-    database.run(update, match, numbers ? JSON.stringify(numbers) : null, row[0]);
+    ALTER TABLE records RENAME TO old_records;
+    ${SINCE_FORMAT_2}`);
+  const table = new RecordTable(database);
+  const { revision } = table.revision();
+  for (const [source] of database.all<[string]>('SELECT DISTINCT source FROM old_records')) {
+    let page = pageOfFormat1(database, source, { format: '', id: '' });
+    for (let last = page.at(-1); last; page = pageOfFormat1(database, source, last), last = page.at(-1))
+      table.write(source, page);
   }
-  database.exec(`${SINCE_FORMAT_2};
-    INSERT INTO numbers SELECT source, value, records.id FROM records, json_each(records.numbers)`);
+  database.run('UPDATE catalogue SET revision = ?', revision);
+  database.exec('DROP TABLE old_records');
+}
+
+function pageOfFormat1(database: Database, source: string, last: { format: string; id: string }): Change[] {
+  const select = `SELECT format, id, text FROM old_records WHERE source = ? AND (format, id) > (?, ?)
+    ORDER BY format, id LIMIT 32`;
+  return database
+    .all<[Format, string, Buffer]>(select, source, last.format, last.id)
+    .map(([format, id, text]) => ({ format, id, before: null, after: text.toString() }));
 }

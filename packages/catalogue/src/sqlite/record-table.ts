@@ -1,14 +1,34 @@
 import type { Database, SqlValue } from '@accession/disk';
-import { type Format, keysOfText, type MatchKeys, MOST_SHARING, type RecordKey } from '@accession/records';
+import { type Format, keysOfText, type MatchKeys, MOST_SHARING } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
+import { TextBlocks, type TextPlace } from './text-blocks.ts';
 
-const PAGE = 250;
-/** Longer texts are read one by one, since a page of them could be gigabytes. */
-const LONGEST_IN_PAGE = 65_536;
+const PAGE = { records: 250, bytes: 4 * 1024 * 1024 };
 
 export type HeldKey = Omit<HeldRecord, 'text' | 'keys'>;
 
-type KeyColumns = [match: string | null, oai: string | null, base: string | null, numbers: string | null];
+type Row = [
+  source: string,
+  format: Format,
+  id: string,
+  ...TextPlace,
+  match: string | null,
+  oai: string | null,
+  base: string | null,
+  numbers: string | null,
+];
+
+const ROW = 'source, format, records.id, block, start, length, match, oai, base, numbers';
+
+/** What each lookup finds, after its place in the list. */
+const FOUND = {
+  id: `SELECT given.value ->> 0, ${ROW} FROM json_each(?2) AS given
+    CROSS JOIN records ON (source, format, records.id) = (?1, given.value ->> 1, given.value ->> 2)`,
+  match: `SELECT given.value ->> 0, ${ROW} FROM json_each(?2) AS given
+    CROSS JOIN records ON source = ?1 AND match = given.value ->> 1 ORDER BY +records.id`,
+  oai: `SELECT given.value ->> 0, ${ROW} FROM json_each(?2) AS given
+    CROSS JOIN records ON source = ?1 AND oai = given.value ->> 1 ORDER BY +records.id`,
+};
 
 /** The rows of `numbers` for the MARC records of a source that have these ids. */
 const NUMBERS_OF = `
@@ -21,42 +41,36 @@ const IDS_BY_NUMBER = `
     SELECT id FROM numbers WHERE source = ?1 AND numbers.key = given.value ORDER BY id LIMIT ${MOST_SHARING + 1}))
   FROM json_each(?2) AS given WHERE EXISTS (SELECT 1 FROM numbers WHERE source = ?1 AND numbers.key = given.value)`;
 
+const DELETE_RECORDS = `
+  DELETE FROM records WHERE number IN (
+    SELECT number FROM json_each(?2) AS given
+    CROSS JOIN records ON (source, format, records.id) = (?1, given.value ->> 0, given.value ->> 1))
+  RETURNING block`;
+
 export class RecordTable {
   readonly #database: Database;
+  readonly #blocks: TextBlocks;
 
   constructor(database: Database) {
     this.#database = database;
+    this.#blocks = new TextBlocks(database);
   }
 
-  text(source: string, { format, id }: RecordKey): string | null {
-    const select = 'SELECT text FROM records WHERE (source, format, id) = (?, ?, ?)';
-    return this.#database.get<[Buffer]>(select, source, format, id)?.[0].toString() ?? null;
-  }
-
-  findAll(source: string, lookups: readonly Lookup[]): FoundRecord[][] {
-    const numbers = lookups.flatMap((lookup) => ('by' in lookup && lookup.by === 'number' ? lookup.key : []));
-    const idsByNumber = new Map(this.#database.all<[string, string]>(IDS_BY_NUMBER, source, JSON.stringify(numbers)));
-    return lookups.map((lookup) => {
-      if (!('by' in lookup) || lookup.by !== 'number') return this.find(source, lookup);
-      const ids: string[] = JSON.parse(idsByNumber.get(lookup.key) ?? '[]');
-      return ids.length > MOST_SHARING ? [] : ids.flatMap((id) => this.find(source, { format: 'marc', id }));
+  /** A call to the driver costs more than a lookup does, so there is one call for each kind of lookup. */
+  find(source: string, lookups: readonly Lookup[]): FoundRecord[][] {
+    return this.#database.snapshot(() => {
+      const found = lookups.map((): FoundRecord[] => []);
+      for (const [by, given] of Object.entries(this.#grouped(source, lookups))) {
+        if (given.length === 0) continue;
+        const rows = this.#database.all<[number, ...Row]>(
+          FOUND[by as keyof typeof FOUND],
+          source,
+          JSON.stringify(given),
+        );
+        for (const [index, ...row] of rows) found[index]?.push(this.#recordIn(row));
+      }
+      return found;
     });
-  }
-
-  /** By its id, its match key or its OAI identifier. */
-  find(source: string, lookup: Lookup): FoundRecord[] {
-    const [condition, ...values] =
-      'by' in lookup ? [`${lookup.by} = ?`, lookup.key] : ['(format, id) = (?, ?)', lookup.format, lookup.id];
-    const select = `SELECT format, id, text, match, oai, base, numbers FROM records
-      WHERE source = ? AND ${condition} ORDER BY +id`;
-    const rows = this.#database.all<[Format, string, Buffer, ...KeyColumns]>(select, source, ...values);
-    return rows.map(([format, id, text, ...keys]) => ({
-      source,
-      format,
-      id,
-      text: text.toString(),
-      keys: keysIn(keys),
-    }));
   }
 
   /** The match keys that several records of a source have. */
@@ -70,46 +84,50 @@ export class RecordTable {
   write(source: string, changes: readonly Change[]): void {
     if (changes.length === 0) return;
     const database = this.#database;
+    const marcIds = JSON.stringify(changes.filter(({ format }) => format === 'marc').map(({ id }) => id));
+    database.run(`DELETE FROM numbers WHERE (source, key, id) IN (${NUMBERS_OF})`, source, marcIds);
+    const keys = JSON.stringify(changes.map(({ format, id }) => [format, id]));
+    this.#blocks.removeUnused(database.all<[number]>(DELETE_RECORDS, source, keys).flat());
+
     let { number } = this.revision();
-    const written: SqlValue[][] = [];
-    const ids = JSON.stringify(changes.flatMap(({ format, id }) => (format === 'marc' ? id : [])));
-    database.run(`DELETE FROM numbers WHERE (source, key, id) IN (${NUMBERS_OF})`, source, ids);
-    for (const { format, id, after, keys } of changes) {
-      const row = [++number, source, format, id];
-      if (after !== null) {
-        const { match = null, oai = null, base = null, numbers } = keys ?? keysOfText(format, after);
-        written.push([...row, Buffer.from(after), match, oai, base, numbers ? JSON.stringify(numbers) : null]);
-        continue;
-      }
-      database.run('DELETE FROM records WHERE (source, format, id) = (?, ?, ?)', source, format, id);
-      database.run('INSERT OR REPLACE INTO removals VALUES (?, ?, ?, ?)', ...row);
-    }
-    database.insertAll('INSERT OR REPLACE INTO records', written);
-    database.run(`INSERT INTO numbers ${NUMBERS_OF}`, source, ids);
+    const written = changes.filter((change): change is Change & { after: string } => change.after !== null);
+    const places = this.#blocks.add(
+      number + 1,
+      written.map(({ after }) => after),
+    );
+    const records = written.map(({ format, id, after, keys = keysOfText(format, after) }, index): SqlValue[] => {
+      const { match = null, oai = null, base = null, numbers } = keys;
+      const place = places[index] as TextPlace;
+      return [++number, source, format, id, ...place, match, oai, base, numbers ? JSON.stringify(numbers) : null];
+    });
+    const removals = changes
+      .filter(({ after }) => after === null)
+      .map(({ format, id }) => [++number, source, format, id]);
+    database.insertAll('INSERT INTO records', records);
+    database.insertAll('INSERT OR REPLACE INTO removals', removals);
+    database.run(`INSERT INTO numbers ${NUMBERS_OF}`, source, marcIds);
     database.run('UPDATE catalogue SET revision = hex(randomblob(16)), number = ?', number);
   }
 
-  /** The next page in order of source, format and id. A text that is unfit for a page is `null`. */
-  recordsAfter(
-    last: Readonly<Record<keyof HeldKey, string>>,
-  ): (Omit<HeldRecord, 'text'> & { readonly text: string | null })[] {
-    // The driver gives text faster than bytes, but would cut it at a NUL.
-    const isUnfit = `length(text) > ${LONGEST_IN_PAGE} OR instr(text, x'00')`;
-    const select = `SELECT source, format, id, iif(${isUnfit}, NULL, CAST(text AS TEXT)), match, oai, base, numbers
-      FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE}`;
-    const rows = this.#database.all<[string, Format, string, string | null, ...KeyColumns]>(
-      select,
-      last.source,
-      last.format,
-      last.id,
-    );
-    return rows.map(([source, format, id, text, ...keys]) => ({ source, format, id, text, keys: keysIn(keys) }));
+  /** The next page in order of source, format and id. */
+  recordsAfter({ source, format, id }: Readonly<Record<keyof HeldKey, string>>): HeldRecord[] {
+    const select = `SELECT ${ROW} FROM records WHERE (source, format, id) > (?, ?, ?) ORDER BY 1, 2, 3 LIMIT ${PAGE.records}`;
+    return this.#database.snapshot(() => {
+      const page: HeldRecord[] = [];
+      let bytes = 0;
+      for (const row of this.#database.all<Row>(select, source, format, id)) {
+        page.push(this.#recordIn(row));
+        bytes += row[5];
+        if (bytes >= PAGE.bytes) break;
+      }
+      return page;
+    });
   }
 
   /** The next page of the records that were written or removed, in the order that they were. */
   changedAfter(number: number): (HeldKey & { readonly number: number })[] {
     const select = `SELECT number, source, format, id FROM records WHERE number > ?
-      UNION ALL SELECT number, source, format, id FROM removals WHERE number > ? ORDER BY 1 LIMIT ${PAGE}`;
+      UNION ALL SELECT number, source, format, id FROM removals WHERE number > ? ORDER BY 1 LIMIT ${PAGE.records}`;
     const rows = this.#database.all<[number, string, Format, string]>(select, number, number);
     return rows.map(([number, source, format, id]) => ({ number, source, format, id }));
   }
@@ -129,9 +147,26 @@ export class RecordTable {
       this.#database.get<[string, number]>('SELECT revision, number FROM catalogue') ?? [];
     return { revision, number };
   }
-}
 
-function keysIn([match, oai, base, numbers]: KeyColumns): MatchKeys {
-  const keys = { match: match ?? undefined, oai: oai ?? undefined, base: base ?? undefined };
-  return numbers === null ? keys : { ...keys, numbers: JSON.parse(numbers) };
+  /** The lookups as the queries of `FOUND` take them. One by a number becomes one for each id that has the number. */
+  #grouped(source: string, lookups: readonly Lookup[]): Record<keyof typeof FOUND, (string | number)[][]> {
+    const numbers = lookups.flatMap((lookup) => ('by' in lookup && lookup.by === 'number' ? lookup.key : []));
+    const idsByNumber = new Map(this.#database.all<[string, string]>(IDS_BY_NUMBER, source, JSON.stringify(numbers)));
+    const groups: Record<keyof typeof FOUND, (string | number)[][]> = { id: [], match: [], oai: [] };
+    for (const [index, lookup] of lookups.entries()) {
+      if (!('by' in lookup)) groups.id.push([index, lookup.format, lookup.id]);
+      else if (lookup.by !== 'number') groups[lookup.by].push([index, lookup.key]);
+      else {
+        const ids: string[] = JSON.parse(idsByNumber.get(lookup.key) ?? '[]');
+        if (ids.length <= MOST_SHARING) groups.id.push(...ids.map((id) => [index, 'marc', id]));
+      }
+    }
+    return groups;
+  }
+
+  #recordIn([source, format, id, block, start, length, match, oai, base, numbers]: Row): HeldRecord {
+    const keys: MatchKeys = { match: match ?? undefined, oai: oai ?? undefined, base: base ?? undefined };
+    const text = this.#blocks.text(block, start, length);
+    return { source, format, id, text, keys: numbers === null ? keys : { ...keys, numbers: JSON.parse(numbers) } };
+  }
 }

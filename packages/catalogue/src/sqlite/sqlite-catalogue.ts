@@ -41,15 +41,15 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
-    return keys.map((key) => this.#table.text(source, key));
+    return this.#table.find(source, keys).map(([record]) => record?.text ?? null);
   }
 
   async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
-    return this.#table.findAll(source, lookups);
+    return this.#table.find(source, lookups);
   }
 
   async *namesakes(): AsyncIterable<FoundRecord[]> {
-    for (const [source, key] of this.#table.sharedKeys()) yield this.#table.find(source, { by: 'match', key });
+    for (const [source, key] of this.#table.sharedKeys()) yield* this.#table.find(source, [{ by: 'match', key }]);
   }
 
   async standing(): Promise<Standing> {
@@ -76,10 +76,9 @@ export class SqliteCatalogue implements Catalogue {
   async *records({ source }: Pick<RecordFilter, 'source'> = {}): AsyncIterable<HeldRecord> {
     let page = this.#table.recordsAfter({ source: source ?? '', format: '', id: '' });
     for (let last = page.at(-1); last; page = this.#table.recordsAfter(last), last = page.at(-1)) {
-      for (const key of page) {
-        if (key.source !== (source ?? key.source)) return;
-        if (key.text === null) yield* this.#table.find(key.source, key);
-        else yield { ...key, text: key.text };
+      for (const record of page) {
+        if (record.source !== (source ?? record.source)) return;
+        yield record;
       }
       await setImmediate();
     }

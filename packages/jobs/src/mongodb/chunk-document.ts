@@ -66,11 +66,3 @@ export async function makeLedgerIndexes(connection: Connection): Promise<void> {
     connection.index(LEDGER, { source: 1, step: -1 }, { partialFilterExpression: STEPPED }),
   ]);
 }
-
-/**
- * What the index knows a `searchName` by: all but its last character. Ids mostly come in runs, so a chunk then adds
- * a tenth of the keys, and a search reads the chunks of a few neighbours too.
- */
-export function stemOf(name: string): string {
-  return name.replace(/.$/su, '');
-}

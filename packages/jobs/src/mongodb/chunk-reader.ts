@@ -1,7 +1,7 @@
 import type { Collection, Document } from 'mongodb';
+import type { ChunkOfRows } from '../chunk-rows.ts';
 import type { Mark, OutcomeFilter, SourceMarks } from '../ledger.ts';
 import { sourceMarks } from '../ledger.ts';
-import type { LedgerRow } from '../model/outcome.ts';
 import {
   COMMITTED,
   type CommittedChunk,
@@ -57,19 +57,11 @@ export class ChunkReader {
     }
   }
 
-  /** The chunks of two parts overlap, so a row waits until no later chunk can begin before it. */
-  async *rows(job: string, { statuses, after = 0 }: OutcomeFilter, withTexts: boolean): AsyncIterable<LedgerRow> {
+  /** In order of `first`. */
+  async *ofJob(job: string, { statuses, after = 0 }: OutcomeFilter, withTexts: boolean): AsyncIterable<ChunkOfRows> {
     const query = { job, last: { $gt: after }, statuses: statuses && { $in: statuses } };
-    let waiting: LedgerRow[] = [];
-    for await (const chunk of this.committed(query, 'first', withTexts)) {
-      yield* waiting.filter(({ sequence }) => sequence < chunk.first);
-      const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
-      waiting = [
-        ...waiting.filter(({ sequence }) => sequence >= chunk.first),
-        ...rows.filter(({ sequence, status }) => sequence > after && (statuses?.includes(status) ?? true)),
-      ].sort((a, b) => a.sequence - b.sequence);
-    }
-    yield* waiting;
+    for await (const { first, outcomes, texts } of this.committed(query, 'first', withTexts))
+      yield { first, rows: await this.#packer.unpack(outcomes, texts) };
   }
 
   async marks(only: string | undefined): Promise<Map<string, SourceMarks>> {

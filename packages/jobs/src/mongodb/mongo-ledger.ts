@@ -6,6 +6,7 @@
  * The job's counts are brought up to date by a second write. Should that one be missing, `claim` makes it.
  */
 import type { Collection, Document } from 'mongodb';
+import { differInTexts, inSequence, rangeOf, rowsNamed, stemOf, stemsOf, withoutOldVersions } from '../chunk-rows.ts';
 import { countChanges } from '../feed.ts';
 import {
   type Claim,
@@ -18,9 +19,9 @@ import {
   type SourceMarks,
 } from '../ledger.ts';
 import type { Failure, Job, Operation } from '../model/job.ts';
-import { type LedgerRow, type Outcome, searchName, withoutTexts } from '../model/outcome.ts';
+import type { LedgerRow, Outcome } from '../model/outcome.ts';
 import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
-import { type ChunkDocument, type CommittedChunk, LEDGER, type Place, stemOf } from './chunk-document.ts';
+import { type ChunkDocument, type CommittedChunk, LEDGER, type Place } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
@@ -71,11 +72,9 @@ export class MongoLedger implements Ledger {
 
   // An earlier holder can be at no chunk but the one that `claim` has taken over, so the id shuts it out.
   async plan({ rows, progress, ...plan }: Plan): Promise<void> {
-    const sequences = rows.map(({ sequence }) => sequence);
     const fields = {
       ...plan,
-      first: Math.min(...sequences),
-      last: Math.max(...sequences),
+      ...rangeOf(rows),
       outcomes: await this.#packer.packOutcomes(chunkId(plan), rows),
       texts: await this.#packer.packTexts(chunkId(plan), rows),
     };
@@ -115,20 +114,18 @@ export class MongoLedger implements Ledger {
   }
 
   outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
-    return this.#reader.rows(job, filter, false);
+    return inSequence(this.#reader.ofJob(job, filter, false), filter);
   }
 
   rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
-    return this.#reader.rows(job, filter, true);
+    return inSequence(this.#reader.ofJob(job, filter, true), filter);
   }
 
   async *history(name: string): AsyncIterable<HistoryRow> {
     const chunks = this.#reader.committed({ stems: stemOf(name), dryRun: false }, 'commit', true);
     for await (const { job, source, committedAt, outcomes, texts } of chunks) {
-      for (const row of await this.#packer.unpack(outcomes, texts)) {
-        if (row.id === null || searchName(row.id) !== name) continue;
+      for (const row of rowsNamed(name, await this.#packer.unpack(outcomes, texts)))
         yield { job, source, committedAt: committedAt.toISOString(), row };
-      }
     }
   }
 
@@ -144,12 +141,8 @@ export class MongoLedger implements Ledger {
   async dropVersions(job: string, isCurrent: (outcome: Outcome) => boolean): Promise<void> {
     for await (const chunk of this.#reader.committed({ job }, 'first', true)) {
       const rows = await this.#packer.unpack(chunk.outcomes, chunk.texts);
-      const left = rows.map((row) => ({
-        ...withoutTexts(row),
-        original: row.original,
-        after: isCurrent(row) ? row.after : undefined,
-      }));
-      if (!differIn(rows, left, 'before', 'after', 'unedited', 'uneditedBefore')) continue;
+      const left = withoutOldVersions(rows, isCurrent);
+      if (!differInTexts(rows, left)) continue;
       const update: Document = { $set: { texts: await this.#packer.packTexts(chunk._id, left) } };
       await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunk._id }, update));
       await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, update.$set.texts);
@@ -161,12 +154,11 @@ export class MongoLedger implements Ledger {
     { rows, failure, report }: LoadResult,
   ): Promise<Partial<CommittedChunk> & Pick<CommittedChunk, 'changes' | 'committedAt'>> {
     const isAsPlanned = rows.every((row, index) => row === plan.rows[index]);
-    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original', 'unedited', 'uneditedBefore');
     return {
       outcomes: isAsPlanned ? undefined : await this.#packer.packOutcomes(chunkId(plan), rows),
-      texts: hasNewTexts ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,
+      texts: differInTexts(rows, plan.rows) ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,
       statuses: [...new Set(rows.map(({ status }) => status))],
-      stems: [...new Set(rows.flatMap(({ id }) => (id === null ? [] : stemOf(searchName(id)))))],
+      stems: stemsOf(rows),
       changes: countChanges(rows, plan.dryRun),
       failure,
       loader: JSON.stringify(report),
@@ -190,10 +182,6 @@ export class MongoLedger implements Ledger {
     const { matchedCount } = await this.#connection.retryWhileAway(() => this.#chunks.updateOne(filter, update));
     if (matchedCount === 0) throw new LeaseLost(`job ${turn.job} was taken over by another process`);
   }
-}
-
-function differIn(rows: readonly LedgerRow[], others: readonly LedgerRow[], ...keys: (keyof LedgerRow)[]): boolean {
-  return rows.some((row, index) => keys.some((key) => row[key] !== others[index]?.[key]));
 }
 
 function parsed(json: string | undefined): unknown {

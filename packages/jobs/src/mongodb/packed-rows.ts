@@ -1,20 +1,12 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { Syntax } from '@accession/records';
 import { Binary, type Collection } from 'mongodb';
-import { type LedgerRow, type Outcome, withoutTexts } from '../model/outcome.ts';
-import { decodeUnedited, encodeUnedited } from '../unedited.ts';
+import { decodeRows, encodeOutcomes, encodeTexts } from '../chunk-rows.ts';
+import type { LedgerRow } from '../model/outcome.ts';
 import type { Connection } from './connection.ts';
 
 /** Bytes, or the ids of their pieces where they are too many for their document. */
 export type Packed = Binary | { readonly pieces: readonly string[] };
-
-/** What stands in the first line of a chunk's texts, which follow it end to end. */
-interface TextLayout {
-  /** Each row's `before`, `after` and `original`, and then each row's `unedited` and `uneditedBefore`, with -1 for none. */
-  readonly sizes: readonly number[];
-  readonly syntaxes: readonly (Syntax | null)[];
-}
 
 // A document ends at 16 MiB, and a chunk's holds both outcomes and texts.
 const MOST_BYTES = 4 * 1024 * 1024;
@@ -33,49 +25,15 @@ export class RowPacker {
   }
 
   packOutcomes(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
-    return this.pack(chunk, JSON.stringify(rows.map(withoutTexts)));
+    return this.pack(chunk, encodeOutcomes(rows));
   }
 
   packTexts(chunk: string, rows: readonly LedgerRow[]): Promise<Packed> {
-    const texts = [
-      ...rows.flatMap(({ before, after, original }) => [before, after, original?.bytes]),
-      ...rows.flatMap(({ unedited, uneditedBefore }) => [
-        unedited && encodeUnedited(unedited),
-        uneditedBefore && encodeUnedited(uneditedBefore),
-      ]),
-    ].map((text) => (typeof text === 'string' ? Buffer.from(text) : text));
-    const layout: TextLayout = {
-      sizes: texts.map((text) => text?.length ?? -1),
-      syntaxes: rows.map(({ original }) => original?.syntax ?? null),
-    };
-    const line = Buffer.from(`${JSON.stringify(layout)}\n`);
-    return this.pack(chunk, Buffer.concat([line, ...texts.filter((text) => text !== undefined)]));
+    return this.pack(chunk, encodeTexts(rows));
   }
 
-  async unpack(packedOutcomes: Packed, packedTexts?: Packed): Promise<readonly LedgerRow[]> {
-    const outcomes: readonly Outcome[] = JSON.parse((await this.read(packedOutcomes)).toString());
-    if (!packedTexts) return outcomes;
-    const bytes = await this.read(packedTexts);
-    let end = bytes.indexOf('\n') + 1;
-    const texts: TextLayout = JSON.parse(bytes.toString('utf8', 0, end));
-    const slices = texts.sizes.map((size) => {
-      if (size < 0) return undefined;
-      end += size;
-      return bytes.subarray(end - size, end);
-    });
-    return outcomes.map((outcome, index) => {
-      const [before, after, original] = slices.slice(index * 3, index * 3 + 3);
-      const [unedited, uneditedBefore] = [0, 1].map((which) => slices[outcomes.length * 3 + index * 2 + which]);
-      const syntax = texts.syntaxes[index];
-      return {
-        ...outcome,
-        ...(before && { before: before.toString() }),
-        ...(after && { after: after.toString() }),
-        ...(original && syntax && { original: { syntax, bytes: original } }),
-        ...(unedited && { unedited: decodeUnedited(unedited) }),
-        ...(uneditedBefore && { uneditedBefore: decodeUnedited(uneditedBefore) }),
-      };
-    });
+  async unpack(outcomes: Packed, texts?: Packed): Promise<readonly LedgerRow[]> {
+    return decodeRows(await this.read(outcomes), texts && (await this.read(texts)));
   }
 
   async dropPiecesExcept(chunk: string, outcomes: Packed, texts: Packed): Promise<void> {
@@ -85,7 +43,7 @@ export class RowPacker {
   }
 
   // A piece is named by its chunk and its content, so writing a plan again takes no more room.
-  async pack(chunk: string, content: string | Buffer): Promise<Packed> {
+  async pack(chunk: string, content: Buffer): Promise<Packed> {
     const bytes = deflateRawSync(content, { level: 1 });
     if (bytes.length <= MOST_BYTES) return new Binary(bytes);
     const pieces: string[] = [];

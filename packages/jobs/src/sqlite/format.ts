@@ -1,7 +1,9 @@
 import type { Database, StoreFormat } from '@accession/disk';
+import type { Syntax } from '@accession/records';
 import { type Format1Origin, originFromFormat1 } from '../format-1.ts';
 import { CATALOGUE, type Job } from '../model/job.ts';
-import { CHANGES } from '../model/outcome.ts';
+import { CHANGES, type LedgerRow } from '../model/outcome.ts';
+import { RowTable } from './row-table.ts';
 
 const SINCE_FORMAT_2 = `
   CREATE INDEX real_jobs_by_source ON jobs (json ->> 'source') WHERE NOT json ->> 'dryRun';
@@ -10,6 +12,9 @@ const SINCE_FORMAT_2 = `
 
   CREATE UNIQUE INDEX chunks_by_step ON chunks (source, step) WHERE step IS NOT NULL;
   CREATE UNIQUE INDEX feed ON chunks (position) WHERE position IS NOT NULL;
+  CREATE INDEX chunks_by_sequence ON chunks (job, last);
+  CREATE TABLE chunk_rows (chunk INTEGER PRIMARY KEY, outcomes BLOB NOT NULL, texts BLOB NOT NULL);
+  CREATE TABLE stems (stem TEXT, chunk INTEGER, PRIMARY KEY (stem, chunk)) WITHOUT ROWID;
 
   CREATE TABLE leases (
     number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, holder TEXT NOT NULL, expires INTEGER NOT NULL
@@ -19,8 +24,6 @@ const SINCE_FORMAT_2 = `
   CREATE INDEX withheld_by_oai ON unedited (source, oai) WHERE oai IS NOT NULL;
   CREATE TABLE withheld_numbers (source TEXT, id TEXT, number TEXT, PRIMARY KEY (source, id, number)) WITHOUT ROWID;
   CREATE INDEX withheld_by_number ON withheld_numbers (source, number);
-  ALTER TABLE texts ADD COLUMN unedited BLOB;
-  ALTER TABLE texts ADD COLUMN unedited_before BLOB;
 
   CREATE TABLE receipts (
     id TEXT NOT NULL, destination TEXT NOT NULL, earlier INTEGER NOT NULL, job TEXT NOT NULL, status TEXT NOT NULL,
@@ -36,7 +39,8 @@ const SINCE_FORMAT_2 = `
 export const FORMAT: StoreFormat = {
   name: 'the jobs and the ledger',
   version: 2,
-  // Texts lie apart from outcomes, so that reading outcomes stays quick and old texts can be dropped.
+  // A chunk's rows lie apart, since SQLite writes a whole row again for any change to it.
+  // Only a committed chunk has `first`, `last` and `statuses`.
   // A chunk's `position` is that of its last change in the feed. One that changed nothing has none.
   schema: `
     CREATE TABLE jobs (
@@ -47,17 +51,9 @@ export const FORMAT: StoreFormat = {
 
     CREATE TABLE chunks (
       number INTEGER PRIMARY KEY, job INTEGER NOT NULL, part TEXT NOT NULL, chunk INTEGER NOT NULL, committed TEXT,
-      progress TEXT, source TEXT, step INTEGER, position INTEGER, UNIQUE (job, part, chunk)
+      progress TEXT, source TEXT, step INTEGER, position INTEGER, first INTEGER, last INTEGER, statuses TEXT,
+      UNIQUE (job, part, chunk)
     );
-
-    CREATE TABLE outcomes (
-      number INTEGER PRIMARY KEY, job INTEGER NOT NULL, sequence INTEGER NOT NULL, chunk INTEGER NOT NULL,
-      status TEXT NOT NULL, name TEXT, outcome TEXT NOT NULL,
-      UNIQUE (job, sequence)
-    );
-    CREATE INDEX outcomes_by_chunk ON outcomes (chunk);
-    CREATE INDEX outcomes_by_name ON outcomes (name);
-    CREATE TABLE texts (outcome INTEGER PRIMARY KEY, before BLOB, after BLOB, syntax TEXT, original BLOB);
     ${SINCE_FORMAT_2}`,
   migrations: [fromFormat1],
 };
@@ -70,6 +66,9 @@ function fromFormat1(database: Database): void {
     ALTER TABLE chunks ADD COLUMN source TEXT;
     ALTER TABLE chunks ADD COLUMN step INTEGER;
     ALTER TABLE chunks ADD COLUMN position INTEGER;
+    ALTER TABLE chunks ADD COLUMN first INTEGER;
+    ALTER TABLE chunks ADD COLUMN last INTEGER;
+    ALTER TABLE chunks ADD COLUMN statuses TEXT;
     DROP INDEX chunks_by_commit;
     DROP TABLE leases;
     ${SINCE_FORMAT_2}`);
@@ -90,6 +89,31 @@ function fromFormat1(database: Database): void {
       FROM changing
     )
     UPDATE chunks SET step = numbered.step, position = numbered.position FROM numbered WHERE numbered.number = chunks.number`);
+  packRowsOfFormat1(database);
+}
+
+function packRowsOfFormat1(database: Database): void {
+  type Row = [
+    outcome: string,
+    before: Buffer | null,
+    after: Buffer | null,
+    syntax: Syntax | null,
+    bytes: Buffer | null,
+  ];
+  const select = `SELECT outcomes.outcome, before, after, syntax, original
+    FROM outcomes LEFT JOIN texts ON texts.outcome = outcomes.number WHERE chunk = ? ORDER BY number`;
+  const table = new RowTable(database);
+  for (const [chunk, committed] of database.all<[number, string | null]>('SELECT number, committed FROM chunks')) {
+    const rows: LedgerRow[] = database.all<Row>(select, chunk).map(([outcome, before, after, syntax, bytes]) => ({
+      ...JSON.parse(outcome),
+      before: before?.toString(),
+      after: after?.toString(),
+      original: syntax && bytes ? { syntax, bytes } : undefined,
+    }));
+    table.write(chunk, rows);
+    if (committed !== null) table.index(chunk, rows);
+  }
+  database.exec('DROP TABLE outcomes; DROP TABLE texts');
 }
 
 function jobFromFormat1(old: Job & Format1Origin & { readonly producer: null }): Job {

@@ -1,11 +1,8 @@
-import type { Database, SqlValue } from '@accession/disk';
-import type { Syntax } from '@accession/records';
-import { type LedgerRow, type Outcome, searchName } from '../model/outcome.ts';
-import { decodeUnedited, encodeUnedited } from '../unedited.ts';
+import { type Database, deflated, inflated } from '@accession/disk';
+import { decodeRows, encodeOutcomes, encodeTexts, rangeOf, stemsOf } from '../chunk-rows.ts';
+import type { LedgerRow } from '../model/outcome.ts';
 
-type Bytes = Buffer | null;
-
-/** The tables `outcomes` and `texts`. Jobs and chunks are named by their numbers. */
+/** The table `chunk_rows`, and what finds a chunk by its rows. Chunks are named by their numbers. */
 export class RowTable {
   readonly #database: Database;
 
@@ -13,59 +10,29 @@ export class RowTable {
     this.#database = database;
   }
 
-  insert(job: number | null, chunk: number | null, rows: readonly LedgerRow[]): void {
-    const [outcomes, texts]: [SqlValue[][], SqlValue[][]] = [[], []];
-    const bytesOf = (text: string | undefined): Buffer | null => (text === undefined ? null : Buffer.from(text));
-    let number = this.#database.get<[number | null]>('SELECT max(number) FROM outcomes')?.[0] ?? 0;
-    for (const { before, after, original, unedited, uneditedBefore, ...outcome } of rows) {
-      const name = outcome.id === null || outcome.id.includes('\0') ? null : searchName(outcome.id);
-      outcomes.push([++number, job, outcome.sequence, chunk, outcome.status, name, JSON.stringify(outcome)]);
-      const values = [
-        ...[bytesOf(before), bytesOf(after), original?.syntax ?? null, original?.bytes ?? null],
-        ...[unedited, uneditedBefore].map((one) => (one ? encodeUnedited(one) : null)),
-      ];
-      if (values.some((value) => value !== null)) texts.push([number, ...values]);
-    }
-    this.#database.insertAll('INSERT INTO outcomes', outcomes);
-    this.#database.insertAll('INSERT INTO texts', texts);
+  /** Replaces the rows that the chunk had. */
+  write(chunk: number, rows: readonly LedgerRow[]): void {
+    const [outcomes, texts] = [deflated(encodeOutcomes(rows)), deflated(encodeTexts(rows))];
+    this.#database.run('INSERT OR REPLACE INTO chunk_rows VALUES (?, ?, ?)', chunk, outcomes, texts);
   }
 
-  remove(job: number | null, rows: readonly Outcome[]): void {
-    const planned = 'FROM outcomes WHERE job = ? AND sequence = ?';
-    for (const { sequence } of rows) {
-      this.#database.run(`DELETE FROM texts WHERE outcome = (SELECT number ${planned})`, job, sequence);
-      this.#database.run(`DELETE ${planned}`, job, sequence);
-    }
+  /** Lets readers find a committed chunk by the sequence numbers, statuses and ids of its rows. */
+  index(chunk: number, rows: readonly LedgerRow[]): void {
+    const { first, last } = rangeOf(rows);
+    const statuses = JSON.stringify([...new Set(rows.map(({ status }) => status))]);
+    const update = 'UPDATE chunks SET first = ?, last = ?, statuses = ? WHERE number = ?';
+    this.#database.run(update, first, last, statuses, chunk);
+    const insert = 'INSERT OR IGNORE INTO stems SELECT value, ? FROM json_each(?)';
+    this.#database.run(insert, chunk, JSON.stringify(stemsOf(rows)));
   }
 
-  /** In the order that they were written. */
-  ofChunk(chunk: number, withTexts: boolean): LedgerRow[] {
-    const select = 'SELECT number, outcome FROM outcomes WHERE chunk = ? ORDER BY number';
-    return this.#database
-      .all<[number, string]>(select, chunk)
-      .map(([number, outcome]) => (withTexts ? this.withTexts(number, outcome) : JSON.parse(outcome)));
+  remove(chunk: number): void {
+    this.#database.run('DELETE FROM chunk_rows WHERE chunk = ?', chunk);
   }
 
-  withTexts(number: number, outcome: string): LedgerRow {
-    const select = 'SELECT before, after, syntax, original, unedited, unedited_before FROM texts WHERE outcome = ?';
-    const [before, after, syntax, bytes, unedited, uneditedBefore] =
-      this.#database.get<[Bytes, Bytes, Syntax | null, Bytes, Bytes, Bytes]>(select, number) ?? [];
-    return {
-      ...JSON.parse(outcome),
-      ...(before && { before: before.toString() }),
-      ...(after && { after: after.toString() }),
-      ...(syntax && bytes && { original: { syntax, bytes } }),
-      ...(unedited && { unedited: decodeUnedited(unedited) }),
-      ...(uneditedBefore && { uneditedBefore: decodeUnedited(uneditedBefore) }),
-    };
-  }
-
-  /** Drops the versions of these rows, or all but their `after`. A rejected record's bytes stay. */
-  dropVersions(numbers: readonly number[], keepsAfter: boolean): void {
-    const [chosen, list] = ['outcome IN (SELECT value FROM json_each(?))', JSON.stringify(numbers)];
-    if (!keepsAfter) this.#database.run(`DELETE FROM texts WHERE syntax IS NULL AND ${chosen}`, list);
-    const update = `UPDATE texts SET before = NULL, unedited = NULL, unedited_before = NULL
-      WHERE coalesce(before, unedited, unedited_before) IS NOT NULL AND ${chosen}`;
-    this.#database.run(update, list);
+  read(chunk: number, withTexts: boolean): LedgerRow[] {
+    const select = `SELECT outcomes${withTexts ? ', texts' : ''} FROM chunk_rows WHERE chunk = ?`;
+    const [outcomes, texts] = this.#database.get<Buffer[]>(select, chunk) ?? [];
+    return outcomes ? decodeRows(inflated(outcomes), texts && inflated(texts)) : [];
   }
 }

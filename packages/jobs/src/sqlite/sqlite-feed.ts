@@ -44,6 +44,6 @@ export class SqliteFeed implements Feed {
 
   #changesOf([number, job, source, step, committedAt, position]: ChunkRow, withTexts: boolean): FeedChange[] {
     const chunk = { job, source, inCatalogue: step !== null, committedAt, position };
-    return changesIn(chunk, this.#rows.ofChunk(number, withTexts));
+    return changesIn(chunk, this.#rows.read(number, withTexts));
   }
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Database } from '@accession/disk';
+import { type ChunkOfRows, differInTexts, inSequence, rowsNamed, stemOf, withoutOldVersions } from '../chunk-rows.ts';
 import { countChanges } from '../feed.ts';
 import {
   type Claim,
@@ -13,17 +14,12 @@ import {
   sourceMarks,
 } from '../ledger.ts';
 import type { Failure, Job, Operation } from '../model/job.ts';
-import { hasEffect, isChange, type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
+import { type LedgerRow, type Outcome, STATUSES } from '../model/outcome.ts';
 import { type ChunkTurn, checkTurn, claimPart, commitChunk, endPart, turnOf } from '../model/transitions.ts';
 import type { JobTable } from './job-table.ts';
 import { RowTable } from './row-table.ts';
 import { feedHead } from './sqlite-feed.ts';
 import type { SqliteUnedited } from './sqlite-unedited.ts';
-
-type Paged = [sequence: number, number: number, outcome: string];
-
-const PAGE = 1000;
-const COMMITTED_OUTCOMES = 'outcomes JOIN chunks ON chunks.number = outcomes.chunk AND committed IS NOT NULL';
 
 /** Each write is one transaction. */
 export class SqliteLedger implements Ledger {
@@ -46,7 +42,7 @@ export class SqliteLedger implements Ledger {
     const found = this.#database.get<[number, number | null, string | null]>(select, this.#numberOf(turn));
     if (!found) return { job, inDoubt: undefined };
     const [number, step, progress] = found;
-    const plan = { ...turn, source: job.source, dryRun: job.dryRun, rows: this.#rows.ofChunk(number, true) };
+    const plan = { ...turn, source: job.source, dryRun: job.dryRun, rows: this.#rows.read(number, true) };
     return {
       job,
       inDoubt: { ...plan, step: step ?? undefined, progress: progress ? JSON.parse(progress) : undefined },
@@ -59,7 +55,7 @@ export class SqliteLedger implements Ledger {
       checkTurn(job, plan);
       const insert = 'INSERT INTO chunks (job, part, chunk, source, step) VALUES (?, ?, ?, ?, ?)';
       this.#database.run(insert, job.number, plan.part, plan.chunk, plan.source, plan.step ?? null);
-      this.#rows.insert(job.number, this.#numberOf(plan), plan.rows);
+      this.#rows.write(this.#numberOf(plan), plan.rows);
     });
   }
 
@@ -70,9 +66,8 @@ export class SqliteLedger implements Ledger {
 
   async withdraw(plan: Plan): Promise<void> {
     this.#database.transaction(() => {
-      const job = this.#jobs.get(plan.job);
-      checkTurn(job, plan);
-      this.#rows.remove(job.number, plan.rows);
+      checkTurn(this.#jobs.get(plan.job), plan);
+      this.#rows.remove(this.#numberOf(plan));
       this.#database.run('DELETE FROM chunks WHERE number = ?', this.#numberOf(plan));
     });
   }
@@ -81,9 +76,8 @@ export class SqliteLedger implements Ledger {
     return this.#database.transaction(() => {
       const job = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
       const chunk = this.#numberOf(plan);
-      const unplanned = rows.filter((row, index) => row !== plan.rows[index]);
-      this.#rows.remove(job.number, unplanned);
-      this.#rows.insert(job.number, chunk, unplanned);
+      if (rows.some((row, index) => row !== plan.rows[index])) this.#rows.write(chunk, rows);
+      this.#rows.index(chunk, rows);
       if (plan.step !== undefined) this.#unedited.write(plan.source, rows);
       const changes = countChanges(rows, plan.dryRun);
       const position = changes > 0 ? feedHead(this.#database) + changes : null;
@@ -97,25 +91,25 @@ export class SqliteLedger implements Ledger {
     return this.#database.transaction(() => this.#jobs.update(turn.job, (job) => endPart(job, turn, failure)));
   }
 
-  async *outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
-    for await (const page of this.#pages(job, filter)) for (const [, , outcome] of page) yield JSON.parse(outcome);
+  outcomes(job: string, filter: OutcomeFilter = {}): AsyncIterable<Outcome> {
+    return inSequence(this.#chunksOf(job, filter, false), filter);
   }
 
-  async *rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
-    for await (const page of this.#pages(job, filter)) {
-      for (const [, number, outcome] of page) yield this.#rows.withTexts(number, outcome);
-    }
+  rows(job: string, filter: OutcomeFilter = {}): AsyncIterable<LedgerRow> {
+    return inSequence(this.#chunksOf(job, filter, true), filter);
   }
 
   async *history(name: string): AsyncIterable<HistoryRow> {
-    const found = this.#database.all<[string, string, string, number, string]>(
-      `SELECT id, source, committed, outcomes.number, outcome
-       FROM ${COMMITTED_OUTCOMES} JOIN jobs ON jobs.number = outcomes.job
-       WHERE name = ? AND NOT json ->> 'dryRun' ORDER BY outcomes.chunk, sequence`,
-      name,
+    if (name.includes('\0')) return;
+    const chunks = this.#database.all<[number, string, string, string]>(
+      `SELECT chunks.number, id, source, committed
+       FROM stems JOIN chunks ON chunks.number = stems.chunk JOIN jobs ON jobs.number = chunks.job
+       WHERE stem = ? AND NOT json ->> 'dryRun' ORDER BY stems.chunk`,
+      stemOf(name),
     );
-    for (const [job, source, committedAt, number, outcome] of found) {
-      yield { job, source, committedAt, row: this.#rows.withTexts(number, outcome) };
+    for (const [chunk, job, source, committedAt] of chunks) {
+      for (const row of rowsNamed(name, this.#rows.read(chunk, true))) yield { job, source, committedAt, row };
+      await setImmediate();
     }
   }
 
@@ -135,40 +129,42 @@ export class SqliteLedger implements Ledger {
 
   async outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]> {
     const chunk = this.#database.get<[number]>('SELECT number FROM chunks WHERE source = ? AND step = ?', source, step);
-    return chunk ? this.#rows.ofChunk(chunk[0], false) : [];
+    return chunk ? this.#rows.read(chunk[0], false) : [];
   }
 
-  // A page at a time, so that others get the write lock in between.
+  // A chunk at a time, so that others get the write lock in between.
   async dropVersions(job: string, isCurrent: (outcome: Outcome) => boolean): Promise<void> {
-    for await (const page of this.#pages(job, {})) {
-      const [current, replaced]: [number[], number[]] = [[], []];
-      for (const [, number, json] of page) {
-        const outcome: Outcome = JSON.parse(json);
-        if (hasEffect(outcome)) (isChange(outcome.status) && isCurrent(outcome) ? current : replaced).push(number);
-      }
-      this.#rows.dropVersions(replaced, false);
-      this.#rows.dropVersions(current, true);
+    for await (const { number, rows } of this.#chunksOf(job, {}, true)) {
+      const left = withoutOldVersions(rows, isCurrent);
+      if (!differInTexts(rows, left)) continue;
+      this.#rows.write(number, left);
+      this.#database.releaseFreePages();
     }
   }
 
-  async *#pages(job: string, filter: OutcomeFilter): AsyncIterable<Paged[]> {
-    for (let after = filter.after ?? 0; ; await setImmediate()) {
-      const page = this.#database.all<Paged>(
-        `SELECT sequence, outcomes.number, outcome FROM ${COMMITTED_OUTCOMES}
-         WHERE outcomes.job = ? AND sequence > ? AND status IN (SELECT value FROM json_each(?))
-         ORDER BY sequence LIMIT ${PAGE}`,
-        this.#jobs.numberOf(job),
-        after,
-        JSON.stringify(filter.statuses ?? STATUSES),
-      );
-      yield page;
-      if (page.length < PAGE) return;
-      after = page.at(-1)?.[0] ?? after;
+  /** The job's committed chunks that have rows for the filter, in order of `first`. */
+  async *#chunksOf(
+    job: string,
+    { after = 0, statuses = STATUSES }: OutcomeFilter,
+    withTexts: boolean,
+  ): AsyncIterable<ChunkOfRows & { readonly number: number }> {
+    const chunks = this.#database.all<[number, number]>(
+      `SELECT number, first FROM chunks WHERE job = ? AND last > ?
+         AND EXISTS (SELECT 1 FROM json_each(statuses) WHERE value IN (SELECT value FROM json_each(?)))
+       ORDER BY first, number`,
+      this.#jobs.numberOf(job),
+      after,
+      JSON.stringify(statuses),
+    );
+    for (const [number, first] of chunks) {
+      yield { number, first, rows: this.#rows.read(number, withTexts) };
+      await setImmediate();
     }
   }
 
-  #numberOf({ job, part, chunk }: ChunkTurn): number | null {
+  /** No chunk has the number 0. */
+  #numberOf({ job, part, chunk }: ChunkTurn): number {
     const select = 'SELECT number FROM chunks WHERE job = ? AND part = ? AND chunk = ?';
-    return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? null;
+    return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? 0;
   }
 }

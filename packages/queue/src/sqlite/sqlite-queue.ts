@@ -52,11 +52,13 @@ export class SqliteQueue implements Queue {
 
   async remove(queue: string): Promise<void> {
     this.#database.run('DELETE FROM queues WHERE name = ?', queue);
+    this.#database.releaseFreePages();
   }
 
   async removeIfEmpty(queue: string): Promise<boolean> {
     const empty = 'NOT EXISTS (SELECT 1 FROM messages WHERE queue = queues.number)';
     this.#database.run(`DELETE FROM queues WHERE name = ? AND ${empty}`, queue);
+    this.#database.releaseFreePages();
     return this.#numberOf(queue) === undefined;
   }
 
