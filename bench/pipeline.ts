@@ -3,17 +3,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { clockAhead } from './parts/clock.ts';
 import { sampleRecords, writeMarcFile } from './parts/marc-files.ts';
-import {
-  type Measured,
-  measureApp,
-  medianOf,
-  newFolder,
-  preload,
-  report,
-  reportRatio,
-  secondsOf,
-} from './parts/measure.ts';
+import { type Measured, measureApp, medianOf, newFolder, report, reportRatio, secondsOf } from './parts/measure.ts';
 
 const RECORDS = 20_000;
 const RUNS = 3;
@@ -67,9 +59,7 @@ report(`accession run, ${10 * RECORDS} records`, large);
 reportRatio(`its time a record to that for ${RECORDS}`, large.seconds / 10 / ours.seconds);
 
 // The first run of a new day also makes the day before final.
-const TOMORROW = `const Real = Date, now = () => Real.now() + 25 * 3600_000;
-  globalThis.Date = class extends Real { constructor(...given) { super(...(given.length ? given : [now()])); } static now = now; };`;
-const tomorrow = { NODE_OPTIONS: preload(TOMORROW) };
+const tomorrow = clockAhead(25);
 const added = await run(await marcFile(100, 10 * RECORDS + 1), 100, data, tomorrow);
 report('100 more on the next day', added);
 rmSync(join(data, 'exports'), { recursive: true });

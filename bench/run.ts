@@ -11,6 +11,8 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   importer: ['mongodb', 'rabbitmq'],
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
+  'small-work': [],
+  refreshes: [],
   oai: [],
   search: [],
   harvest: [],
