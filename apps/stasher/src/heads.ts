@@ -12,7 +12,7 @@ import { type ListHead, readHead } from './stored-list.ts';
 export interface DayHeads {
   readonly day: Day;
   readonly archived: ListHead | undefined;
-  /** A marker that is outdated counts as none. */
+  /** It is also `undefined` if the marker is outdated. */
   readonly published: ListHead | undefined;
   /** The API still serves the day as it was before its archive was replaced. */
   readonly isOutdated?: boolean;

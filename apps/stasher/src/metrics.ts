@@ -3,7 +3,7 @@ import { addDays, startOf } from './days.ts';
 import { DayIndex } from './query/day-index.ts';
 import type { Buckets } from './stash.ts';
 
-/** It asks the query API itself, so it is right after a restart, and whichever process wrote the day. */
+/** The gauge reads the API's index, so it is right after a restart, and whichever process wrote the day. */
 export function measureStash(monitor: Monitor, { query }: Buckets): void {
   const age = async (): Promise<number | undefined> => {
     const day = (await DayIndex.read(query)).days.at(-1);

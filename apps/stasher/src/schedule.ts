@@ -62,7 +62,7 @@ export async function stashOnSchedule(
   ]).finally(() => failure.abort());
 }
 
-/** Goes back to the first known day. Past the recent days, it goes only as far as the last known one. */
+/** Every day since the first known one. Of the known days before the recent ones, only the last counts. */
 function missedDays(until: Day, known: readonly Day[]): Day[] {
   const days = [...known, until].filter((day) => day <= until).sort();
   const start = days.findLastIndex((day) => day <= addDays(until, 1 - RECENT_DAYS));

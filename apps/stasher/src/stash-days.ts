@@ -13,11 +13,11 @@ import type { Stash } from './stash.ts';
 const DAYS_LOOKED_BACK = 7;
 
 export interface Task extends DayRange {
-  /** Without one, nothing is archived. */
+  /** Without a source, nothing is archived. */
   readonly source: DepositSource | undefined;
   readonly publish: boolean;
   readonly fromLedger: boolean;
-  /** The days, where they are not simply all of the range. */
+  /** If given, only these days are taken, and not the whole range. */
   readonly days?: readonly Day[];
 }
 
@@ -54,12 +54,15 @@ export async function stashDays(
     ? await archiveDays(stash, source, days)
     : { heads: days, archived: [], failures: lackOfArchive(stash, task, days) };
   const published = task.publish ? await publishDays(stash, recipe, index, heads) : [];
-  if (!task.publish) await leaveAsPartial(index, heads, recipe);
+  if (!task.publish) await markPartialInIndex(index, heads, recipe);
   await source?.finish?.();
   return { archived, published, failures };
 }
 
-/** Lagotto deletes old deposits, so archiving goes on. It leaves out the published days, which it would mark as outdated. */
+/**
+ * Archives while `publish.yaml` is wrong, because Lagotto deletes old deposits. Published days are left out, since
+ * archiving one writes `outdated.json` into the API.
+ */
 async function archiveUnpublished(
   stash: Stash,
   source: Task['source'],
@@ -78,7 +81,7 @@ async function reopenedDays(stash: Stash, source: Task['source'], asked: readonl
 }
 
 /** A final day that was archived again is outdated in the API. The index then tells a later run to publish it. */
-async function leaveAsPartial(index: DayIndex, heads: readonly DayHeads[], { urlBase }: Recipe): Promise<void> {
+async function markPartialInIndex(index: DayIndex, heads: readonly DayHeads[], { urlBase }: Recipe): Promise<void> {
   for (const { day, archived, published } of heads) {
     const counts = index.get(day);
     if (!archived || published || counts?.partial !== false) continue;
@@ -97,7 +100,7 @@ async function partialDaysBefore(stash: Stash, index: DayIndex, first: Day): Pro
   );
 }
 
-// Gaps are usual, since an old empty day is not archived. No day at all is a mistake.
+// Gaps are usual, since an old empty day is not archived. But a range with no archived day at all is a mistake.
 function lackOfArchive({ archive }: Stash, { from, until }: DayRange, days: readonly DayHeads[]): string[] {
   if (days.some(({ day, archived }) => archived && day >= from)) return [];
   const range = from === until ? from : `any day from ${from} to ${until}`;

@@ -18,7 +18,7 @@ export interface Stashed {
   readonly days: readonly PublishedDay[];
 }
 
-/** Brings the archive and the query API up to date with the feed and `publish.yaml`. If that is wrong, it only throws. */
+/** Brings the archive and the query API up to date with the feed and `publish.yaml`. If that file is wrong, it throws and writes nothing. */
 export function stashLedger(
   adapters: StashAdapters & { readonly jobs: JobStore },
   settings: StashSettings,
@@ -42,7 +42,7 @@ function dueDays({ days = [], gained }: DepositSource, index: DayIndex, today: D
   const [first = today] = days.toSorted();
   const upToToday = withDaysBetween([...days, ...index.days, today].filter((day) => day >= first && day <= today));
   const all = new Set([...upToToday, ...days, ...index.days.filter((day) => index.get(day)?.partial)]);
-  // For older days the index is believed, so that runs stay quick over the years.
+  // The markers of older days are not read unless the index calls for it, so that runs stay quick over the years.
   const isRecent = (day: Day): boolean => day >= addDays(today, -RECENT_DAYS) && day <= today;
   return [...all].filter((day) => isRecent(day) || gained?.has(day) || index.get(day)?.partial !== false).sort();
 }

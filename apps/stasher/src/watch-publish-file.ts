@@ -5,8 +5,8 @@ import { pause } from '@accession/service';
 const POLL_MS = 1000;
 
 /**
- * Calls back at once, and then whenever `publish.yaml` has changed, until the signal fires. A change must have stood
- * for one look more, since an editor may take the file away for a moment while it saves.
+ * Calls back at once, and then whenever `publish.yaml` has changed, until the signal fires. A change counts only
+ * when two looks in a row agree, since an editor may take the file away for a moment while it saves.
  */
 export async function watchPublishFile(
   data: string,

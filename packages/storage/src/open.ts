@@ -20,7 +20,7 @@ export async function openStorage(
   return watched(opening, 'S3', storage, (open) => open.readStart(VERSION_KEY, 1));
 }
 
-/** Refuses a store of a newer format. One that states no version gets ours with its first file, so reading writes nothing. */
+/** Refuses a store of a newer format. A store with no version gets ours at the first write, so that a reader writes nothing. */
 async function withFormatVersion(storage: Storage): Promise<Storage> {
   const stated = await storage.readStart(VERSION_KEY, 1024);
   if (stated) {

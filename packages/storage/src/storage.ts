@@ -24,7 +24,7 @@ export interface Storage {
   /** For people: a path, or `s3://bucket`. */
   readonly location: string;
   write(key: string, content: Content): Promise<void>;
-  /** Much quicker than one by one. They appear in any order. Each content is read before the next file is asked for. */
+  /** Much quicker than writing the files one by one. They appear in any order. Each content is read before the next file is asked for. */
   writeAll(files: Iterable<StoredFile> | AsyncIterable<StoredFile>): Promise<void>;
   /** Fails if there is no such file. */
   read(key: string): AsyncIterable<Uint8Array>;

@@ -1,8 +1,5 @@
 import type { DayEntry } from '@accession/query-api';
 
-// The chart reads the API's index, and not the ledger, so years of days cost one small file.
-export { type DayEntry, INDEX_KEY, readDays } from '@accession/query-api';
-
 export const SPANS = ['month', 'year', 'all'] as const;
 export type Span = (typeof SPANS)[number];
 
@@ -15,7 +12,7 @@ export interface Period {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SPAN_DAYS = { month: 30, year: 365 };
 
-/** Every day of the span up to today, also the empty ones. More than a year goes by months. */
+/** The chart's bars: one for every day of the span up to today, or for every month if the span is over a year. */
 export function periodsOf(days: readonly DayEntry[], span: Span, now: Date): Period[] {
   const sinceFirst = Math.floor((now.getTime() - Date.parse(days[0]?.day ?? now.toISOString())) / DAY_MS) + 1;
   const count = span === 'all' ? Math.max(sinceFirst, SPAN_DAYS.month) : SPAN_DAYS[span];

@@ -33,8 +33,8 @@ export class QueryFiles {
   }
 
   /**
-   * The recorded scope covers what is stored at the same moment, and no earlier or later version. So the file must be
-   * the same before and after its scope is read.
+   * `scopes.json` describes the files as they are at this moment, and the stasher may replace one meanwhile. So the
+   * file is opened before and after its scope is read, and is only given out if both are the same version.
    */
   async #openStored(key: string, admits: (scope: Scope) => boolean): Promise<OpenFile | undefined> {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -64,7 +64,7 @@ export class QueryFiles {
   }
 }
 
-/** As in the keys, only ASCII letters change. */
+/** Only ASCII letters change, as when the stasher makes a key. */
 function withDoiInLowerCase(key: string): string {
   const [, start, doi, end] = VIEW_OF_WORK.exec(key) ?? [];
   return doi ? `${start}${doi.replace(/[A-Z]/g, (letter) => letter.toLowerCase())}${end}` : key;

@@ -1,7 +1,7 @@
+import { INDEX_KEY } from '@accession/query-api';
 import { Hono } from 'hono';
 import { isPublic, isStaff } from '../access/gate.ts';
 import type { Dashboard, Env, Routes } from '../dashboard.ts';
-import { INDEX_KEY } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
 import { QueryFiles } from '../reading/query-files.ts';
 import { frontPage } from '../views/front-page.ts';

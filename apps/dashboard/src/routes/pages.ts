@@ -1,9 +1,10 @@
 import { requestUndo } from '@accession/history';
 import { lastExports, laterJobs } from '@accession/jobs';
+import { readDays } from '@accession/query-api';
 import { Hono } from 'hono';
 import { abortJob } from '../actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
-import { readDays, SPANS } from '../reading/days.ts';
+import { SPANS } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
 import { leftInInbox } from '../reading/inbox.ts';

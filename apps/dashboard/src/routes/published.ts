@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
+import { INDEX_KEY } from '@accession/query-api';
 import { Hono } from 'hono';
 import { admitTo, isStaff } from '../access/gate.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
-import { INDEX_KEY } from '../reading/days.ts';
 import { MEDIA_TYPES } from '../reading/dumps.ts';
 import { openExportFile, publicManifest } from '../reading/export-files.ts';
 import { QueryFiles } from '../reading/query-files.ts';
@@ -12,7 +12,7 @@ import { inMemory, sendPublished } from './send-published.ts';
 // The archive may share the bucket, and its `deposits.json` holds the sources that the API leaves out.
 const API_FILE = /^index\.json$|\/events\.json$/;
 
-/** The dumps and the query API. The API is at the root, where its own links lead. A closed file looks like none. */
+/** The dumps and the query API. The API is at the root, where its own links lead. A file that is not public gives 404. */
 export function publishedRoutes({ exports, query }: Dashboard): Routes {
   const queryFiles = new QueryFiles(query);
   const sendKey = async (c: Exchange, key: string): Promise<Response> => {

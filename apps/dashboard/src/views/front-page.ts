@@ -1,6 +1,6 @@
 import type { PublishFile } from '@accession/publishing';
+import { INDEX_KEY } from '@accession/query-api';
 import { html } from 'hono/html';
-import { INDEX_KEY } from '../reading/days.ts';
 import type { Export } from '../reading/dumps.ts';
 import { emptyState, facts, type Html, type Page } from './layout.ts';
 import { dumpList } from './published.ts';

@@ -1,8 +1,9 @@
 import { counted, formatBytes, formatCount } from '@accession/config';
 import type { LastExport } from '@accession/jobs';
 import { covers, type Scope } from '@accession/publishing';
+import { type DayEntry, INDEX_KEY } from '@accession/query-api';
 import { html } from 'hono/html';
-import { type DayEntry, INDEX_KEY, periodsOf, SPANS, type Span } from '../reading/days.ts';
+import { periodsOf, SPANS, type Span } from '../reading/days.ts';
 import { type Dump, dumpUrl, type Export } from '../reading/dumps.ts';
 import { chart } from './chart.ts';
 import { emptyState, type Html, type Page } from './layout.ts';

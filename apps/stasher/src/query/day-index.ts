@@ -21,7 +21,7 @@ export interface DayCounts {
   readonly sources: ReadonlyMap<string, number>;
 }
 
-/** `index.json`: the API's days, and the sources of each. It is written after the days, and mended from them. */
+/** `index.json`: the API's days, and the sources of each. It is written after the days, and can be counted again from them. */
 export class DayIndex {
   readonly #query: Storage;
   readonly #days = new Map<Day, DayCounts>();
@@ -56,7 +56,7 @@ export class DayIndex {
   }
 
   /** Counts a day again if its entry is missing or behind, as after a crash just before the index was written. */
-  async mend(day: Day, { key, total, partial }: ListHead): Promise<void> {
+  async recount(day: Day, { key, total, partial }: ListHead): Promise<void> {
     const entry = this.#days.get(day);
     if (entry?.partial === partial && entry.total === (total ?? entry.total)) return;
     const counts = { total: 0, partial, sources: new Map<string, number>() };
@@ -74,7 +74,7 @@ export class DayIndex {
     if (this.#stored !== undefined) return;
     for (const day of (await this.#query.folders(DAYS_PREFIX)).filter(isDay)) {
       const head = await readPublishedHead(this.#query, day);
-      if (head) await this.mend(day, head);
+      if (head) await this.recount(day, head);
     }
   }
 

@@ -94,7 +94,7 @@ function inOrder<Value>(byDay: Record<Day, Value>): Record<Day, Value> {
   return Object.fromEntries(Object.entries(byDay).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-// A damaged file vouches for nothing, like a missing one, so every day is made again.
+// A damaged file counts as a missing one, so every day is made again.
 function parse(stored: string | undefined): Partial<Contents> {
   try {
     const contents: Contents = JSON.parse(stored ?? '');

@@ -4,7 +4,7 @@ import type { DayIndex } from './day-index.ts';
 
 export type FindNeighbours = (day: Day, view: View) => Neighbours;
 
-/** The index knows the days and their sources, and so the neighbours of those views. `coming` days count as there. */
+/** The index knows the days and their sources, and so the neighbours of those views. `coming` days are about to be added. */
 export function neighboursIn(index: DayIndex, coming: readonly Day[] = []): FindNeighbours {
   const daysOf = new Map<View, Day[]>();
   for (const day of [...new Set([...index.days, ...coming])].sort()) {

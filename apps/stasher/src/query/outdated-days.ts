@@ -31,12 +31,12 @@ export async function findOutdatedDays(
       await removeViews(stash, day, () => true);
       index.delete(day);
     } else if (covers(recipe.scope, scopes.scopeOf(day))) {
-      await index.mend(day, published);
+      await index.recount(day, published);
       if (!recipe.isPacked && published.key === packKey(day)) {
         stash.log.warn(`${day} gets no plain files, since the archive lacks it: archive it again`);
       }
     } else {
-      // These files may be the only copy of the day, so they stay. Their scope keeps them closed.
+      // These files may be the only copy of the day, so they stay. The dashboard sees their scope, and keeps them private.
       index.delete(day);
       stash.log.warn(
         `${day} may hold more than is published, and the archive lacks it: archive it again, or remove ${stash.query.location}/${DAYS_PREFIX}${day}`,

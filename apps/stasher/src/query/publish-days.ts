@@ -24,9 +24,9 @@ import { type LinkedRecipe, viewFilesOf } from './view-file.ts';
 
 export interface PublishedDay {
   readonly day: Day;
-  /** All of the day's, and not only the new ones. */
+  /** All of the day's events, and not only the new ones. */
   readonly events: number;
-  /** Those that were written. */
+  /** How many files were written. */
   readonly files: number;
   readonly partial: boolean;
 }
@@ -39,7 +39,7 @@ export async function publishDays(
   days: readonly DayHeads[],
 ): Promise<PublishedDay[]> {
   await index.discover();
-  for (const { day, published } of days) if (published) await index.mend(day, published);
+  for (const { day, published } of days) if (published) await index.recount(day, published);
   // Changing a day's deposits makes its marker outdated, so any other marker stands for the deposits that are there.
   const due = days.filter(
     ({ archived, published }) => archived && (!published || published.partial > archived.partial),
@@ -101,7 +101,7 @@ async function writeDays(
       due.map(({ day }) => day),
     ),
   };
-  // An entry that calls a day final must not outlive a crash in the middle of making that day again.
+  // If the run dies while it makes a final day again, the index must not go on calling that day final.
   const untrue = withdrawn.filter(({ day }) => index.get(day)?.partial === false);
   for (const { day, isOutdated } of untrue) {
     const counts = index.get(day);

@@ -18,7 +18,7 @@ export interface Recipe {
   readonly isWalkable: boolean;
   readonly hidesMarcDois: boolean;
   readonly scope: Scope;
-  /** Lagotto's API has none, unless it was ever made under a `publish.yaml`. */
+  /** An API of Lagotto's deposits has no `scopes.json`, unless it was ever made under a `publish.yaml`. */
   readonly scopes: DayScopes | undefined;
   /** Each day is one pack, from which the dashboard answers for all of its views. */
   readonly isPacked: boolean;

@@ -17,9 +17,9 @@ export interface DepositSource {
   fetch(day: Day, take: (deposit: string) => void, stash: Stash): Promise<void>;
   /** The days that have deposits, if it can tell. */
   readonly days?: readonly Day[];
-  /** Those that have gained some since the last `finish`. They are fetched even if the archive has them as final. */
+  /** The days that have gained deposits since the last `finish`. They are fetched even if the archive has them as final. */
   readonly gained?: ReadonlySet<Day>;
-  /** Called when the archive's final days lack nothing. */
+  /** Called once the gained days are archived, so that the source can remember how far it has come. */
   finish?(): Promise<void>;
 }
 

@@ -7,7 +7,7 @@ import type { StashSettings } from '../settings.ts';
 import type { Stash } from '../stash.ts';
 import type { DepositSource } from './deposit-source.ts';
 
-/** The first and the last position in the feed of each day's changes. Other days' lie between them only if a clock was wrong. */
+/** Where each day's changes begin and end in the feed. If a clock was wrong, changes of other days lie between. */
 type DaySpans = Record<Day, readonly [first: number, last: number]>;
 
 /** The record that a deposit is about. */

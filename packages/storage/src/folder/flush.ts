@@ -13,7 +13,7 @@ export function flushFiles(root: string, paths: readonly string[]): Promise<void
   });
 }
 
-/** The same for the entries of these folders. */
+/** Makes the names in these folders durable. */
 export function flushFolders(root: string, paths: readonly string[]): Promise<void> {
   return flush(root, paths, syncFolder);
 }

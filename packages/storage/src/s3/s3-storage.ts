@@ -43,7 +43,7 @@ export class S3Storage implements Storage {
     });
   }
 
-  // In ranges, each read to its end: a broken one is asked for again, and a reader that stops holds no socket.
+  // The file comes in ranges, so that a broken answer can be asked for again, and a reader that stops holds no socket.
   async *read(key: string): AsyncIterable<Uint8Array> {
     let etag: string | undefined;
     for (let [start, end] = [0, 1]; start < end; ) {

@@ -66,7 +66,7 @@ async function uploadInParts(
   }
 }
 
-// The parts of a failed or killed upload are billed until it is aborted. Without the right to, they only cost space.
+// The parts of a failed or killed upload are billed until it is aborted. Aborting needs more rights, so it may fail.
 async function abortUploads(s3: Connection, Key: string): Promise<void> {
   const Bucket = s3.bucket;
   await s3
