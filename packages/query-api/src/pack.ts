@@ -8,9 +8,7 @@
 // Nothing records where the first line ends. So the stasher can read and correct that line as it does in a plain view.
 import { writeFileSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
-import { promisify } from 'node:util';
-import { brotliCompressSync, brotliDecompress, constants, crc32 } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from 'node:zlib';
 import { openScratchFile } from '@accession/disk';
 import type { OpenFile } from '@accession/storage';
 import type { View } from './keys.ts';
@@ -108,7 +106,11 @@ export class PackWriter {
 
 /** Reads only the contents. The file must stay open while the blocks are read. */
 export async function readPack(file: OpenFile): Promise<Pack> {
-  const bytesOf = (start: number, length: number): Promise<Buffer> => buffer(file.read(start, start + length));
+  const bytesOf = async (start: number, length: number): Promise<Buffer> => {
+    const pieces: Uint8Array[] = [];
+    for await (const piece of file.read(start, start + length)) pieces.push(piece);
+    return Buffer.concat(pieces);
+  };
   const contentsEnd = file.bytes - LENGTH_BYTES;
   const contentsBytes = (await bytesOf(contentsEnd, LENGTH_BYTES)).readUInt32BE();
   if (contentsBytes > contentsEnd) throw new SyntaxError('it is cut short');
@@ -120,7 +122,7 @@ export async function readPack(file: OpenFile): Promise<Pack> {
   const withReader = (block: StoredBlock): Block => {
     const start = end;
     end += block.compressedBytes;
-    return { ...block, read: () => bytesOf(start, block.compressedBytes).then(promisify(brotliDecompress)) };
+    return { ...block, read: async () => brotliDecompressSync(await bytesOf(start, block.compressedBytes)) };
   };
   return { urlBase, blocks: blocks.map(withReader), firstLine: () => bytesOf(0, firstLineBytes) };
 }

@@ -19,7 +19,7 @@ export interface DepositSource {
   readonly days?: readonly Day[];
   /** The days that have gained deposits since the last `finish`. They are fetched even if the archive has them as final. */
   readonly gained?: ReadonlySet<Day>;
-  /** Called once the gained days are archived, so that the source can remember how far it has come. */
+  /** Called once no final day of the archive lacks a deposit, so that the source can remember how far it has come. */
   finish?(): Promise<void>;
 }
 
