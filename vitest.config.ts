@@ -4,7 +4,7 @@ import { LeftOutReporter } from './packages/testing/src/run/left-out-reporter.ts
 
 export default defineConfig({
   test: {
-    include: ['{apps,packages}/*/test/**/*.test.ts', 'chaos/test/*.test.ts', 'docker/test/*.test.ts'],
+    include: ['{apps,packages}/*/test/**/*.test.ts', '{chaos,docker,scripts}/test/*.test.ts'],
     globalSetup: 'packages/testing/src/run/global-setup.ts',
     reporters: ['default', new LeftOutReporter()],
     // Many tests wait for servers, so two cores have room for two workers.

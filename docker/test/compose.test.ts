@@ -5,7 +5,7 @@ import { hasServer, hasTool, startServer, temporaryFolder } from '@accession/tes
 import { connect } from 'amqplib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { pipelineSettings } from '../../apps/cli/src/settings.ts';
-import { SCHEMAS } from '../../scripts/settings-page.ts';
+import { SCHEMAS } from '../../scripts/reference/settings-page.ts';
 import { setupSettings } from '../src/settings.ts';
 import { APPS, imageSettings, makePasswords, readCompose, virtuosoOptions } from './stack-files.ts';
 

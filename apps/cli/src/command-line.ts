@@ -1,5 +1,5 @@
 // Only the command that is called gets loaded, which keeps `--help` quick.
-import { newCommand, type Program, repeatable } from '@accession/service';
+import { EXIT, type ExitStatus, newCommand, type Program, repeatable } from '@accession/service';
 import { type Command as Commander, InvalidArgumentError, Option } from 'commander';
 import type { Command, CommonFlags } from './command.ts';
 
@@ -42,82 +42,90 @@ const STATUSES = ['created', 'updated', 'deleted', 'fixed', 'skipped', 'rejected
 const COMMANDS: readonly Entry[] = [
   {
     usage: 'run [deliveries...]',
-    about: 'import files or folders, publish dumps and changes, and exit',
+    about: 'load files or folders of records, then bring the dumps and the destinations up to date',
     options: [
-      new Option('--source <name>', 'who delivered them (default: "default")'),
-      new Option('--prio', 'load them ahead of bulk jobs'),
-      choice('--operation <operation>', 'what each record does (default: UPSERT)', OPERATIONS),
-      new Option('--replace', 'replace RDF records whole, and not property by property'),
-      new Option('--complete', 'it is all that its source holds: delete the records that it lacks'),
-      new Option('--no-complete', 'it is only a part, although its profile says "complete: true"'),
-      new Option('--dry-run', 'show what it would do, and change nothing'),
-      new Option('--again', 'load a delivery that was loaded before'),
+      new Option(
+        '--source <name>',
+        'the source that delivered them (default: their subfolder of inbox/, or "default")',
+      ),
+      new Option('--prio', 'go ahead of the bulk jobs that other processes are loading'),
+      choice(
+        '--operation <operation>',
+        'what to do with each record (default: UPSERT, which creates or updates)',
+        OPERATIONS,
+      ),
+      new Option('--replace', 'replace a held RDF record whole, and not property by property'),
+      new Option('--complete', 'the delivery is the whole source: delete the held records that it lacks'),
+      new Option('--no-complete', 'the delivery is only a part, although the profile says "complete: true"'),
+      dryRun(),
+      new Option('--again', 'load a delivery even if it was loaded before'),
       new Option('--together', 'take all the files as one delivery'),
-      repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
-      new Option('--force', 'lift all three'),
-      new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
+      ...guardOptions(),
+      encoding(),
       noPublish(),
     ],
     load: async () => (await import('./commands/run.ts')).run,
   },
   {
     usage: 'fetch [sources...]',
-    about: "download what is new on vendors' servers, and go on like run",
+    about: "download what is new on vendors' servers, and load it as run does",
     options: [
-      new Option('--dry-run', 'show what it would do, and change nothing'),
-      new Option('--again', 'also take the files that were taken before'),
-      repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'),
-      new Option('--force', 'lift all three'),
-      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
+      dryRun(),
+      new Option('--again', 'also download the files that were fetched before'),
+      ...guardOptions(),
+      choice('--operation <operation>', 'what Aleph is to do with each record; only with RECORD_LOAD_URL', [
+        'CREATE',
+        'UPDATE',
+      ]),
       noPublish(),
     ],
     load: async () => (await import('./commands/fetch.ts')).fetch,
   },
   {
     usage: 'reapply <source>',
-    about: "put all that a source has delivered through today's profile",
+    about: "put a source's records through its profile again, after you have changed the profile",
     options: [
-      new Option('--dry-run', 'show what it would do, and change nothing'),
-      repeatable('--allow <guards>', 'with "deletions", rules may skip more than a fifth of the held records'),
-      new Option('--force', 'the same'),
+      dryRun(),
+      repeatable('--allow <guards>', 'with "deletions", go on even if the rules now skip too many held records'),
+      new Option('--force', 'the same as --allow deletions'),
       noPublish(),
     ],
     load: async () => (await import('./commands/whole-source.ts')).reapply,
   },
   {
     usage: 'remove <source>',
-    about: 'delete all that a source holds, as a job that can be undone',
-    options: [new Option('--dry-run', 'show what it would do, and change nothing'), noPublish()],
+    about: 'delete all records of a source, as a job that you can undo',
+    options: [dryRun(), noPublish()],
     load: async () => (await import('./commands/whole-source.ts')).remove,
   },
   {
     usage: 'send [destinations...]',
-    about: 'bring destinations up to date; a new one starts when it is named here',
+    about: 'bring destinations up to date; name a new destination here to start it',
     options: [
       new Option('--dry-run', 'show what would be created, updated and deleted there, and change nothing'),
-      new Option('--limit <number>', 'a trial: send at most this many records'),
-      new Option('--retry', 'also send the records that were rejected'),
-      repeatable('--allow <guards>', 'with "deletions", more than a fifth of a destination may go'),
+      new Option('--limit <number>', 'send at most this many records, as a trial'),
+      new Option('--retry', 'also send the records that the destination rejected before'),
+      repeatable('--allow <guards>', 'with "deletions", go on even if too many records would be deleted there'),
     ],
     load: async () => (await import('./commands/send.ts')).send,
   },
   {
     usage: 'serve',
-    about: 'watch the inbox, keep dumps and changes up to date, and show the dashboard',
+    about: 'show the dashboard; fetch, load, publish and send until stopped',
     options: [
       new Option('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
       new Option('--port <number>', 'the port to listen on (default: 8080)'),
-      choice('--operation <operation>', 'what each record does; only for record-load-api', ['CREATE', 'UPDATE']),
+      choice('--operation <operation>', 'what Aleph is to do with each record; only with RECORD_LOAD_URL', [
+        'CREATE',
+        'UPDATE',
+      ]),
     ],
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
     usage: 'inspect <files...>',
     about: 'show the formats, encodings, fields and ids in files, and propose a profile',
-    options: [
-      new Option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say'),
-      new Option('--profile', 'print only the proposed profile').conflicts('json'),
-    ],
+    options: [encoding(), new Option('--profile', 'print only the proposed profile').conflicts('json')],
     load: async () => (await import('./commands/inspect.ts')).inspect,
   },
   {
@@ -160,8 +168,8 @@ const COMMANDS: readonly Entry[] = [
     usage: 'changes <jobs...>',
     about: 'write what jobs changed as files for another system',
     options: [
-      choice('--format <format>', 'for MARC records (default: iso2709)', ['iso2709', 'marcxml']),
-      new Option('--out <dir>', 'a new or empty folder (default: ./changes-JOB)'),
+      choice('--format <format>', 'the format of the MARC records (default: iso2709)', ['iso2709', 'marcxml']),
+      new Option('--out <dir>', 'a new or empty folder to write to (default: ./changes-JOB)'),
     ],
     load: async () => (await import('./commands/changes.ts')).changes,
   },
@@ -169,7 +177,7 @@ const COMMANDS: readonly Entry[] = [
     usage: 'export',
     about: 'write the held records to one file',
     options: [
-      repeatable('--source <name>', 'only those of this source; it may be given again (default: all)'),
+      repeatable('--source <name>', 'write only this source; repeat the flag for several (default: all sources)'),
       new Option('--format <format>', "iso2709, marcxml, mrk, turtle or csv (default: by the file's extension)"),
       new Option('--out <file>', 'the file to write (default: standard output)'),
     ],
@@ -177,40 +185,43 @@ const COMMANDS: readonly Entry[] = [
   },
   {
     usage: 'undo <job>',
-    about: 'take back what a job changed, as a job of its own',
+    about: 'reverse a job: delete what it created, and restore what it updated or deleted',
     options: [noPublish()],
     load: async () => (await import('./commands/undo.ts')).undo,
   },
   {
     usage: 'prune',
-    about: 'drop the record versions that old jobs keep for undo',
+    about: 'free the disk space of old jobs, which can then no longer be undone',
     options: [
-      new Option('--before <day>', 'jobs that ended before this day (UTC), like 2026-01-31').makeOptionMandatory(),
+      new Option(
+        '--before <day>',
+        'prune the jobs that ended before this day (UTC), like 2026-01-31',
+      ).makeOptionMandatory(),
     ],
     load: async () => (await import('./commands/prune.ts')).prune,
   },
   {
     usage: 'abort <job>',
-    about: 'stop a job after the chunk in flight',
+    about: 'stop a job; the records that it has loaded stay',
     load: async () => (await import('./commands/abort.ts')).abort,
   },
   {
     usage: 'check',
-    about: 'compare the ledger, the catalogue and the dumps',
+    about: 'check that the ledger, the catalogue and the dumps agree',
     load: async () => (await import('./commands/check.ts')).check,
   },
   {
     usage: 'rebuild',
-    about: 'fill the catalogue that is now configured with what the ledger says',
+    about: 'fill a new or damaged catalogue with the records in the ledger',
     options: [
-      new Option('--keep-catalogue', 'the other way round: enter what the catalogue holds in the ledger'),
+      new Option('--keep-catalogue', 'keep the catalogue as it is, and enter its records in the ledger'),
       noPublish(),
     ],
     load: async () => (await import('./commands/rebuild.ts')).rebuild,
   },
   {
     usage: 'query <sparql>',
-    about: 'ask the catalogue a SELECT or an ASK',
+    about: 'run a SPARQL query (SELECT or ASK) on the catalogue',
     options: [new Option('--csv', 'print the result as CSV').conflicts('json')],
     load: async () => (await import('./commands/query.ts')).query,
   },
@@ -218,10 +229,20 @@ const COMMANDS: readonly Entry[] = [
 
 type Dispatch = (load: () => Promise<Command>, operands: string[], flags: CommonFlags) => Promise<void>;
 
-const AFTERWORD = `
-Settings come from -DNAME=value, the environment, or the file that ACCESSION_SETTINGS names.
-Exit status: 0 all loaded; 1 failed or aborted; 2 wrong call or settings;
-3 finished, but some records were rejected or are unknown, here or at a destination.`;
+export const EXIT_MEANINGS: Readonly<Record<ExitStatus, string>> = {
+  [EXIT.ok]: 'all went well',
+  [EXIT.failed]: 'a job failed or was aborted, check found a problem, or the command could not finish',
+  [EXIT.wrongCall]: 'a flag, a setting or a configuration file is wrong, or the stores do not belong together',
+  [EXIT.someRejected]: 'finished, but some records or files were rejected or are unknown, here or at a destination',
+};
+
+const AFTERWORD = [
+  '',
+  'Settings come from -DNAME=value, the environment, or the file that ACCESSION_SETTINGS names.',
+  '',
+  'Exit status:',
+  ...Object.entries(EXIT_MEANINGS).map(([status, meaning]) => `  ${status}  ${meaning}`),
+].join('\n');
 
 export function commandLine(dispatch: Dispatch): Commander {
   const program = newCommand(
@@ -240,6 +261,21 @@ export function commandLine(dispatch: Dispatch): Commander {
   program.commandsGroup('Services, each on its own:');
   for (const { name, about } of SERVICES) program.command(name).description(about);
   return program.helpCommand(false).addHelpText('after', AFTERWORD);
+}
+
+function dryRun(): Option {
+  return new Option('--dry-run', 'show what would happen, and change nothing');
+}
+
+function guardOptions(): Option[] {
+  return [
+    repeatable('--allow <guards>', 'lift the guards that you name: conflicts, stale or deletions, with commas between'),
+    new Option('--force', 'lift all three guards'),
+  ];
+}
+
+function encoding(): Option {
+  return new Option('--encoding <name>', 'read MARC records that are not UTF-8 in this encoding, like windows-1251');
 }
 
 function noPublish(): Option {

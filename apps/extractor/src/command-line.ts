@@ -24,19 +24,19 @@ export function parseCall(args: readonly string[]): Call {
     'Sends each entry of a delivery to a queue or, with --records, makes a job of it. Then renames it to NAME.done.',
   )
     .argument('[paths...]', 'deliveries, or folders of them, in place of the setting dir')
-    .option('--watch', 'stay, and take deliveries as they come')
+    .option('--watch', 'keep running, and take deliveries as they come')
     .option('--records', 'split entries into records, and make one job of each delivery')
     .option('--data <dir>', 'the data folder')
     .optionsGroup('With --records:')
     .option('--source <name>', 'who delivered it; otherwise the inbox subfolder, or "default"')
     .option('--prio', 'go ahead of bulk jobs')
     .addOption(
-      new Option('--operation <name>', 'what each record does').choices(['UPSERT', 'CREATE', 'UPDATE', 'DELETE']),
+      new Option('--operation <name>', 'what to do with each record').choices(['UPSERT', 'CREATE', 'UPDATE', 'DELETE']),
     )
     .option('--replace', 'replace RDF records whole')
-    .addOption(repeatable('--allow <guards>', 'lift some guards: conflicts,stale,deletions'))
-    .option('--force', 'lift all three')
-    .option('--encoding <name>', 'that of MARC records which are not UTF-8, whatever their labels say')
+    .addOption(repeatable('--allow <guards>', 'lift the guards that you name: conflicts, stale or deletions'))
+    .option('--force', 'lift all three guards')
+    .option('--encoding <name>', 'read MARC records that are not UTF-8 in this encoding')
     .option('--again', 'make a new job of a delivery that was loaded before')
     .addHelpText('after', '\nSettings are given as -Dname=value or in the environment, like -Djms.queue.dest=records.')
     .parse(args, { from: 'user' });

@@ -7,11 +7,11 @@ export const COMMON_KEYS = {
   sources: about(oneOrMore(someText), 'The sources whose records are sent, or all.', ['gpo', 'springer']),
   prefer: about(
     oneOrMore(someText).optional(),
-    'Of a title that several sources supply, only the record of the first of these is sent.',
+    'If several sources supply a title, only the record of the source listed first here is sent.',
     ['springer', 'gpo'],
   ),
   rules: RULES,
-  paused: about(trueOrFalse.optional(), 'Whether it gets nothing until `accession send` names it.', 'true'),
+  paused: about(trueOrFalse.optional(), 'With true, nothing is sent unless you run `accession send NAME`.', 'true'),
 };
 
 export type CommonKeys = z.output<z.ZodObject<typeof COMMON_KEYS>>;

@@ -1,4 +1,4 @@
-// Made from the schemas by `pnpm run settings`.
+// Made from the schemas by `pnpm run reference`.
 export const SETTING_NAMES: readonly string[] = [
   'ACCESSION_DATA',
   'ACCESSION_HOSTS',

@@ -31,19 +31,27 @@ export const PUBLISH_FILE = z.strictObject({
         'expected a list of tags in brackets, each of three characters',
       )
       .optional(),
-    'The MARC fields to leave out. X stands for any character.',
+    'The MARC fields to leave out. X stands for any character. A field takes its 880 with it.',
     ['9XX', 'CAT'],
   ),
   base: about(base.optional(), 'The address at which the public reaches Accession.', 'https://data.example.org/'),
-  title: about(someText.optional(), 'What the published records are called.', 'Federal publications'),
-  description: about(someText.optional(), 'What they are.', 'Records of the online publications that we hold.'),
-  publisher: about(someText.optional(), 'Who publishes them.', 'Example Library'),
+  title: about(someText.optional(), 'The title of the published collection.', 'Federal publications'),
+  description: about(
+    someText.optional(),
+    'A description of the collection.',
+    'Records of the online publications that we hold.',
+  ),
+  publisher: about(someText.optional(), 'The name of the publisher.', 'Example Library'),
   license: about(
     webAddress.optional(),
-    'The address of their licence.',
+    'The web address of the licence.',
     'https://creativecommons.org/publicdomain/zero/1.0/',
   ),
-  contact: about(z.email('expected an e-mail address').optional(), 'Where to write about them.', 'data@example.org'),
+  contact: about(
+    z.email('expected an e-mail address').optional(),
+    'An e-mail address for questions. OAI-PMH needs this and base.',
+    'data@example.org',
+  ),
 });
 
 export type PublishFile = z.output<typeof PUBLISH_FILE>;

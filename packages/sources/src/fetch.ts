@@ -13,10 +13,18 @@ const KEYS = z.strictObject(
       'Where the files are. On SFTP and FTP servers, * in the last part stands for any characters.',
       'sftp://library@ftp.example.com/out/*.mrc',
     ),
-    links: about(oneOrMore(someText).optional(), 'The url is a page, and these are the files it links to.', '*.mrc'),
-    oai: about(serverUrl(['https', 'http']).optional(), 'An OAI-PMH provider to harvest.', 'https://example.org/oai'),
-    set: about(someText.optional(), 'The only set to harvest.', 'ebooks'),
-    prefix: about(someText.optional(), 'The metadataPrefix to harvest.', 'marc21'),
+    links: about(
+      oneOrMore(someText).optional(),
+      'If url is a web page: the names of the linked files to download.',
+      '*.mrc',
+    ),
+    oai: about(
+      serverUrl(['https', 'http']).optional(),
+      'An OAI-PMH provider to harvest, in place of url.',
+      'https://example.org/oai',
+    ),
+    set: about(someText.optional(), 'With oai: harvest only this set.', 'ebooks'),
+    prefix: about(someText.optional(), 'With oai: the metadataPrefix to ask for.', 'marc21'),
     ...sftpKeys,
     caFile: about(
       someText.optional(),
@@ -25,7 +33,7 @@ const KEYS = z.strictObject(
     ),
     every: about(
       z.string(EXPECTED_CRON).refine(cronPattern.parse, EXPECTED_CRON).optional(),
-      "When serve and the fetcher fetch it, by the machine's time zone.",
+      "When serve and the fetcher fetch the source: a cron pattern, in the machine's time zone.",
       '0 5 * * *',
     ),
   },

@@ -22,15 +22,15 @@ const FILE = z
   .strictObject({
     name: about(
       someText.max(500, 'expected at most 500 characters'),
-      'The name of a delivery or an entry, with * for any characters and ? for one.',
+      'The name of a file, also inside an archive. * stands for any characters, and ? for one.',
       '*deleted*.csv',
     ),
     deletes: about(
       z.union([trueOrFalse, LIST], `expected true, or a list's column, pad and kind (${KINDS.join(', ')})`).optional(),
-      'Its records, or the ids that it lists, are deleted.',
+      'The records in the file, or the ids that it lists, are deleted.',
       'true',
     ),
-    ignore: about(trueOrFalse.optional(), 'It is not read.', 'true'),
+    ignore: about(trueOrFalse.optional(), 'With true, the file is not read.', 'true'),
   })
   .refine(({ deletes, ignore }) => !(deletes && ignore), { path: ['ignore'], error: 'expected it without deletes' })
   .transform(
@@ -41,9 +41,11 @@ const FILE = z
     }),
   );
 
-export const FILES = about(listOf(FILE), 'What some files mean, by their names. The first that fits counts.', [
-  { name: '*.xlsx', ignore: 'true' },
-]);
+export const FILES = about(
+  listOf(FILE),
+  'Files that list deletions or are to be ignored. The first name that fits a file counts.',
+  [{ name: '*.xlsx', ignore: 'true' }],
+);
 
 /** A name with no slash is compared with a file's own name, and any other with the end of its path. */
 export function matcherOf(name: string): FileRule['fits'] {

@@ -8,24 +8,36 @@ import { FILES } from './files.ts';
 import { CHECKS, Editor, RULES } from './rules/index.ts';
 
 export const PROFILE_FILE = z.strictObject({
-  title: about(someText.optional(), 'What people call the source.', 'US Government Publishing Office'),
+  title: about(
+    someText.optional(),
+    'The name of the source, as the dashboard shows it.',
+    'US Government Publishing Office',
+  ),
   id: about(
     oneOrMore(named(idFieldNamed, 'expected 001, doi, or a subfield such as 020$a or 035$a(OCoLC)')).optional(),
-    'What a delivered record finds the held one by. A list is tried in order.',
+    'The field that identifies a record, if that is not its 001. A list of fields is tried in order.',
     '035$a(OCoLC)',
   ),
   encoding: about(
     named(encodingNamed, 'expected the name of an encoding').optional(),
-    'That of MARC records and lists which are not UTF-8, whatever their labels say.',
+    'The encoding of MARC records and lists that are not in UTF-8. It overrides what the records say.',
     'windows-1251',
   ),
-  complete: about(trueOrFalse.optional(), 'Whether every delivery is all that the source holds.', 'true'),
+  complete: about(
+    trueOrFalse.optional(),
+    'With true, every delivery is the whole source, and held records that it lacks are deleted.',
+    'true',
+  ),
   merge: about(
     z.enum(['properties', 'replace', 'add'], 'expected properties, replace or add').optional(),
-    'What a later RDF record does to the held one.',
+    'How a delivered RDF record is merged with the held record, if not by properties.',
     'replace',
   ),
-  expect: about(duration.optional(), 'A longer time with no delivery is reported.', '35d'),
+  expect: about(
+    duration.optional(),
+    'How long the source may go without a delivery before that is reported: 12h, 35d or 6w.',
+    '35d',
+  ),
   fetch: FETCH,
   files: FILES,
   rules: RULES,

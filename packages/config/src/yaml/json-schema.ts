@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { z } from 'zod';
 
-type JsonSchema = z.core.JSONSchema.JSONSchema;
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** What an editor checks a file against. Its YAML reads `650` as a number and `true` as a truth value. */
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
@@ -28,13 +28,13 @@ export function keysAt(schema: z.ZodType, path: readonly PropertyKey[]): Map<str
   return new Map(keys.map(([key, { examples = ['…'] }]) => [key, onOneLine(examples[0])]));
 }
 
-function alternativesOf(schema: unknown): JsonSchema[] {
+export function alternativesOf(schema: unknown): JsonSchema[] {
   if (typeof schema !== 'object' || schema === null) return [];
   const { anyOf = [], oneOf = [] } = schema as JsonSchema;
   return [schema as JsonSchema, ...[...anyOf, ...oneOf].flatMap(alternativesOf)];
 }
 
-function onOneLine(example: unknown): string {
+export function onOneLine(example: unknown): string {
   const style = { schema: 'failsafe', collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 } as const;
   return stringify(example, style).trim();
 }

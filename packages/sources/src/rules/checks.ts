@@ -16,7 +16,10 @@ export interface Check {
 const CHECK = z
   .strictObject(
     {
-      require: about(oneOrMore(SELECTOR).optional(), 'Rejects a record that lacks any of these.', ['245$a', '856$u']),
+      require: about(oneOrMore(SELECTOR).optional(), 'Rejects a record that lacks any of these fields or subfields.', [
+        '245$a',
+        '856$u',
+      ]),
       reject: about(someText.optional(), 'Rejects the record, for this reason.', 'a print record'),
       warn: about(someText.optional(), 'Loads the record with this note.', 'no subject'),
       ...RECORD_CONDITIONS,

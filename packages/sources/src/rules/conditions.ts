@@ -18,8 +18,12 @@ const STATED = z.union(
     z.string(),
     z.array(z.string()).min(1),
     z.strictObject({
-      matches: about(z.string().optional(), 'A pattern that a value must hold.', '^97[89]'),
-      missing: about(z.string().optional(), 'Whether there must be no value.', 'true'),
+      matches: about(z.string().optional(), 'A regular expression that must be found in a value.', '^97[89]'),
+      missing: about(
+        z.string().optional(),
+        'With true, there must be no value. With false, there must be one.',
+        'true',
+      ),
     }),
   ],
   EXPECTED,
@@ -31,19 +35,19 @@ type Stated = z.output<typeof STATED>;
 export const RECORD_CONDITIONS = {
   if: about(
     conditions(recordTest, 'expected conditions on a tag, a subfield or positions').optional(),
-    'It applies only to records for which all of these hold.',
+    'Limits the rule or check to the records that meet all these conditions.',
     { 'LDR/07': 'm' },
   ),
   unless: about(
     conditions(recordTest, 'expected conditions on a tag, a subfield or positions').optional(),
-    'It does not apply to records for which all of these hold.',
+    'Exempts the records that meet all these conditions.',
     { '008/35-37': 'eng' },
   ),
 };
 
 export const WHERE = about(
   conditions(fieldTest, 'expected conditions on a subfield ($2), on ind1 or ind2, or on the whole value').optional(),
-  'It applies only to the fields for which all of these hold.',
+  'Limits the rule to the fields that meet all these conditions.',
   { $2: 'bisacsh' },
 );
 

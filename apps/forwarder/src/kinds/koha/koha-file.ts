@@ -23,7 +23,11 @@ export const KOHA_FILE = z
     ),
     ...COMMON_KEYS,
     user: about(someText.optional(), "The user name of Accession's account in Koha.", 'accession'),
-    clientId: about(someText.optional(), 'For OAuth2, in place of user. The password is then its secret.', '1f0c9a'),
+    clientId: about(
+      someText.optional(),
+      'The OAuth2 client id, in place of user. The password is its secret.',
+      '1f0c9a',
+    ),
     ...secretKeys,
     deletes: about(
       z.enum(['suppress', 'delete', 'leave'], "expected suppress, leave, or delete, which cancels patrons' holds"),
@@ -32,7 +36,7 @@ export const KOHA_FILE = z
     ),
     protect: about(
       z.union([z.tuple([]), oneOrMore(tag)], EXPECTED_TAG).optional(),
-      `The fields that the library's own copy keeps. By default ${LOCAL_TAGS.join(', ')}.`,
+      `The fields in Koha that an update leaves as they are. By default ${LOCAL_TAGS.join(', ')}.`,
       ['590', '9XX'],
     ),
     adopt: about(

@@ -1,18 +1,15 @@
-import { serveSettings } from '../apps/cli/src/serving/settings.ts';
-import { pipelineSettings } from '../apps/cli/src/settings.ts';
-import { serviceSettings as dashboardSettings } from '../apps/dashboard/src/index.ts';
-import { serviceSettings as exportSettings } from '../apps/export-generator/src/index.ts';
-import { extractorSettings } from '../apps/extractor/src/index.ts';
-import { fetcherSettings, fetchSettings } from '../apps/fetcher/src/index.ts';
-import { forwarderSettings } from '../apps/forwarder/src/index.ts';
-import { importerSettings } from '../apps/importer/src/index.ts';
-import { stasherSettings } from '../apps/stasher/src/index.ts';
-import type { Schema, Setting } from '../packages/config/src/index.ts';
-import { recordLoadSettings } from '../packages/melinda/src/index.ts';
-
-export const SETTINGS_PAGE = new URL('../docs/reference/settings.md', import.meta.url);
-export const SETTING_NAMES_FILE = new URL('../packages/config/src/setting-names.ts', import.meta.url);
-const MARK = '<!-- The rest is made from the schemas by `pnpm run settings`. -->';
+import { serveSettings } from '../../apps/cli/src/serving/settings.ts';
+import { pipelineSettings } from '../../apps/cli/src/settings.ts';
+import { serviceSettings as dashboardSettings } from '../../apps/dashboard/src/index.ts';
+import { serviceSettings as exportSettings } from '../../apps/export-generator/src/index.ts';
+import { extractorSettings } from '../../apps/extractor/src/index.ts';
+import { fetcherSettings, fetchSettings } from '../../apps/fetcher/src/index.ts';
+import { forwarderSettings } from '../../apps/forwarder/src/index.ts';
+import { importerSettings } from '../../apps/importer/src/index.ts';
+import { stasherSettings } from '../../apps/stasher/src/index.ts';
+import type { Schema, Setting } from '../../packages/config/src/index.ts';
+import { recordLoadSettings } from '../../packages/melinda/src/index.ts';
+import { section, table } from './markdown.ts';
 
 const runSettings = { ...pipelineSettings, ...recordLoadSettings };
 
@@ -31,6 +28,7 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
   serve: { ...dashboardSettings, ...runSettings, ...serveSettings },
 };
 
+const LIMIT = /^(MAX_|SPARQL_MAX_)/;
 const SECTIONS = {
   'Several services': undefined,
   Fetcher: 'fetcher',
@@ -49,14 +47,21 @@ interface Row {
   readonly readers: Map<string, Setting<unknown>>;
 }
 
-/** The page with its written beginning kept, and its tables made anew. */
-export function withCurrentTables(page: string): string {
+export function settingsSections(): string[] {
   const rows = allRows();
-  const sections = Object.entries(SECTIONS).map(([title, service]) => {
-    const lines = rows.filter((row) => onlyServiceOf(row) === service).map(lineOf);
-    return [`## ${title}`, '', '| setting | meaning | default | read by |', '| --- | --- | --- | --- |', ...lines];
-  });
-  return `${page.split(MARK)[0]}${MARK}\n\n${sections.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  const limits = rows.filter(({ name }) => LIMIT.test(name));
+  const others = rows.filter((row) => !limits.includes(row));
+  const sectionOf = (title: string, own: readonly Row[]): string =>
+    section(`## ${title}`, table(['setting', 'meaning', 'default', 'read by'], own.map(cellsOf)));
+  return [
+    ...Object.entries(SECTIONS).map(([title, service]) =>
+      sectionOf(
+        title,
+        others.filter((row) => onlyServiceOf(row) === service),
+      ),
+    ),
+    sectionOf('Limits', limits),
+  ];
 }
 
 /** The source of the list by which any one program knows the settings of all. */
@@ -64,7 +69,7 @@ export function settingNamesSource(): string {
   const settings = Object.values(SCHEMAS).flatMap((schema) => Object.entries(schema));
   const names = new Set(settings.flatMap(([name, { aliases = [] }]) => [name, ...aliases]));
   const lines = [...names].sort().map((name) => `  '${name}',\n`);
-  return `// Made from the schemas by \`pnpm run settings\`.\nexport const SETTING_NAMES: readonly string[] = [\n${lines.join('')}];\n`;
+  return `// Made from the schemas by \`pnpm run reference\`.\nexport const SETTING_NAMES: readonly string[] = [\n${lines.join('')}];\n`;
 }
 
 function allRows(): Row[] {
@@ -91,18 +96,17 @@ function programsOf(readers: readonly string[]): string[] {
   return [...new Set(readers.map((reader) => reader.replace(/ .*/, '')))];
 }
 
-function lineOf({ name, about, readers }: Row): string {
+function cellsOf({ name, about, readers }: Row): string[] {
   const [first] = readers.values();
   const { aliases = [], value, example } = first as Setting<unknown>;
   const takes = `Takes ${value.expected.replace(/ to 2147483647$/, ' up')}${example === undefined ? '' : `, like \`${example}\``}.`;
   const programs = programsOf([...readers.keys()]);
-  const cells = [
+  return [
     [name, ...aliases].map((spelling) => `\`${spelling}\``).join(', '),
     value.expected === 'some text' ? about : `${about} ${takes}`,
     defaultsOf(readers),
     programs.length === programsOf(Object.keys(SCHEMAS)).length ? 'all' : programs.join(', '),
   ];
-  return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 }
 
 /** The first reader's, and then those that differ from it. */
