@@ -26,17 +26,17 @@ export const dashboardSettings = {
   }),
   ACCESSION_TOKEN: setting(token, {
     about:
-      'What users sign in with; the dashboard needs one on any address that other machines can reach, and behind a proxy.',
+      'The password that staff sign in with. It is needed if other machines can reach the dashboard, and behind a proxy.',
     example: '$(openssl rand -hex 24)',
     secret: true,
   }),
   ACCESSION_TOKEN_FILE: setting(text, {
-    about: 'A file that holds the token, in place of `ACCESSION_TOKEN`; a change counts at once.',
+    about: 'A file that holds the token, in place of `ACCESSION_TOKEN`. A change to the file takes effect at once.',
     example: '/run/secrets/accession-token',
   }),
   ACCESSION_HOSTS: setting(hostNames, {
     about:
-      'The host names that the dashboard answers to, beside `localhost`, IP addresses and the name in `base`; it needs a token then.',
+      'The host names that the dashboard answers to, beside `localhost`, IP addresses and the name in `base`. If this is set, a token is required.',
     example: 'accession.example.org',
   }),
   MAX_UPLOAD_BYTES: setting(byteSize, { about: 'The largest delivery that the dashboard takes.', default: '4 GiB' }),

@@ -32,11 +32,11 @@ export const exportSettings = {
     default: '1000',
   }),
   SLEEP_INTERVAL: setting(integer(0), {
-    about: 'The milliseconds of rest before each request for a configured dump.',
+    about: 'Milliseconds to pause before each request for a configured dump.',
     default: '0',
   }),
   EXPORT_ALLOW_EMPTY: setting(yesOrNo, {
-    about: 'Whether a configured dump may be empty after one that was not.',
+    about: 'Whether an empty configured dump may replace one that had content.',
     default: 'false',
   }),
   EXPORT_KEEP: setting(integer(1), {

@@ -24,7 +24,7 @@ export const extractorSettings = {
     default: 'raw',
   }),
   DIR: setting(text, {
-    about: "The folder to walk, unless paths are given; unset, records mode takes the data folder's inbox.",
+    about: "The folder of deliveries, if no paths are given. In records mode the default is the data folder's inbox.",
     example: '/srv/deliveries',
     aliases: ['dir'],
   }),

@@ -15,23 +15,23 @@ export const importSettings = {
   ...dataSettings,
   ...leaseSettings,
   OPERATION: setting(oneOf(['CREATE', 'UPDATE', 'FIX']), {
-    about: 'Take only this part of each job. Unset, an importer takes all.',
+    about: 'Makes the importer load only the records with this operation. By default it loads all.',
     example: 'CREATE',
   }),
   CHUNK_SIZE: setting(integer(1, 10_000), {
-    about: 'The most records that are loaded together. Unset, 1000 for the catalogue and 100 for record-load-api.',
+    about: 'The most records that are loaded together. By default 1000 for the catalogue and 100 for record-load-api.',
     example: '100',
   }),
   POLL_WAIT_TIME: setting(integer(0), {
-    about: 'Milliseconds between looks for work when idle, and for prio jobs during a bulk job.',
+    about: 'Milliseconds between checks for new jobs. During a bulk job, the importer checks for prio jobs this often.',
     default: '100',
   }),
   MESSAGE_WAIT_TIME: setting(integer(0), {
-    about: 'Milliseconds for which the queue of a job that still lacks records may be empty before its part ends.',
+    about: 'Milliseconds to wait for more records when the queue of a Melinda job is empty but records are missing.',
     default: '10000',
   }),
   OFFLINE_PERIOD: setting(offlinePeriod, {
-    about: 'From which hour of local time, and for how many hours, no chunk is started.',
+    about: 'A daily pause in local time, during which the importer starts no chunk.',
     example: '11,1',
   }),
 };

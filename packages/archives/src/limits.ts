@@ -4,14 +4,17 @@ import { Damage } from './damage.ts';
 
 export const archiveSettings = {
   ...dataSettings,
-  MAX_ENTRIES: setting(integer(1), { about: 'The most entries that a delivery may have.', default: '5000000' }),
-  MAX_UNPACKED_SIZE: setting(byteSize, { about: 'The most that a delivery may unpack to.', default: '200 GiB' }),
+  MAX_ENTRIES: setting(integer(1), {
+    about: 'The most files in a delivery, counting inner archives and their files.',
+    default: '5000000',
+  }),
+  MAX_UNPACKED_SIZE: setting(byteSize, { about: 'The largest size of a delivery when unpacked.', default: '200 GiB' }),
   MAX_UNPACK_RATIO: setting(integer(1), {
-    about: 'How many times its own size a delivery may unpack to, once that is past 1 GiB.',
+    about: 'How many times larger a delivery may get when unpacked. It applies only beyond 1 GiB.',
     default: '1000',
   }),
   MAX_ARCHIVE_DEPTH: setting(integer(1, 100), {
-    about: 'How deep archives may lie inside each other; the delivery itself is the first.',
+    about: 'How deep archives may lie inside each other. A zip in a zip is 2, and a .tar.gz is 1.',
     default: '3',
   }),
 };

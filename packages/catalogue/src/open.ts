@@ -24,7 +24,7 @@ export const catalogueSettings = {
     example: 'http://fuseki:3030/catalogue/update',
   }),
   CATALOGUE_GRAPH: setting(iri, {
-    about: "The graph of the source `default`; each other source's graph is this IRI, a slash and its name.",
+    about: "The SPARQL graph of the source `default`. Each other source's graph is this IRI, a slash and its name.",
     default: 'urn:accession:catalogue',
   }),
   SPARQL_TIMEOUT_SECONDS: setting(integer(1, 86_400), {

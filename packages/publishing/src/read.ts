@@ -8,7 +8,7 @@ import { type Scope, scopeOf } from './scope.ts';
 export const publishingSettings = {
   ...dataSettings,
   EXCLUDE_SOURCES: setting(list, {
-    about: 'Sources to leave out of the dumps, the query API and OAI-PMH, with commas between.',
+    about: 'Sources to leave out of the dumps, the query API and OAI-PMH.',
     example: 'mendeley,facebook',
   }),
 };

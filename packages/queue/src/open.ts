@@ -12,7 +12,7 @@ export type { ActiveMqSettings };
 export const queueSettings = {
   ...dataSettings,
   AMQP_URL: setting(amqpUrl, {
-    about: 'The RabbitMQ that holds the queues in place of the data folder.',
+    about: 'Keeps the queues in this RabbitMQ, and not in the data folder.',
     example: 'amqp://user:password@localhost:5672/',
     secret: true,
   }),

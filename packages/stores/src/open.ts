@@ -19,7 +19,10 @@ export const jobStoreSettings = {
     about: 'Keeps jobs and the ledger in MongoDB, and not in the data folder.',
     example: 'mongodb://localhost:27017',
   }),
-  MONGO_DATABASE: setting(databaseName, { about: 'The database, whatever `MONGO_URI` names.', default: 'rest-api' }),
+  MONGO_DATABASE: setting(databaseName, {
+    about: 'The MongoDB database. A database name in `MONGO_URI` is ignored.',
+    default: 'rest-api',
+  }),
 };
 
 type JobStoreSettings = Settings<typeof jobStoreSettings>;

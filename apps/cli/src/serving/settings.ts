@@ -12,7 +12,7 @@ export const serveSettings = {
   ...fetchSettings,
   WATCH_SETTLE_SECONDS: inboxSettings.WATCH_SETTLE_SECONDS,
   PUBLISH_WHEN: setting(oneOf(['after-jobs', 'on-schedule', 'never']), {
-    about: 'When `serve` writes the dumps and the query API: `after-jobs`, `on-schedule` or `never`.',
+    about: 'When `serve` writes the dumps and the query API.',
     default: 'after-jobs',
   }),
   EXPORT_CRON_PATTERN: exportServiceSettings.EXPORT_CRON_PATTERN,

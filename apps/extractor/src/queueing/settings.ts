@@ -26,11 +26,12 @@ export const queueingSettings = {
   ...archiveSettings,
   ...leaseSettings,
   MAX_RECORD_BYTES: setting(byteSize, {
-    about: 'The largest record; a larger one is rejected. In raw mode it is the largest entry, and 500 MiB by default.',
+    about:
+      'The size of the largest record; a larger one is rejected. In raw mode it limits each entry, and the default is 500 MiB.',
     default: formatBytes(DEFAULT_RECORD_BYTES),
   }),
   JSONLD_CONTEXT_FILES: setting(filesByUrl, {
-    about: 'Local copies of the JSON-LD contexts that deliveries refer to, as URL=FILE with commas between.',
+    about: 'Local copies of the JSON-LD contexts that deliveries refer to.',
     example: 'https://example.org/context.jsonld=context.jsonld',
   }),
   JSONLD_CONTEXT_HOSTS: setting(hosts, {

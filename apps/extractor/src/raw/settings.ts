@@ -21,7 +21,7 @@ export const rawSettings = {
     aliases: ['grep'],
   }),
   JMS_BROKERURL: setting(activeMqUrl, {
-    about: `The ActiveMQ that raw mode sends to; unset, the RabbitMQ of \`AMQP_URL\`, or else ${DEFAULT_BROKER_URL}.`,
+    about: `The ActiveMQ that raw mode sends to. By default it sends to \`AMQP_URL\` if that is set, or else to ${DEFAULT_BROKER_URL}.`,
     example: 'stomp://localhost:61613',
     aliases: ['jms.brokerUrl', 'JMS_BROKER_URL'],
   }),

@@ -19,7 +19,7 @@ export const recordLoadSettings = {
   RECORD_LOAD_LOAD_PATH: setting(text, { about: 'Added to `RECORD_LOAD_URL` for a load.', example: '/load' }),
   RECORD_LOAD_FIX_PATH: setting(text, { about: 'Added to `RECORD_LOAD_URL` for a fix.', default: '/fix' }),
   RECORD_LOAD_CATALOGER: setting(word, {
-    about: 'The cataloger of records whose job and message name none, as with a delivery.',
+    about: 'The cataloger that Aleph notes for a delivery, and for a Melinda job that names none.',
     default: 'ACCESSION',
   }),
   FIX_PRIO: setting(word, { about: "Aleph's fix routine for a prio load.", default: 'API' }),

@@ -5,7 +5,7 @@ import type { Monitor } from './monitor.ts';
 /** For a service that has no port otherwise. */
 export const monitorSettings = {
   MONITOR_PORT: setting(integer(1, 65_535), {
-    about: 'The port for `/health` and `/metrics`; unset, none is opened.',
+    about: 'The port for `/health` and `/metrics`. By default none is opened.',
     example: '9464',
   }),
   MONITOR_HOST: setting(text, { about: 'The address that `MONITOR_PORT` is opened on.', default: '127.0.0.1' }),
