@@ -17,10 +17,10 @@ async function beforeLastDelivery() {
   return { scene, last: scene.expected.at(-1) };
 }
 
-function dropChunk({ data }, store, table) {
-  const database = new Database(join(data, 'state', `${store}.sqlite`));
-  const newest = `SELECT number FROM ${table} ORDER BY number DESC LIMIT ${CHUNK_SIZE}`;
-  expect(database.run(`DELETE FROM ${table} WHERE number IN (${newest})`)).toBe(CHUNK_SIZE);
+function dropChunkOfCatalogue({ data }) {
+  const database = new Database(join(data, 'state', 'catalogue.sqlite'));
+  const newest = `SELECT number FROM records ORDER BY number DESC LIMIT ${CHUNK_SIZE}`;
+  expect(database.run(`DELETE FROM records WHERE number IN (${newest})`)).toBe(CHUNK_SIZE);
   database.close();
 }
 
@@ -31,7 +31,9 @@ describe.skipIf(!['bsdtar', 'rapper', 'yaz-marcdump'].every(hasTool))('the check
     mkdirSync(join(scene.folder, 'copy'));
     copyFileSync(join(scene.folder, name), join(scene.folder, 'copy', name));
     await scene.start('extractor', ['--records', '--source', source, 'copy']);
-    dropChunk(scene, 'queue', 'messages');
+    const queue = new Database(join(scene.data, 'state', 'queue.sqlite'));
+    expect(queue.run('UPDATE queues SET acknowledged = ?', CHUNK_SIZE)).toBe(1);
+    queue.close();
     await scene.start('cli', ['run', '--source', source, name], { MESSAGE_WAIT_TIME: '0' });
 
     expect(await check(scene)).toContainEqual(expect.stringContaining(`the ledger of ${name} lacks ${CHUNK_SIZE}:`));
@@ -43,7 +45,7 @@ describe.skipIf(!['bsdtar', 'rapper', 'yaz-marcdump'].every(hasTool))('the check
     await startFollower(scene);
     expect(await check(scene)).toEqual([]);
 
-    dropChunk(scene, 'catalogue', 'records');
+    dropChunkOfCatalogue(scene);
     const lacks = expect.stringContaining(`the catalogue of ${last.delivery.source} lacks ${CHUNK_SIZE}:`);
     expect(await check(scene)).toEqual(
       expect.arrayContaining([lacks, expect.stringContaining('accession check ended with 1')]),

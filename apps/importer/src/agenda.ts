@@ -79,7 +79,7 @@ export class Agenda {
   }
 
   /** The other jobs of its source that an importer has begun. Each may have a plan in doubt. */
-  async begunBeside({ job }: Work): Promise<Work[]> {
+  async otherBegunParts({ job }: Work): Promise<Work[]> {
     if (!keepsOrder(job)) return [];
     const jobs = await this.#jobs.list({ target: job.target, source: job.source, unfinished: true });
     return jobs

@@ -132,12 +132,12 @@ export class ClaimedPart implements Work {
 
   /** The plan for as many of the records as the target can take together. */
   async #preview(records: readonly Incoming[], lastWords: LastWords | undefined): Promise<Plan> {
-    const settled = records.map((record) => rowWithoutTarget(this.job, record));
-    const open = records.filter((_, index) => !settled[index]).filter(isLoadable);
+    const decided = records.map((record) => rowWithoutTarget(this.job, record));
+    const open = records.filter((_, index) => !decided[index]).filter(isLoadable);
     if (open.length > 0) this.#edit ??= editOf(this.job);
     const { rows: expected, step } = await this.#adapters.target.preview(this, open, await this.#edit);
     const previewed = expected.map((row) => lastWords?.heed(row) ?? row).values();
-    const all = settled.map((row) => row ?? previewed.next().value);
+    const all = decided.map((row) => row ?? previewed.next().value);
     const rows = (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as LedgerRow[];
     const { source, dryRun } = this.job;
     const changes = !dryRun && rows.some(hasEffect);

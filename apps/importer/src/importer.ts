@@ -119,7 +119,7 @@ class Importer implements Policy {
     let next: LeasedWork | undefined;
     try {
       await this.#adapters.target.check?.(work.job);
-      for (const begun of await this.#agenda.begunBeside(work))
+      for (const begun of await this.#agenda.otherBegunParts(work))
         await this.#holding({ ...work, ...begun }, async () => {});
       await this.#holding(work, async (claimed) => {
         next = await this.#loadPart(claimed, work);

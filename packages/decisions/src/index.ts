@@ -12,9 +12,9 @@ export { decideReapplication } from './reapply.ts';
 export {
   type RecordItem,
   rejected,
-  settleOaiDeletion,
-  settleRepeatedId,
-  settleSharedName,
+  resolveOaiDeletion,
+  resolveRepeatedId,
+  resolveSharedName,
   superseded,
 } from './repeated-ids.ts';
 export { doublingJob, type Handed, type Repeated, repeatedJob, wouldDouble } from './repeats.ts';

@@ -8,7 +8,7 @@ export type RecordItem = Extract<Item, { kind: 'record' }>;
 type DeletionItem = Extract<Item, { kind: 'deletion' }>;
 type Earlier = Candidate & { readonly keys: MatchKeys; readonly item: RecordItem };
 
-export interface Settled {
+export interface Resolved {
   /** The records that are to be loaded so far. */
   readonly standing: readonly RecordItem[];
   /** What takes the place of the items with these sequence numbers. */
@@ -19,14 +19,14 @@ export interface Settled {
  * Judges a MARC record against the earlier ones of its delivery that have its match key, as if those were held.
  * So the later one stands, unless a guard objects.
  */
-export function settleRepeatedId(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Settled {
+export function resolveRepeatedId(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Resolved {
   const matches = matching(later.record, standing.map(candidateOf));
   if (matches.length === 0) {
     const marked =
       standing.length === 0 ? later : { ...later, record: { ...later.record, needsAgency: true as const } };
     return { standing: [...standing, marked], replaced: marked === later ? [] : [marked] };
   }
-  const replaced = settle(rules, matches, later);
+  const replaced = resolve(rules, matches, later);
   const heir = replaced.find((item) => item.kind === 'record');
   return { standing: standing.map((item) => (heir && item === matches[0]?.item ? heir : item)), replaced };
 }
@@ -35,13 +35,13 @@ export function settleRepeatedId(rules: GuardRules, standing: readonly RecordIte
  * The same against the earlier ones that have another match key, and share its OAI identifier or one of its numbers.
  * Gives what takes the place of the items with these sequence numbers.
  */
-export function settleSharedName(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Item[] {
+export function resolveSharedName(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Item[] {
   const { record } = later;
   const candidates = standing.map(candidateOf);
   const byOai = cameUnderIdentifierOf(record, candidates);
   if (record.format === 'rdf')
     return byOai[0] && !mayLeaveBehind(rules, record) ? [rejected(later, leavesBehind(byOai[0].id))] : [];
-  return settle(rules, byOai.length > 0 ? byOai : matchingByNumbers(rules, record, [], candidates), later);
+  return resolve(rules, byOai.length > 0 ? byOai : matchingByNumbers(rules, record, [], candidates), later);
 }
 
 function candidateOf(item: RecordItem): Earlier {
@@ -49,7 +49,7 @@ function candidateOf(item: RecordItem): Earlier {
   return { id, text, keys: { match, oai: oaiId }, item };
 }
 
-function settle(rules: GuardRules, matches: readonly Earlier[], later: RecordItem): Item[] {
+function resolve(rules: GuardRules, matches: readonly Earlier[], later: RecordItem): Item[] {
   const [earlier, second] = matches.map(({ item }) => item);
   if (!earlier) return [];
   if (second) return [rejected(later, ambiguityOf(later.record, matches))];
@@ -79,7 +79,7 @@ function settle(rules: GuardRules, matches: readonly Earlier[], later: RecordIte
  * Of a record and an OAI-PMH deletion with one identifier in a delivery, the later one counts. A record that is
  * deleted there becomes a deletion by its own id, since the catalogue may not know the identifier yet.
  */
-export function settleOaiDeletion(deletion: DeletionItem, isLater: boolean, item: RecordItem): Item[] {
+export function resolveOaiDeletion(deletion: DeletionItem, isLater: boolean, item: RecordItem): Item[] {
   if (!isLater) return [superseded(deletion, item)];
   const deleting = { ...item, sequence: deletion.sequence, position: deletion.position };
   return [superseded(item, deletion), { ...deleting, record: { ...item.record, deletes: true } }];

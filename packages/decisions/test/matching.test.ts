@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matching, settleRepeatedId, sourceMeant } from '../src/index.ts';
+import { matching, resolveRepeatedId, sourceMeant } from '../src/index.ts';
 import { packed } from './samples.ts';
 
 const from = (agency, ...lines) => packed('001 1', ...(agency ? [`003 ${agency}`] : []), ...lines);
@@ -46,7 +46,7 @@ function settled(...records) {
   });
   let standing = [];
   for (const item of [...items]) {
-    const result = settleRepeatedId({ operation: 'UPSERT', allow: [], now: new Date() }, standing, item);
+    const result = resolveRepeatedId({ operation: 'UPSERT', allow: [], now: new Date() }, standing, item);
     for (const replaced of result.replaced) items[replaced.sequence - 1] = replaced;
     standing = result.standing;
   }

@@ -1,6 +1,6 @@
 import { identityBy, numberKeysOf, pack } from '@accession/records';
 import { describe, expect, test } from 'vitest';
-import { objectionTo, settleRepeatedId, settleSharedName } from '../src/index.ts';
+import { objectionTo, resolveRepeatedId, resolveSharedName } from '../src/index.ts';
 import { marc } from './samples.ts';
 
 const RULES = { operation: 'UPSERT', allow: [], now: new Date() };
@@ -20,8 +20,8 @@ function relation(earlier, later, id) {
   const rules = { ...RULES, profile: { id } };
   const replaced =
     first.record.match === second.record.match
-      ? settleRepeatedId(rules, [first], second).replaced
-      : settleSharedName(rules, [first], second);
+      ? resolveRepeatedId(rules, [first], second).replaced
+      : resolveSharedName(rules, [first], second);
   return { skipped: 'same', rejected: 'rejected' }[replaced[0]?.kind] ?? 'other';
 }
 

@@ -1,4 +1,3 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 
 /** Bytes come back as a `Buffer`. Text must not hold NUL: store such text as JSON or as bytes. */
@@ -96,15 +95,6 @@ export class Database {
     this.#statements.set(sql, statement);
     return statement;
   }
-}
-
-/** For a column that holds the texts of many records. The quickest level takes them to about a quarter. */
-export function deflated(bytes: Uint8Array): Buffer {
-  return deflateRawSync(bytes, { level: 1 });
-}
-
-export function inflated(bytes: Uint8Array): Buffer {
-  return inflateRawSync(bytes);
 }
 
 /** SQLite's name for what went wrong, like `SQLITE_FULL`, if the error is one of its own. */

@@ -1,5 +1,6 @@
+export { compressed, decompressed } from './compression.ts';
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
-export { Database, deflated, inflated, type SqlValue, sqliteCodeOf } from './database.ts';
+export { Database, type SqlValue, sqliteCodeOf } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
 export { FolderWatch, stampOf } from './folder-watch.ts';
 export { checkFormatVersion } from './format-version.ts';

@@ -65,8 +65,9 @@ const NEWLINE = 0x0a;
  */
 export function encodeItem(item: Item): Uint8Array {
   if (item.kind === 'record') {
-    const accession = { ...item, record: { ...item.record, text: undefined } };
-    return Buffer.from(`${JSON.stringify({ accession })}\n${item.record.text}`);
+    const { text, ...record } = item.record;
+    const { kind, sequence, position, notes } = item;
+    return Buffer.from(`${JSON.stringify({ accession: { kind, sequence, position, notes, record } })}\n${text}`);
   }
   if (item.kind === 'deletion') return Buffer.from(JSON.stringify({ accession: item }));
   const { original } = item;

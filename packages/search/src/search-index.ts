@@ -94,10 +94,10 @@ export class SearchIndex {
   }
 
   /** Takes the changes between two points of the feed. It gives `false` if another process has moved on from the first. */
-  advance(from: Progress, to: Progress, changed: Iterable<SourcedKey>, rows: Iterable<Row>): boolean {
+  advance(from: Progress, to: Progress, changed: readonly SourcedKey[], rows: readonly Row[]): boolean {
     return this.#move(from, to, () => {
-      for (const key of changed) this.#remove(key);
-      for (const row of rows) this.#insert(row);
+      this.#remove(changed);
+      this.#insert(rows);
     });
   }
 
@@ -111,8 +111,8 @@ export class SearchIndex {
   complete(rows: readonly Row[]): void {
     this.#database.transaction(() => {
       const unchanged = rows.filter((row) => this.positionOf(row) === row.position);
-      for (const row of unchanged) this.#remove(row);
-      for (const row of unchanged) this.#insert(row);
+      this.#remove(unchanged);
+      this.#insert(unchanged);
     });
   }
 
@@ -129,17 +129,22 @@ export class SearchIndex {
     });
   }
 
-  #remove(key: SourcedKey): void {
-    const position = this.positionOf(key);
-    if (position === undefined) return;
-    this.#database.run('DELETE FROM records WHERE position = ?', position);
-    this.#database.run('DELETE FROM words WHERE rowid = ?', position);
+  #remove(keys: readonly SourcedKey[]): void {
+    const remove = `DELETE FROM records WHERE position IN (
+      SELECT position FROM json_each(?) CROSS JOIN records
+      ON (source, format, records.id) = (value ->> 0, value ->> 1, value ->> 2)) RETURNING position`;
+    const json = JSON.stringify(keys.map(({ source, format, id }) => [source, format, id]));
+    for (const [position] of this.#database.all<[number]>(remove, json))
+      this.#database.run('DELETE FROM words WHERE rowid = ?', position);
   }
 
-  // Row by row: FTS5 writes out what it has gathered at each statement of several rows.
-  #insert({ position, source, format, id, summary, titles, others }: Row): void {
-    this.#database.run('INSERT INTO records VALUES (?, ?, ?, ?, ?)', position, source, format, id, summary);
-    this.#database.run('INSERT INTO words (rowid, titles, others) VALUES (?, ?, ?)', position, titles, others);
+  #insert(rows: readonly Row[]): void {
+    const records = rows.map(({ position, source, format, id, summary }) => [position, source, format, id, summary]);
+    this.#database.insertAll('INSERT INTO records', records);
+    // FTS5 writes out what it has gathered at each statement of several rows, so there is only one.
+    const insert =
+      'INSERT INTO words (rowid, titles, others) SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)';
+    this.#database.run(insert, JSON.stringify(rows.map(({ position, titles, others }) => [position, titles, others])));
   }
 }
 

@@ -12,7 +12,7 @@ import { LISTED_SCHEMA, ListedDeletions } from './listed-deletions.ts';
 import { recordItem, rejectedItem } from './marc-items.ts';
 import { DELETION_SCHEMA, OaiDeletions } from './oai-deletions.ts';
 import { RDF_SCHEMA, RdfGrouping } from './rdf-grouping.ts';
-import { settleRepeatedIds } from './repeated-ids.ts';
+import { resolveRepeatedIds } from './repeated-ids.ts';
 import { Scratch } from './scratch.ts';
 import type { QueueingSettings } from './settings.ts';
 
@@ -120,8 +120,8 @@ export class DeliveryReader {
     }
     for await (const item of this.#rdfToDelete?.grouping.items() ?? []) this.items.add(toDelete(item));
     await this.#titles.gather();
-    await settleRepeatedIds(this.items, { ...request, now: new Date() });
-    this.#listedIds = await this.#listed.settle();
+    await resolveRepeatedIds(this.items, { ...request, now: new Date() });
+    this.#listedIds = await this.#listed.resolve();
     await this.#deletions.addTo(this.items);
   }
 

@@ -1,6 +1,7 @@
 import { oaiNameOf, type RecordItem } from '@accession/decisions';
 import { type Contents, decodeItem, encodeItem, type Item, MOST_NAMED } from '@accession/jobs';
 import { MOST_SHARING, number001In } from '@accession/records';
+import { inBatches } from '@accession/service';
 import type { Scratch } from './scratch.ts';
 import type { Span } from './spool.ts';
 
@@ -73,7 +74,7 @@ export class ItemList {
     const { match = null, oaiId = null } = item.kind === 'record' ? item.record : {};
     this.#scratch.insert(INSERT, [
       sequence,
-      ...this.#scratch.spool.append(encodeItem({ ...item, sequence })),
+      ...this.#scratch.spool.append(encodeItem({ sequence, ...item })),
       match,
       oaiId,
       namesInJson(item),
@@ -166,16 +167,10 @@ export class ItemList {
   async *batches(maxBytes: number): AsyncGenerator<EncodedItem[]> {
     const sql = 'SELECT sequence, offset, length FROM item WHERE sequence > ? ORDER BY sequence';
     for await (const page of this.#scratch.pages<[number, ...Span]>(sql, 0)) {
-      const batch: EncodedItem[] = [];
-      let bytes = 0;
-      for (const [sequence, offset, length] of page) {
-        batch.push({ sequence, body: this.#scratch.spool.read([offset, length]) });
-        bytes += length;
-        if (bytes < maxBytes) continue;
-        yield batch.splice(0);
-        bytes = 0;
+      for await (const rows of inBatches(page, { size: maxBytes, sizeOf: ([, , length]) => length })) {
+        const bodies = this.#scratch.spool.readAll(rows.map(([, offset, length]) => [offset, length]));
+        yield rows.map(([sequence], index) => ({ sequence, body: bodies[index] as Buffer }));
       }
-      if (batch.length > 0) yield batch;
     }
   }
 }

@@ -44,7 +44,7 @@ export class ListedDeletions {
   }
 
   /** Of all that name one record, the last counts. Gives how many ids are left. */
-  async settle(): Promise<number> {
+  async resolve(): Promise<number> {
     const items = this.#items;
     let [left = 0] = this.#scratch.database.get<[number]>('SELECT count(*) FROM listed') ?? [];
     for await (const page of this.#scratch.pages<[number, string, number]>(NAMED_TWICE, 0)) {

@@ -17,13 +17,15 @@ export function recordItem(
     return { kind: 'rejected', position, reason, original };
   }
   const { id, match } = identity;
-  const record = {
-    ...pack({ format: 'marc', id, data }),
-    ...{ match, syntax, oaiId, rows: rows && Buffer.from(rows.bytes).toString() },
+  const record = Object.assign(pack({ format: 'marc', id, data }), {
+    match,
+    syntax,
+    oaiId,
+    rows: rows && Buffer.from(rows.bytes).toString(),
     numbers: numberKeysOf(data, profile?.id),
     possibleIds: profile?.id ? undefined : possibleIds,
     ...(position.toDelete && { deletes: true as const }),
-  };
+  });
   return { kind: 'record', position, record, notes: [...notes, ...notesOn({ match })] };
 }
 

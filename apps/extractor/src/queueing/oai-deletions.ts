@@ -1,4 +1,4 @@
-import { type RecordItem, settleOaiDeletion } from '@accession/decisions';
+import { type RecordItem, resolveOaiDeletion } from '@accession/decisions';
 import type { Position } from '@accession/jobs';
 import type { Triple } from '@accession/records';
 import type { ItemList } from './item-list.ts';
@@ -53,7 +53,7 @@ export class OaiDeletions {
         const record = items.lastWithOaiId(header.name);
         const deletion = { ...header, sequence: items.add(header) };
         if (!record) continue;
-        for (const item of settleOaiDeletion(deletion, this.#isAfter(header.position, record), record))
+        for (const item of resolveOaiDeletion(deletion, this.#isAfter(header.position, record), record))
           items.replace(item);
       }
     }

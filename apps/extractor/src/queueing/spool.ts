@@ -30,10 +30,22 @@ export class Spool {
   }
 
   read([offset, length]: Span): Buffer {
-    if (offset >= this.#written) this.#flush();
+    if (offset + length > this.#written) this.#flush();
     const bytes = Buffer.allocUnsafe(length);
     if (readSync(this.#file.fd, bytes, 0, length, offset) < length) throw new Error('a scratch file was cut short');
     return bytes;
+  }
+
+  /** Spans mostly follow each other with no gap, and then one call reads them all. */
+  readAll(spans: readonly Span[]): Buffer[] {
+    const start = spans[0]?.[0] ?? 0;
+    let end = start;
+    for (const [offset, length] of spans) {
+      if (offset !== end) return spans.map((span) => this.read(span));
+      end += length;
+    }
+    const bytes = this.read([start, end - start]);
+    return spans.map(([offset, length]) => bytes.subarray(offset - start, offset - start + length));
   }
 
   close(): Promise<void> {

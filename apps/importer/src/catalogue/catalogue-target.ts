@@ -18,6 +18,7 @@ import {
   TargetUnavailable,
 } from '@accession/jobs';
 import type { BatchSize } from '@accession/queue';
+import { inBatches } from '@accession/service';
 import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
 import { deletionsOwed } from './absent.ts';
@@ -130,15 +131,10 @@ async function* reversalsLeft(jobs: JobStore, { parts, operation }: Job, undone:
   for await (const row of jobs.ledger.rows(undone, { statuses, after })) if (hasEffect(row)) yield reversalOf(row);
 }
 
-async function* inChunks(records: AsyncIterable<Incoming>, size: BatchSize): AsyncIterable<Incoming[]> {
-  let [chunk, bytes]: [Incoming[], number] = [[], 0];
-  for await (const record of records) {
-    if (record.kind === 'reversal') bytes += (record.from?.length ?? 0) + (record.to?.length ?? 0);
-    if (chunk.push(record) < size.messages && bytes < size.bytes) continue;
-    yield chunk;
-    [chunk, bytes] = [[], 0];
-  }
-  if (chunk.length > 0) yield chunk;
+function inChunks(records: AsyncIterable<Incoming>, { messages, bytes }: BatchSize): AsyncIterable<Incoming[]> {
+  const sizeOf = (record: Incoming): number =>
+    record.kind === 'reversal' ? (record.from?.length ?? 0) + (record.to?.length ?? 0) : 0;
+  return inBatches(records, { items: messages, size: bytes, sizeOf });
 }
 
 function changeOf({ format, id, before, after, keys }: LedgerRow): Change {

@@ -2,6 +2,7 @@ import type { Catalogue, Lookup } from '@accession/catalogue';
 import type { Known } from '@accession/decisions';
 import type { JobStore, KeyLookup, UneditedTexts } from '@accession/jobs';
 import type { RecordKey } from '@accession/records';
+import { inBatches } from '@accession/service';
 
 export interface Stores {
   readonly catalogue: Catalogue;
@@ -89,13 +90,7 @@ function marcKey(id: string): RecordKey {
 }
 
 /** A page of large records ends early. */
-async function* pagesOf<T extends string | { readonly text: string }>(items: AsyncIterable<T>): AsyncIterable<T[]> {
-  let [page, characters]: [T[], number] = [[], 0];
-  for await (const item of items) {
-    characters += typeof item === 'string' ? 0 : item.text.length;
-    if (page.push(item) < AT_ONCE && characters < 4_000_000) continue;
-    yield page;
-    [page, characters] = [[], 0];
-  }
-  if (page.length > 0) yield page;
+function pagesOf<T extends string | { readonly text: string }>(items: AsyncIterable<T>): AsyncIterable<T[]> {
+  const sizeOf = (item: T): number => (typeof item === 'string' ? 0 : item.text.length);
+  return inBatches(items, { items: AT_ONCE, size: 4_000_000, sizeOf });
 }

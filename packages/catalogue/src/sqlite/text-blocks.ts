@@ -3,11 +3,11 @@
  * of a few, and a record's row says where in which block its text is. A block never changes. It is removed with the last
  * record that uses it, so a replaced text takes up room until its few neighbours have been replaced too.
  */
-import { type Database, deflated, inflated } from '@accession/disk';
+import { compressed, type Database, decompressed } from '@accession/disk';
 
 export type TextPlace = [block: number, start: number, length: number];
 
-/** Larger blocks save little more, and reading one record means inflating its whole block. */
+/** Larger blocks save little more, and reading one record means decompressing its whole block. */
 const BLOCK = { bytes: 16 * 1024, records: 32 };
 const MOST_CACHED_BYTES = 4 * 1024 * 1024;
 
@@ -32,7 +32,7 @@ export class TextBlocks {
       waiting.push(own);
       bytes += own.length;
       if (bytes < BLOCK.bytes && waiting.length < BLOCK.records && index < texts.length - 1) continue;
-      blocks.push([block, deflated(Buffer.concat(waiting))]);
+      blocks.push([block, compressed(Buffer.concat(waiting))]);
       [waiting, bytes] = [[], 0];
     }
     this.#database.insertAll('INSERT INTO blocks', blocks);
@@ -59,9 +59,9 @@ export class TextBlocks {
       this.#cached.clear();
       this.#cachedBytes = 0;
     }
-    const bytes = inflated(stored);
+    const bytes = decompressed(stored);
     this.#cached.set(block, bytes);
-    this.#cachedBytes += bytes.length;
+    this.#cachedBytes += bytes.buffer.byteLength;
     return bytes;
   }
 }

@@ -1,4 +1,4 @@
-import { type Database, deflated, inflated } from '@accession/disk';
+import { compressed, type Database, decompressed } from '@accession/disk';
 import { decodeRows, encodeOutcomes, encodeTexts, rangeOf, stemsOf } from '../chunk-rows.ts';
 import type { LedgerRow } from '../model/outcome.ts';
 
@@ -12,7 +12,7 @@ export class RowTable {
 
   /** Replaces the rows that the chunk had. */
   write(chunk: number, rows: readonly LedgerRow[]): void {
-    const [outcomes, texts] = [deflated(encodeOutcomes(rows)), deflated(encodeTexts(rows))];
+    const [outcomes, texts] = [compressed(encodeOutcomes(rows)), compressed(encodeTexts(rows))];
     this.#database.run('INSERT OR REPLACE INTO chunk_rows VALUES (?, ?, ?)', chunk, outcomes, texts);
   }
 
@@ -33,6 +33,6 @@ export class RowTable {
   read(chunk: number, withTexts: boolean): LedgerRow[] {
     const select = `SELECT outcomes${withTexts ? ', texts' : ''} FROM chunk_rows WHERE chunk = ?`;
     const [outcomes, texts] = this.#database.get<Buffer[]>(select, chunk) ?? [];
-    return outcomes ? decodeRows(inflated(outcomes), texts && inflated(texts)) : [];
+    return outcomes ? decodeRows(decompressed(outcomes), texts && decompressed(texts)) : [];
   }
 }

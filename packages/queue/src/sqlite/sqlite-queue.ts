@@ -1,22 +1,13 @@
+/*
+ * A queue's messages have the numbers 1, 2, 3, and the queue knows how many were sent and how many are acknowledged.
+ * Those that are sent together share one row, which has the number of the last. It goes when all of them are acknowledged.
+ */
 import { setImmediate } from 'node:timers/promises';
-import { type Database, openStore, type StoreFormat } from '@accession/disk';
+import { type Database, openStore } from '@accession/disk';
 import type { BatchSize, Consumer, Message, Queue, Refusal, TakenMessage } from '../queue.ts';
+import { FORMAT } from './format.ts';
 
-const FORMAT: StoreFormat = {
-  name: 'the queue',
-  version: 1,
-  // AUTOINCREMENT never gives a number twice, so a late acknowledgement cannot hit a newer message.
-  schema: `
-    CREATE TABLE queues (
-      number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, consumers INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE messages (
-      number INTEGER PRIMARY KEY AUTOINCREMENT,
-      queue INTEGER NOT NULL REFERENCES queues ON DELETE CASCADE,
-      id TEXT, headers TEXT NOT NULL, body BLOB NOT NULL
-    );
-    CREATE INDEX messages_in_order ON messages (queue, number)`,
-};
+type Head = [id: string | null, headers: Message['headers'], length: number];
 
 export class SqliteQueue implements Queue {
   readonly isOpenToOthers = false;
@@ -35,19 +26,20 @@ export class SqliteQueue implements Queue {
   }
 
   async send(queue: string, messages: readonly Message[]): Promise<Refusal[]> {
+    const heads = JSON.stringify(messages.map(({ id, headers, body }): Head => [id ?? null, headers, body.length]));
+    const bodies = Buffer.concat(messages.map(({ body }) => body));
     this.#database.transaction(() => {
-      const number = this.#numberOf(queue);
-      if (number === undefined) throw new Error(`the queue ${queue} does not exist`);
-      const rows = messages.map(({ id, headers, body }) => [number, id ?? null, JSON.stringify(headers), body]);
-      this.#database.insertAll('INSERT INTO messages (queue, id, headers, body)', rows);
+      const count = 'UPDATE queues SET sent = sent + ? WHERE name = ? RETURNING number, sent';
+      const [row] = this.#database.all<[number, number]>(count, messages.length, queue);
+      if (!row) throw new Error(`the queue ${queue} does not exist`);
+      if (messages.length > 0) this.#database.run('INSERT INTO batches VALUES (?, ?, ?, ?)', ...row, heads, bodies);
     });
     await setImmediate();
     return [];
   }
 
   async depth(queue: string): Promise<number | undefined> {
-    const count = 'SELECT (SELECT count(*) FROM messages WHERE queue = queues.number) FROM queues WHERE name = ?';
-    return this.#database.get<[number]>(count, queue)?.[0];
+    return this.#database.get<[number]>('SELECT sent - acknowledged FROM queues WHERE name = ?', queue)?.[0];
   }
 
   async remove(queue: string): Promise<void> {
@@ -56,80 +48,86 @@ export class SqliteQueue implements Queue {
   }
 
   async removeIfEmpty(queue: string): Promise<boolean> {
-    const empty = 'NOT EXISTS (SELECT 1 FROM messages WHERE queue = queues.number)';
-    this.#database.run(`DELETE FROM queues WHERE name = ? AND ${empty}`, queue);
+    this.#database.run('DELETE FROM queues WHERE name = ? AND sent = acknowledged', queue);
     this.#database.releaseFreePages();
-    return this.#numberOf(queue) === undefined;
+    return (await this.depth(queue)) === undefined;
   }
 
   async consume(queue: string, size: BatchSize): Promise<Consumer | undefined> {
-    const count = 'UPDATE queues SET consumers = consumers + 1 WHERE name = ? RETURNING number, consumers';
-    const [row] = this.#database.all<[number, number]>(count, queue);
-    return row && new SqliteConsumer(this.#database, row[0], size, row[1] > 1);
+    const count =
+      'UPDATE queues SET consumers = consumers + 1 WHERE name = ? RETURNING number, acknowledged, consumers';
+    const [row] = this.#database.all<[number, number, number]>(count, queue);
+    return (
+      row && new SqliteConsumer(this.#database, { queue: row[0], after: row[1], followsAnother: row[2] > 1 }, size)
+    );
   }
 
   async close(): Promise<void> {
     this.#database.close();
   }
+}
 
-  #numberOf(queue: string): number | undefined {
-    return this.#database.get<[number]>('SELECT number FROM queues WHERE name = ?', queue)?.[0];
-  }
+interface Start {
+  readonly queue: number;
+  /** The number of the last message that is not wanted. */
+  readonly after: number;
+  /** How far an earlier consumer came is not known, so any message may have been taken. */
+  readonly followsAnother: boolean;
 }
 
 /** Taking writes nothing: it only moves this consumer's place, so a crash gives the messages back. */
 class SqliteConsumer implements Consumer {
   readonly #database: Database;
-  readonly #queue: number;
+  readonly #start: Start;
   readonly #size: BatchSize;
-  /** How far an earlier consumer came is not known, so any message may have been taken. */
-  readonly #followsAnother: boolean;
-  #taken = 0;
+  #taken: number;
+  /** What is left of the row that was read last, with the next message at the end. */
+  #waiting: TakenMessage[] = [];
 
-  constructor(database: Database, queue: number, size: BatchSize, followsAnother: boolean) {
+  constructor(database: Database, start: Start, size: BatchSize) {
     this.#database = database;
-    this.#queue = queue;
+    this.#start = start;
     this.#size = size;
-    this.#followsAnother = followsAnother;
+    this.#taken = start.after;
   }
 
   async take(): Promise<TakenMessage[]> {
     await setImmediate();
-    const rows = this.#database.all<[number, string | null, string, Buffer]>(
-      'SELECT number, id, headers, body FROM messages WHERE queue = ? AND number > ? AND number <= ? ORDER BY number',
-      this.#queue,
-      this.#taken,
-      this.#endOfBatch(),
-    );
-    this.#taken = rows.at(-1)?.[0] ?? this.#taken;
-    return rows.map(([, id, headers, body]) => ({
-      ...(id !== null && { id }),
-      headers: JSON.parse(headers),
-      body,
-      redelivered: this.#followsAnother,
-    }));
+    const messages: TakenMessage[] = [];
+    for (let bytes = 0; messages.length < this.#size.messages && bytes < this.#size.bytes; this.#taken += 1) {
+      if (this.#waiting.length === 0) this.#readNextRow();
+      const message = this.#waiting.pop();
+      if (!message) break;
+      messages.push(message);
+      bytes += message.body.length;
+    }
+    return messages;
   }
 
   async acknowledge(): Promise<void> {
-    this.#database.run('DELETE FROM messages WHERE queue = ? AND number <= ?', this.#queue, this.#taken);
+    const [database, { queue }] = [this.#database, this.#start];
+    database.transaction(() => {
+      database.run('UPDATE queues SET acknowledged = ?1 WHERE number = ?2 AND acknowledged < ?1', this.#taken, queue);
+      database.run('DELETE FROM batches WHERE queue = ? AND last <= ?', queue, this.#taken);
+    });
   }
 
   async close(): Promise<void> {}
 
-  #endOfBatch(): number {
-    const sizes = this.#database.all<[number, number]>(
-      'SELECT number, length(body) FROM messages WHERE queue = ? AND number > ? ORDER BY number LIMIT ?',
-      this.#queue,
-      this.#taken,
-      this.#size.messages,
-    );
-    let end = this.#taken;
-    let bytes = 0;
-    for (const [number, size] of sizes) {
-      end = number;
-      bytes += size;
-      if (bytes >= this.#size.bytes) break;
-    }
-    return end;
+  #readNextRow(): void {
+    const select = 'SELECT last, heads, bodies FROM batches WHERE queue = ? AND last > ? ORDER BY last LIMIT 1';
+    const row = this.#database.get<[number, string, Buffer]>(select, this.#start.queue, this.#taken);
+    if (!row) return;
+    const [last, heads, bodies] = row;
+    const redelivered = this.#start.followsAnother;
+    let end = 0;
+    const messages = (JSON.parse(heads) as Head[]).map(([id, headers, length]): TakenMessage => {
+      const body = bodies.subarray(end, end + length);
+      end += length;
+      return id === null ? { headers, body, redelivered } : { id, headers, body, redelivered };
+    });
+    this.#waiting = messages.slice(this.#taken - last).reverse();
+    // A later consumer may have acknowledged the rows before this one.
+    this.#taken = last - this.#waiting.length;
   }
 }

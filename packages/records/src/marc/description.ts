@@ -1,4 +1,4 @@
-import { type DataField, dataFields, type Field, type MarcRecord, subfieldValues } from './marc-record.ts';
+import { type DataField, dataFields, type MarcRecord, subfieldValues } from './marc-record.ts';
 import { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
 
 const DOI = /^(?:doi:\s*|(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/)?(10\.\d{4,9}(?:\.\d+)*\/\S+)$/i;
@@ -54,19 +54,22 @@ export function unimarcTitleIn(field: DataField, codes = 'abnp'): string | undef
 
 /** The bare DOI of the work itself: from 024, which is 017 in UNIMARC, or else from a link. */
 export function doiOf(record: MarcRecord): string | undefined {
-  if (!record.fields.some(mayHoldDoi)) return undefined;
-  const stated = dataFields(record, isUnimarc(record) ? '017' : '024')
-    .filter((field) => subfieldValues(field, '2')[0]?.toLowerCase() === 'doi')
-    .flatMap((field) => subfieldValues(field, 'a'));
-  const linked = dataFields(record, '856')
-    .filter(isTheResource)
-    .flatMap((field) => subfieldValues(field, 'u'))
-    .filter((link) => DOI_LINK.test(link));
-  for (const candidate of [...stated, ...linked]) {
-    const doi = bareDoi(candidate);
-    if (doi) return doi;
+  const tag = isUnimarc(record) ? '017' : '024';
+  let linked: string | undefined;
+  for (const field of record.fields) {
+    if ((field.tag !== tag && field.tag !== '856') || !('subfields' in field)) continue;
+    if (field.tag === '856') {
+      if (isTheResource(field)) linked ??= firstDoi(subfieldValues(field, 'u').filter((link) => DOI_LINK.test(link)));
+    } else if (subfieldValues(field, '2')[0]?.toLowerCase() === 'doi') {
+      const stated = firstDoi(subfieldValues(field, 'a'));
+      if (stated) return stated;
+    }
   }
-  return undefined;
+  return linked;
+}
+
+function firstDoi(texts: readonly string[]): string | undefined {
+  return texts.map(bareDoi).find((doi) => doi !== undefined);
 }
 
 export function bareDoi(text: string): string | undefined {
@@ -90,10 +93,4 @@ function unlinked(text: string): string {
 /** An ISBN without its hyphens and without a qualifier such as "(pbk.)". */
 export function bareIsbn(text: string): string | undefined {
   return /^(?:ISBN:?)?(97[89]\d{10}|\d{9}[\dX])/.exec(text.toUpperCase().replace(/[- ]/g, ''))?.[1];
-}
-
-/** Most records have none, which this sees quickly. */
-function mayHoldDoi(field: Field): boolean {
-  if (field.tag !== '856') return field.tag === '024' || field.tag === '017';
-  return 'subfields' in field && field.subfields.some(({ value }) => /doi\.org/i.test(value));
 }

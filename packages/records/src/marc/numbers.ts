@@ -46,28 +46,31 @@ const other =
 const named = (field: DataField): string =>
   subfieldValues(field, '2')[0]?.toLowerCase() ?? `${field.tag} ${field.ind1}`;
 
-const MARC_21: Readonly<Record<string, Reader>> = {
-  '010': lccn,
-  '020': isbn,
-  '022': issn,
-  '024': other(named),
-  '035': system,
-};
-const UNIMARC: Readonly<Record<string, Reader>> = {
-  ...Object.fromEntries(['013', '016', '017', '072', '073'].map((tag) => [tag, other(named)])),
-  '010': isbn,
-  '011': issn,
-  '035': system,
-};
+const MARC_21 = new Map([
+  ['010', lccn],
+  ['020', isbn],
+  ['022', issn],
+  ['024', other(named)],
+  ['035', system],
+]);
+const UNIMARC = new Map([
+  ...['013', '016', '017', '072', '073'].map((tag) => [tag, other(named)] as const),
+  ['010', isbn],
+  ['011', issn],
+  ['035', system],
+]);
 
 /** In the order of the fields, with the DOI last. */
 export function standardNumbers(record: MarcRecord): StandardNumber[] {
   const readers = isUnimarc(record) ? UNIMARC : MARC_21;
-  const numbers = record.fields.flatMap((field) => ('subfields' in field ? (readers[field.tag]?.(field) ?? []) : []));
+  const numbers: StandardNumber[] = [];
+  for (const field of record.fields) {
+    const read = readers.get(field.tag);
+    if (read && 'subfields' in field) for (const number of read(field)) numbers.push(number);
+  }
   const doi = doiOf(record)?.toLowerCase();
-  return [...numbers, ...(doi ? [{ kind: 'DOI', scheme: '', value: doi } as const] : [])].filter(
-    ({ value }) => !isPlaceholder(value),
-  );
+  if (doi) numbers.push({ kind: 'DOI', scheme: '', value: doi });
+  return numbers.filter(({ value }) => !isPlaceholder(value));
 }
 
 /** Each as 13 digits, less that of a set. */
