@@ -22,6 +22,8 @@ type SchemaName = 'vufind' | 'vufind-stemmed' | 'blacklight';
 
 const STEMMING = ['wordDelimiterGraph', 'flattenGraph', 'lowercase', 'asciiFolding', 'snowballPorter'];
 const HOME = join(INSTALLED, 'solr', 'libexec', 'apache-solr');
+/** The core that the guide to VuFind has its readers try on. */
+const TRIAL_CORE = new URL('../../../../examples/solr/conf/', import.meta.url);
 const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UnlockDiagnosticVMOptions', '-XX:-BytecodeVerificationRemote'];
 
 /** Jetty is started directly: `bin/solr` would start Java three times, and open a second port. */
@@ -83,7 +85,7 @@ export async function solrDocuments(coreUrl: string, q = '*:*', fl = '*'): Promi
 async function writeHome(home: string): Promise<void> {
   for (const [name, schema] of Object.entries(await readSchemas())) {
     const conf = join(home, 'configsets', name, 'conf');
-    await cp(new URL('solr/solrconfig.xml', import.meta.url), join(conf, 'solrconfig.xml'));
+    await cp(new URL('solrconfig.xml', TRIAL_CORE), join(conf, 'solrconfig.xml'));
     await writeFile(join(conf, 'schema.xml'), schema);
   }
   await cp(join(home, 'configsets', 'vufind'), join(home, 'biblio'), { recursive: true });
@@ -93,7 +95,7 @@ async function writeHome(home: string): Promise<void> {
 
 async function readSchemas(): Promise<Record<SchemaName, string>> {
   const read = (name: string): Promise<string> => readFile(new URL(`solr/${name}.xml`, import.meta.url), 'utf8');
-  const vufind = await read('vufind');
+  const vufind = await readFile(new URL('schema.xml', TRIAL_CORE), 'utf8');
   const stemmed = vufind
     .replace('<filter name="lowercase"/>', STEMMING.map((name) => `<filter name="${name}"/>`).join(''))
     .replace('</schema>', `${await read('spelling')}</schema>`);

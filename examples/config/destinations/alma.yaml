@@ -1,0 +1,3 @@
+type: files
+folder: to-alma
+sources: [tidewater]
