@@ -44,7 +44,8 @@ export function reader(standIns = {}, settings = {}) {
     Object.entries(standIns)
       .reduce((result, [shown, real]) => result.replaceAll(real, () => shown), text.replaceAll(`${cwd}/`, ''))
       .replace(JOB_ID, shownId)
-      .replace(/\s*$/, (end, at) => (at === 0 ? '' : '\n'));
+      .trimEnd()
+      .replace(/.$/, '$&\n');
 
   const inShell = (command) =>
     new Promise((resolve) => {
