@@ -23,7 +23,7 @@ async function expectTrue(page, { follow }) {
 
 test('the example prints what the README shows', async () => {
   const { scripts } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
-  const example = scripts.example.replaceAll('pnpm --silent run accession', 'accession');
+  const example = scripts.example.replace(/pnpm --silent run accession|node \S+main.js/g, 'accession');
   await expectTrue(join(CHECKOUT, 'README.md'), reader({ 'npx -y pnpm@10 run example': example }));
 });
 
