@@ -650,7 +650,7 @@ importers:
         specifier: 1.4.3
         version: 1.4.3
       yauzl:
-        specifier: ^3.4.0
+        specifier: 3.4.0
         version: 3.4.0
       zlib-streams:
         specifier: 1.0.4
@@ -948,7 +948,7 @@ importers:
         specifier: ^9.0.0
         version: 9.0.0(patch_hash=396ff118520d296e038eeb1a15e6d34105b205fbf533c03c447c277081d2e4f4)
       n3:
-        specifier: ^2.13.12
+        specifier: 2.13.12
         version: 2.13.12
       relative-to-absolute-iri:
         specifier: ^1.0.8

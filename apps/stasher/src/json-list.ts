@@ -1,5 +1,4 @@
-const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+import { JsonScanner } from '@accession/records';
 
 const MOST_MEBIBYTES = 16;
 
@@ -11,14 +10,13 @@ const MOST_MEBIBYTES = 16;
 export class JsonListSplitter {
   readonly #name: string;
   readonly #opening: RegExp;
+  readonly #scanner = new JsonScanner('{}[],');
   /** The text so far, less the items. */
   #envelope = '';
   /** Bytes of earlier chunks that are not yet part of an item or of the envelope. */
   #held: Buffer[] = [];
   #depth = 0;
   #inList = false;
-  #inString = false;
-  #escaped = false;
 
   constructor(name: string) {
     this.#name = name;
@@ -30,20 +28,17 @@ export class JsonListSplitter {
     const chunk = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     const items: string[] = [];
     let start = 0;
-    for (let at = 0; at < chunk.length; at++) {
-      if (this.#inString) {
-        at = this.#endOfString(chunk, at);
-        continue;
-      }
-      const byte = chunk[at];
-      if (byte === QUOTE) this.#inString = true;
-      else if (this.#inList && this.#depth === 2 && (byte === COMMA || byte === CLOSE_LIST)) {
+    // As Latin-1 each byte is one character, so an index in this text is an index in the chunk.
+    const text = chunk.toString('latin1');
+    for (let at = this.#scanner.next(text, 0); at >= 0; at = this.#scanner.next(text, at + 1)) {
+      const character = text[at];
+      if (this.#inList && this.#depth === 2 && (character === ',' || character === ']')) {
         const item = this.#take(chunk, start, at).trim();
-        if (item !== '' || byte === COMMA) items.push(item);
-        start = byte === COMMA ? at + 1 : at;
-        if (byte === CLOSE_LIST) [this.#inList, this.#depth] = [false, 1];
-      } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) this.#depth--;
-      else if ((byte === OPEN_LIST || byte === OPEN_OBJECT) && ++this.#depth === 2 && byte === OPEN_LIST) {
+        if (item !== '' || character === ',') items.push(item);
+        start = character === ',' ? at + 1 : at;
+        if (character === ']') [this.#inList, this.#depth] = [false, 1];
+      } else if (character === ']' || character === '}') this.#depth--;
+      else if ((character === '[' || character === '{') && ++this.#depth === 2 && character === '[') {
         this.#envelope += this.#take(chunk, start, at + 1);
         start = at + 1;
         this.#inList = this.#opening.test(this.#envelope);
@@ -62,14 +57,6 @@ export class JsonListSplitter {
     const object = JSON.parse((this.#envelope + this.#take(Buffer.alloc(0), 0, 0)).trim());
     if (!Array.isArray(object?.[this.#name])) throw new SyntaxError(`there is no list of "${this.#name}"`);
     return object;
-  }
-
-  #endOfString(chunk: Buffer, from: number): number {
-    let at = this.#escaped ? from + 1 : from;
-    while (at < chunk.length && chunk[at] !== QUOTE) at += chunk[at] === BACKSLASH ? 2 : 1;
-    this.#inString = at >= chunk.length;
-    this.#escaped = at > chunk.length;
-    return at;
   }
 
   #take(chunk: Buffer, start: number, end: number): string {

@@ -6,6 +6,7 @@ export { areSameKeys, keysOfText, type MatchKeys, MOST_SHARING, numbersToKeep, n
 export type { Note } from './note.ts';
 export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
+export { JsonScanner } from './reading/json-scanner.ts';
 export { DEFAULT_RECORD_BYTES, mostParts, sizeLimit, tooMany } from './reading/limits.ts';
 export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { clearlyHoldsNoRecords, READERS, readEntry } from './reading/read-entry.ts';

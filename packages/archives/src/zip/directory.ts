@@ -15,7 +15,8 @@ export async function* zipDirectory(file: Seekable): AsyncGenerator<yauzl.Entry>
     const options = { decodeStrings: false, validateEntrySizes: false };
     const zip = await yauzl.fromRandomAccessReaderPromise(new DirectoryReader(file), await endOf(file), options);
     const stated = zip.entryCount;
-    // Some writers let the count wrap past 65,535, so we go on for as long as records follow.
+    // Some writers let the count wrap past 65,535, so we go on for as long as records follow. That takes yauzl's
+    // private members `readEntryCursor` and `entriesRead`, which is why package.json names an exact version.
     zip.entryCount = Number.POSITIVE_INFINITY;
     const entries = zip.eachEntry();
     const signature = async (): Promise<number> => (await file.read(Number(zip.readEntryCursor), 4)).readUInt32LE();

@@ -1,15 +1,23 @@
+/*
+ * Cuts a file of MARC in JSON into one frame of text for each record, so that a damaged record costs no other.
+ * Counting brackets from the top of the file would not do: one lost quote or bracket would upset all that follows. So
+ * the file is first cut wherever a record starts, and brackets are counted only from there, to find that record's end.
+ * What stands between its end and the next start is dropped if it is punctuation or part of a wrapper. Anything else
+ * becomes a frame too, and is rejected when it is parsed.
+ */
+import { JsonScanner } from '../../reading/json-scanner.ts';
 import type { Frame, Raw } from '../frame.ts';
 import { Window } from '../window.ts';
 
 const STRING = '"[^"\\\\\\n]*(?:\\\\.[^"\\\\\\n]*)*"';
 const OTHER_MEMBER = `${STRING}\\s*:\\s*(?:${STRING}|[\\w.+-]+|\\{[^{}]*\\}|\\[[^[\\]{}]*\\])\\s*,\\s*`;
-/** No string can hold this, so it is found also where a lost quote or bracket has upset everything before it. */
+/** A brace and a key of MARC. No JSON string can hold this, because its quotes would be escaped. */
 const RECORD_START = new RegExp(
   `\\{\\s*(?:${OTHER_MEMBER}){0,20}?"(leader|fields|(?:control|data)_?[fF]ields?)"\\s*:`,
   'g',
 );
 const LONGEST_START = 4096;
-const STRING_OR_BRACE = new RegExp(`${STRING}|[{}]`, 'g');
+const BRACES = new JsonScanner('{}', { ignoresStrayQuotes: true });
 const MARC_KEY = /leader|[fF]ields|(?:control|data)field|"ind[12]"/;
 /** Lines that people put around JSON, though it has no comments. */
 export const ASIDES = /^[ \t]*(?:\/\/|\/\*|#|```)[^\n{]*$/gm;
@@ -61,7 +69,7 @@ export function jsonFrames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: num
   });
 }
 
-/** A stretch from one record's start to the next: that record, and whatever has lost its own start. */
+/** A stretch runs from one record's start to the next. It holds that record, and any record whose start is damaged. */
 function framesIn(stretch: Raw, firstLine: number, maxRecordBytes: number): Frame[] {
   const end = objectEnd(stretch);
   const rest = stretch.slice(end).replace(ASIDES, '');
@@ -79,8 +87,8 @@ function framesIn(stretch: Raw, firstLine: number, maxRecordBytes: number): Fram
 function objectEnd(stretch: Raw): number {
   if (!stretch.startsWith('{')) return 0;
   let depth = 0;
-  for (const { 0: token, index } of stretch.matchAll(STRING_OR_BRACE)) {
-    depth += token === '{' ? 1 : token === '}' ? -1 : 0;
+  for (let index = BRACES.next(stretch, 0); index >= 0; index = BRACES.next(stretch, index + 1)) {
+    depth += stretch[index] === '{' ? 1 : -1;
     if (depth > 0) continue;
     const object = stretch.slice(0, index + 1);
     return !/[^\s,\]]/.test(stretch.slice(index + 1)) || isWhole(object) ? object.length : 0;

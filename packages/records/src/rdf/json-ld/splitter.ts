@@ -1,3 +1,4 @@
+import { JsonScanner } from '../../reading/json-scanner.ts';
 import { mostParts, sizeLimit, tooMany } from '../../reading/limits.ts';
 import { BrokenEntry, nestedTooDeeply } from '../parsing.ts';
 
@@ -31,15 +32,14 @@ const GRAPH_KEY = /[{,]\s*"@graph"\s*:\s*\[$/;
 
 /**
  * Cuts JSON-LD into pieces as it comes: the objects at the top or in a top array, and the members of their `@graph`.
- * It follows only strings and brackets, and leaves the rest of the syntax to `JSON.parse`.
+ * It follows only the punctuation, and leaves the rest of the syntax to `JSON.parse`. It is always in one of four places:
+ * between top objects, in a top object, between the members of that object's `@graph`, or in a member.
  */
 export class Splitter {
   readonly #maxLength: number;
   readonly #pieces: Piece[] = [];
-  #line = 1;
+  readonly #scanner = new JsonScanner('{}[],:');
   #depth = 0;
-  #inString = false;
-  #escaped = false;
   #inTopArray = false;
   #startsDocument = true;
   /** The top object so far, without the members of its `@graph`. */
@@ -50,10 +50,15 @@ export class Splitter {
   #member: Source | undefined;
   #members: Source[] = [];
   #membersLength = 0;
-  /** The text that is being gone through, the end of the one before it, and how much of it a source has got. */
+  /** The text of the current `write`. */
   #text = '';
+  /** The end of the text before it, since the key `@graph` may be cut in two. */
   #earlier = '';
+  /** The text up to this index has been added to its object or member. */
   #taken = 0;
+  #line = 1;
+  /** The index of the first line break that `#line` does not count yet, or -1. */
+  #nextBreak = -1;
 
   constructor(maxLength: number) {
     this.#maxLength = maxLength;
@@ -63,7 +68,12 @@ export class Splitter {
     this.#earlier = this.#lastBefore(this.#text.length);
     this.#text = text;
     this.#taken = 0;
-    for (let index = 0; index < text.length; index += 1) this.#step(text.charAt(index), index);
+    this.#nextBreak = text.indexOf('\n');
+    for (let index = this.#next(0); index >= 0; index = this.#next(index + 1)) {
+      this.#countLinesUpTo(index);
+      this.#step(text.charAt(index), index);
+    }
+    this.#countLinesUpTo(text.length);
     this.#takeUpTo(text.length);
     this.#checkLength();
     return this.#pieces.splice(0);
@@ -73,14 +83,22 @@ export class Splitter {
     if (this.#object || this.#inTopArray) throw notJson(`the file ends too early, on line ${this.#line}`);
   }
 
+  /** The index of the next character that matters, or -1. Between objects each one matters, since few may stand there. */
+  #next(from: number): number {
+    if (this.#inGraph ? this.#member : this.#object) return this.#scanner.next(this.#text, from);
+    return from < this.#text.length ? from : -1;
+  }
+
+  #countLinesUpTo(index: number): void {
+    while (this.#nextBreak >= 0 && this.#nextBreak < index) {
+      this.#line += 1;
+      this.#nextBreak = this.#text.indexOf('\n', this.#nextBreak + 1);
+    }
+  }
+
   #step(character: string, index: number): void {
-    if (character === '\n') this.#line += 1;
-    if (this.#inString) {
-      this.#inString = this.#escaped || character !== '"';
-      this.#escaped = !this.#escaped && character === '\\';
-    } else if (!this.#object) this.#stepAtTop(character, index);
+    if (!this.#object) this.#stepAtTop(character, index);
     else if (this.#inGraph && !this.#member) this.#stepInGraph(character, index);
-    else if (character === '"') this.#inString = true;
     else if (character === ':') (this.#member ?? this.#object).keys += 1;
     else if (character === ',') this.#countValue();
     else if (character === '{' || character === '[') this.#open(character, index);
@@ -211,7 +229,7 @@ function parsed({ text, line }: Source): JsonObject {
   }
 }
 
-/** At any depth. */
+/** Counts the keys at any depth. */
 function keysIn(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
   const members = Object.values(value);

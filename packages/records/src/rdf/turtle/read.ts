@@ -61,7 +61,7 @@ export class TurtleParser implements TripleParser {
       blankNodePrefix: `_:${LABEL_PREFIX}`,
       lexer: lenientLexer(),
     };
-    // N3.js tells the base by no other means than this private member.
+    // N3.js tells the base only through this private member, so package.json names an exact version.
     const parser = new Parser(options) as Parser & { readonly _base: string };
     const callbacks = {
       onQuad: (error: Error | null, quad: Quad | null): void => {
