@@ -16,6 +16,7 @@ x-inbox: &inbox ${ACCESSION_INBOX:-./inbox}:/var/lib/accession/inbox
 
 x-after-setup: &after-setup
   setup: { condition: service_completed_successfully }
+  share-inbox: { condition: service_started }
   rabbitmq: { condition: service_started }
   virtuoso: { condition: service_started }
 
@@ -187,6 +188,18 @@ services:
       - *passwords
       - token:/token
     depends_on: [mongodb, s3]
+
+  # If root owns the inbox, this lets the other services write in the folders that root makes there.
+  share-inbox:
+    build: { context: ., dockerfile: docker/Dockerfile, target: setup }
+    entrypoint: [/app/share-inbox]
+    restart: unless-stopped
+    user: root:node
+    cap_drop: [ALL]
+    read_only: true
+    network_mode: none
+    volumes:
+      - *inbox
 
   mongodb:
     <<: *server

@@ -71,7 +71,7 @@ COPY --from=build /out/cli /app
 HEALTHCHECK NONE
 CMD ["--help"]
 
-# Runs once at each start of the compose stack. It is not published.
+# For the compose stack's services `passwords`, `setup` and `share-inbox`. It is not published.
 FROM runtime AS setup
 COPY --from=build /out/setup /app
 USER root

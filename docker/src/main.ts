@@ -19,7 +19,7 @@ export const main: Program = async ({ args, layers, signal }) => {
   }
   const settings = readSettings(setupSettings, layers);
   const log = createLogger('setup', { level: 'info' });
-  const patiently = (server: string, work: () => Promise<void>): Promise<void> =>
+  const retryWhileServerIsAway = (server: string, work: () => Promise<void>): Promise<void> =>
     retry(work, {
       forMs: PATIENCE_MS.service,
       when: (error) => !(error instanceof UsageError),
@@ -28,8 +28,9 @@ export const main: Program = async ({ args, layers, signal }) => {
     });
   const { MONGO_URI, ARCHIVE_S3_BUCKET, QUERY_S3_BUCKET } = settings;
   await keepSecret(settings.ACCESSION_TOKEN_FILE);
-  if (MONGO_URI) await patiently('MongoDB', () => makeMongoUser(MONGO_URI));
-  for (const bucket of [ARCHIVE_S3_BUCKET, QUERY_S3_BUCKET]) await patiently('S3', () => makeBucket(bucket, settings));
+  if (MONGO_URI) await retryWhileServerIsAway('MongoDB', () => makeMongoUser(MONGO_URI));
+  for (const bucket of [ARCHIVE_S3_BUCKET, QUERY_S3_BUCKET])
+    await retryWhileServerIsAway('S3', () => makeBucket(bucket, settings));
   log.info('for the token, run: docker compose exec dashboard cat /token/token');
   return EXIT.ok;
 };

@@ -46,10 +46,11 @@ export async function openBuilder(folder, context) {
       const container = await output('from', '--pull-never', `localhost/${target}`);
 
       /** `buildah run` knows of no entry point. Under chroot, the process id that the shell prints is the machine's. */
-      const run = (command, { env = {}, volumes = {}, user } = {}) => {
+      const run = (command, { env = {}, volumes = {}, user, dropsCapabilities } = {}) => {
         const flags = [
           ...Object.entries(env).map(([name, value]) => `--env=${name}=${value}`),
           ...Object.entries(volumes).map(([inside, outside]) => `--volume=${outside}:${inside}`),
+          ...(dropsCapabilities ? ['--cap-drop=ALL'] : []),
           ...(user ? [`--user=${user}`] : []),
         ];
         const shell = ['bash', '-c', 'echo $$; exec "$@"', 'bash'];

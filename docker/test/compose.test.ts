@@ -18,8 +18,9 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     ({ services, networks } = readCompose());
   });
 
-  test('holds the apps, their four servers, two steps of setup and the command', () => {
-    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, 'passwords', 'setup', 'accession'].sort());
+  test('holds the apps, their four servers, three helpers and the command', () => {
+    const helpers = ['passwords', 'setup', 'share-inbox'];
+    expect(Object.keys(services).sort()).toEqual([...APPS, ...SERVERS, ...helpers, 'accession'].sort());
   });
 
   test('the command has the stores of every service, and is started only when asked for', () => {
@@ -68,6 +69,17 @@ describe.skipIf(!hasTool('docker-compose'))('compose.yaml', () => {
     expect([...APPS, 'accession'].flatMap((name) => writable(name).map((one) => [name, one]))).toEqual([
       ['dashboard', expect.stringMatching(/\/config\/sources:\/var\/lib\/accession\/config\/sources(:rw)?$/)],
     ]);
+  });
+
+  test('the service that stays root has no capability, no network, and only the inbox to write in', () => {
+    expect(services['share-inbox']).toMatchObject({
+      entrypoint: ['/app/share-inbox'],
+      user: 'root:node',
+      cap_drop: ['ALL'],
+      read_only: true,
+      network_mode: 'none',
+      volumes: [expect.stringMatching(/:\/var\/lib\/accession\/inbox(:rw)?$/)],
+    });
   });
 
   test('each stack makes passwords of its own, keeps them, and takes one that is given', async () => {

@@ -84,19 +84,33 @@ describe.skipIf(!(await canBuildImages()) || !hasTool('7z') || !hasServer('minio
   test.each([
     ['a user of the host', 4321, 4321],
     ['root', 0, NODE],
-  ])("the extractor renames in an inbox of %s's, and not as root", async (_, owner, user) => {
-    const archive = join(folder, 'march.zip');
-    execFileSync('7z', ['a', '-mm=Deflate64', archive, join(CHECKOUT, 'examples/delivery')]);
+  ])("the extractor renames in a new folder in an inbox of %s's, and not as root", async (_, owner, user) => {
+    const delivery = join(folder, `delivery-${owner}`);
+    mkdirSync(delivery, 0o755);
+    execFileSync('7z', ['a', '-mm=Deflate64', join(delivery, 'march.zip'), join(CHECKOUT, 'examples/delivery')]);
     const inbox = await folderOf(owner, `inbox-${owner}`);
-    await asRoot('install', '-o', String(owner), archive, await folderOf(owner, `inbox-${owner}`, 'vendor-a'));
+    const sharing = images.setup.run(['/app/share-inbox'], {
+      user: 'root:node',
+      dropsCapabilities: true,
+      volumes: { [`${DATA}/inbox`]: inbox },
+    });
+    const stopSharing = async () => void (sharing.running() && (await asRoot('kill', String(await sharing.pid))));
+    onTestFinished(stopSharing);
     const extractor = await start('extractor', {
       entrypoint: ['/app/start-as-inbox-owner', '--watch'],
       user: 'root',
-      env: { EXTRACTOR_MODE: 'records', WATCH_SETTLE_SECONDS: '1' },
+      env: { EXTRACTOR_MODE: 'records' },
       volumes: { [DATA]: user === NODE ? volumes[DATA] : await folderOf(NODE, 'other'), [`${DATA}/inbox`]: inbox },
     });
+    // As in the quick start, the inbox's owner copies a folder into it while the stack runs.
+    const asOwner = ['setpriv', `--reuid=${owner}`, `--regid=${owner}`, '--clear-groups'];
+    await asRoot(...asOwner, 'cp', '-r', delivery, join(inbox, 'vendor-a'));
     await eventually(() => expect(readdirSync(join(inbox, 'vendor-a'))).toEqual(['march.zip.done']));
     expect([extractor.user, (await extractor.stop()).status]).toEqual([user, 0]);
+    expect(statSync(join(inbox, 'vendor-a')).gid).toBe(user);
+    expect(readFileSync(`/proc/${await sharing.pid}/status`, 'utf8')).toMatch(/^CapEff:\s+0+$/m);
+    await stopSharing();
+    expect(await sharing).toMatchObject({ status: 0, stderr: '' });
   });
 
   test('the importer loads the job, and its health check fails once it is gone', async () => {
