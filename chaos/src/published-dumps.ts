@@ -37,7 +37,7 @@ export class PublishedDumps {
     return [...this.#seen.values()];
   }
 
-  /** A live exporter may publish between two reads. The manifest is then another, and the names are read again. */
+  /** A live exporter may publish between two reads. The manifest has then changed, and the names are read again. */
   lookAtLatest(): LatestSet {
     const set = new Map<string, string>();
     for (const name of [MANIFEST, DCAT, ...LATEST]) {

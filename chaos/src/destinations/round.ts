@@ -37,7 +37,7 @@ export interface Round {
   readonly folder: string;
 }
 
-const SETTLE_MS = 120_000;
+const CATCH_UP_MS = 120_000;
 
 /** Loads four deliveries and perhaps undoes the last, while the forwarder keeps Solr, Koha and a folder in step under faults. */
 export async function playRound(seed: number, { solr, mongodb }: Servers, restartsSolr: boolean): Promise<Round> {
@@ -88,7 +88,7 @@ export async function playRound(seed: number, { solr, mongodb }: Servers, restar
     if (undoes) await command(loading, 'undo', lastJob);
     await command(loading, 'prune', '--before', '2999-01-01');
 
-    const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: SETTLE_MS };
+    const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: CATCH_UP_MS };
     const jobs = await openJobStore(readSettings(jobStoreSettings, [{ ...env, ACCESSION_DATA: loading }]), opening);
     const expected = deliveries.at(undoes ? -2 : -1)?.after ?? new Map();
     problems.push(...(await check(jobs, sites, ils.koha, expected).finally(() => jobs.close())));
@@ -116,7 +116,7 @@ function makeDataFolders(folder: string, sites: Readonly<Record<string, Site>>):
   return [loading, sending];
 }
 
-/** Waits until the forwarder has settled by itself, and compares each destination and its receipts with the model. */
+/** Waits until the forwarder has caught up by itself, and compares each destination and its receipts with the model. */
 async function check(
   jobs: JobStore,
   sites: Readonly<Record<string, Site>>,
@@ -126,10 +126,10 @@ async function check(
   const head = await jobs.feed.head();
   const followers = await eventually(async () => {
     const states = [...(await listProgress(jobs))].map(([key, progress]) => ({ key, ...progress }));
-    const isSettled = states.every(({ position, needsFinish }) => position === head && !needsFinish);
-    if (!isSettled || koha.atOnce() > 0) throw new Error(`the feed is at ${head}, but ${JSON.stringify(states)}`);
+    const hasCaughtUp = states.every(({ position, needsFinish }) => position === head && !needsFinish);
+    if (!hasCaughtUp || koha.atOnce() > 0) throw new Error(`the feed is at ${head}, but ${JSON.stringify(states)}`);
     return states;
-  }, SETTLE_MS);
+  }, CATCH_UP_MS);
 
   const problems: string[] = [];
   for (const [name, site] of Object.entries(sites)) {

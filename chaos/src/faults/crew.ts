@@ -55,7 +55,7 @@ export class Crew {
     return this.processes.every((running) => /watching|waiting for jobs|listening|stashing now/.test(running.stderr()));
   }
 
-  /** Of the service's processes that are awake, `which` picks one. Tells whether it was still alive. */
+  /** Kills one of the service's processes that are not frozen; `which` picks it. Tells whether it was still alive. */
   async kill(service: Service, which: number): Promise<boolean> {
     const candidates = this.#members.filter((member) => member.service === service && member.running !== this.#frozen);
     const member = candidates[which % candidates.length] as Member;

@@ -12,16 +12,16 @@ import { freezeImporter } from './freeze.ts';
 import { chooseFaults } from './service-faults.ts';
 
 const MOMENT_WITHIN_MS = 1500;
-const SETTLE_WITHIN_MS = 120_000;
+const FINISH_WITHIN_MS = 120_000;
 
-/** Hands deliveries to the running services, with faults after each batch, and lets the services settle by themselves. */
+/** Hands deliveries to the running services, with faults after each batch, and lets the services finish by themselves. */
 export async function serveUnderFaults(scene: Scene): Promise<void> {
   // A stasher that finds no ledger takes that for a wrong setting.
   await withJobStore(scene, async () => {});
   const crew = new Crew(scene);
   const until = async (what: string, isSo: () => boolean | Promise<boolean>): Promise<void> => {
-    for (const deadline = Date.now() + SETTLE_WITHIN_MS; !(await isSo()); await sleep(250)) {
-      if (Date.now() > deadline) throw new Error(`waited ${SETTLE_WITHIN_MS / 1000} s in vain until ${what}`);
+    for (const deadline = Date.now() + FINISH_WITHIN_MS; !(await isSo()); await sleep(250)) {
+      if (Date.now() > deadline) throw new Error(`waited ${FINISH_WITHIN_MS / 1000} s in vain until ${what}`);
       await crew.revive();
     }
   };

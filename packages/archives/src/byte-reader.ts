@@ -1,5 +1,5 @@
 import { cutShort } from './damage.ts';
-import type { Bytes } from './member.ts';
+import type { Bytes } from './entry.ts';
 
 const NOTHING: Buffer = Buffer.alloc(0);
 

@@ -1,3 +1,11 @@
+/*
+ * Walks through a delivery, depth first. `Walk.open` looks at the first bytes of a file. If the file is compressed, it
+ * opens what is underneath. If the file is an archive, it opens each member. Any other file is an entry, and goes to the
+ * caller. All of this is one chain of streams, so an entry's content can be read only until the next entry is asked for.
+ *
+ * The reader of each format throws `Damage`, and does not know where in the delivery it is. The walk adds the place, and
+ * throws `BadDelivery`.
+ */
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -5,10 +13,10 @@ import { dataFolder } from '@accession/disk';
 import { ByteReader } from './byte-reader.ts';
 import { decode } from './compression/decode.ts';
 import { Damage } from './damage.ts';
+import type { Bytes, Member } from './entry.ts';
 import { BadDelivery, type Entry } from './entry.ts';
 import { type Compression, formatOf, type HandedArchive, type HandedCompression, HEAD_BYTES } from './formats.ts';
 import { type ArchiveSettings, Limits } from './limits.ts';
-import type { Bytes, Member } from './member.ts';
 import { Seekable } from './seekable.ts';
 import { tarMembers } from './tar.ts';
 
@@ -30,16 +38,16 @@ interface Found {
   readonly reader: ByteReader;
   /** How many archives lie around it. */
   readonly depth: number;
-  /** Its bytes are a decompressor's. */
+  /** Its bytes come out of a decompressor. */
   readonly decompressed?: true;
-  /** What lies around it shows whether it was cut short. */
+  /** The archive or compression around it would show if it were cut short. */
   readonly hasEndMark?: boolean;
   /** Its bytes, where they are a file on disk already. */
   readonly file?: Seekable;
 }
 
 const COMPRESSED_ENDING = /(?<=.)\.(gz|gzip|bz2|xz|zst|zstd|z|lzma|lz|lz4)$/i;
-const TURN_EVERY_MS = 20;
+const PAUSE_EVERY_MS = 20;
 const LONGEST_NAME = 0xffff;
 
 /**
@@ -75,7 +83,7 @@ class Walk {
   readonly #delivery: string;
   readonly #limits: Limits;
   readonly #options: EntriesOptions;
-  #lastTurn = Date.now();
+  #lastPause = Date.now();
 
   constructor(delivery: string, limits: Limits, options: EntriesOptions) {
     this.#delivery = delivery;
@@ -99,7 +107,7 @@ class Walk {
         yield* this.#openCompressed(found, format);
       }
     } catch (error) {
-      throw this.#located(error, found.path);
+      throw this.#withPlace(error, found.path);
     } finally {
       await found.reader.close();
     }
@@ -117,7 +125,7 @@ class Walk {
 
   async *#decoded({ reader }: Found, compression: Compression | HandedCompression): Bytes {
     if (typeof compression === 'string') return yield* decode(compression, reader.stream());
-    const { outputOf } = await import('./libarchive/index.ts');
+    const { outputOf } = await import('./libarchive/program.ts');
     const { signal } = this.#options;
     yield* outputOf({ program: 'bsdcat', args: [], kind: compression.kind, signal }, reader.stream());
   }
@@ -128,14 +136,15 @@ class Walk {
     const file = found.file ?? (await Seekable.spill(found.reader.stream(), scratch));
     try {
       if (typeof format === 'object') {
-        const { bsdtarMembers } = await import('./libarchive/index.ts');
+        const { bsdtarMembers } = await import('./libarchive/members.ts');
         return yield* this.#openMembers(found, bsdtarMembers(file, format, this.#limits, this.#options.signal));
       }
       if (format === '7z') {
         const { sevenZipMembers } = await import('./seven-zip/seven-zip.ts');
         return yield* this.#openMembers(found, sevenZipMembers(file));
       }
-      const { isDocument, zipMembers } = await import('./zip/index.ts');
+      const { isDocument } = await import('./zip/document.ts');
+      const { zipMembers } = await import('./zip/zip.ts');
       if (await isDocument(file, head)) yield this.#entry({ ...found, reader: new ByteReader(file.stream()) }, 'file');
       else yield* this.#openMembers(found, zipMembers(file));
     } finally {
@@ -150,7 +159,7 @@ class Walk {
     try {
       for await (const member of members) {
         this.#limits.countEntry();
-        if (this.#isTurnDue()) await this.#turn();
+        if (this.#isPauseDue()) await this.#letTimersRun();
         const name = storableName(member.name);
         const path = [...archive.path, name];
         const modifiedAt = Number.isFinite(member.modifiedAt?.getTime()) ? member.modifiedAt : undefined;
@@ -165,7 +174,7 @@ class Walk {
         last = name;
       }
     } catch (error) {
-      throw this.#located(error, archive.path, last);
+      throw this.#withPlace(error, archive.path, last);
     }
   }
 
@@ -180,37 +189,37 @@ class Walk {
         this.#limits.countBytes('entries', value.length);
         return { done: false, value };
       } catch (error) {
-        throw this.#located(error, path);
+        throw this.#withPlace(error, path);
       }
     };
     return { path: named, kind, modifiedAt, hasEndMark, content: { [Symbol.asyncIterator]: () => ({ next }) } };
   }
 
-  /** With a path, damage is laid to that entry. Without, it is left to whoever reads on, who knows the entry. */
+  /** Counts the bytes against the limits. With a path, an error names that entry. Without one, a caller adds the name. */
   async *#counted(bytes: Bytes, layer: string, path?: readonly string[]): AsyncGenerator<Buffer> {
     try {
       for await (const piece of bytes) {
         this.#limits.countBytes(layer, piece.length);
-        if (this.#isTurnDue()) await this.#turn();
+        if (this.#isPauseDue()) await this.#letTimersRun();
         yield piece;
       }
     } catch (error) {
-      throw path ? this.#located(error, path) : error;
+      throw path ? this.#withPlace(error, path) : error;
     }
   }
 
-  #isTurnDue(): boolean {
-    return Date.now() - this.#lastTurn > TURN_EVERY_MS;
+  #isPauseDue(): boolean {
+    return Date.now() - this.#lastPause > PAUSE_EVERY_MS;
   }
 
-  /** Some decoders never wait for anything, and leases are renewed on timers. */
-  async #turn(): Promise<void> {
+  /** Some decoders never wait for anything. Without this pause, the timers that renew leases would not run. */
+  async #letTimersRun(): Promise<void> {
     await setImmediate();
-    this.#lastTurn = Date.now();
+    this.#lastPause = Date.now();
     this.#options.signal?.throwIfAborted();
   }
 
-  #located(error: unknown, path: readonly string[], after?: string): unknown {
+  #withPlace(error: unknown, path: readonly string[], after?: string): unknown {
     if (this.#options.signal?.aborted) return this.#options.signal.reason;
     if (!(error instanceof Damage)) return error;
     const where = [this.#delivery, ...path].join(' › ') + (after === undefined ? '' : `, after ${after}`);

@@ -1,7 +1,7 @@
 import { type FileHandle, writeFile } from 'node:fs/promises';
 import { openScratchFile } from '@accession/disk';
 import { cutShort } from './damage.ts';
-import type { Bytes } from './member.ts';
+import type { Bytes } from './entry.ts';
 
 const WINDOW_BYTES = 256 * 1024;
 

@@ -1,6 +1,6 @@
 import type { ByteReader } from './byte-reader.ts';
 import { cutShort, Damage } from './damage.ts';
-import type { Member } from './member.ts';
+import type { Member } from './entry.ts';
 import { BLOCK_BYTES, parsePaxHeader, parseTarHeader, type TarHeader, tarText } from './tar-header.ts';
 
 const EMPTY_BLOCK = Buffer.alloc(BLOCK_BYTES);
@@ -11,7 +11,7 @@ const LONG_NAME = 'L';
 /** A long link name, a global pax header, a volume label, a listed folder: nothing that we use. */
 const PASSED_OVER = 'KgVD';
 const FOLDER = '5';
-/** Links, devices and pipes. POSIX has any type that it does not know read as a file. */
+/** Links, devices and pipes. POSIX says that any unknown type is read as a file. */
 const WITHOUT_CONTENT = '12346';
 
 /**

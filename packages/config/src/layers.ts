@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { unknownSettings } from './unknown-settings.ts';
+import { unknownSettings } from './misspellings.ts';
 import { UsageError } from './usage-error.ts';
 
 /** One place that settings come from, as text by name. */

@@ -1,5 +1,5 @@
-import { hideCredentials } from './credentials.ts';
 import type { Layer } from './layers.ts';
+import { hideCredentials } from './secrets.ts';
 import { UsageError } from './usage-error.ts';
 import type { Value } from './values.ts';
 

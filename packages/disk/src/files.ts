@@ -3,7 +3,7 @@ import { sqliteCodeOf } from './database.ts';
 
 const DISK_FAULT = /^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR|READONLY))/;
 
-/** Whether a write failed for lack of room or of rights. Such an error's own words name no place. */
+/** Whether a write failed for lack of room or of rights. The message of such an error does not name the folder. */
 export function isDiskFault(error: unknown): boolean {
   return DISK_FAULT.test(sqliteCodeOf(error) ?? String((error as { code?: unknown } | undefined)?.code));
 }

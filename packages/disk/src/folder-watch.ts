@@ -1,7 +1,9 @@
 /*
- * Listing a thousand folders twice a second keeps a core busy, so this tells when that is worth doing. The system's change
- * events tell at once, but they do not cross network shares or most container mounts. So each question also compares the
- * times of some folders, in turn. Since those times may be coarse or wrong, a look is due now and then in any case.
+ * Tells when a set of folders is worth listing again, since listing a thousand of them twice a second keeps a core busy.
+ * `isDue` says yes for any of three reasons:
+ * - The system has sent a change event. These come at once, but not across network shares or most container mounts.
+ * - A folder's times have changed. Each call compares some of the folders, in turn.
+ * - Enough time has passed, because a folder's times may be coarse or wrong.
  */
 import { type FSWatcher, statSync, watch } from 'node:fs';
 
@@ -9,11 +11,11 @@ interface Watched {
   readonly path: string;
   readonly stamp: string;
   readonly watcher: FSWatcher | undefined;
-  /** When a listing will show all that this stamp stands for, unless one has done so already. */
+  /** Until then the folder may change again and keep this stamp. `undefined` once it has been listed after that time. */
   sureAt: number | undefined;
 }
 
-/** So few folders are simply listed each time. */
+/** Up to this many folders are simply listed each time. */
 const FEW = 20;
 /** With a thousand folders, that is five minutes. */
 const REST_MS_PER_FOLDER = 300;

@@ -70,7 +70,7 @@ async function copyAccess({ uid, gid, mode }: Stats, file: FileHandle): Promise<
   try {
     await file.chown(uid, gid);
   } catch (error) {
-    // In a container the owner is seldom in the file's group. Another will do, if that changes nobody's right to read.
+    // In a container the owner is seldom in the file's group. The file may get another group, if the same people can read it.
     if ((group & 0o4) !== (others & 0o4)) throw error;
     return file.chmod((mode & 0o707) | (others << 3));
   }

@@ -22,7 +22,7 @@ export function openScratchDatabase(folder: string, schema: string): Promise<Dat
   });
 }
 
-/** The driver keeps a file open until its statements are collected, which an idle service may never come to. */
+/** The driver keeps a file open until its statements are collected, which may never happen in an idle service. */
 class ScratchDatabase extends Database {
   #file: number | undefined;
 

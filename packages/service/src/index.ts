@@ -1,4 +1,4 @@
-export { type Keep, withAdapters } from './adapters.ts';
+export { type Keep, type Opening, PATIENCE_MS, watched, withAdapters } from './adapters.ts';
 export { inBatches } from './batches.ts';
 export { newCommand, repeatable } from './command-line.ts';
 export { isBug, messageOf } from './errors.ts';
@@ -7,7 +7,6 @@ export { type Listening, listenOn } from './listen.ts';
 export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/listener.ts';
 export { counter, gauge, histogram, labelledGauge, type Metric } from './monitoring/metrics.ts';
 export { Monitor, type MonitorReply } from './monitoring/monitor.ts';
-export { type Opening, PATIENCE_MS, watched } from './opening.ts';
 export { type CronPattern, cronPattern, nextTick, runOnSchedule, type ScheduleOptions } from './schedule.ts';
-export { OnDemand, untilDone } from './steps.ts';
+export { OnDemand, untilDone } from './until-done.ts';
 export { pause, type RetryOptions, retry, withDeadline } from './waiting.ts';

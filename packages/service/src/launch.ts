@@ -6,8 +6,8 @@ import { isBug, messageOf } from './errors.ts';
 export const EXIT = { ok: 0, failed: 1, wrongCall: 2, someRejected: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
-/** `timeout` and `npm run` hand on a signal that their process group gets too, so one request can come as two. */
-const ECHO_MS = 1000;
+/** `timeout` and `npm run` pass on a signal that we also get directly. Two signals within this time count as one. */
+const SAME_SIGNAL_MS = 1000;
 
 /** All that a program learns from outside. */
 export interface Invocation {
@@ -40,7 +40,7 @@ export async function launch(program: Program): Promise<never> {
   for (const name of ['SIGTERM', 'SIGINT'] as const) {
     process.on(name, () => {
       stoppedAt ??= performance.now();
-      if (performance.now() - stoppedAt > ECHO_MS) process.exit(EXIT.failed);
+      if (performance.now() - stoppedAt > SAME_SIGNAL_MS) process.exit(EXIT.failed);
       stop.abort(new Error(`stopped by ${name}`));
     });
   }

@@ -1,9 +1,9 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Entry, entriesOf } from '@accession/archives';
 import { formatBytes } from '@accession/config';
+import { dataFolder, removeDeadPartFiles, writeWhole } from '@accession/disk';
 import type { Message } from '@accession/queue';
-import { entriesSettled, type Harvest } from './harvest.ts';
-import type { KeepEntry } from './keep-entry.ts';
+import { entriesDone, type Harvest } from './harvest.ts';
 import { messageMaker } from './messages.ts';
 import type { RawSettings } from './settings.ts';
 
@@ -24,7 +24,7 @@ export interface Rejected {
 export const BATCH_ENTRIES = 1000;
 const BATCH_BYTES = 4 * 1024 * 1024;
 
-/** The entries that the harvest has not settled yet. */
+/** The entries that the harvest has not yet sent, ignored or rejected. */
 export async function* batchesOf(
   path: string,
   harvest: Harvest,
@@ -37,7 +37,7 @@ export async function* batchesOf(
   let batch = emptyBatch();
   let number = 0;
   for await (const entry of entriesOf(path, { settings, openNested: false, signal })) {
-    if (++number <= entriesSettled(harvest)) continue;
+    if (++number <= entriesDone(harvest)) continue;
     const name = entry.path.join('/');
     const body = await bodyOf(entry, settings.MAX_RECORD_BYTES);
     if (!Buffer.isBuffer(body)) {
@@ -62,7 +62,7 @@ function emptyBatch(): Batch {
   return { toSend: [], rejected: [], ignored: [], bytes: 0 };
 }
 
-/** As soon as it proves too large, it is given as a stream instead. */
+/** The entry's content as a buffer, or as a stream if it is over `mostBytes`. */
 async function bodyOf({ content }: Entry, mostBytes: number): Promise<Buffer | AsyncIterable<Uint8Array>> {
   const pieces: Uint8Array[] = [];
   async function* fromTheStart(): AsyncIterable<Uint8Array> {
@@ -76,4 +76,21 @@ async function bodyOf({ content }: Entry, mostBytes: number): Promise<Buffer | A
     if (size > mostBytes) return fromTheStart();
   }
   return Buffer.concat(pieces, size);
+}
+
+/** Saves an entry that is not sent, and gives the file's path. */
+export type KeepEntry = (number: number, content: Uint8Array | AsyncIterable<Uint8Array>) => Promise<string>;
+
+/** The file is named by the entry's number, since its name could be anything. A resumed harvest writes the same file. */
+export function entryKeeper(delivery: string, { key }: Harvest, data: string): KeepEntry {
+  const { rejects } = dataFolder(data);
+  const stem = basename(delivery)
+    .replace(/[^\w.-]+/g, '_')
+    .slice(0, 100);
+  return async (number, content) => {
+    const path = join(rejects, `${stem}-${key.slice(0, 8)}-entry-${number}`);
+    await removeDeadPartFiles(rejects);
+    await writeWhole(path, content);
+    return path;
+  };
 }

@@ -19,7 +19,7 @@ export interface Harvest {
   readonly rejected: number;
 }
 
-export function entriesSettled({ sent, ignored, rejected }: Harvest): number {
+export function entriesDone({ sent, ignored, rejected }: Harvest): number {
   return sent + ignored + rejected;
 }
 
@@ -35,8 +35,8 @@ export async function harvestOf(
   const fingerprint = await fingerprintOf(path, signal);
   const facts = [fingerprint.sha256, settings.JMS_QUEUE_DEST, settings.GREP];
   const key = createHash('sha256').update(JSON.stringify(facts)).digest('hex');
-  // A finished one is only waiting for its rename, unless someone has renamed it back to have it sent again.
-  if (earlier?.key === key && (entriesSettled(earlier) < earlier.entries || earlier.changedAt === changedAt)) {
+  // A finished harvest only waits for its file to be renamed. If the file has been renamed back, it is to be sent again.
+  if (earlier?.key === key && (entriesDone(earlier) < earlier.entries || earlier.changedAt === changedAt)) {
     return earlier;
   }
 

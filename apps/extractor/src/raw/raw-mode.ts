@@ -3,9 +3,8 @@ import { dataFolder } from '@accession/disk';
 import type { Logger } from '@accession/logger';
 import type { Sender } from '@accession/queue';
 import type { Handler } from '../deliveries/take.ts';
-import { type Batch, batchesOf } from './batches.ts';
-import { entriesSettled, type Harvest, harvestOf } from './harvest.ts';
-import { entryKeeper } from './keep-entry.ts';
+import { type Batch, batchesOf, entryKeeper } from './batches.ts';
+import { entriesDone, type Harvest, harvestOf } from './harvest.ts';
 import type { RawSettings } from './settings.ts';
 
 export interface RawAdapters {
@@ -22,7 +21,7 @@ export function rawMode({ sender, log }: RawAdapters, settings: RawSettings, sig
 
   return async (path, bookmark) => {
     let harvest = await harvestOf(path, await bookmark.read<Harvest>(), settings, signal);
-    if (entriesSettled(harvest) > 0) log.info({ delivery: path, after: entriesSettled(harvest) }, 'resuming');
+    if (entriesDone(harvest) > 0) log.info({ delivery: path, after: entriesDone(harvest) }, 'resuming');
     // Before the first message, since the ids come from the harvest's start.
     await bookmark.write(harvest);
     await sender.declare(queue);

@@ -3,7 +3,7 @@
 import untyped from 'unbzip2-stream/lib/bzip2.js';
 import { ByteReader } from '../byte-reader.ts';
 import { cutShort, Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 
 /** Gives that many bits, or with `null` skips to the next byte. */
 type ReadBits = (count: number | null) => number;

@@ -1,4 +1,4 @@
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import { gunzip, inflate } from './zlib.ts';
 
 const DECODERS = {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import { BUFFER_BYTES, type Heap, stepThrough } from './webassembly.ts';
 
 interface Zlib extends Heap {

@@ -1,4 +1,4 @@
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 
 // Filters make bytes pack better. 7-Zip chooses these two by itself for a sound file or a program, and one such file
 // beside the records must not cost the delivery.

@@ -1,4 +1,4 @@
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 
 /** What every C library that is compiled to WebAssembly exports. */
 export interface Heap {

@@ -1,7 +1,14 @@
+/*
+ * The xz format, around the LZMA2 decoder in lzma/.
+ *
+ * The package xz-decompress (0.2.3) cannot take its place. It refuses SHA-256 checksums, the x86 and Delta filters and a
+ * dictionary of 128 MiB. It decodes one stream at a time in a process, so it hangs on an xz inside an xz. It also has no
+ * way to read the bare LZMA of 7z and zip.
+ */
 import { crc32 } from 'node:zlib';
 import { ByteReader } from '../byte-reader.ts';
 import { Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import { undoDelta, undoX86 } from './filters.ts';
 import { unlzma2 } from './lzma/lzma.ts';
 import { newCheck, newCrc32 } from './xz-checks.ts';

@@ -2,7 +2,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { createGunzip, createInflateRaw } from 'node:zlib';
 import { ByteReader } from '../byte-reader.ts';
 import { asDamage, cutShort, Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 
 const OPTIONS = { chunkSize: 256 * 1024 };
 
@@ -20,7 +20,7 @@ export async function* gunzip(packed: Bytes): AsyncGenerator<Buffer> {
   })();
   const decoder = createGunzip(OPTIONS);
   yield* through(decoder, new ByteReader(watched).stream(), 'gzip data');
-  // zlib takes a zero after a member for padding and stops without a word, even where more members follow.
+  // zlib takes a zero after a member for padding and stops with no error, even where more members follow.
   for await (const _rest of watched);
   if (paddingStart > decoder.bytesWritten) throw new Damage('the gzip data is damaged: it goes on after a gap');
 }

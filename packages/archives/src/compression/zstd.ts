@@ -1,6 +1,6 @@
 import { ZSTDDecoder } from 'zstddec/stream';
 import { cutShort, Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import { BUFFER_BYTES, type Heap, stepThrough } from './webassembly.ts';
 
 interface Libzstd extends Heap {

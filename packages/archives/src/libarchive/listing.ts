@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import { tarText } from '../tar-header.ts';
 
 /** One line of `bsdtar -tv`. */

@@ -8,9 +8,9 @@
  */
 import { ByteReader } from '../byte-reader.ts';
 import { cutShort, Damage } from '../damage.ts';
+import type { Bytes, Member } from '../entry.ts';
 import type { HandedArchive } from '../formats.ts';
 import type { Limits } from '../limits.ts';
-import type { Bytes, Member } from '../member.ts';
 import type { Seekable } from '../seekable.ts';
 import { type Listed, linesOf, parseListed, parseTimes, withHardLinks } from './listing.ts';
 import { damaged, outputOf } from './program.ts';
@@ -19,7 +19,7 @@ const LIST = ['-tvvPf', '-', '--numeric-owner'];
 const TIMES = ['-cPf', '-', '--format', 'mtree', '--options', '!all,time', '@-'];
 const CONTENTS = ['-xOPf', '-'];
 
-/** An ar has no end mark, and bsdtar passes over half a header. This member is found only after a whole one. */
+/** An ar has no end mark, and bsdtar ignores half a header. So we add a last member, which it finds only in a whole ar. */
 const AR_END = 'end-of-this-ar';
 const AR_END_HEADER = `${`${AR_END}/`.padEnd(16)}${'0'.padEnd(12)}0     0     100644  ${'0'.padEnd(10)}\`\n`;
 const AR_TABLES = /^(\/|\/\/|\/SYM64\/?|__\.SYMDEF( SORTED)?)$/;

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { pipeline } from 'node:stream/promises';
 import { Damage } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 
 /** A call of one of libarchive's programs. The input is piped in, and nothing from it is ever an argument. */
 export interface Call {

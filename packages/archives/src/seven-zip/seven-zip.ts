@@ -1,10 +1,14 @@
+/*
+ * A 7z archive begins with 32 bytes that say where its header is. The header may be packed itself. It has two parts: the
+ * blocks (blocks.ts), each of which packs the contents of several files end to end, and the names (listing.ts). Nothing
+ * links the two but their order, so each name that has content gets the next file of the blocks.
+ */
 import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { formatBytes } from '@accession/config';
 import { ByteReader } from '../byte-reader.ts';
-import { checked } from '../checked.ts';
-import { Damage } from '../damage.ts';
-import type { Bytes, Member } from '../member.ts';
+import { checked, Damage } from '../damage.ts';
+import type { Bytes, Member } from '../entry.ts';
 import type { Seekable } from '../seekable.ts';
 import { type Block, readBlocks } from './blocks.ts';
 import { Cursor, damagedHeader } from './cursor.ts';
@@ -16,7 +20,7 @@ const START_HEADER_BYTES = 32;
 const LARGEST_HEADER = 128 * 1024 * 1024;
 const ID = { header: 1, blocks: 4, listing: 5, packedHeader: 23 };
 
-/** The members of a 7z archive. The ports of 7-Zip are under the LGPL, or hold the archive in memory. */
+/** This reader is ours because the ports of 7-Zip are under the LGPL, or hold the archive in memory. */
 export async function* sevenZipMembers(file: Seekable): AsyncGenerator<Member> {
   const header = await readHeader(file);
   if (!header) return;
@@ -47,7 +51,7 @@ async function* contentsOf(file: Seekable, blocks: Iterable<Block>): AsyncGenera
   }
 }
 
-/** An empty archive has none. */
+/** Gives `undefined` for an empty archive, which has no header. */
 async function readHeader(file: Seekable): Promise<Cursor | undefined> {
   const start = await file.read(0, START_HEADER_BYTES);
   if (crc32(start.subarray(12)) !== start.readUInt32LE(8)) throw damagedHeader();

@@ -3,7 +3,7 @@ import { decode } from '../compression/decode.ts';
 import { undoDelta, undoX86 } from '../compression/filters.ts';
 import { unlzma, unlzma2 } from '../compression/lzma/lzma.ts';
 import { Damage, encrypted } from '../damage.ts';
-import type { Bytes } from '../member.ts';
+import type { Bytes } from '../entry.ts';
 import type { Coder } from './blocks.ts';
 
 const AES = '06f10701';

@@ -2,10 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import { ByteReader } from '../byte-reader.ts';
-import { checked } from '../checked.ts';
 import { decode, type Method } from '../compression/decode.ts';
-import { asDamage, Damage, encrypted } from '../damage.ts';
-import type { Member } from '../member.ts';
+import { asDamage, checked, Damage, encrypted } from '../damage.ts';
+import type { Member } from '../entry.ts';
 import type { Seekable } from '../seekable.ts';
 import { zipDirectory } from './directory.ts';
 

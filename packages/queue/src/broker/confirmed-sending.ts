@@ -1,3 +1,10 @@
+/*
+ * Messages go out a window at a time, and the next window waits until the broker has answered for all of this one. If the
+ * connection is lost, the messages with no answer are sent again, so the queue may get them twice.
+ *
+ * A broker does not say how large a message may be. It closes the connection, and the other messages under way lose their
+ * answers too. So a message that is larger than any before it is sent alone, and a refusal can only be meant for it.
+ */
 import { ConnectionLost, type Message, type Refusal } from '../queue.ts';
 import type { Connection, Reconnecting } from './reconnecting.ts';
 
@@ -6,7 +13,7 @@ export interface Publisher extends Connection {
   publish(queue: string, message: Message): Promise<string | undefined>;
 }
 
-/** Brokers refuse a message that is too large by hanging up, on all that are under way. */
+/** A broker refuses a message that is too large by closing the connection. */
 export class HungUpOnSize extends ConnectionLost {}
 
 /** The back-pressure: no more than this is unconfirmed at a time. */
@@ -17,7 +24,7 @@ const SLOWEST_BYTES_PER_MS = 500;
 /** Sends until each message is confirmed or refused, across lost connections. */
 export class ConfirmedSending {
   readonly #connection: Reconnecting<Publisher>;
-  /** A body larger than any that this connection has taken goes alone, so that hanging up on it doubles no other. */
+  /** The size of the largest body that this connection has taken. */
   #largestTaken = -1;
 
   constructor(connection: Reconnecting<Publisher>) {
@@ -25,20 +32,20 @@ export class ConfirmedSending {
   }
 
   async send(queue: string, messages: readonly Message[]): Promise<Refusal[]> {
-    const unsettled = new Map(messages.entries());
+    const unanswered = new Map(messages.entries());
     const refusals: Refusal[] = [];
-    const settle = (index: number, reason: string | undefined): void => {
-      if (unsettled.delete(index) && reason !== undefined) refusals.push({ index, reason });
+    const noteAnswer = (index: number, reason: string | undefined): void => {
+      if (unanswered.delete(index) && reason !== undefined) refusals.push({ index, reason });
     };
 
-    while (unsettled.size > 0) {
+    while (unanswered.size > 0) {
       await this.#connection.use(async (publisher) => {
-        const window = this.#nextWindow(unsettled);
+        const window = this.#nextWindow(unanswered);
         const publish = async ([index, message]: [number, Message]): Promise<void> => {
           const reason = await publisher.publish(queue, message);
           if (reason === undefined) this.#largestTaken = Math.max(this.#largestTaken, message.body.length);
           publisher.lifeline.noteProgress();
-          settle(index, reason);
+          noteAnswer(index, reason);
         };
         const largest = Math.max(...window.map(([, { body }]) => body.length));
         const extraMs = Math.max(0, largest - WINDOW.bytes) / SLOWEST_BYTES_PER_MS;
@@ -48,7 +55,7 @@ export class ConfirmedSending {
           for (const result of results) if (result.status === 'rejected') throw result.reason;
         } catch (error) {
           const [only, second] = window;
-          if (error instanceof HungUpOnSize && only && !second) return settle(only[0], error.message);
+          if (error instanceof HungUpOnSize && only && !second) return noteAnswer(only[0], error.message);
           this.#largestTaken = -1;
           throw error;
         }
@@ -57,10 +64,10 @@ export class ConfirmedSending {
     return refusals.sort((a, b) => a.index - b.index);
   }
 
-  #nextWindow(unsettled: ReadonlyMap<number, Message>): [number, Message][] {
+  #nextWindow(unanswered: ReadonlyMap<number, Message>): [number, Message][] {
     const window: [number, Message][] = [];
     let bytes = 0;
-    for (const entry of unsettled) {
+    for (const entry of unanswered) {
       const size = entry[1].body.length;
       if (size > this.#largestTaken) return window.length > 0 ? window : [entry];
       bytes += size;

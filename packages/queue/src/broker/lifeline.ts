@@ -6,7 +6,10 @@ const SHORTEST_SILENCE_MS = 3000;
 const LONGEST_SILENCE_MS = 30_000;
 const LONGEST_BLOCK_MS = 600_000;
 
-/** Whether one connection is alive. Every wait on the connection goes through it, and so has a deadline. */
+/**
+ * Tells whether one connection is alive. Every wait on the connection goes through `wait`, which counts how long the
+ * broker has been silent. Past the limit, the connection is cut and all waits fail with `ConnectionLost`.
+ */
 export class Lifeline {
   /** As errors call it, like "RabbitMQ at localhost:5672". */
   readonly broker: string;
@@ -33,7 +36,7 @@ export class Lifeline {
     for (const fail of this.#waits) fail(this.signal.reason);
   }
 
-  /** The broker is slow at most, so deadlines start anew. */
+  /** The broker has answered something, so its silence is counted from zero again. */
   noteProgress(): void {
     this.#silentMs = 0;
   }
@@ -61,7 +64,7 @@ export class Lifeline {
   }
 
   #tick(extraMs: number): void {
-    // Each wait has a timer of its own.
+    // Each wait has a timer of its own, and together they must count the time only once.
     this.#silentMs += TICK_MS / this.#waits.size;
     const limitMs = this.#limitMs() + (this.#opening.signal.aborted ? 0 : extraMs);
     if (this.#silentMs < limitMs) return;

@@ -4,12 +4,12 @@ import type { Lifeline } from './lifeline.ts';
 
 export interface Connection {
   readonly lifeline: Lifeline;
-  /** Never fails: a connection that cannot say goodbye is cut. */
+  /** Never fails: a connection that cannot be closed in order is cut. */
   close(): Promise<void>;
 }
 
-/** Tries the work again for as long as it fails with `ConnectionLost` and patience lasts. */
-export function patiently<T>(work: () => Promise<T>, { log, signal, patienceMs }: Opening): Promise<T> {
+/** Tries the work again while it fails with `ConnectionLost`, for up to `patienceMs`. */
+export function retryWhileBrokerIsAway<T>(work: () => Promise<T>, { log, signal, patienceMs }: Opening): Promise<T> {
   return retry(work, {
     forMs: patienceMs,
     signal,
@@ -33,7 +33,7 @@ export class Reconnecting<C extends Connection> {
 
   /** The work may be run more than once. */
   use<T>(work: (connection: C) => Promise<T>): Promise<T> {
-    return patiently(() => {
+    return retryWhileBrokerIsAway(() => {
       const turn = this.#lastTurn.then(async () => work(await this.#connected()));
       this.#lastTurn = turn.catch(() => {});
       return turn;

@@ -49,7 +49,7 @@ function propertiesOf({ id, headers }: Message): Options.Publish {
   };
 }
 
-/** An id only has to be the same each time, and so is its hash. */
+/** An id only has to be the same each time, so a hash can stand for one that is too long. */
 function shortEnough(id: string): string {
   return Buffer.byteLength(id) <= LONGEST_PROPERTY ? id : createHash('sha256').update(id).digest('hex');
 }

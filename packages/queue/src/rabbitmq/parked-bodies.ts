@@ -5,7 +5,7 @@ const BLOCK_BYTES = 32_768;
 
 /**
  * Message bodies in a scratch file. Its blocks are used again, so it is no larger than the most that it held at once.
- * Writing blocks on purpose: no socket is read meanwhile, which holds the broker to the pace of the disk.
+ * The writes are synchronous on purpose: no socket is read meanwhile, so the broker cannot send faster than the disk takes.
  */
 export class ParkedBodies {
   readonly #file: FileHandle;

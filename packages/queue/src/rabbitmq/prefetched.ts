@@ -32,7 +32,7 @@ export class Prefetched {
     return this.#waiting.length >= this.#size.messages || this.#bytes >= this.#size.bytes;
   }
 
-  /** The message can be taken at once. The promise only tells of a failing disk. */
+  /** The message can be taken at once. The promise rejects if the scratch file cannot be made or written. */
   async add({ body, ...message }: TakenMessage): Promise<void> {
     const fits = this.#bytesInMemory < Math.max(2 * this.#size.bytes, LEAST_MEMORY_BYTES);
     const fetchBody = fits || !this.#disk ? this.#hold(body) : parkOn(this.#disk, body);

@@ -1,3 +1,11 @@
+/*
+ * RabbitMQ pushes messages, but the importer asks for batches. So messages gather in `Prefetched`, two batches at most,
+ * and `take` waits until a batch is full. The last batch of a queue never fills, so meanwhile `take` asks the broker how
+ * many messages are left, and returns when there are none.
+ *
+ * The broker stops sending at two unacknowledged batches. If the caller takes more than that without acknowledging, the
+ * consumer subscribes again, because the limit applies to each subscription.
+ */
 import { setImmediate } from 'node:timers/promises';
 import type { Channel, ConsumeMessage } from 'amqplib';
 import { type BatchSize, ConnectionLost, type Consumer, QueueBusy, type TakenMessage } from '../queue.ts';
@@ -63,7 +71,7 @@ export class RabbitMqConsumer implements Consumer {
       const filled = new Promise<void>((resolve) => {
         this.#onBatch = resolve;
       });
-      await Promise.race([filled, this.#drain(this.#onBatch)]);
+      await Promise.race([filled, this.#untilQueueIsEmpty(this.#onBatch)]);
       this.#onBatch = undefined;
     });
     // If a body could not be parked, the counts no longer match the tags.
@@ -90,7 +98,7 @@ export class RabbitMqConsumer implements Consumer {
   }
 
   /** Resolves when all that the queue holds has arrived, or when the `take` that asked has its batch. */
-  async #drain(asker: unknown): Promise<void> {
+  async #untilQueueIsEmpty(asker: unknown): Promise<void> {
     // The answer "empty" can overtake the last messages, but a second answer cannot.
     for (let emptyAnswers = 0; emptyAnswers < 2 && this.#onBatch === asker; ) {
       const { messageCount } = await this.#channel.checkQueue(this.#queue);

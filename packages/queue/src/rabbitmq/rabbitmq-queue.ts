@@ -3,7 +3,7 @@ import { UsageError } from '@accession/config';
 import type { Opening } from '@accession/service';
 import type { Channel } from 'amqplib';
 import { ConfirmedSending, type Publisher } from '../broker/confirmed-sending.ts';
-import { patiently, Reconnecting } from '../broker/reconnecting.ts';
+import { Reconnecting, retryWhileBrokerIsAway } from '../broker/reconnecting.ts';
 import { type BatchSize, type Consumer, type Message, type Queue, QueueBusy, type Refusal } from '../queue.ts';
 import { type AmqpAddress, readAmqpAddress } from './address.ts';
 import { type AmqpConnection, connectAmqp, REPLY, replyCode, VirtualHostClosed } from './amqp-connection.ts';
@@ -99,7 +99,7 @@ export class RabbitMqQueue implements Queue {
   consume(queue: string, size: BatchSize): Promise<Consumer | undefined> {
     const { leaseSeconds, scratch } = this.#settings;
     const heartbeat = leaseSeconds && Math.max(1, Math.floor(leaseSeconds / HEARTBEATS_IN_A_LEASE));
-    return patiently(async () => {
+    return retryWhileBrokerIsAway(async () => {
       const found = await this.#look(queue);
       if (!found) return undefined;
       if (found.consumerCount > 0) throw new QueueBusy(`the queue ${queue} has another consumer`);

@@ -45,7 +45,7 @@ async function listen(monitor: Monitor, { host, port, prefix, isStarting }: Plac
   const server = createServer(async ({ url = '' }, response) => {
     const [path] = url.split('?');
     if (path !== '/health' && path !== '/metrics' && !isStarting) return void response.writeHead(404).end();
-    // A service's own port may ask for a token, which is not checked here, so until it has started all get its health.
+    // The service's own port may need a token, which is not checked here. So while it starts, every path gives its health.
     const { status, type, body } = await (path === '/metrics' && !isStarting
       ? monitor.metrics()
       : monitor.health({ isStarting }));

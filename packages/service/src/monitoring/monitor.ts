@@ -11,7 +11,7 @@ type Question<T> = () => Promise<T | undefined>;
 
 const ANSWER_MS = 3000;
 
-/** What a service tells of itself at `/health` and `/metrics`. Of what users wrote, they hold only the names of files in config/. */
+/** The answers to `/health` and `/metrics`. They hold no text from users, except the names of files in config/. */
 export class Monitor {
   readonly #servers = new Map<string, Question<true>>();
   readonly #metrics: Question<string>[] = [];
@@ -25,11 +25,11 @@ export class Monitor {
   /** The service is waiting for this server whenever the probe fails or is late. */
   watch(server: string, probe: () => Promise<unknown>): void {
     const ask = (): Promise<true> => probe().then(() => true);
-    this.#servers.set(server, impatiently(ask));
+    this.#servers.set(server, withAnswerDeadline(ask));
   }
 
   add(...metrics: readonly Metric[]): void {
-    this.#metrics.push(...metrics.map((metric) => impatiently(() => metric.text())));
+    this.#metrics.push(...metrics.map((metric) => withAnswerDeadline(() => metric.text())));
   }
 
   async health({ isStarting = false } = {}): Promise<MonitorReply> {
@@ -56,7 +56,7 @@ export class Monitor {
  * Gives `undefined` for an answer that fails or is late. A server that is away keeps its callers waiting, so it gets
  * no second question until it has answered the first.
  */
-function impatiently<T>(ask: () => Promise<T>): Question<T> {
+function withAnswerDeadline<T>(ask: () => Promise<T>): Question<T> {
   let answer: Promise<T | undefined> | undefined;
   return () => {
     if (answer) return answer;

@@ -1,3 +1,11 @@
+/*
+ * LZMA data is a series of symbols. A literal is one byte. A match says "copy this many bytes from that far back". A
+ * repeated match uses one of the last four distances again. Each bit of a symbol comes from the range decoder, which needs
+ * the odds that the bit is 0. There is a table of odds for each kind of bit, and what came before chooses the place in it.
+ * The format fixes the sizes of the tables and the numbers of the states.
+ *
+ * This decoder is ours because those on npm need all their input in memory, or compile on install, or read only xz.
+ */
 import { type Dictionary, damagedLzma } from './dictionary.ts';
 import { evenOdds, type RangeDecoder } from './range-decoder.ts';
 
@@ -7,10 +15,7 @@ const STATES = 12;
 const POSITIONS = 16;
 const LITERAL_ODDS = 0x300;
 
-/**
- * Decodes LZMA's literals and matches into a dictionary. It is ours because the decoders on npm either need all
- * their input in memory, or compile on install, or read one xz stream at a time and no 7z.
- */
+/** Decodes LZMA's literals and matches into a dictionary. */
 export class SymbolDecoder {
   readonly #dictionary: Dictionary;
   readonly #contextBits: number;

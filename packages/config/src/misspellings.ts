@@ -1,5 +1,4 @@
-import { closest } from 'fastest-levenshtein';
-import { resembles } from './resembles.ts';
+import { closest, distance } from 'fastest-levenshtein';
 import { SETTING_NAMES } from './setting-names.ts';
 import { UsageError } from './usage-error.ts';
 
@@ -20,4 +19,9 @@ export function unknownSettings(names: readonly string[]): string[] {
 
 export function refuseUnknownSettings(sentences: readonly string[] = []): void {
   if (sentences.length > 0) throw new UsageError(sentences.join('\n'));
+}
+
+/** Whether the word could be a misspelling of the known one. */
+export function resembles(word: string, known: string): boolean {
+  return distance(word, known) <= Math.max(2, word.length / 3);
 }

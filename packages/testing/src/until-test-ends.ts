@@ -1,4 +1,7 @@
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { onTestFinished, TestRunner } from 'vitest';
 import { type AppOptions, type RunningApp, spawnApp, spawnNode } from './spawn-app.ts';
@@ -18,4 +21,11 @@ function untilTestEnds(app: RunningApp): RunningApp {
   // In `beforeAll` there is no running test, and the app ends with the test file's process.
   if (TestRunner.getCurrentTest()) onTestFinished(async () => void (await app.kill()));
   return app;
+}
+
+/** An empty folder that is removed when the running test ends. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'accession-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }

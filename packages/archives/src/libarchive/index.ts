@@ -1,2 +1,0 @@
-export { bsdtarMembers } from './members.ts';
-export { outputOf } from './program.ts';

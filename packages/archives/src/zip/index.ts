@@ -1,2 +1,0 @@
-export { isDocument } from './document.ts';
-export { zipMembers } from './zip.ts';
