@@ -41,15 +41,23 @@ test('after kill -9 at any moment, the same command gives the same catalogue, wi
   const undisturbed = withDeliveries();
   const began = performance.now();
   const { dumps } = await undisturbed.run(...undisturbed.files);
-  const duration = performance.now() - began;
+  let duration = performance.now() - began;
 
   const random = seededRandom('crash');
-  for (let kill = 0; kill < KILLS; kill++) {
+  for (let hits = 0; hits < KILLS; ) {
     const accession = withDeliveries();
+    const startedAt = performance.now();
     const running = accession.start('run', ...accession.files);
     // Each kill falls in a slice of the run's time of its own, so together they cover all of it.
-    await sleep((duration * (kill + random(100) / 100)) / KILLS);
-    await running.kill();
+    await Promise.race([running, sleep((duration * (hits + random(100) / 100)) / KILLS)]);
+    const { signal, status, stderr } = await running.kill();
+    if (signal !== 'SIGKILL') {
+      // The run had ended, so this kill does not count. The slice is tried again, as part of a shorter time.
+      expect(status, stderr).toBe(0);
+      duration = Math.min(0.9 * duration, performance.now() - startedAt);
+      continue;
+    }
+    hits++;
     await expectWhole(accession, dumps);
   }
 });

@@ -117,11 +117,15 @@ describe.skipIf(!['openssh', 'vsftpd'].every(hasServer))('fetching', () => {
       () => has(/^00000001-.*receipt.json/),
       () => has(/^00000002-.*receipt.json/),
     ];
+    const signals = [];
     for (const isReached of steps) {
       const running = accession.start('fetch');
       while (running.running() && !isReached()) await new Promise((later) => setTimeout(later, 2));
-      await running.kill();
+      signals.push((await running.kill()).signal);
+      expect(isReached()).toBe(true);
     }
+    // The later steps come so near the end that a fetch may finish before its kill.
+    expect(signals[0]).toBe('SIGKILL');
     // As after a kill between a job and its receipt.
     const last = readdirSync(folder).findLast((name) => existsSync(join(folder, name, 'receipt.json')));
     rmSync(join(folder, last, 'receipt.json'));

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { sampleDeposits } from '@accession/testing';
+import { eventually, sampleDeposits } from '@accession/testing';
 import { expect, test } from 'vitest';
 import { textsIn } from './files.ts';
 import { DAY, newStasher, ON_DAY } from './stasher.ts';
@@ -21,11 +21,14 @@ test('after kill -9 at each stage every file is whole, and the next run leaves j
     () => has(`query/collected/${DAY}/events.json`),
   ];
   for (const isReached of stages) {
-    for (const name of ['archive', 'query']) rmSync(join(data, name), { recursive: true });
-    lagotto.requests.length = 0;
-    const doomed = start('daily', ...ON_DAY);
-    while (doomed.running() && !isReached()) await setImmediate();
-    await doomed.kill();
+    // A run may end before a late kill reaches it. That kill does not count.
+    await eventually(async () => {
+      for (const name of ['archive', 'query']) rmSync(join(data, name), { recursive: true, force: true });
+      lagotto.requests.length = 0;
+      const doomed = start('daily', ...ON_DAY);
+      while (doomed.running() && !isReached()) await setImmediate();
+      expect((await doomed.kill()).signal).toBe('SIGKILL');
+    });
     const left = Object.entries(textsIn(data)).filter(([name]) => !name.endsWith('.part'));
     expect(unbroken).toMatchObject(Object.fromEntries(left));
 

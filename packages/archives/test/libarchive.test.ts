@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { collect, hasTool, temporaryFolder } from '@accession/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BadDelivery } from '../src/index.ts';
-import { outputOf } from '../src/libarchive/index.ts';
+import { outputOf } from '../src/libarchive/program.ts';
 import { entriesIn, MODIFIED, packed, prose, read, summaryOf } from './deliveries.ts';
 import { cabOf, lhaOf, rarOf } from './stored-writers.ts';
 import { zipOf } from './zip-writer.ts';

@@ -1,6 +1,7 @@
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, utimesSync, watch as watchFolder, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { temporaryFolder } from '@accession/testing';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { FolderWatch } from '../src/index.ts';
@@ -35,8 +36,12 @@ test('folders that stay as they are get one more look soon, and then one after m
 
 test('a new file makes a look due at the next question', async () => {
   const { folders, look } = watching();
+  // The system tells all watchers of a folder in the same turn of the event loop.
+  const ours = watchFolder(folders[0]);
+  onTestFinished(() => ours.close());
   writeFileSync(join(folders[0], 'a.mrc'), '');
-  await setTimeout(20);
+  await once(ours, 'change');
+  await setImmediate();
   expect(look()).toBe(true);
 });
 

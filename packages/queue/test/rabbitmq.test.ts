@@ -37,7 +37,7 @@ async function proxied(changes = {}, settings = {}) {
   const queue = await open(proxy.url, changes, settings);
   onTestFinished(() => proxy.close());
   await direct.declare(name);
-  return { name, proxy, direct, queue };
+  return { name, url, proxy, direct, queue };
 }
 
 const consumeInProcess = fileURLToPath(new URL('consume-in-process.ts', import.meta.url));
@@ -171,13 +171,26 @@ describe.skipIf(!hasServer('rabbitmq'))('RabbitMQ', () => {
   });
 
   test('the next batch arrives while this one is loaded, and no more', async () => {
-    const { queue, direct, name } = await proxied();
+    const { queue, direct, name, url } = await proxied();
     await direct.send(name, numbered(500));
     const consumer = await queue.consume(name, BATCH);
+    // The depth could pass through the right number on its way down. So another client takes all that the broker has
+    // kept back, one at a time, and then returns it. A consumer that was still being sent more would leave gaps.
+    const expectKeptBack = async (first) => {
+      await eventually(async () => (await direct.depth(name)) <= 500 - first);
+      const channel = await bareChannel(url);
+      const kept = [];
+      for (let got = await channel.get(name); got; got = await channel.get(name)) {
+        kept.push(Number(got.properties.messageId));
+      }
+      await channel.close();
+      expect(kept).toEqual(range(500 - first, first));
+      await eventually(async () => (await direct.depth(name)) === kept.length);
+    };
     await consumer.take();
-    await eventually(async () => (await direct.depth(name)) === 300);
+    await expectKeptBack(200);
     await consumer.acknowledge();
-    await eventually(async () => (await direct.depth(name)) === 200);
+    await expectKeptBack(300);
   });
 
   test('large messages that arrive ahead of their turn do not fill the memory', async () => {

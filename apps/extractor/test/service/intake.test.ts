@@ -1,10 +1,9 @@
 import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BadDelivery } from '@accession/archives';
 import { silentLogger } from '@accession/logger';
 import { eventually } from '@accession/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { folderLeases, leaseFile } from '../../src/deliveries/folder-leases.ts';
 import { takeAll } from '../../src/deliveries/intake.ts';
 import { watch } from '../../src/deliveries/watch.ts';
@@ -23,8 +22,14 @@ function intakeOf(folder: string, whileHandling = (_path: string) => {}) {
     return { summary: '', someRejected: false };
   };
   const onResult = ({ kind, path }) => results.push(`${basename(path)} ${kind}`);
-  const rest = { leaseSeconds: 30, log: silentLogger, signal: stop.signal };
+  const rest = { leaseSeconds: 3600, log: silentLogger, signal: stop.signal };
   return { paths: [folder], handle, onResult, ...rest, handled, results, stop };
+}
+
+/** Gives the delivery to an extractor on another machine. Its lease lasts until the returned function is called. */
+async function leaseElsewhere(path: string) {
+  await folderLeases.take(path, 'elsewhere-1', 3_600_000);
+  return () => utimesSync(leaseFile(path, 'elsewhere-1'), 0, 0);
 }
 
 test('a bad delivery stays as it is, and the others go on', async () => {
@@ -76,8 +81,14 @@ test('four extractors on one folder take each delivery once', async () => {
 
 test('a delivery whose extractor died on another machine is waited for and taken', async () => {
   const folder = folderWith({ a: 'one' });
-  await folderLeases.take(join(folder, 'a'), 'elsewhere-1', 1000);
-  await takeAll({ ...intakeOf(folder), leaseSeconds: 1 });
+  const runOut = await leaseElsewhere(join(folder, 'a'));
+  const intake = { ...intakeOf(folder), sourceOf: vi.fn(() => 'source') };
+  const taking = takeAll(intake);
+  // The source is asked for at each try.
+  await eventually(() => intake.sourceOf.mock.calls.length >= 2);
+  expect(intake.handled).toEqual([]);
+  runOut();
+  await taking;
   expect(filesIn(folder)).toEqual(['a.done']);
 });
 
@@ -98,15 +109,23 @@ const byFirstLetter = (path: string) => basename(path).slice(0, 1);
 
 test('a delivery that another extractor has is not overtaken by a later one of its source', async () => {
   const folder = folderWith({ a1: 'older', a2: 'newer', b1: 'other' });
-  await folderLeases.take(join(folder, 'a1'), 'elsewhere-1', 1000);
-  const intake = { ...intakeOf(folder), leaseSeconds: 1, sourceOf: byFirstLetter };
-  await takeAll(intake);
-  expect(intake.handled.filter((text) => text !== 'other')).toEqual(['older', 'newer']);
+  const runOut = await leaseElsewhere(join(folder, 'a1'));
+  const intake = { ...intakeOf(folder), sourceOf: byFirstLetter };
+  const taking = takeAll(intake);
+  await eventually(() => intake.results.includes('b1 done'));
+  runOut();
+  await taking;
+  expect(intake.handled).toEqual(['other', 'older', 'newer']);
 });
 
 describe('watching', () => {
-  function watching(folder: string, settleSeconds: number, whileHandling?: (path: string) => void) {
-    const intake = { ...intakeOf(folder, whileHandling), sourceOf: byFirstLetter };
+  function watching(
+    folder: string,
+    settleSeconds: number,
+    whileHandling?: (path: string) => void,
+    sourceOf = byFirstLetter,
+  ) {
+    const intake = { ...intakeOf(folder, whileHandling), sourceOf };
     const ended = watch(intake, settleSeconds);
     onTestFinished(() => {
       intake.stop.abort();
@@ -116,11 +135,18 @@ describe('watching', () => {
   }
 
   test('a file that is still being uploaded is taken once, when whole', async () => {
-    const folder = folderWith({});
-    const { handled } = watching(folder, 1);
-    for (let piece = 0; piece < 20; piece++, await sleep(100)) appendFileSync(join(folder, 'a'), 'x');
+    const folder = folderWith({ a: 'x' });
+    let looks = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => looks * 600);
+    onTestFinished(() => clock.mockRestore());
+    // The watcher asks for the file's source at each look, and only that moves the clock. The file grows at every
+    // second look, so the watcher also sees it unchanged, but never for a whole second.
+    const { handled } = watching(folder, 1, undefined, (path) => {
+      if ([1, 3, 5].includes(++looks)) appendFileSync(path, 'x');
+      return 'source';
+    });
     await eventually(() => expect(filesIn(folder)).toEqual(['a.done']));
-    expect(handled).toEqual(['x'.repeat(20)]);
+    expect(handled).toEqual(['xxxx']);
   });
 
   test('an upload that stalled, was taken, and then went on is taken again', async () => {
