@@ -40,7 +40,8 @@ export class Database {
     const row = `(${rows[0]?.map(() => '?').join()})`;
     for (let done = 0; done < rows.length; ) {
       const count = rows.length - done < ROWS_AT_ONCE ? 1 : ROWS_AT_ONCE;
-      this.run(`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, ...rows.slice(done, done + count).flat());
+      const values = ([] as SqlValue[]).concat(...rows.slice(done, done + count));
+      this.run(`${insert} VALUES ${row}${`,${row}`.repeat(count - 1)}`, ...values);
       done += count;
     }
   }
@@ -58,7 +59,26 @@ export class Database {
 
   /** Runs the work under the write lock, and commits it unless it throws. */
   transaction<T>(work: () => T): T {
-    this.exec('BEGIN IMMEDIATE');
+    return this.#between('BEGIN IMMEDIATE', work);
+  }
+
+  /** All that the work reads is of one moment, whatever other processes write. */
+  snapshot<T>(work: () => T): T {
+    return this.#between('BEGIN', work);
+  }
+
+  /** Gives the room of deleted rows back to the file system. */
+  releaseFreePages(): void {
+    this.exec('PRAGMA incremental_vacuum');
+  }
+
+  close(): void {
+    this.#statements.clear();
+    if (this.isOpen) this.#connection.close();
+  }
+
+  #between<T>(begin: string, work: () => T): T {
+    this.exec(begin);
     try {
       const result = work();
       this.exec('COMMIT');
@@ -68,11 +88,6 @@ export class Database {
       if (this.#connection.isTransaction) this.exec('ROLLBACK');
       throw error;
     }
-  }
-
-  close(): void {
-    this.#statements.clear();
-    if (this.isOpen) this.#connection.close();
   }
 
   #prepare(sql: string): StatementSyncInstance {
