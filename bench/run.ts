@@ -6,6 +6,7 @@ import { isInstalled, type ServerName } from '@accession/testing/standalone';
 
 const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   pipeline: [],
+  turtle: [],
   profile: [],
   'raw-mode': ['rabbitmq'],
   importer: ['mongodb', 'rabbitmq'],

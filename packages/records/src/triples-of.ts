@@ -1,6 +1,6 @@
 import { type KeyedRecord, recordIri } from './iri.ts';
 import { marcTriples } from './marc/triples.ts';
-import { rdfTriples } from './rdf/catalogue-triples.ts';
+import { rdfTriples } from './rdf/rdf-record.ts';
 import type { Triple } from './rdf/triple.ts';
 import type { MetadataRecord } from './record.ts';
 

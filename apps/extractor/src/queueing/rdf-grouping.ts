@@ -1,6 +1,19 @@
+/*
+ * A delivery may speak of a subject anywhere, and may be larger than the memory. So its triples wait on disk.
+ *
+ * 1. While entries are read, each piece of triples is sorted into runs. A run is some triples of one subject. It goes
+ *    into the spool, and a row of the table `run` says where it is and which record it belongs to.
+ * 2. When all is read, the blank nodes of a split dump are joined, and the runs of each blank node are moved to the
+ *    subject that owns it.
+ * 3. The first run of each record is then taken in order, and put together with its later runs.
+ *
+ * Most runs have no blank node, note or flaw, and are all that is said of their subject. Such a plain run is spooled as
+ * the text of a record, so that step 3 has nothing left to do. Any other run is spooled as JSON.
+ */
 import { hash } from 'node:crypto';
 import type { Position } from '@accession/jobs';
 import {
+  flatRecordOf,
   hasScheme,
   inOaiRecord,
   isBlank,
@@ -14,6 +27,8 @@ import {
   rdfRecordOf,
   sharedLabel,
   type Triple,
+  triplesIn,
+  whyRdfIsTooLarge,
 } from '@accession/records';
 import { BLANK_NODE_SCHEMA, BlankNodes } from './blank-nodes.ts';
 import type { UnnumberedItem } from './item-list.ts';
@@ -22,18 +37,20 @@ import { SPLIT_SCHEMA, SplitDump } from './split-dump.ts';
 import type { Span } from './spool.ts';
 
 /**
- * A run is some triples of one subject and one entry, in the spool. Its `record` is that subject at first, and
- * later the subject that owns it. `harvested` has the offsets of the first and the last run of each OAI-PMH record.
+ * A run's `record` is its subject at first, and later the subject that owns it. Its `place` among the runs of that
+ * record is only, first or later. `harvested` has the offsets of the first
+ * and the last run of each OAI-PMH record.
  */
 export const RDF_SCHEMA = `${BLANK_NODE_SCHEMA}; ${SPLIT_SCHEMA};
-  CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER);
+  CREATE TABLE run (offset INTEGER PRIMARY KEY, length INTEGER, record TEXT, entry INTEGER, place TEXT DEFAULT 'only');
   CREATE INDEX run_by_record ON run (record);
   CREATE TABLE harvested (last INTEGER PRIMARY KEY, first INTEGER, oai TEXT, subject TEXT);
   CREATE INDEX harvested_by_oai ON harvested (oai, subject);
   CREATE TABLE entry (id INTEGER PRIMARY KEY, name TEXT, digest TEXT, copy INTEGER);
   CREATE INDEX entry_by_digest ON entry (digest)`;
 
-const INSERT_RUN = 'INSERT INTO run SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)';
+const INSERT_RUN = `
+  INSERT INTO run (offset, length, record, entry) SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM jsonb_each(?)`;
 
 // Two entries with the same bytes still have blank nodes of their own, so copies are counted.
 const INSERT_ENTRY = `
@@ -54,14 +71,17 @@ const HARVESTED_AGAIN = `
 // A blank node that is a record of its own may belong to a neighbour that has no named subject.
 const DROP_RUNS = "DELETE FROM run WHERE offset BETWEEN ?2 AND ?1 AND +record NOT GLOB '_:*'";
 
-const FIRST_RUNS = `
-  SELECT offset, length, record, entry, name,
-    EXISTS (SELECT 1 FROM run AS later WHERE later.record = run.record AND later.offset > run.offset)
-  FROM run JOIN entry ON entry.id = run.entry
-  WHERE offset > ? AND NOT EXISTS (SELECT 1 FROM run AS earlier WHERE earlier.record = run.record AND earlier.offset < run.offset)
-  ORDER BY offset`;
+const WITH_SEVERAL_RUNS = `
+  SELECT record, min(offset) FROM run WHERE record > ? GROUP BY record HAVING count(*) > 1 ORDER BY record`;
+const MARK_PLACES = `
+  UPDATE run SET place = iif(offset = given.value ->> 1, 'first', 'later')
+  FROM json_each(?) AS given WHERE record = given.value ->> 0`;
 
 const RUNS_AT_ONCE = 1000;
+const FIRST_RUNS = `
+  SELECT json_array(offset, length, entry, record, place = 'first') AS value FROM run
+  WHERE offset > ? AND place <> 'later' ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
+
 const LATER_RUNS = `
   SELECT json_array(offset, length) AS value FROM run WHERE record = ? AND offset > ? ORDER BY offset LIMIT ${RUNS_AT_ONCE}`;
 
@@ -70,6 +90,8 @@ const NO_IRI: Note = {
   kind: 'no-iri',
   text: 'it is a blank node, so its id is made from its file, and a changed file will make a new record of it',
 };
+
+type FirstRun = readonly [...Span, entry: number, subject: string, hasLaterRuns: 0 | 1];
 
 /** What a delivery says of one record. */
 interface Said {
@@ -98,7 +120,8 @@ export class RdfGrouping {
   add(triples: readonly Triple[], areLines = false): void {
     let start = 0;
     // The triple that has the identifier is the last of its OAI-PMH record.
-    for (const [index, { oaiId, subject }] of triples.entries()) {
+    for (let index = 0; index < triples.length; index++) {
+      const { oaiId, subject } = triples[index] as Triple;
       if (oaiId === undefined) continue;
       this.#addRuns(triples.slice(start, index + 1), areLines);
       const { first, last } = this.#sinceHeader ?? { first: 0, last: 0 };
@@ -111,13 +134,19 @@ export class RdfGrouping {
   #addRuns(triples: readonly Triple[], areLines: boolean): void {
     const links = this.#blankNodes.mark;
     const runs = new Map<string, Triple[]>();
-    for (const triple of triples.map((each) => this.#scoped(each))) {
-      if (!runs.get(triple.subject)?.push(triple)) runs.set(triple.subject, [triple]);
+    let run: Triple[] = [];
+    for (const given of triples) {
+      const triple = this.#scoped(given);
+      if (triple.subject !== run[0]?.subject) {
+        run = runs.get(triple.subject) ?? [];
+        runs.set(triple.subject, run);
+      }
+      run.push(triple);
       if (isBlank(triple.object)) this.#blankNodes.addLink(triple.subject, triple.object);
       if (areLines) this.#splitDump.noteLine(this.#entry, triple);
     }
     for (const [subject, run] of runs) {
-      const [offset, length] = this.#scratch.spool.append(Buffer.from(JSON.stringify(run)));
+      const [offset, length] = this.#scratch.spool.append(Buffer.from(textOfRun(run)));
       this.#scratch.insert(INSERT_RUN, [offset, length, subject, this.#entry]);
       this.#entryStart ??= { offset, links };
       this.#sinceHeader = { first: this.#sinceHeader?.first ?? offset, last: offset };
@@ -147,15 +176,33 @@ export class RdfGrouping {
     for await (const page of this.#scratch.pages<[number, number]>(HARVESTED_AGAIN, -1)) {
       for (const range of page) this.#scratch.database.run(DROP_RUNS, ...range);
     }
-
-    let place = { entry: -1, number: 0 };
-    for await (const page of this.#scratch.pages<[...Span, string, number, string, number]>(FIRST_RUNS, -1)) {
-      for (const [offset, length, subject, entry, name, hasLaterRuns] of page) {
-        place = { entry, number: entry === place.entry ? place.number + 1 : 1 };
-        const runs = hasLaterRuns ? this.#runsFrom([offset, length], subject) : [[offset, length] as const];
-        yield this.#itemOf(subject, this.#distinctTriples(runs), { entry: JSON.parse(name), number: place.number });
-      }
+    for await (const page of this.#scratch.pages<[string, number]>(WITH_SEVERAL_RUNS, '')) {
+      this.#scratch.database.run(MARK_PLACES, JSON.stringify(page));
     }
+
+    let [entry, name, number] = [-1, null as string | null, 0];
+    for (let after: number | undefined = -1; after !== undefined; await this.#scratch.turn()) {
+      const page: FirstRun[] = this.#scratch.list(FIRST_RUNS, after);
+      for (const run of page) {
+        if (run[2] !== entry) [entry, name, number] = [run[2], this.#nameOf(run[2]), 0];
+        yield this.#itemBeginningWith(run, { entry: name, number: ++number });
+      }
+      after = page[RUNS_AT_ONCE - 1]?.[0];
+    }
+  }
+
+  #nameOf(entry: number): string | null {
+    const [name = 'null'] = this.#scratch.database.get<[string]>('SELECT name FROM entry WHERE id = ?', entry) ?? [];
+    return JSON.parse(name);
+  }
+
+  #itemBeginningWith([offset, length, , subject, hasLaterRuns]: FirstRun, position: Position): UnnumberedItem {
+    const run = this.#read([offset, length]);
+    if (!hasLaterRuns && isRecordText(run) && !whyRdfIsTooLarge(run, this.#maxRecordBytes)) {
+      return { kind: 'record', position, record: pack({ format: 'rdf', id: rdfId(subject), data: run }), notes: [] };
+    }
+    const runs = hasLaterRuns ? this.#runsFrom(run, offset, subject) : [run];
+    return this.#itemOf(subject, this.#distinctTriples(runs), position);
   }
 
   #scoped(triple: Triple): Triple {
@@ -164,22 +211,26 @@ export class RdfGrouping {
     return { ...triple, subject: scoped(triple.subject), object: scoped(triple.object) };
   }
 
-  *#runsFrom(first: Span, subject: string): Generator<Span> {
+  #read(run: Span): string {
+    return this.#scratch.spool.read(run).toString();
+  }
+
+  *#runsFrom(first: string, offset: number, subject: string): Generator<string> {
     yield first;
-    for (let last: Span | undefined = first; last; ) {
-      const runs: Span[] = this.#scratch.list(LATER_RUNS, subject, last[0]);
-      yield* runs;
-      last = runs[RUNS_AT_ONCE - 1];
+    for (let after: number | undefined = offset; after !== undefined; ) {
+      const runs: Span[] = this.#scratch.list(LATER_RUNS, subject, after);
+      for (const run of runs) yield this.#read(run);
+      after = runs[RUNS_AT_ONCE - 1]?.[0];
     }
   }
 
   /** Gives up as soon as they pass a limit, and tells which. */
-  #distinctTriples(runs: Iterable<Span>): Said | string {
+  #distinctTriples(runs: Iterable<string>): Said | string {
     const triples = new Map<string, Triple>();
     let bytes = 0;
     let oaiId: string | undefined;
     for (const run of runs) {
-      for (const triple of this.#splitDump.renamed(JSON.parse(this.#scratch.spool.read(run).toString()))) {
+      for (const triple of this.#splitDump.renamed(triplesOfRun(run))) {
         if (triple.isOverlong && triple.flaw) return triple.flaw;
         const stated = oaiIdStatedBy(triple);
         oaiId = stated ?? triple.oaiId ?? oaiId;
@@ -225,6 +276,7 @@ export class RdfGrouping {
   }
 
   #textOf(root: string, triples: readonly Triple[]): string {
+    if (triples.every(isPlain)) return flatRecordOf(triples);
     const shared = this.#blankNodes.sharedAmong(triples.map(({ object }) => object).filter(isBlank));
     if (isBlank(root)) shared.add(root);
     const labels = new Map([...shared].map((node) => [node, this.#sharedLabel(node)]));
@@ -237,6 +289,23 @@ export class RdfGrouping {
     const entry = this.#scratch.database.get('SELECT digest, copy FROM entry WHERE id = ?', Number(node.slice(2, dot)));
     return sharedLabel(hash('sha256', JSON.stringify([entry, node.slice(dot + 1)])));
   }
+}
+
+function textOfRun(triples: readonly Triple[]): string {
+  return triples.every(isPlain) ? flatRecordOf(triples) : JSON.stringify(triples);
+}
+
+function triplesOfRun(run: string): Triple[] {
+  return isRecordText(run) ? triplesIn(run) : JSON.parse(run);
+}
+
+function isRecordText(run: string): boolean {
+  return run.startsWith('<');
+}
+
+function isPlain(triple: Triple): boolean {
+  const { subject, object, notes, flaw, oaiId } = triple;
+  return !(notes || flaw || oaiId !== undefined || isBlank(subject) || isBlank(object) || oaiIdStatedBy(triple));
 }
 
 function notesOf(triples: readonly Triple[]): Note[] {

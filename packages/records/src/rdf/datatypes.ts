@@ -1,6 +1,5 @@
 /* The lexical spaces of XML Schema 1.1, part 2, for the datatypes that catalogues use. Any other datatype passes. */
-
-const XSD = 'http://www.w3.org/2001/XMLSchema#';
+import { XSD } from './triple.ts';
 
 const YEAR = String.raw`-?(?:[1-9]\d{3,}|0\d{3})`;
 const MONTH = '(?:0[1-9]|1[0-2])';

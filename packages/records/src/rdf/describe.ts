@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { termText } from './literal.ts';
+import type { Description } from '../describe.ts';
 import { type RdfRecord, triplesIn } from './rdf-record.ts';
-import { isBlank, RDF, type Triple } from './triple.ts';
+import { isBlank, RDF, type Triple, termText } from './triple.ts';
 
 const BIBFRAME = 'http://id.loc.gov/ontologies/bibframe/';
 
@@ -38,21 +38,36 @@ const TEXTS = [`<${BIBFRAME}mainTitle>`, `<${RDF}value>`, '<http://schema.org/va
 
 const DOI = /^(?:(https?:\/\/(?:dx\.|www\.)?doi\.org\/|info:doi\/)|doi:\s*)?(10\.\d{4,9}(?:\.\d+)*(?:\/|%2F)\S+)$/i;
 
-export function describeRdf(id: string, data: RdfRecord): { title?: string; doi?: string } {
-  const triples = triplesIn(data);
-  const title = valuesOf(triples, TITLES).find((term) => term.startsWith('"'));
-  const doi = [id, ...valuesOf(triples, IDENTIFIERS).map(termText)].map(bareDoi).find(Boolean);
+const TITLE_OR_IDENTIFIER = new RegExp(`^(?:${[...TITLES, ...IDENTIFIERS].join('|').replaceAll('.', '\\.')})$`);
+
+export function describeRdf(id: string, data: RdfRecord): Description {
+  return describeTriples(id, triplesIn(data));
+}
+
+/** The same for a record that has been split into its triples. */
+export function describeTriples(id: string, triples: readonly Triple[]): Description {
+  const own = triples.filter(
+    ({ subject, predicate }) => subject === triples[0]?.subject && TITLE_OR_IDENTIFIER.test(predicate),
+  );
+  if (own.length === 0) return descriptionOf(undefined, bareDoi(id));
+  const texts = own.some(({ object }) => isBlank(object)) ? textsBySubject(triples) : undefined;
+  const valuesOf = (predicates: readonly string[]): string[] =>
+    own
+      .filter(({ predicate }) => predicates.includes(predicate))
+      .sort((a, b) => predicates.indexOf(a.predicate) - predicates.indexOf(b.predicate))
+      .map(({ object }) => (isBlank(object) && texts?.get(object)) || object)
+      .filter((term) => !isBlank(term));
+  const title = valuesOf(TITLES).find((term) => term.startsWith('"'));
+  return descriptionOf(title, [id, ...valuesOf(IDENTIFIERS).map(termText)].map(bareDoi).find(Boolean));
+}
+
+function descriptionOf(title: string | undefined, doi: string | undefined): Description {
   return { ...(title && { title: termText(title) }), ...(doi && { doi }) };
 }
 
-/** The subject's values for these properties, in their order. */
-function valuesOf(triples: readonly Triple[], predicates: readonly string[]): string[] {
-  const own = triples.filter(({ subject }) => subject === triples[0]?.subject);
-  const texts = new Map(triples.filter(({ predicate }) => TEXTS.includes(predicate)).map((t) => [t.subject, t.object]));
-  return predicates
-    .flatMap((wanted) => own.filter(({ predicate }) => predicate === wanted))
-    .map(({ object }) => (isBlank(object) ? (texts.get(object) ?? object) : object))
-    .filter((term) => !isBlank(term));
+function textsBySubject(triples: readonly Triple[]): Map<string, string> {
+  const texts = triples.filter(({ predicate }) => TEXTS.includes(predicate));
+  return new Map(texts.map(({ subject, object }) => [subject, object]));
 }
 
 function bareDoi(text: string): string | undefined {

@@ -30,14 +30,18 @@ export class Growth {
     this.#allowance = Math.min(this.#allowance + MOST_GROWTH * length, this.#largest);
   }
 
-  addTriple(triple: Triple, line: number): void {
-    const length = lengthOf(triple);
-    if (length > this.#allowance) {
-      throw new BrokenEntry(
-        `near line ${line}, its triples grow to more than ${MOST_GROWTH} times the length of their text, ` +
-          'or too many come at once: look for a very long IRI that is used many times',
-      );
-    }
+  /** Uses up this much of the allowance, or tells that there is too little. */
+  spend(length: number): boolean {
+    if (length > this.#allowance) return false;
     this.#allowance -= length;
+    return true;
+  }
+
+  addTriple(triple: Triple, line: number): void {
+    if (this.spend(lengthOf(triple))) return;
+    throw new BrokenEntry(
+      `near line ${line}, its triples grow to more than ${MOST_GROWTH} times the length of their text, ` +
+        'or too many come at once: look for a very long IRI that is used many times',
+    );
   }
 }

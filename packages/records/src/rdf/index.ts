@@ -1,10 +1,8 @@
-export { rdfTriples } from './catalogue-triples.ts';
-export { describeRdf } from './describe.ts';
-export { quoted, termText } from './literal.ts';
+export { describeRdf, describeTriples } from './describe.ts';
 export { type Merged, mergeRdf, replacesValuesOf } from './merge.ts';
-export { type RdfRecord, rdfId, sharedLabel, triplesIn } from './rdf-record.ts';
+export { type RdfRecord, rdfId, rdfTriples, sharedLabel, triplesIn } from './rdf-record.ts';
 export { limitPassedBy, whyRdfIsTooLarge } from './record-limit.ts';
-export { hasScheme } from './spelling.ts';
+export { hasScheme } from './relative-iris.ts';
 export { toTurtle } from './to-turtle.ts';
-export { rdfRecordOf } from './tree.ts';
-export { isBlank, type Triple } from './triple.ts';
+export { flatRecordOf, rdfRecordOf } from './tree.ts';
+export { isBlank, quoted, type Triple, termText } from './triple.ts';

@@ -1,8 +1,7 @@
 import { without } from '../without.ts';
-import { languageOf } from './literal.ts';
 import type { RdfRecord } from './rdf-record.ts';
 import { readTree, type Value, valueKey, writeTree } from './tree.ts';
-import { RDF_TYPE } from './triple.ts';
+import { languageOf, RDF_TYPE } from './triple.ts';
 
 export interface Merged {
   /** Equal to the held text if nothing changed. */

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { isBlank, type Triple } from './triple.ts';
 
 /**
@@ -9,8 +10,10 @@ import { isBlank, type Triple } from './triple.ts';
  */
 export type RdfRecord = string;
 
+const OWNED = '_:b';
+
 export function ownedLabel(number: number): string {
-  return `_:b${number}`;
+  return OWNED + number;
 }
 
 /** The digest tells the node from all others of its source. */
@@ -19,7 +22,7 @@ export function sharedLabel(hexDigest: string): string {
 }
 
 export function isOwned(term: string): boolean {
-  return term.startsWith('_:b');
+  return term.startsWith(OWNED);
 }
 
 /** The id of the record that has this subject. */
@@ -29,15 +32,36 @@ export function rdfId(subject: string): string {
 
 export function triplesIn(data: RdfRecord): Triple[] {
   const triples: Triple[] = [];
-  for (const line of data.split('\n')) {
-    if (line === '') continue;
-    const first = line.indexOf(' ');
-    const second = line.indexOf(' ', first + 1);
-    triples.push({
-      subject: line.slice(0, first),
-      predicate: line.slice(first + 1, second),
-      object: line.slice(second + 1, -' .'.length),
-    });
+  const ownSubject = subjectOf(data);
+  for (let start = 0, end = data.indexOf('\n'); end >= 0; start = end + 1, end = data.indexOf('\n', start)) {
+    // One string serves all of the subject's triples, which makes it quick to compare them.
+    const subject = data.startsWith(OWNED, start) ? data.slice(start, data.indexOf(' ', start)) : ownSubject;
+    const predicateStart = start + subject.length + 1;
+    const predicateEnd = data.indexOf(' ', predicateStart);
+    const object = data.slice(predicateEnd + 1, end - ' .'.length);
+    triples.push({ subject, predicate: data.slice(predicateStart, predicateEnd), object });
   }
   return triples;
+}
+
+export function subjectOf(data: RdfRecord): string {
+  return data.slice(0, data.indexOf(' '));
+}
+
+/** A record's triples, with blank node labels that hold across the whole catalogue and are the same each time. */
+export function rdfTriples(source: string, id: string, data: RdfRecord): Triple[] {
+  const triples = triplesIn(data);
+  if (!data.includes('_:')) return triples;
+  const ofSource = labelEnding(source);
+  const ofRecord = labelEnding(source, id);
+  const relabel = (term: string): string => (isBlank(term) ? `${term}x${isOwned(term) ? ofRecord : ofSource}` : term);
+  return triples.map(({ subject, predicate, object }) => ({
+    subject: relabel(subject),
+    predicate,
+    object: relabel(object),
+  }));
+}
+
+function labelEnding(...names: string[]): string {
+  return hash('sha256', JSON.stringify(names)).slice(0, 24);
 }

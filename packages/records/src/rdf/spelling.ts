@@ -1,9 +1,8 @@
 import type { Note } from '../note.ts';
 import { whatDatatypeExpects } from './datatypes.ts';
-import { quoted } from './literal.ts';
+import { hasScheme, RELATIVE_IRI, withoutMark } from './relative-iris.ts';
 import type { Literal, Term } from './term.ts';
-import type { Triple } from './triple.ts';
-import { RELATIVE_IRI, withoutMark } from './unstated-base.ts';
+import { quoted, type Triple } from './triple.ts';
 
 interface Findings {
   notes?: Note[];
@@ -13,8 +12,9 @@ interface Findings {
 const GRAPH_NAME_DROPPED: Note = { kind: 'graph-name-dropped', text: 'the name of its graph was dropped' };
 const ONLY_RDF_1_1 = 'of RDF 1.2, and only RDF 1.1 can be loaded';
 
-const SCHEME = /^[a-z][a-z\d+.-]*:/i;
-const PLAIN_IRI = /^[a-z][a-z\d+.-]*:[^\x00-\x20"<>\\^`{|}\x7f-\x9f\ud800-\udfff\ufffe\uffff]*$/i;
+/** As the content of a character class. An IRI with a scheme and none of these needs no closer look. */
+export const NOT_IN_PLAIN_IRI = String.raw`\x00-\x20"<>\\^\x60{|}\x7f-\x9f\ud800-\udfff\ufffe\uffff`;
+const PLAIN_IRI = new RegExp(String.raw`^[a-zA-Z][a-zA-Z\d+.-]*:[^${NOT_IN_PLAIN_IRI}]*$`);
 /** RFC 3987, section 3.1, lets these be escaped on the way in. */
 const UNESCAPED = /[ "<>\\^`{|}]/g;
 const NOT_IN_IRI = /[\x00-\x1f\x7f-\x9f\p{Surrogate}\ufffe\uffff]/u;
@@ -25,11 +25,7 @@ export function tripleOf(subject: Term, predicate: Term, object: Term, inNamedGr
   const found: Findings = inNamedGraph ? { notes: [GRAPH_NAME_DROPPED] } : {};
   const terms = { subject: spell(subject, found), predicate: spell(predicate, found), object: spell(object, found) };
   if (found.flaw) found.flaw += ` (at ${terms.predicate})`;
-  return Object.assign(terms, found);
-}
-
-export function hasScheme(reference: string): boolean {
-  return SCHEME.test(reference);
+  return found.notes || found.flaw ? { ...terms, ...found } : terms;
 }
 
 function spell(term: Term, found: Findings): string {

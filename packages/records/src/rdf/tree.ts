@@ -4,7 +4,7 @@
  * deep as the list is long, which is why nothing here recurses.
  */
 import { hash } from 'node:crypto';
-import { isOwned, ownedLabel, type RdfRecord, triplesIn } from './rdf-record.ts';
+import { isOwned, ownedLabel, type RdfRecord, subjectOf, triplesIn } from './rdf-record.ts';
 import { isBlank, type Triple } from './triple.ts';
 
 /** A record's subject, or a blank node that it owns. */
@@ -35,8 +35,26 @@ export function rdfRecordOf(
   return writeTree(lasting(subject), tree);
 }
 
+/** The same text, made faster, for the triples of one subject that have no blank node. They need not be distinct. */
+export function flatRecordOf(triples: readonly Triple[]): RdfRecord {
+  let text = '';
+  let previous: Triple | undefined;
+  for (const triple of triples.toSorted(byPredicateAndObject)) {
+    const { subject, predicate, object } = triple;
+    if (predicate !== previous?.predicate || object !== previous.object)
+      text += `${subject} ${predicate} ${object} .\n`;
+    previous = triple;
+  }
+  return text;
+}
+
+function byPredicateAndObject(a: Triple, b: Triple): number {
+  const isBefore = a.predicate === b.predicate ? a.object < b.object : a.predicate < b.predicate;
+  return isBefore ? -1 : 1;
+}
+
 export function readTree(data: RdfRecord): { subject: string; tree: Tree } {
-  const subject = data.slice(0, data.indexOf(' '));
+  const subject = subjectOf(data);
   return { subject, tree: treeOf(subject, triplesIn(data), (term) => (isOwned(term) ? undefined : term)) };
 }
 

@@ -1,5 +1,4 @@
-import { quoted } from '../rdf/literal.ts';
-import type { Triple } from '../rdf/triple.ts';
+import { quoted, type Triple } from '../rdf/triple.ts';
 import type { Original } from '../reading/parsed.ts';
 
 const OAI_IDENTIFIER = '<urn:accession:oai-identifier>';

@@ -5,7 +5,7 @@ import { toMrk } from '../marc/lines/write-mrk.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import { toExactMarcXml } from '../marc/marcxml/write.ts';
 import { type PackedRecord, unpack } from '../packed-record.ts';
-import { rdfTriples } from '../rdf/catalogue-triples.ts';
+import { rdfTriples } from '../rdf/rdf-record.ts';
 import { toTurtle } from '../rdf/to-turtle.ts';
 import type { Triple } from '../rdf/triple.ts';
 import type { MarcSyntax, Original } from '../reading/parsed.ts';

@@ -1,5 +1,5 @@
 /* Vocabularies are too many to list, so every short text of an RDF record is searched, and properties go by their last word. */
-import { describeRdf, type RdfRecord, termText, triplesIn } from '@accession/records';
+import { describeTriples, type RdfRecord, termText, triplesIn } from '@accession/records';
 import { numbersIn, termOf } from '../terms.ts';
 import type { Entry } from './entry.ts';
 
@@ -10,9 +10,10 @@ const TEXT = /^".*"(?:@[\w-]+|\^\^<[^>]*#string>)?$/s;
 const LONGEST_NAME = 500;
 
 export function entryOfRdf(id: string, data: RdfRecord): Entry {
-  const { title, doi } = describeRdf(id, data);
+  const triples = triplesIn(data);
+  const { title, doi } = describeTriples(id, triples);
   const [titles, others, numbers] = [title ? [title] : [], [] as string[], doi ? [doi] : []];
-  for (const { predicate, object } of triplesIn(data)) {
+  for (const { predicate, object } of triples) {
     if (NUMBER.test(predicate) && !object.startsWith('_:')) numbers.push(...numbersIn(termText(object)));
     if (!TEXT.test(object)) continue;
     if (TITLE.test(predicate)) titles.push(termText(object));

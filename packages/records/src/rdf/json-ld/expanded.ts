@@ -4,12 +4,11 @@
  */
 import type { Note } from '../../note.ts';
 import type { Growth } from '../growth.ts';
-import { resolveIri } from '../resolve-iri.ts';
+import { resolveIri } from '../relative-iris.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
-import { isBlank, RDF, type Triple } from '../triple.ts';
+import { isBlank, RDF, type Triple, XSD } from '../triple.ts';
 
-const XSD = 'http://www.w3.org/2001/XMLSchema#';
 const DIRECTION_DROPPED: Note = {
   kind: 'direction-dropped',
   text: 'the "@direction" of a value was dropped, since RDF 1.1 has no place for it',

@@ -3,11 +3,10 @@ import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth } from '../growth.ts';
 import { BrokenEntry, inPieces, shortened } from '../parsing.ts';
-import { resolveIri } from '../resolve-iri.ts';
+import { RELATIVE_IRI, resolveIri, unstatedBase } from '../relative-iris.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import type { Triple } from '../triple.ts';
-import { RELATIVE_IRI, unstatedBase } from '../unstated-base.ts';
 import { LABEL_PREFIX, TurtleParser } from './read.ts';
 import { isStatement, LONGEST_MATCHED, PLAIN_STATEMENT, signOfTurtle } from './statement.ts';
 

@@ -1,19 +1,26 @@
+/*
+ * Two readers take turns at a text of Turtle. N3.js begins, and is given the text up to the next line that ends with a dot.
+ * Whenever it has just finished a statement, `PlainStatements` reads on for as long as it can. So N3.js sees every
+ * directive, everything unusual and every error, and is only told how many lines it has missed.
+ */
 import { EventEmitter } from 'node:events';
 import { Parser, type Token } from 'n3';
 import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
 import { BrokenEntry, nestedTooDeeply, parse, type TripleParser } from '../parsing.ts';
+import { unstatedBase } from '../relative-iris.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels } from '../term.ts';
 import type { Triple } from '../triple.ts';
-import { unstatedBase } from '../unstated-base.ts';
-import { lenientLexer } from './lexer.ts';
+import { LenientLexer } from './lexer.ts';
+import { PlainStatements } from './plain-statements.ts';
 import { newTermFactory, type Quad } from './term-factory.ts';
 
 const N_QUADS_TOKENS = new Set(['IRI', 'blank', 'literal', 'typeIRI', 'langcode', 'dircode', '.', 'comment']);
 const OPENING_TOKENS = new Set(['(', '[', '<<', '<<(', '{|']);
 const CLOSING_TOKENS = new Set([')', ']', '>>', ')>>', '|}']);
+const LINE_ENDING_IN_DOT = /\.[ \t]*\r?\n/g;
 
 /** The parser holds a few hundred bytes for each open bracket. */
 const DEEPEST = 100_000;
@@ -36,12 +43,15 @@ export function readTurtle(bytes: AsyncIterable<Uint8Array>, options: ReadOption
 
 export class TurtleParser implements TripleParser {
   readonly #input = new EventEmitter();
+  readonly #lexer = new LenientLexer();
+  readonly #plain: PlainStatements;
   readonly #maxRecordBytes: number;
   readonly #triples: Triple[] = [];
   readonly #linesBefore: number;
   readonly #syntax: string;
   readonly #growth: Growth;
   #line = 1;
+  #lastToken = '';
   #depth = 0;
   #expectsBase = false;
   #sinceLastToken = 0;
@@ -54,12 +64,13 @@ export class TurtleParser implements TripleParser {
     this.#linesBefore = line - 1;
     this.#syntax = syntax;
     this.#growth = growth;
+    this.#plain = new PlainStatements(growth);
     this.#maxRecordBytes = maxRecordBytes;
     const options = {
       baseIRI: unstatedBase(baseIri),
       factory: newTermFactory(labels),
       blankNodePrefix: `_:${LABEL_PREFIX}`,
-      lexer: lenientLexer(),
+      lexer: this.#lexer.n3,
     };
     // N3.js tells the base by no other means than this private member.
     const parser = new Parser(options) as Parser & { readonly _base: string };
@@ -68,7 +79,10 @@ export class TurtleParser implements TripleParser {
         if (error) throw this.#notValid(reworded(error.message));
         if (quad) this.#onQuad(quad);
       },
-      onPrefix: (_: string, { value }: { value: string }): void => this.#checkPrefix('the IRI of a prefix', value),
+      onPrefix: (prefix: string, { value }: { value: string }): void => {
+        this.#checkPrefix('the IRI of a prefix', value);
+        this.#plain.setPrefix(prefix, value);
+      },
       onTokenEnd: (token: Token): void => {
         if (this.#expectsBase && token.type === 'IRI') this.#checkPrefix('the base', parser._base);
         this.#afterToken(token);
@@ -79,9 +93,15 @@ export class TurtleParser implements TripleParser {
   }
 
   write(text: string): Triple[] {
-    this.#sinceLastToken += text.length;
     this.#growth.addText(text.length);
-    this.#input.emit('data', text);
+    for (let start = 0; start < text.length; ) {
+      if (this.#isBetweenStatements) start = this.#readPlainStatements(text, start);
+      LINE_ENDING_IN_DOT.lastIndex = start;
+      const end = LINE_ENDING_IN_DOT.test(text) ? LINE_ENDING_IN_DOT.lastIndex : text.length;
+      this.#sinceLastToken += end - start;
+      this.#input.emit('data', text.slice(start, end));
+      start = end;
+    }
     // The parser looks again at an unfinished term only when that has doubled.
     if (this.#sinceLastToken > 2 * this.#maxRecordBytes) {
       throw new BrokenEntry(
@@ -100,6 +120,18 @@ export class TurtleParser implements TripleParser {
     return this.#linesBefore + this.#line;
   }
 
+  /** Text that could still be N-Quads stays with N3.js, since its tokens tell whether a graph name is allowed. */
+  get #isBetweenStatements(): boolean {
+    const isAtTop = this.#depth === 0 && !this.#inBraces;
+    return this.#lastToken === '.' && isAtTop && this.#lexer.hasUsedAllText && !this.#couldBeNQuads;
+  }
+
+  #readPlainStatements(text: string, start: number): number {
+    const end = this.#plain.read(text, start, this.#triples);
+    if (end > start) [this.#line, this.#sinceLastToken] = [this.#lexer.skip(text.slice(start, end)), 0];
+    return end;
+  }
+
   #checkPrefix(what: string, iri: string): void {
     if (iri.length > LONGEST_PREFIX) throw prefixTooLong(what, this.#lineInEntry);
   }
@@ -108,6 +140,7 @@ export class TurtleParser implements TripleParser {
     if (this.#inStatement && line !== this.#line) this.#couldBeNQuads = false;
     if (type !== 'comment') this.#inStatement = type !== '.';
     this.#line = line;
+    this.#lastToken = type;
     this.#sinceLastToken = 0;
     if (type === '{' || type === '}') this.#inBraces = type === '{';
     if (type !== 'comment') this.#expectsBase = type === '@base' || type === 'BASE';

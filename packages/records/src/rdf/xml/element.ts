@@ -1,5 +1,5 @@
 import type { SaxesTagNS } from 'saxes';
-import { resolveIri } from '../resolve-iri.ts';
+import { resolveIri } from '../relative-iris.ts';
 import { RDF } from '../triple.ts';
 import { XMLNS } from './xml-literal.ts';
 

@@ -6,7 +6,7 @@
 import type { SaxesTagNS } from 'saxes';
 import { type Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
 import { BrokenEntry, nestedTooDeeply } from '../parsing.ts';
-import { resolveIri } from '../resolve-iri.ts';
+import { resolveIri } from '../relative-iris.ts';
 import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import { RDF, type Triple } from '../triple.ts';

@@ -3,8 +3,8 @@ import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
 import { BrokenEntry, parse, type TripleParser } from '../parsing.ts';
+import { unstatedBase } from '../relative-iris.ts';
 import type { Triple } from '../triple.ts';
-import { unstatedBase } from '../unstated-base.ts';
 import { declaredEntities } from './entities.ts';
 import { RdfXmlGrammar } from './grammar.ts';
 
