@@ -1,4 +1,4 @@
-import { describe, isBlank, type MetadataRecord, type Triple, termText } from '@accession/records';
+import { describe, describeTriples, isBlank, type MetadataRecord, type Triple, termText } from '@accession/records';
 
 const schema = (name: string): string[] => [`<http://schema.org/${name}>`, `<https://schema.org/${name}>`];
 const dublinCore = (name: string): string[] => [
@@ -35,6 +35,6 @@ export function recordRow(source: string, record: MetadataRecord, triples: reado
     if (record.format === 'marc' && predicate.startsWith('<http://purl.org/dc/')) continue;
     cells[column] = cells[column] ? `${cells[column]} | ${termText(object)}` : termText(object);
   }
-  const { title = '', doi = '' } = describe(record);
+  const { title = '', doi = '' } = record.format === 'rdf' ? describeTriples(record.id, triples) : describe(record);
   return [source, record.format, record.id, title, ...cells, doi];
 }

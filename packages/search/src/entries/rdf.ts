@@ -7,6 +7,7 @@ const TITLE = /title>$|[/#](?:prefLabel|altLabel|alternative)>$/i;
 const NUMBER = /(?:is[bs]n\w*|doi|lccn|oclc\w*|identifier|[/#]value|sameAs|notation)>$/i;
 const PROSE = /(?:description|abstract|comment|note|definition|summary|rights)>$/i;
 const TEXT = /^".*"(?:@[\w-]+|\^\^<[^>]*#string>)?$/s;
+const LAST_PART = /^(?:.*[/#:])?([^/#:]+)\/?$/s;
 const LONGEST_NAME = 500;
 
 export function entryOfRdf(id: string, data: RdfRecord): Entry {
@@ -19,7 +20,7 @@ export function entryOfRdf(id: string, data: RdfRecord): Entry {
     if (TITLE.test(predicate)) titles.push(termText(object));
     else if (object.length <= LONGEST_NAME && !PROSE.test(predicate)) others.push(termText(object));
   }
-  const lastPart = /[^/#:]+(?=\/?$)/.exec(id.slice(-LONGEST_NAME))?.[0] ?? id;
+  const lastPart = LAST_PART.exec(id.slice(-LONGEST_NAME))?.[1] ?? id;
   const terms = [termOf('id', lastPart), ...numbers.map((number) => termOf('number', number))];
   return { title, byline: undefined, titles, others, terms };
 }
