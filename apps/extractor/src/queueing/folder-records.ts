@@ -25,12 +25,12 @@ export class FolderRecords {
     this.#database = database;
   }
 
-  /** For a file that has a job already. It is read only if a later one turns out to hold RDF. */
+  /** Notes a file that has a job already. The file is read only if a later file turns out to hold RDF. */
   passOver(reading: Reading): void {
     this.#passedOver.push(reading);
   }
 
-  /** Gives `undefined`, and remembers the record, if it takes nothing away. */
+  /** Rejects a record that would replace an earlier file's values. Any other record is remembered. */
   async rejectionOf(
     item: Omit<RecordItem, 'sequence'>,
     { paths, request }: Reading,
@@ -59,6 +59,7 @@ export class FolderRecords {
   }
 }
 
+/** The reader hands each RDF record to `rejectionOf`, which remembers it. The items are thrown away. */
 async function readAgain(reading: Reading): Promise<void> {
   const reader = await DeliveryReader.open(reading);
   try {

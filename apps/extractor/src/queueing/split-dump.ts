@@ -13,7 +13,10 @@ import { isBlank, type Note, type Triple } from '@accession/records';
 import type { BlankNodes } from './blank-nodes.ts';
 import type { Scratch } from './scratch.ts';
 
-/** `joined` has the node that another one is the same as, or NULL where that cannot be told. */
+/**
+ * `mention` says whether an entry describes a label, and whether it points to it. `joined` gives for a node the node that
+ * it is the same as, or NULL where that cannot be told.
+ */
 export const SPLIT_SCHEMA = `
   CREATE TABLE mention (
     label TEXT, entry INTEGER, described INTEGER, pointed INTEGER, PRIMARY KEY (label, entry)) WITHOUT ROWID;
@@ -87,7 +90,7 @@ export class SplitDump {
     if (reused > 0 && torn === 0) return;
     const isOneDump = reused === 0 || torn > reused;
     for await (const [label, mentions] of this.#labelsInSeveral()) {
-      if (!isOneDump && haveOneRole(mentions)) continue;
+      if (!isOneDump && areAllAlike(mentions)) continue;
       const nodes = mentions.map(({ entry }) => `_:${entry}.${label}`);
       for (const node of nodes) this.#noteSame(node, isOneDump ? (nodes[0] ?? node) : null);
     }
@@ -134,7 +137,7 @@ export class SplitDump {
       return first?.node === `_:${entry}.${label}` ? first : [];
     });
     const predicates = beginnings.flatMap((first) => [...first.predicates]);
-    return beginnings.length > 1 && (haveOneRole(mentions) || new Set(predicates).size < predicates.length);
+    return beginnings.length > 1 && (areAllAlike(mentions) || new Set(predicates).size < predicates.length);
   }
 
   #noteSame(node: string, same: string | null): void {
@@ -151,6 +154,7 @@ function isTorn(mentions: readonly Mention[]): boolean {
   return mentions.some(({ described }) => !described) && mentions.some(({ pointed }) => !pointed);
 }
 
-function haveOneRole(mentions: readonly Mention[]): boolean {
+/** Whether every entry does the same with the label: describes it, points to it, or both. */
+function areAllAlike(mentions: readonly Mention[]): boolean {
   return new Set(mentions.map(({ described, pointed }) => `${described}${pointed}`)).size === 1;
 }
