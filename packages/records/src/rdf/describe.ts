@@ -5,7 +5,7 @@ import { isBlank, RDF, type Triple, termText } from './triple.ts';
 
 const BIBFRAME = 'http://id.loc.gov/ontologies/bibframe/';
 
-/** The best first. */
+/** The first of these that a record has gives its title. */
 const TITLES = [
   '<http://purl.org/dc/terms/title>',
   '<http://purl.org/dc/elements/1.1/title>',

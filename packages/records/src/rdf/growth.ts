@@ -17,7 +17,7 @@ export function prefixTooLong(what: string, line: number): BrokenEntry {
   return new BrokenEntry(`${what} on line ${line} is longer than ${LONGEST_PREFIX.toLocaleString('en')} characters`);
 }
 
-/** Text earns an allowance, which its triples use up. Little can be saved, so a long plain start buys no burst. */
+/** Text adds to an allowance, and its triples use that up. The allowance has a cap, or a long file could end in a burst. */
 export class Growth {
   readonly #largest: number;
   #allowance = FIRST_ALLOWANCE;

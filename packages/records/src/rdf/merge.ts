@@ -13,7 +13,7 @@ export interface Merged {
 interface Merging {
   /** The later record takes the place of the whole held one. */
   readonly replace: boolean;
-  /** Short of that, every held value stays. */
+  /** Unless `replace` is set, every held value stays. */
   readonly onlyAdd?: boolean;
 }
 

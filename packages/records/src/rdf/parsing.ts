@@ -11,9 +11,9 @@ export function nestedTooDeeply(parts: string, deepest: number, line: number): B
 
 /** Each call gives the triples that the text so far has completed, or throws `BrokenEntry`. */
 export interface TripleParser {
-  /** What stands for a record, but has no triple to carry it. `parse` empties it. */
+  /** Deletions and rejections that belong to no triple. `parse` takes them out. */
   readonly withoutTriples?: Parsed[];
-  /** In batches, where a little text can complete a great many. */
+  /** It gives the triples in batches where a little text can complete a great many. */
   write(text: string): Triple[] | AsyncIterable<Triple[]>;
   end(): Triple[];
 }
@@ -23,6 +23,7 @@ const PIECE_LENGTH = 65_536;
 const TRIPLES_IN_PIECE = 2000;
 const LENGTH_OF_TRIPLES_IN_PIECE = 1 << 20;
 
+/** Feeds an entry to a parser. A syntax error ends it with one `broken`. */
 export async function* parse(
   bytes: AsyncIterable<Uint8Array>,
   syntax: RdfSyntax,

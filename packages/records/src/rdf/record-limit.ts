@@ -4,7 +4,7 @@ import type { RdfRecord } from './rdf-record.ts';
 /** UTF-8 takes no more than this for one unit of a JavaScript string. */
 const MOST_BYTES_A_UNIT = 3;
 
-/** The reason to reject a record that is over the limits, as one can be after merging. */
+/** The reason to reject a record that is over the limits, as a record can be after merging. */
 export function whyRdfIsTooLarge(data: RdfRecord, maxRecordBytes: number): string | undefined {
   if (data.length * MOST_BYTES_A_UNIT <= maxRecordBytes && data.length <= mostParts(maxRecordBytes)) return undefined;
   let triples = 0;

@@ -27,7 +27,7 @@ export function hasScheme(reference: string): boolean {
   return SCHEME.test(reference);
 }
 
-/** An absolute IRI stays as it is spelt. So does one that cannot be resolved, which then costs only its record. */
+/** An absolute IRI stays as it is spelt. So does an IRI that cannot be resolved, and only its record is rejected. */
 export function resolveIri(reference: string, base: string): string {
   if (hasScheme(reference.trimStart())) return reference;
   // The resolver would take a query or fragment that holds a link for part of the path.

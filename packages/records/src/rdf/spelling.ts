@@ -20,7 +20,10 @@ const UNESCAPED = /[ "<>\\^`{|}]/g;
 const NOT_IN_IRI = /[\x00-\x1f\x7f-\x9f\p{Surrogate}\ufffe\uffff]/u;
 const NOT_IN_TEXT = /[\0\p{Surrogate}\ufffe\uffff]/u;
 
-/** Repairs what can be repaired with certainty, and marks a triple that a reader of our dumps would choke on. */
+/**
+ * Writes the terms as N-Triples does. It repairs what can be repaired with certainty, and adds a note. A triple that other
+ * programs could not read in a dump gets a flaw.
+ */
 export function tripleOf(subject: Term, predicate: Term, object: Term, inNamedGraph = false): Triple {
   const found: Findings = inNamedGraph ? { notes: [GRAPH_NAME_DROPPED] } : {};
   const terms = { subject: spell(subject, found), predicate: spell(predicate, found), object: spell(object, found) };
@@ -33,7 +36,7 @@ function spell(term: Term, found: Findings): string {
     case 'NamedNode':
       return spellIri(term.value, found);
     case 'BlankNode':
-      return `_:${encodeURIComponent(storable(term.value))}`;
+      return `_:${encodeURIComponent(withLoneSurrogatesEscaped(term.value))}`;
     case 'Literal':
       return spellLiteral(term, found);
     case 'Quad':
@@ -50,14 +53,14 @@ function spellIri(resolved: string, found: Findings): string {
   const forbidden = NOT_IN_IRI.exec(escaped)?.[0];
   if (forbidden) found.flaw = `${shown(given)} holds ${codePoint(forbidden)}, which no IRI may hold`;
   else if (!hasScheme(escaped)) found.flaw = `${shown(given)} is not an IRI: expected one like "https://example.org/a"`;
-  else if (escaped !== given) repaired(found, `${shown(given)} is not a valid IRI, and became ${shown(escaped)}`);
-  return `<${storable(quoted(escaped).slice(1, -1))}>`;
+  else if (escaped !== given) noteRepair(found, `${shown(given)} is not a valid IRI, and became ${shown(escaped)}`);
+  return `<${withLoneSurrogatesEscaped(quoted(escaped).slice(1, -1))}>`;
 }
 
 function spellLiteral({ value, datatype, language, direction }: Literal, found: Findings): string {
   const forbidden = NOT_IN_TEXT.exec(value)?.[0];
   if (forbidden) found.flaw = `a value holds ${codePoint(forbidden)}, which RDF text may not hold`;
-  const text = forbidden ? storable(quoted(value)) : quoted(value);
+  const text = forbidden ? withLoneSurrogatesEscaped(quoted(value)) : quoted(value);
   const expected = datatype && whatDatatypeExpects(datatype, value);
   if (expected)
     found.notes = [
@@ -75,12 +78,12 @@ function spellLanguage(given: string, found: Findings): string {
   if (!/^[a-z]+(-[a-z\d]+)*$/i.test(tag)) {
     found.flaw = `${shown(given)} is not a language tag: expected one like "en" or "en-GB"`;
   } else if (tag !== given) {
-    repaired(found, `the language tag ${shown(given)} became ${shown(tag)}`);
+    noteRepair(found, `the language tag ${shown(given)} became ${shown(tag)}`);
   }
-  return storable(quoted(tag).slice(1, -1));
+  return withLoneSurrogatesEscaped(quoted(tag).slice(1, -1));
 }
 
-function repaired(found: Findings, text: string): void {
+function noteRepair(found: Findings, text: string): void {
   found.notes = [...(found.notes ?? []), { kind: 'repaired', text }];
 }
 
@@ -93,6 +96,6 @@ function codePoint(character: string): string {
 }
 
 /** Half a surrogate pair cannot be stored, so its escape stands for it. */
-function storable(text: string): string {
+function withLoneSurrogatesEscaped(text: string): string {
   return text.replace(/\p{Surrogate}/gu, (half) => JSON.stringify(half).slice(1, -1));
 }

@@ -6,7 +6,7 @@ const OAI_ERROR =
   /<(?:[\w.-]+:)?error\s[^<>]*?code\s*=\s*["']([^"'<>]{0,40})["'][^<>]*>(?:<!\[CDATA\[)?([^<\]]{0,200})/g;
 const EMPTY_SRU_ANSWER = /<(?:[\w.-]+:)?searchRetrieveResponse[\s>].*numberOfRecords>\s*0\s*</s;
 
-/** What an OAI-PMH or SRU server says in place of records. Having none to give is no fault. */
+/** What an OAI-PMH or SRU server says in place of records. An answer that there are no records is no fault. */
 export function emptyAnswer({ text, whole }: Head): Parsed | undefined {
   if (!whole || !/^\s*</.test(text) || /<(?:html|(?:[\w.-]+:)?(?:record|header|stylesheet))[\s>]/i.test(text))
     return undefined;

@@ -26,15 +26,15 @@ export type Parsed =
   | {
       readonly kind: 'marc';
       readonly record: MarcRecord;
-      /** That in which it came, and in which it is given back if it is rejected later. */
+      /** The syntax that it came in. If it is rejected later, it is given back in the same syntax. */
       readonly syntax: MarcSyntax;
       readonly place: Place;
       readonly notes: readonly Note[];
       /** The identifier in the OAI-PMH header that came with it. */
       readonly oaiId?: string;
-      /** What its bytes were in. Only in ISO 2709 does each record have an encoding of its own. */
+      /** The encoding of its bytes. Only in ISO 2709 does each record have an encoding of its own. */
       readonly encoding?: string | undefined;
-      /** The KBART row that it was made of, and the same as a file of rejects has it. */
+      /** The KBART row that it was made of. `original` is that row as a rejects file has it. */
       readonly titleRow?: TitleRow;
       readonly original?: Original;
       /** The ids under which that title may be held. */
@@ -70,10 +70,10 @@ export type Parsed =
 export interface ReadOptions {
   /** The entry's file name. It never decides the format, only whether an entry that is not read looks like data. */
   readonly name?: string;
-  /** That of the MARC records which are not UTF-8, whatever their labels say: a name that `encodingNamed` knows. */
+  /** The encoding of MARC records that are not UTF-8, whatever they say themselves. `encodingNamed` knows the names. */
   readonly encoding?: string;
   readonly maxRecordBytes: number;
-  /** Told of the entry's start, and of the syntax that it shows, before anything is read. */
+  /** It is called with the entry's start and syntax, before any record is read. */
   readonly onHead?: (head: { readonly bytes: Uint8Array; readonly text: string }, syntax: Syntax | undefined) => void;
   /** What relative IRIs resolve against, where the entry itself does not say. */
   readonly baseIri: string;

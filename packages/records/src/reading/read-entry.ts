@@ -10,7 +10,7 @@ import { unreadEntry } from './unread-entry.ts';
 
 export const READERS: readonly Reader[] = [...marcReaders, ...rdfReaders, kbartReader];
 
-/** Reads an entry in the format that its content shows. One that clearly holds no records yields nothing. */
+/** Reads an entry in the format that its content shows. An entry that clearly holds no records yields nothing. */
 export async function* readEntry(
   source: AsyncIterable<Uint8Array>,
   options: ReadOptions,
@@ -32,7 +32,7 @@ export async function* readEntry(
   }
 }
 
-/** Whether `readEntry` would pass over it, as it does a README. Only its start is read. */
+/** Whether `readEntry` would ignore the entry, as it does a README. Only the start is read. */
 export async function clearlyHoldsNoRecords(source: AsyncIterable<Uint8Array>, name: string): Promise<boolean> {
   const { start, whole, close } = await peek(source, HEAD_BYTES);
   await close();

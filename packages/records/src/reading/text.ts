@@ -23,7 +23,7 @@ export function unknownEncoding(declared: string): UndecodableText {
   return new UndecodableText(`the declared encoding "${declared}" is not known: save the file as UTF-8`);
 }
 
-/** Never fails, so it serves only to tell a format. */
+/** Bad bytes become U+FFFD here, so this text is only good for telling the format. */
 export function roughText(start: Uint8Array): string {
   const encoding = statedEncoding(start);
   return new TextDecoder(encoding.startsWith('utf-16') ? encoding : 'utf-8').decode(start, { stream: true });
@@ -81,7 +81,7 @@ async function* refusingUtf8(source: AsyncIterable<Uint8Array>, declared: string
 
 /**
  * The bytes with no byte order mark, and UTF-16 turned into UTF-8, so that ASCII marks can be searched in them.
- * Nothing else is decoded here, so a bad byte costs just its record.
+ * Nothing else is decoded here, so a bad byte gets only its own record rejected.
  */
 export async function* utf8Of(source: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const { start, bytes, close } = await peek(source, DECLARATION_BYTES);

@@ -1,7 +1,7 @@
 import type { Parsed } from './parsed.ts';
 import type { Head } from './reader.ts';
 
-/** Records were meant, so whatever is found under such a name is a loss. */
+/** A file with such a name was meant to hold records, so it is rejected if it holds anything else. */
 export const NAME_OF_RECORDS =
   /\.(?:mrc|marc\w*|mrk8?|iso|2709|uni|dat|(?:aleph)?seq|ttl|trig|n[tq]|rdf|(?:nd)?jsonl?|xml|[ct]sv|zip|tar|t?gz|bz2|xz|zst|7z)$/i;
 
@@ -34,7 +34,7 @@ const CONVERT = 'deliver the records as MARC or RDF';
 const DELETE = 'to delete the records that it lists, name it under "files:" in the profile of its source';
 const COPY = 'it may not have been copied whole';
 
-/** The first that fits the text is what the entry seems to be. */
+/** The first pattern that fits the text gives the reason for the rejection. */
 const APPEARANCES: readonly (readonly [RegExp, string])[] = [
   [/^[\s\0]*$/, `it is empty: ${COPY}`],
   [/^\s*(?:<[?!][^>]*>\s*)*<(?:!DOCTYPE html|html[\s>])/i, 'it is a web page: the download may have failed'],

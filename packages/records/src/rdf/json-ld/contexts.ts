@@ -29,7 +29,7 @@ export function loadContext(url: string, options: ReadOptions): Promise<LoadedCo
 async function load(url: string, options: ReadOptions): Promise<LoadedContext> {
   const name = `its JSON-LD context ${hideCredentials(url)}`;
   try {
-    const { documentUrl, text } = await follow(url, options);
+    const { documentUrl, text } = await fetchWithRedirects(url, options);
     const document = JSON.parse(text.trimStart());
     // A processor takes such a document for an empty context, and would then drop every property.
     if (document?.['@context'] === undefined) throw new Error('it has no "@context"');
@@ -43,7 +43,7 @@ async function load(url: string, options: ReadOptions): Promise<LoadedContext> {
 }
 
 /** Every step of a redirect must be allowed, so they are taken one by one. */
-async function follow(first: string, options: ReadOptions): Promise<{ documentUrl: string; text: string }> {
+async function fetchWithRedirects(first: string, options: ReadOptions): Promise<{ documentUrl: string; text: string }> {
   const { files, hosts } = options.contexts;
   if (!URL.canParse(first))
     throw new BrokenEntry('is not a whole URL: put the context itself, or its URL, in its place');

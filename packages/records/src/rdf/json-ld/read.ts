@@ -1,3 +1,7 @@
+/*
+ * JSON-LD is read in three steps. `Splitter` cuts the text into objects that fit in the memory, `expand` has jsonld.js apply
+ * the context to each, and `ExpandedTriples` makes triples of the result.
+ */
 import type { Note } from '../../note.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth } from '../growth.ts';

@@ -1,3 +1,13 @@
+/*
+ * N-Triples and N-Quads are read a line at a time, so that a bad line hides no other.
+ *
+ * A usual line is read by one regular expression, and any other by a Turtle parser of its own. A line that neither can read
+ * becomes a triple with a flaw, which gets its subject's record rejected. With no subject, it is a rejection by itself.
+ *
+ * A file of Turtle can begin just like N-Triples. At the first line that only Turtle has, `metTurtle` is set, and the
+ * caller gives the rest to a Turtle parser. A line that is left open, as by a semicolon, may be Turtle or may be damaged.
+ * It is taken for damaged if the next line is a whole statement.
+ */
 import { isUtf8 } from 'node:buffer';
 import { sizeLimit } from '../../reading/limits.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
@@ -8,7 +18,7 @@ import { tripleOf } from '../spelling.ts';
 import { BlankNodeLabels, iri, literal, type Term } from '../term.ts';
 import type { Triple } from '../triple.ts';
 import { LABEL_PREFIX, TurtleParser } from './read.ts';
-import { isStatement, LONGEST_MATCHED, PLAIN_STATEMENT, signOfTurtle } from './statement.ts';
+import { isStatement, LONGEST_MATCHED, signOfTurtle, USUAL_LINE } from './statement.ts';
 
 const LINE_FEED = 0x0a;
 const SUBJECT = /^\s*(<[^\x00-\x1f<>\\"\ufffd]*>|_:[\w-]+(?=\s))/;
@@ -24,7 +34,6 @@ interface BadLines {
   raw: string;
 }
 
-/** Parses lines of N-Triples or N-Quads, each alone. */
 export class Lines {
   /** The next line is one that only Turtle has. */
   metTurtle = false;
@@ -45,18 +54,18 @@ export class Lines {
     this.#allowsRelativeIris = NAMED_AS_TURTLE.test(options.name ?? options.baseIri);
   }
 
-  /** Tells how far it came: to the last line feed, to Turtle, or to a line that the next must decide. */
+  /** Gives the number of bytes used. It stops after the last line feed, at Turtle, or at an open line with none after it. */
   add(bytes: Buffer, isLast: boolean): number {
     let start = 0;
     for (let end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
       // Files that were joined have byte order marks in the middle.
       const text = bytes.toString('utf8', start, end).replace(/^\ufeff/, '');
-      const plain = text.length < LONGEST_MATCHED ? PLAIN_STATEMENT.exec(text) : null;
-      const sign = plain ? undefined : this.#signOfTurtle(text);
-      const next = sign === 'open' ? nextContent(bytes, end + 1) : undefined;
+      const usual = text.length < LONGEST_MATCHED ? USUAL_LINE.exec(text) : null;
+      const sign = usual ? undefined : this.#signOfTurtle(text);
+      const next = sign === 'open' ? nextLineWithContent(bytes, end + 1) : undefined;
       this.metTurtle = sign === 'sure' || (next !== undefined && !isStatement(next));
       if (this.metTurtle || (sign === 'open' && next === undefined && !isLast)) break;
-      this.#addLine(bytes.subarray(start, end), text, plain);
+      this.#addLine(bytes.subarray(start, end), text, usual);
       this.#line += 1;
       start = end + 1;
     }
@@ -69,7 +78,9 @@ export class Lines {
     const text = Buffer.concat(pieces, Math.min(size, LONGEST_MATCHED)).toString();
     // A line feed is left only after a line that is open, and that no statement has followed.
     this.metTurtle =
-      pieces.some((piece) => piece.includes(LINE_FEED)) || signOfTurtle(text) === 'sure' || this.#holdsSeveral(text);
+      pieces.some((piece) => piece.includes(LINE_FEED)) ||
+      signOfTurtle(text) === 'sure' ||
+      this.#holdsSeveralTriples(text);
     if (this.metTurtle) return;
     const line = this.#line++;
     if (/^\s*#/.test(text)) return;
@@ -90,17 +101,17 @@ export class Lines {
     return this.take();
   }
 
-  /** One that begins at the next line, and knows the blank nodes so far. */
+  /** A parser that begins at the next line, and knows the blank nodes so far. */
   parser(syntax: string): TurtleParser {
     return new TurtleParser(this.#options, { labels: this.#labels, growth: this.#growth, line: this.#line, syntax });
   }
 
-  /** A line is parsed in one go, so a long one with many triples is left to the parser that takes it in pieces. */
+  /** A long line with many triples counts as Turtle, because the Turtle parser can take it in pieces. */
   #signOfTurtle(text: string): ReturnType<typeof signOfTurtle> {
-    return text.length > LONGEST_MATCHED && this.#holdsSeveral(text) ? 'sure' : signOfTurtle(text);
+    return text.length > LONGEST_MATCHED && this.#holdsSeveralTriples(text) ? 'sure' : signOfTurtle(text);
   }
 
-  #holdsSeveral(text: string): boolean {
+  #holdsSeveralTriples(text: string): boolean {
     try {
       return new TurtleParser(this.#options).write(text.slice(0, LONGEST_MATCHED)).length > 1;
     } catch (error) {
@@ -109,11 +120,11 @@ export class Lines {
     }
   }
 
-  #addLine(bytes: Buffer, text: string, plain: RegExpExecArray | null): void {
+  #addLine(bytes: Buffer, text: string, usual: RegExpExecArray | null): void {
     const isText = !text.includes('\ufffd') || isUtf8(bytes);
     try {
       if (!isText) throw new BrokenEntry(`line ${this.#line} is not valid UTF-8: save the file as UTF-8`);
-      const triples = plain ? [this.#tripleOf(plain)] : this.#parsed(text);
+      const triples = usual ? [this.#tripleOf(usual)] : this.#parseAsTurtle(text);
       if (!this.#allowsRelativeIris && triples.some(({ notes }) => notes?.includes(RELATIVE_IRI))) {
         throw new BrokenEntry(
           `not valid N-Triples: line ${this.#line} has a relative IRI, and N-Triples has none: ` +
@@ -135,7 +146,7 @@ export class Lines {
     return tripleOf(this.#node(subject), this.#node(predicate), value, graph !== undefined);
   }
 
-  #parsed(text: string): Triple[] {
+  #parseAsTurtle(text: string): Triple[] {
     const parser = this.parser('N-Triples');
     return [...parser.write(text), ...parser.end()];
   }
@@ -148,7 +159,7 @@ export class Lines {
     return resolveIri(term.slice(1, -1), this.#base);
   }
 
-  /** A relative one that is not allowed stays as it came, to be mended. */
+  /** A relative IRI that is not allowed stays as it came, so that it can be mended. */
   #subjectOf(term: string | undefined): string | undefined {
     if (term === undefined) return undefined;
     const node = this.#node(term);
@@ -156,7 +167,7 @@ export class Lines {
     return !this.#allowsRelativeIris && notes?.includes(RELATIVE_IRI) ? term : subject;
   }
 
-  /** One with no subject goes with a bad line before it, as the two are mostly halves of one. */
+  /** A bad line with no subject is joined to a bad line before it, since they are mostly the halves of one line. */
   #addBadLine(bytes: Buffer, text: string, reason: string): void {
     const term = SUBJECT.exec(text)?.[1];
     if (term === undefined && this.#bad && this.#bad.raw.length + bytes.length < this.#options.maxRecordBytes) {
@@ -180,7 +191,7 @@ export class Lines {
 }
 
 /** The first whole line from `from` on that is neither blank nor a comment. */
-function nextContent(bytes: Buffer, from: number): string | undefined {
+function nextLineWithContent(bytes: Buffer, from: number): string | undefined {
   for (let start = from, end = bytes.indexOf(LINE_FEED, start); end >= 0; end = bytes.indexOf(LINE_FEED, start)) {
     const text = bytes.toString('utf8', start, end);
     if (/^\s*[^\s#]/.test(text)) return text;

@@ -6,8 +6,8 @@ import { Lines } from './lines.ts';
 const LINE_FEED = 0x0a;
 
 /**
- * Reads N-Triples and N-Quads, in which a bad line hides no other. It costs the record of its subject.
- * Where the entry turns out to go on as Turtle, so does the reading.
+ * Reads N-Triples and N-Quads, in which a bad line hides no other. A bad line gets the record of its subject rejected.
+ * If the entry turns out to go on as Turtle, the rest is read as Turtle.
  */
 export async function* readNTriples(source: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Parsed> {
   const lines = new Lines(options);

@@ -26,14 +26,14 @@ const LINE_ENDING_IN_DOT = /\.[ \t]*\r?\n/g;
 const DEEPEST = 100_000;
 
 /** What a parser takes over from the lines of its entry that were read before it. */
-export interface Start {
+interface EarlierLines {
   readonly labels?: BlankNodeLabels;
   readonly growth?: Growth;
   readonly line?: number;
   readonly syntax?: string;
 }
 
-/** Sets the labels that an entry gives apart from those made up for it. */
+/** Keeps the labels in an entry from clashing with the labels that are made up for its other blank nodes. */
 export const LABEL_PREFIX = 'l';
 
 /** Reads Turtle and TriG, and whatever N-Triples or N-Quads they hold. */
@@ -59,8 +59,13 @@ export class TurtleParser implements TripleParser {
   #inStatement = false;
   #inBraces = false;
 
-  constructor({ baseIri, maxRecordBytes }: ReadOptions, start: Start = {}) {
-    const { labels = new BlankNodeLabels(), growth = new Growth(maxRecordBytes), line = 1, syntax = 'Turtle' } = start;
+  constructor({ baseIri, maxRecordBytes }: ReadOptions, earlier: EarlierLines = {}) {
+    const {
+      labels = new BlankNodeLabels(),
+      growth = new Growth(maxRecordBytes),
+      line = 1,
+      syntax = 'Turtle',
+    } = earlier;
     this.#linesBefore = line - 1;
     this.#syntax = syntax;
     this.#growth = growth;
@@ -169,7 +174,7 @@ export class TurtleParser implements TripleParser {
   }
 }
 
-// The parser quotes a term by its `id`, which ours lack.
+/** Puts a message of N3.js in plain words. It quotes a term by its `id`, which our terms lack. */
 function reworded(message: string): string {
   return message
     .replace('to follow "undefined"', 'after the value')

@@ -19,7 +19,7 @@ const TURTLE_LINE = new RegExp(`^\\s*(?:@prefix\\s|${TERM}\\s+(?:${TERM}\\s|"|${
 const LINES_JUDGED = 20;
 const CHARACTERS_JUDGED = 2000;
 
-/** Most lines are whole statements, and none belongs to a statement of Turtle that takes several. */
+/** Most lines are whole statements, and none is part of a Turtle statement of several lines. */
 export function looksLikeNTriples(head: Head): boolean {
   if (!looksLikeTurtle(head)) return false;
   const lines = wholeLinesOf(head);
@@ -32,7 +32,7 @@ export function looksLikeNTriples(head: Head): boolean {
   );
 }
 
-/** Without those that are blank or comments. */
+/** It leaves out blank lines and comments. */
 function wholeLinesOf({ text, whole }: Head): string[] {
   const all = text.split('\n').slice(0, whole ? undefined : -1);
   return all.filter((line) => /^\s*[^\s#]/.test(line));
@@ -56,7 +56,7 @@ export function looksLikeTurtle(head: Head): boolean {
   return (STATEMENT.test(opening) && !MARKUP.test(body)) || isMostlyTurtle(body) || isMostlyStatements(head);
 }
 
-/** However bad its first lines are. A line of markup can have the outline of a statement, but closes a tag. */
+/** This finds N-Triples however bad its first lines are. A line of markup can have the outline of a statement, but closes a tag. */
 function isMostlyStatements(head: Head): boolean {
   const lines = wholeLinesOf(head);
   const statements = lines.filter((line) => isStatement(line) && !/^[^"]*<\/\w+>/.test(line));

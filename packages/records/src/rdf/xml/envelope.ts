@@ -3,7 +3,7 @@ import type { Parsed } from '../../reading/parsed.ts';
 import type { Triple } from '../triple.ts';
 import { MainSubject } from './main-subject.ts';
 
-/** The `record` elements of OAI-PMH and SRU. One with no RDF in it stands for a record too, which must not vanish. */
+/** The `record` elements of OAI-PMH and SRU. An element with no RDF in it is still a record, and needs an outcome. */
 export class EnvelopeRecords {
   readonly withoutTriples: Parsed[] = [];
   #number = 0;
@@ -12,7 +12,7 @@ export class EnvelopeRecords {
   #inHeader = false;
   #inIdentifier = false;
 
-  /** A header that says so outweighs any RDF that still comes with it. */
+  /** A header that says "deleted" outweighs any RDF that still comes with it. */
   get isDeleted(): boolean {
     return this.#depth > 0 && this.#record.isDeleted;
   }
@@ -37,9 +37,9 @@ export class EnvelopeRecords {
     this.#record.hasRdf = true;
   }
 
-  /** For a triple of a named subject at the top. Gives the triple that can go on now, if any. */
-  pass(triple: Triple): Triple | undefined {
-    return this.#depth > 0 ? this.#record.mainSubject.pass(triple) : triple;
+  /** Takes a triple of a named subject at the top. It may hold that back, and may give an earlier triple in its place. */
+  holdOrRelease(triple: Triple): Triple | undefined {
+    return this.#depth > 0 ? this.#record.mainSubject.holdOrRelease(triple) : triple;
   }
 
   /** At a record's end, gives the triple that was held back, with the record's identifier. */

@@ -2,6 +2,10 @@
  * The grammar of RDF/XML, in which node elements and property elements alternate. It is written out here because
  * rdfxml-streaming-parser loses data without a word: text before a comment or CDATA, the attributes of a root
  * node, the escapes in an XML literal, and the end of a file that was cut short.
+ *
+ * `#open` is the stack of open elements, and the top of it decides what a new element is: inside a node it is a property,
+ * and inside a property it is a node. A node gives its type and its attributes as triples when it opens. A property gives
+ * its triple when it closes, since only then is its value known. Elements of OAI-PMH or SRU around the RDF are the envelope.
  */
 import type { SaxesTagNS } from 'saxes';
 import { type Growth, LONGEST_PREFIX, prefixTooLong } from '../growth.ts';
@@ -87,7 +91,7 @@ export class RdfXmlGrammar {
   closeTag(tag: SaxesTagNS): void {
     const open = this.xmlLiteral?.depth ? undefined : this.#open.pop();
     if (!open) this.xmlLiteral?.close(tag);
-    else if (open.kind === 'property') this.#state(open, this.#valueOf(open));
+    else if (open.kind === 'property') this.#addProperty(open, this.#valueOf(open));
     else if (open.kind === 'envelope') this.#push(this.envelope.close(tag));
   }
 
@@ -140,7 +144,7 @@ export class RdfXmlGrammar {
     };
     if (parseType !== 'Resource') return property;
     const subject = this.#labels.node();
-    this.#state(property, subject);
+    this.#addProperty(property, subject);
     this.#addAttributes(subject, element);
     return { kind: 'node', element, subject, members: 0 };
   }
@@ -155,7 +159,7 @@ export class RdfXmlGrammar {
       this.#reject(subject, predicate, text, 'a property holds more than one value, or both text and attributes');
     }
     if (xml) return literal(xml.text, { datatype: `${RDF}XMLLiteral` });
-    if (parseType) return nodes.reduceRight((rest, first) => this.#cell(first, rest), iri(`${RDF}nil`));
+    if (parseType) return nodes.reduceRight((rest, first) => this.#listCell(first, rest), iri(`${RDF}nil`));
     if (isByAttributes) {
       const object = this.#resource(element, resource);
       this.#addAttributes(object, element);
@@ -170,7 +174,7 @@ export class RdfXmlGrammar {
     return reference === undefined ? this.#labels.node(syntax.nodeID) : iri(resolveIri(reference, base));
   }
 
-  #cell(first: Term, rest: Term): Term {
+  #listCell(first: Term, rest: Term): Term {
     const cell = this.#labels.node();
     this.#add(cell, `${RDF}first`, first);
     this.#add(cell, `${RDF}rest`, rest);
@@ -178,7 +182,7 @@ export class RdfXmlGrammar {
   }
 
   /** An `rdf:ID` on a property names the statement itself. */
-  #state({ element, subject, predicate }: Property, object: Term): void {
+  #addProperty({ element, subject, predicate }: Property, object: Term): void {
     this.#emit(subject, predicate, object);
     if (element.syntax.ID === undefined) return;
     const statement = this.#resource(element, `#${element.syntax.ID}`);
@@ -207,7 +211,7 @@ export class RdfXmlGrammar {
     const triple = tripleOf(subject, predicate, object);
     this.#growth.addTriple(triple, this.#line());
     const judged = flaw ? { ...triple, flaw } : triple;
-    this.#push(subject === this.#topSubject ? this.envelope.pass(judged) : judged);
+    this.#push(subject === this.#topSubject ? this.envelope.holdOrRelease(judged) : judged);
   }
 
   #push(triple: Triple | undefined): void {

@@ -10,7 +10,7 @@ export class MainSubject {
   readonly #linksTo = new Set<string>();
 
   /** Takes a triple of a named subject at the top, and gives the one that need not be held back, if any. */
-  pass(triple: Triple): Triple | undefined {
+  holdOrRelease(triple: Triple): Triple | undefined {
     const earlier = this.carrier;
     const takesOver = !earlier || (triple.object === earlier.subject && !this.#linksTo.has(triple.subject));
     if (takesOver) {

@@ -12,7 +12,7 @@ import { RdfXmlGrammar } from './grammar.ts';
 const MOST_GROWTH = 20;
 const FREE_GROWTH = 1 << 20;
 
-/** The XML parser holds those of all open elements, at several hundred bytes each. */
+/** The XML parser holds the attributes of all open elements, at several hundred bytes each. */
 const MOST_ATTRIBUTES = 20_000;
 
 export function readRdfXml(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncIterable<Parsed> {
@@ -37,7 +37,7 @@ class RdfXmlParser implements TripleParser {
     const grammar = new RdfXmlGrammar(unstatedBase(baseIri), this.#growth, () => xml.line);
     this.#grammar = grammar;
     this.#maxRecordBytes = maxRecordBytes;
-    xml.on('doctype', (doctype) => this.#declare(declaredEntities(doctype, xml.ENTITIES)));
+    xml.on('doctype', (doctype) => this.#declareEntities(declaredEntities(doctype, xml.ENTITIES)));
     xml.on('attribute', (attribute) => this.#checkAttribute(attribute));
     xml.on('opentag', (tag) => {
       this.#openAttributes.push(this.#attributes);
@@ -97,13 +97,13 @@ class RdfXmlParser implements TripleParser {
     throw new BrokenEntry(`an element on line ${line}, with those around it, has more than ${most} attributes`);
   }
 
-  #declare(entities: ReadonlyMap<string, string>): void {
+  #declareEntities(entities: ReadonlyMap<string, string>): void {
     for (const [name, text] of entities) {
-      Object.defineProperty(this.#xml.ENTITIES, name, { get: () => this.#counted(text) });
+      Object.defineProperty(this.#xml.ENTITIES, name, { get: () => this.#countEntityUse(text) });
     }
   }
 
-  #counted(text: string): string {
+  #countEntityUse(text: string): string {
     this.#fromEntities += text.length;
     if (this.#fromEntities <= FREE_GROWTH + MOST_GROWTH * this.#xml.position) return text;
     throw new BrokenEntry(`the entities of its DOCTYPE make it more than ${MOST_GROWTH} times as long`);
