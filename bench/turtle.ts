@@ -16,8 +16,8 @@ const inputBytes = statSync(file).size;
 async function run(): Promise<Measured & { readonly records: number; readonly bytesKept: number }> {
   const data = newFolder();
   const measured = await measureApp('cli', ['run', file, '--data', data, '--json']);
-  const { created, ...others } = JSON.parse(measured.stdout).jobs[0].counts;
-  if (!(created > 0) || Object.values(others).some(Boolean)) throw new Error(`not all is created: ${measured.stdout}`);
+  const { read, created } = JSON.parse(measured.stdout).jobs[0].counts;
+  if (read === 0 || created !== read) throw new Error(`not all is created: ${measured.stdout}`);
   rmSync(join(data, 'exports'), { recursive: true });
   const bytesKept = bytesIn(data);
   rmSync(data, { recursive: true });
