@@ -31,6 +31,19 @@ test('a record is all that the delivery says of a subject, once', async () => {
   ]);
 });
 
+test('a record with no blank node has its lines in order and once, however its triples were divided', async () => {
+  const statements = [':s :p-2 "a" .', ':s :p "a"@en-GB, "a"@en, "a b" .', ':s :p :o, "a", "a"@en .'];
+  const expected = ['p-2> "a"', 'p> "a b"', 'p> "a"', 'p> "a"@en', 'p> "a"@en-GB', 'p> <urn:o>']
+    .map((rest) => `<urn:s> <urn:${rest} .\n`)
+    .sort();
+  const inOneEntry = await queued(P + statements.join('\n'));
+  const inThree = await queued(Object.fromEntries(statements.map((text, n) => [`${n}.ttl`, P + text])));
+  expect(recordsOf([...inOneEntry.items, ...inThree.items]).map(({ data }) => data)).toEqual([
+    expected.join(''),
+    expected.join(''),
+  ]);
+});
+
 test.each([
   ['one subject points to twice', ':s :p _:a ; :q _:a . _:a :n 1 .', ['urn:s']],
   ['two subjects point to', ':s :p _:a . :t :p _:a . _:a :n [ :m 1 ] .', ['urn:s', 'urn:t', '_:']],

@@ -6,7 +6,10 @@ const LENIENT_IRI = /<([^\x00-\x1f<>\\"]*)>[ \t]*/y;
 /** Programs in Java write a character past U+FFFF as two escapes, which Turtle does not allow. */
 const SURROGATE_PAIR = /\\\\|\\u[dD][89abAB][\da-fA-F]{2}\\u[dD][c-fC-F][\da-fA-F]{2}/g;
 
-/** The private members of the lexer of N3.js that are used here. It has no options for these things. */
+/**
+ * N3.js has no options for what is done here, so these private members of its lexer are used. Any release may change them,
+ * which is why package.json names an exact version.
+ */
 interface PrivateMembers {
   /** The text that is no token yet. */
   _input: string | null | undefined;
