@@ -47,7 +47,9 @@ export class FolderRecords {
       const reason =
         `ambiguous: it would replace values that ${file} of the same folder gives. If the files are parts of one whole, ` +
         'run the folder with --together; if the later is to count, list the files in order';
-      return rejected({ ...item, sequence: 0 }, reason);
+      // The list of items gives the rejection its number, so it must not bring one.
+      const { sequence: _, ...rejection } = rejected({ ...item, sequence: 0 }, reason);
+      return rejection;
     }
     const row = [request.source, id, basename(paths[0] ?? ''), Buffer.from(merged.data)];
     this.#database.run('INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?)', ...row);
