@@ -18,7 +18,7 @@ export type CommonKeys = z.output<z.ZodObject<typeof COMMON_KEYS>>;
 
 const EXPECTED_URL = 'expected an address that begins with http:// or https://, with no user, password, ? or # in it';
 
-/** It comes out in one spelling, with no slash at its end. */
+/** A URL, brought into one spelling with no slash at its end, since another address makes a new destination. */
 export const webAddress = z
   .string(EXPECTED_URL)
   .trim()

@@ -9,16 +9,17 @@ import { KINDS } from './kinds/index.ts';
 
 export interface Destination {
   readonly name: string;
-  /** What the job store knows it by. It differs for another address. */
+  /** What the job store knows the destination by. Another name, type or address gives another key. */
   readonly key: string;
-  /** It differs after any change of the file but for comments, layout and `paused`. */
+  /** A hash of its file, less the comments, the layout and `paused`. */
   readonly digest: string;
   readonly isPaused: boolean;
   hasSource(source: string): boolean;
-  /** Those that its file lists and that are none of these. */
+  /** The sources that its file names and that are not among the known ones. They may be typing errors. */
   sourcesNotAmong(known: readonly string[]): string[];
   /** The keys of the preferred sources, the best first. */
   readonly prefer: readonly string[];
+  /** Applies its `rules`, if it has any. */
   readonly editor: Editor | undefined;
   readonly adapter: Adapter;
 }

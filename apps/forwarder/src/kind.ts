@@ -20,13 +20,13 @@ export interface DestinationKind<File extends CommonKeys = CommonKeys> {
   readonly type: string;
   /** The whole file: a `z.strictObject` of `type`, `COMMON_KEYS` and the kind's own keys. */
   readonly schema: z.ZodType<File>;
-  /** It touches neither disk nor network. */
+  /** Must touch neither disk nor network, since it is also called just to check a file. */
   configure(file: File, folders: Folders): Adapter;
 }
 
 export interface Folders {
   readonly data: string;
-  /** Where `passwordFile` starts. */
+  /** The folder at which the path in `passwordFile` starts. */
   readonly config: string;
 }
 
@@ -38,7 +38,10 @@ export interface Adapter {
   takes(kind: RecordKind): boolean;
   /** What becomes of a deleted record there; by default it is deleted. Records that are left need no `--allow deletions`. */
   readonly deletes?: 'delete' | 'suppress' | 'leave';
-  /** Whether it is to hear of an undo also where the record was deleted before, since it may have something to put back. */
+  /**
+   * Whether it also gets the deletion of an undone record that it had deleted already. Koha then puts an adopted record
+   * back.
+   */
   readonly restoresOnUndo?: boolean;
   /** A batch ends when it has reached either number. `characters` counts the bodies. */
   readonly batch: { readonly records: number; readonly characters: number };
@@ -64,9 +67,9 @@ export type Rendered = { readonly body: string } | { readonly reason: string };
 
 export type Change = Write | Deletion;
 
-/** It has no `record`, since a batch of parsed records costs more memory and time than their texts. */
+/** A write has no `record`, since a batch of parsed records costs more memory and time than their texts. */
 export interface Write extends Omit<Outgoing, 'record'> {
-  /** `create` where the receipts know of no version there. After a crash there may be one all the same. */
+  /** `create` if the receipts know of no version at the destination. After a crash there may be one all the same. */
   readonly action: 'create' | 'update';
   readonly body: string;
 }
@@ -90,14 +93,14 @@ export type Answer =
   | { readonly status: 'unknown'; readonly reason: string };
 
 export interface Batch {
-  /** No other batch has the same. */
+  /** No other batch has the same token. */
   readonly token: string;
   readonly changes: readonly Change[];
 }
 
 /** A change whose receipt is unknown. */
 export interface Doubt extends Pick<Change, 'id' | 'kind' | 'action'> {
-  /** That of its batch. */
+  /** The token of the batch that it was sent in. */
   readonly token: string;
 }
 
@@ -112,11 +115,14 @@ export interface Connection {
   settle?(doubts: readonly Doubt[]): Promise<(Answer | undefined)[]>;
   /** For a dry run: what `send` would answer. Without it, every change counts as stored. */
   preview?(changes: readonly Change[]): Promise<Answer[]>;
-  /** For `--retry`: those of these stored records that have gone there, and are to be sent again. It may come during a `send`. */
+  /**
+   * For `--retry`: the ids that the destination has lost, of these that it once stored. It may be called during a
+   * `send`.
+   */
   lacks?(ids: readonly string[]): Promise<string[]>;
   /**
-   * Shows what was stored: Solr commits, and a set of files appears. It is called once a batch has been begun, by this send
-   * or by one that broke off, and again by each later send until the forwarder has noted that it returned.
+   * Makes the stored changes visible: Solr commits, and a set of files appears. It is called at the end of a send that
+   * has begun a batch. If that send breaks off, each later send calls it until one has seen it return.
    */
   finish?(): Promise<void>;
   /** Always called, also after a fault. */

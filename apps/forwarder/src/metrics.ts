@@ -4,7 +4,7 @@ import type { Destination } from './destination-file.ts';
 import { destinationNames, readDestination } from './destinations.ts';
 import { readProgress } from './progress.ts';
 
-/** It asks the job store, so it is right after a restart, and whichever process has sent. */
+/** The metrics come from the job store, so they are right after a restart, and whichever process has sent. */
 export function measureDestinations(monitor: Monitor, jobs: JobStore, data: string): void {
   const forEach = (name: string, help: string, read: (destination: Destination) => Promise<number>): Metric =>
     labelledGauge(`accession_destination_${name}`, help, 'destination', async () => {

@@ -15,7 +15,7 @@ export function noticesOfSends(notices: Notices): (result: SendResult) => Promis
 
     if (rejected > 0) await notices.tell(`${name} rejected ${counted(rejected, 'record')}${such('rejected')}`);
     await track('send', !needsConsent && error && `the send to ${name} failed: ${error}`);
-    // A send that has failed says nothing of the other two.
+    // A send that has failed does not show whether deletions still wait, or records are still unknown.
     if (error && !needsConsent) return;
     await track('deletions at', needsConsent && `the send to ${name} waits: ${error}`);
     if (error) return;

@@ -1,7 +1,24 @@
 import { formatCount } from '@accession/config';
 import type { SendResult } from '@accession/outgoing';
+import type { Destination } from './destination-file.ts';
 
 export const MOST_TROUBLES = 5;
+export const DELETED_AS = { delete: 'deleted', suppress: 'suppressed', leave: 'left in place' } as const;
+
+export function emptyResult({ name, adapter }: Pick<Destination, 'name'> & Partial<Destination>): SendResult {
+  const { address = '', deletes = 'delete' } = adapter ?? {};
+  const counts = { stored: 0, rejected: 0, unknown: 0, behind: 0, created: 0, updated: 0, deleted: 0, leftOut: 0 };
+  return {
+    name,
+    ...counts,
+    address,
+    deletedAs: DELETED_AS[deletes],
+    allRejected: 0,
+    troubles: [],
+    error: null,
+    needsConsent: false,
+  };
+}
 
 export function describeResult(result: SendResult): string {
   const { stored, created, updated, deleted, deletedAs, rejected, unknown, leftOut, behind } = result;
@@ -11,7 +28,7 @@ export function describeResult(result: SendResult): string {
   return parts.join(', ') || (result.error ? 'nothing was sent' : 'up to date');
 }
 
-/** Two sends to one destination, as one. */
+/** Adds up two sends to one destination. */
 export function joinResults(earlier: SendResult | undefined, later: SendResult): SendResult {
   if (!earlier) return later;
   const summed = ['stored', 'rejected', 'created', 'updated', 'deleted', 'leftOut'] as const;

@@ -4,13 +4,14 @@ import { lastSend, type SendResult, sendingLease } from '@accession/outgoing';
 import { pause } from '@accession/service';
 import type { Destination } from './destination-file.ts';
 import { readProgress } from './progress.ts';
+import { emptyResult } from './result.ts';
 import { NewestChanges } from './sending/newest-changes.ts';
 import { storedNotes } from './sending/notes.ts';
 import { Planner } from './sending/planner.ts';
-import { type Adapters, emptyResult, Sending, type SendOptions } from './sending/sending.ts';
+import { type Adapters, Sending, type SendOptions } from './sending/sending.ts';
 import type { SendSettings } from './settings.ts';
 
-export interface TurnOptions extends SendOptions {
+export interface SendToOptions extends SendOptions {
   /** How long to wait while another process sends to it. By default, until that has ended. */
   readonly patienceMs?: number;
 }
@@ -18,7 +19,7 @@ export interface TurnOptions extends SendOptions {
 const POLL_MS = 100;
 const SILENT_WAIT_MS = 3000;
 
-/** Whether it gets each job's changes without being named. */
+/** Whether the destination gets each job's changes without being named in a command. */
 export async function isFollowing({ jobs }: Adapters, destination: Destination): Promise<boolean> {
   return !destination.isPaused && (await readProgress(jobs, destination)).isStarted;
 }
@@ -33,8 +34,10 @@ export async function countUnsent(
   const progress = await readProgress(adapters.jobs, destination);
   const { scratch } = dataFolder(ACCESSION_DATA);
   const newest = await NewestChanges.read(adapters.jobs, scratch, destination, progress, signal);
-  const seats = progress.hasSeats ? storedNotes(adapters.jobs.receipts, destination.key, undefined) : undefined;
-  return new Planner(adapters, destination, newest, seats, signal).countUnsent().finally(() => newest.close());
+  const preferNotes = progress.hasUsedPrefer
+    ? storedNotes(adapters.jobs.receipts, destination.key, undefined)
+    : undefined;
+  return new Planner(adapters, destination, newest, preferNotes, signal).countUnsent().finally(() => newest.close());
 }
 
 /** Brings a destination up to date, under its lease. Unless this is a trial, it follows every job from now on. */
@@ -42,10 +45,10 @@ export async function sendTo(
   adapters: Adapters,
   settings: SendSettings,
   destination: Destination,
-  options: TurnOptions,
+  options: SendToOptions,
 ): Promise<SendResult> {
   const { ACCESSION_DATA: data, OUTBOX_DIR: outbox, LEASE_SECONDS } = settings;
-  const lease = options.dryRun ? undefined : await takeTurn(adapters, LEASE_SECONDS, destination, options);
+  const lease = options.dryRun ? undefined : await waitForLease(adapters, LEASE_SECONDS, destination, options);
   if (!lease && !options.dryRun) {
     const behind = await countUnsent(adapters, settings, destination, options.signal);
     return { ...emptyResult(destination), behind, error: 'another process is sending to it' };
@@ -73,11 +76,11 @@ async function noteSend(
   await last.set({ storedAt, error, needsConsent });
 }
 
-async function takeTurn(
+async function waitForLease(
   { jobs, log }: Adapters,
   seconds: number,
   { name, key }: Destination,
-  { signal, patienceMs = Number.POSITIVE_INFINITY, isAutomatic }: TurnOptions,
+  { signal, patienceMs = Number.POSITIVE_INFINITY, isAutomatic }: SendToOptions,
 ): Promise<Lease | undefined> {
   for (let waited = 0; waited <= patienceMs; waited += POLL_MS) {
     signal.throwIfAborted();

@@ -1,4 +1,4 @@
-export * from './destination-desk.ts';
+export * from './dashboard-exchange.ts';
 export * from './outgoing-id.ts';
 export * from './outgoing-record.ts';
 export * from './shown-receipts.ts';

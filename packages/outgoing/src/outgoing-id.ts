@@ -5,7 +5,7 @@ export interface SourcedKey extends RecordKey {
   readonly source: string;
 }
 
-/** No escaped id begins so. */
+/** Keeps RDF ids apart from MARC ids. No escaped id begins like this. */
 const RDF_MARK = '~rdf.';
 
 /** Like `gpo.001148119`. It is safe in a URL, and no two records have the same. */

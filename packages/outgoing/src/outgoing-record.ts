@@ -33,7 +33,7 @@ export async function outgoingRecord(
   return { ...record, fields: [...own, ...others.toSpliced(later < 0 ? others.length : later, 0, ...numbers)] };
 }
 
-/** Of the bibliographic record that a holdings record names by its 001. */
+/** The outgoing id of the bibliographic record that a holdings record names in its 004. */
 async function outgoingIdOfTitle(
   catalogue: Pick<Catalogue, 'find'>,
   source: string,

@@ -1,7 +1,7 @@
 import { type JobStore, listFollowers, NO_RECEIPTS, type Receipt, type ReceiptCounts } from '@accession/jobs';
 import { outgoingId, type SourcedKey } from './outgoing-id.ts';
 
-/** A destination follows the feed under this and its key. */
+/** A destination's name as a follower of the feed is this prefix and its key. */
 export const DESTINATION_PREFIX = 'destination ';
 const LEFT_OUT = '-left-out';
 
@@ -25,8 +25,8 @@ export function leftOutKey(key: string): string {
 }
 
 /** The name of the note that says under which ids a record's title has been sent, and which record is `preferred` to it. */
-export function seatNote(id: string): string {
-  return `seat of ${id}`;
+export function preferNote(id: string): string {
+  return `prefer for ${id}`;
 }
 
 /** The record's receipts at all destinations, oldest first. */
@@ -34,17 +34,17 @@ export async function receiptsOfRecord(jobs: JobStore, key: SourcedKey): Promise
   const [id, places] = [outgoingId(key), await placesOf(jobs)];
   const [ids, leftOutAt] = [new Set([id]), new Set<string>()];
   for (const destination of places.keys()) {
-    const note = await jobs.receipts.note<{ seats: string[]; preferred?: string }>(destination, seatNote(id));
-    for (const seat of note?.seats ?? []) ids.add(seat);
+    const note = await jobs.receipts.note<{ titleIds: string[]; preferred?: string }>(destination, preferNote(id));
+    for (const titleId of note?.titleIds ?? []) ids.add(titleId);
     if (note?.preferred) leftOutAt.add(leftOutKey(destination));
   }
   const found = (await Promise.all([...ids].map((one) => jobs.receipts.ofRecord(one))))
     .flat()
     .flatMap((one) => [one, ...(one.receipt.previous ? [{ ...one, receipt: one.receipt.previous }] : [])])
     .filter(({ receipt }) => (receipt.sentFor ?? receipt.id) === id);
-  // While a record is left out, that is the last word on it, also where its own copy was deleted afterwards.
-  const lateness = ({ destination }: { destination: string }): number => Number(leftOutAt.has(destination));
-  found.sort((a, b) => lateness(a) - lateness(b) || a.receipt.at.localeCompare(b.receipt.at));
+  // While a record is left out, that receipt comes last, even if the record's own copy was deleted after it.
+  const rank = ({ destination }: { destination: string }): number => Number(leftOutAt.has(destination));
+  found.sort((a, b) => rank(a) - rank(b) || a.receipt.at.localeCompare(b.receipt.at));
   return found.map(({ destination, receipt: { job, action, status, at, remoteId = null, reason = null } }) => ({
     ...placeOf(places, destination),
     job,

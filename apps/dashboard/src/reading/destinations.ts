@@ -1,8 +1,8 @@
 import type { JobStore, Receipt } from '@accession/jobs';
 import {
-  DESK_LEASE,
   type DestinationReport,
   destinationReports,
+  FORWARDER_LEASE,
   type LastSend,
   lastSend,
   type ReportedDestination,
@@ -50,7 +50,7 @@ const PAGE = 50;
 export async function listDestinations(jobs: JobStore): Promise<DestinationList> {
   const reports = (await destinationReports(jobs).get()) ?? [];
   return {
-    hasForwarder: await jobs.leases.isHeld(DESK_LEASE),
+    hasForwarder: await jobs.leases.isHeld(FORWARDER_LEASE),
     destinations: await Promise.all(reports.map((report) => ('key' in report ? stateOf(jobs, report) : report))),
   };
 }
@@ -71,7 +71,7 @@ export async function viewOfDestination(
   return {
     errand: await errandAt(jobs, destination),
     ...(await stateOf(jobs, destination)),
-    hasForwarder: await jobs.leases.isHeld(DESK_LEASE),
+    hasForwarder: await jobs.leases.isHeld(FORWARDER_LEASE),
     head: await jobs.feed.head(),
     rejections: rejections.slice(0, PAGE),
     after,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { JobStore } from '@accession/jobs';
-import { DESK_LEASE, type ReportedDestination, type SendRequest, sendRequest } from '@accession/outgoing';
+import { FORWARDER_LEASE, type ReportedDestination, type SendRequest, sendRequest } from '@accession/outgoing';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { errandAt, findDestination, listDestinations, viewOfDestination } from '../reading/destinations.ts';
@@ -60,6 +60,6 @@ async function ask(
 ): Promise<void> {
   if (isPaused) throw new Refusal(409, 'the destination is paused in its file');
   // A request that waited for days would be a surprise when it was carried out.
-  if (!(await jobs.leases.isHeld(DESK_LEASE))) throw new Refusal(409, 'the forwarder is not running');
+  if (!(await jobs.leases.isHeld(FORWARDER_LEASE))) throw new Refusal(409, 'the forwarder is not running');
   await sendRequest(jobs, key).set({ ...request, digest });
 }

@@ -2,27 +2,27 @@ import { setImmediate } from 'node:timers/promises';
 import type { Adapter } from '../kind.ts';
 import type { Step } from './planner.ts';
 
-/** Steps that send nothing ride along with those that do, up to this many. */
-const MOST_RIDERS = 1000;
-/** The requests of the batch in flight get on only when the event loop turns. */
-const STEPS_IN_A_TURN = 4;
+/** A batch also holds the steps that only need a receipt, up to this many. */
+const MOST_UNSENT_STEPS = 1000;
+/** Making a batch must yield to the event loop, or the requests of the batch in flight would stall. */
+const STEPS_BETWEEN_YIELDS = 4;
 
 /**
- * Groups the steps into batches, of which the first `limit` changes are sent. `onBeyond` is called for each of the rest.
- * The next batch is being made while the caller waits for the destination.
+ * Groups the steps into batches, until `limit` changes are in them. `onOverLimit` is called for each further step. The
+ * next batch is being made while the caller waits for the destination.
  */
 export async function* batchesOf(
   steps: AsyncIterable<Step>,
   size: Adapter['batch'],
   limit: number,
-  onBeyond: (step: Step) => void,
+  onOverLimit: (step: Step) => void,
 ): AsyncIterable<Step[]> {
-  const batches = group(steps, size, limit, onBeyond);
+  const batches = group(steps, size, limit, onOverLimit);
   let next = batches.next();
   try {
     for (let made = await next; !made.done; made = await next) {
       next = batches.next();
-      // It is awaited only after the caller's turn.
+      // A failure is thrown after the caller's turn. Until then Node must not take it for an unhandled one.
       next.catch(() => {});
       yield made.value;
     }
@@ -35,22 +35,22 @@ async function* group(
   steps: AsyncIterable<Step>,
   size: Adapter['batch'],
   limit: number,
-  onBeyond: (step: Step) => void,
+  onOverLimit: (step: Step) => void,
 ): AsyncGenerator<Step[], void> {
   let batch: Step[] = [];
   let [taken, records, characters] = [0, 0, 0];
   for await (const step of steps) {
     if (taken >= limit) {
-      onBeyond(step);
+      onOverLimit(step);
       continue;
     }
-    if (batch.push(step) % STEPS_IN_A_TURN === 0) await setImmediate();
+    if (batch.push(step) % STEPS_BETWEEN_YIELDS === 0) await setImmediate();
     if (step.does !== 'confirm') taken += 1;
     if (step.does === 'send') {
       records += 1;
       characters += step.change.action === 'delete' ? 0 : step.change.body.length;
     }
-    if (records < size.records && characters < size.characters && batch.length - records < MOST_RIDERS) continue;
+    if (records < size.records && characters < size.characters && batch.length - records < MOST_UNSENT_STEPS) continue;
     yield batch;
     [batch, records, characters] = [[], 0, 0];
   }

@@ -8,14 +8,17 @@ import type { Progress } from '../progress.ts';
 const SCHEMA = `CREATE TABLE newest (id TEXT UNIQUE, position INTEGER PRIMARY KEY, gone INTEGER);
   CREATE TABLE included (id TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN`;
 const PAGE = 100;
-/** Over a longer stretch of changes that are not wanted, the feed is not read through. */
+/** Where more unwanted changes than this lie between two wanted ones, the feed is read in two ranges. */
 const LONGEST_GAP = 1000;
 
-/** For each record, the last change that a finished job has made to it after the destination's position. They are in a scratch file. */
+/**
+ * For each record, the last change that a finished job has made to it after the destination's position. The positions
+ * are kept in a scratch file, since a first send has one for every record of the catalogue.
+ */
 export class NewestChanges {
   readonly #database: Database;
   readonly #jobs: JobStore;
-  #reach = 0;
+  #endPosition = 0;
 
   static async read(
     jobs: JobStore,
@@ -39,9 +42,11 @@ export class NewestChanges {
     this.#jobs = jobs;
   }
 
-  /** The position that is reached once all are dealt with: the head, or just before an unfinished job's first change. */
-  get reach(): number {
-    return this.#reach;
+  /**
+   * The position that a complete send reaches: the feed's head, or just before the first change of an unfinished job.
+   */
+  get endPosition(): number {
+    return this.#endPosition;
   }
 
   get isEmpty(): boolean {
@@ -51,7 +56,7 @@ export class NewestChanges {
   /** In order of position. A record is gone if it was deleted, or its source is no longer listed. */
   async *pages({ onlyGone = false, withTexts = true }): AsyncIterable<FeedChange[]> {
     const gone = Number(onlyGone);
-    for (let run = this.#runAfter(0, gone); run; run = this.#runAfter(run.until, gone)) {
+    for (let run = this.#nextRange(0, gone); run; run = this.#nextRange(run.until, gone)) {
       const page: FeedChange[] = [];
       for await (const change of this.#jobs.feed.read({ ...run, withTexts })) {
         if (page.push(change) < PAGE && change.position < run.until) continue;
@@ -63,7 +68,7 @@ export class NewestChanges {
     }
   }
 
-  /** Adds a record whose own change may be long past. It counts as gone if it has something to delete. */
+  /** For `prefer`: adds a record whose own change may be long past. It counts as gone if it has something to delete. */
   include(id: string, position: number, isGone: boolean): void {
     const isKnown = this.#database.run('UPDATE newest SET gone = ? WHERE id = ?', Number(isGone), id) > 0;
     if (!isKnown) this.#database.run('INSERT INTO newest VALUES (?, ?, ?)', id, position, Number(isGone));
@@ -78,7 +83,7 @@ export class NewestChanges {
     this.#database.close();
   }
 
-  #runAfter(after: number, gone: number): { after: number; until: number } | undefined {
+  #nextRange(after: number, gone: number): { after: number; until: number } | undefined {
     const next = 'SELECT position FROM newest WHERE position > ? AND gone >= ? ORDER BY position LIMIT 1';
     const last = 'SELECT max(position) FROM newest WHERE position BETWEEN ? AND ? AND gone >= ?';
     const [first] = this.#database.get<[number]>(next, after, gone) ?? [];
@@ -91,10 +96,10 @@ export class NewestChanges {
   }
 
   async #fill({ hasSource }: Destination, { position: after, sources }: Progress, signal: AbortSignal): Promise<void> {
-    // In this order, since a job may begin meanwhile.
+    // The head is read first. Otherwise a job that began between the two reads would pass for finished.
     const head = await this.#jobs.feed.head();
     const unfinished = new Set((await this.#jobs.list({ unfinished: true })).map(({ id }) => id));
-    this.#reach = head;
+    this.#endPosition = head;
     const rows: SqlValue[][] = [];
     const insert = (): void => this.#database.insertAll('INSERT OR REPLACE INTO newest', rows.splice(0));
     for await (const change of this.#jobs.feed.read({ after, until: head })) {
@@ -102,7 +107,7 @@ export class NewestChanges {
       const isListed = hasSource(change.source);
       if (!change.inCatalogue || !(isListed || sources.includes(change.source))) continue;
       const isGone = change.status === 'deleted' || !isListed;
-      if (unfinished.has(change.job)) this.#reach = Math.min(this.#reach, change.position - 1);
+      if (unfinished.has(change.job)) this.#endPosition = Math.min(this.#endPosition, change.position - 1);
       else if (rows.push([outgoingId(change), change.position, Number(isGone)]) === PAGE) insert();
     }
     insert();

@@ -3,7 +3,7 @@ import type { Lease, Receipts } from '@accession/jobs';
 import type { Notes } from '../kind.ts';
 
 export interface BulkNotes extends Notes {
-  /** Those that are set, by name. */
+  /** The notes with these names, as far as they exist. */
   getAll<Value>(names: readonly string[]): Promise<Map<string, Value>>;
 }
 
@@ -22,7 +22,7 @@ export function storedNotes(receipts: Receipts, key: string, lease: Lease | unde
 }
 
 /** For a dry run: it reads the stored notes, and keeps its own in a scratch file. */
-export async function openDraftNotes(
+export async function openDryRunNotes(
   receipts: Receipts,
   key: string,
   scratch: string,
@@ -64,7 +64,7 @@ async function storedAmong<Value>(
   return found;
 }
 
-/** A name may hold what a destination has said. */
+/** A name may hold text from a destination, with characters that the job store cannot keep. */
 function wellFormed(name: string): string {
   return name.replaceAll('\0', '').toWellFormed();
 }

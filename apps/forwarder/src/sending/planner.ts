@@ -1,3 +1,8 @@
+/*
+ * Turns the newest changes into steps. For each record it makes the text that the destination is to have, and compares
+ * the hash of that text with the one in the record's last receipt. Only a difference is sent. It writes nothing, so a
+ * send can run `deletions` twice: once to count them, and once to carry them out.
+ */
 import { hash } from 'node:crypto';
 import type { Catalogue } from '@accession/catalogue';
 import { type FeedChange, type JobStore, type Receipt, undoneBy } from '@accession/jobs';
@@ -26,18 +31,18 @@ export interface Stores {
 }
 
 /** Whether the destination would get a record if it preferred no source, and the record before any rule. */
-export interface Offer {
-  readonly isOffered: boolean;
+export interface Candidate {
+  readonly isCandidate: boolean;
   readonly record: MarcRecord | undefined;
 }
 
-interface Placed {
+interface ChangeWithReceipts {
   readonly change: FeedChange;
   /** The id to send it under, and the latest receipt for that id. A record that `prefer` leaves out has none. */
-  readonly seat: string | undefined;
+  readonly titleId: string | undefined;
   readonly last: Receipt | undefined;
-  /** The receipts of what is to be deleted if the record has gone, or has lost its seat. */
-  readonly vacated: readonly Receipt[];
+  /** The receipts of what is to be deleted if the record has gone, or if its title has moved to another id. */
+  readonly toDelete: readonly Receipt[];
 }
 
 interface Version {
@@ -58,39 +63,44 @@ const TYPES: Readonly<Record<Kind, string>> = {
   community: 'q',
 };
 
-/** Compares what the destination is to have of each changed record with what its receipt says that it has. */
+/** One planner serves one send, or one count of what is unsent. */
 export class Planner {
   /** How many records `writes` has met that the destination does not get. */
   leftOut = 0;
   readonly #stores: Stores;
   readonly #destination: Destination;
   readonly #newest: NewestChanges;
-  readonly #seats: BulkNotes | undefined;
+  readonly #preferNotes: BulkNotes | undefined;
   readonly #signal: AbortSignal;
-  readonly #undos = new Map<string, boolean>();
+  readonly #isUndoByJob = new Map<string, boolean>();
 
-  /** `seats` are the notes of a destination that has or has had `prefer`. */
+  /** `preferNotes` are given for a destination that has `prefer`, or has had it. */
   constructor(
     stores: Stores,
     destination: Destination,
     newest: NewestChanges,
-    seats: BulkNotes | undefined,
+    preferNotes: BulkNotes | undefined,
     signal: AbortSignal,
   ) {
-    this.#seats = seats;
+    this.#preferNotes = preferNotes;
     this.#stores = stores;
     this.#destination = destination;
     this.#newest = newest;
     this.#signal = signal;
   }
 
-  /** Of the records that it holds and is not to have: those deleted, of a source no longer listed, or skipped by a rule. */
+  /**
+   * The steps for records that the destination holds and must lose: deleted, of a source no longer listed, or skipped
+   * by a rule.
+   */
   async *deletions(retry: boolean): AsyncIterable<Step> {
-    for await (const page of this.#withReceipts({ onlyGone: !!this.#seats || !this.#destination.editor?.canSkip })) {
-      for (const { change, vacated } of page) {
-        for (const last of vacated) {
-          if (last.action === 'delete' && last.position === change.position && !isOpen(last, retry)) continue;
-          if (!this.#seats && !this.#isGone(change) && (await this.#versionOf(change)) !== 'left out') continue;
+    for await (const page of this.#withReceipts({
+      onlyGone: !!this.#preferNotes || !this.#destination.editor?.canSkip,
+    })) {
+      for (const { change, toDelete } of page) {
+        for (const last of toDelete) {
+          if (last.action === 'delete' && last.position === change.position && !needsAnotherTry(last, retry)) continue;
+          if (!this.#preferNotes && !this.#isGone(change) && (await this.#versionOf(change)) !== 'left out') continue;
           const { id, sentFor, kind } = last;
           const draft = { id, sentFor, kind, position: change.position, job: change.job, action: 'delete' } as const;
           if (!last.isHeld && !(await this.#mayRestore(change, last))) yield { does: 'confirm', draft, last };
@@ -100,31 +110,31 @@ export class Planner {
     }
   }
 
-  /** In order of position. */
+  /** The steps for new and changed records, in the feed's order. */
   async *writes(retry: boolean, connection: Connection | undefined): AsyncIterable<Step> {
     for await (const page of this.#withReceipts({})) {
       const stored = page.flatMap(({ last }) => (last?.status === 'stored' && last.isHeld ? last.id : []));
       const lost = new Set(retry ? await connection?.lacks?.(stored) : []);
-      for (const { change, seat, last } of page) {
+      for (const { change, titleId, last } of page) {
         if (this.#isGone(change)) continue;
-        const version = seat === undefined ? 'left out' : await this.#versionOf(change);
+        const version = titleId === undefined ? 'left out' : await this.#versionOf(change);
         if (version === 'left out') this.leftOut += 1;
-        if (seat === undefined || typeof version === 'string') continue;
-        const step = await this.#writeOf(change, seat, version, last);
-        if (!last || last.digest !== step.draft.digest || isOpen(last, retry) || lost.has(last.id)) yield step;
+        if (titleId === undefined || typeof version === 'string') continue;
+        const step = await this.#writeOf(change, titleId, version, last);
+        if (!last || last.digest !== step.draft.digest || needsAnotherTry(last, retry) || lost.has(last.id)) yield step;
         else if (last.position === change.position) continue;
         else yield last.status === 'stored' ? { does: 'confirm', draft: step.draft, last } : step;
       }
     }
   }
 
-  /** The changes that have no settled receipt. It reads no text, so it counts also what a rule would skip. */
+  /** Counts the changes that have had no answer. It reads no text, so it also counts what a rule would skip. */
   async countUnsent(): Promise<number> {
     let count = 0;
     for await (const page of this.#withReceipts({ withTexts: false })) {
-      for (const { change, seat, last, vacated } of page) {
+      for (const { change, titleId, last, toDelete } of page) {
         const isTaken = change.format === 'marc' && this.#destination.adapter.takes(kindInId(change.id));
-        if (seat === undefined) count += vacated.filter(({ isHeld }) => isHeld).length;
+        if (titleId === undefined) count += toDelete.filter(({ isHeld }) => isHeld).length;
         else if (this.#isGone(change)) count += Number(last?.isHeld ?? false);
         else if (isTaken && (last?.position !== change.position || last.status === 'unknown')) count += 1;
       }
@@ -133,37 +143,40 @@ export class Planner {
   }
 
   /** Gives `undefined` for a change that has no bearing on any title. */
-  async offerOf(change: FeedChange): Promise<Offer | undefined> {
+  async candidateOf(change: FeedChange): Promise<Candidate | undefined> {
     if (change.format !== 'marc') return undefined;
     const version = this.#isGone(change) ? 'left out' : await this.#versionOf(change);
     if (version === 'deleted since') return undefined;
-    if (version !== 'left out') return { isOffered: true, record: version.held };
+    if (version !== 'left out') return { isCandidate: true, record: version.held };
     const text = change.before ?? change.after;
-    return { isOffered: false, record: text ? marcIn(change, text) : undefined };
+    return { isCandidate: false, record: text ? marcIn(change, text) : undefined };
   }
 
   #isGone({ status, source }: FeedChange): boolean {
     return status === 'deleted' || !this.#destination.hasSource(source);
   }
 
-  async *#withReceipts(choice: Parameters<NewestChanges['pages']>[0]): AsyncIterable<Placed[]> {
+  async *#withReceipts(choice: Parameters<NewestChanges['pages']>[0]): AsyncIterable<ChangeWithReceipts[]> {
     for await (const page of this.#newest.pages(choice)) {
       this.#signal.throwIfAborted();
-      const entries = this.#seats && (await readEntries(this.#seats, page.map(outgoingId)));
+      const entries = this.#preferNotes && (await readEntries(this.#preferNotes, page.map(outgoingId)));
       const places = page.map((change) => {
         const id = outgoingId(change);
         const entry = entries?.get(id);
-        // Its own id may be another record's seat, so nothing is deleted for a change that has not been seated.
-        if (entry?.seatedAt !== change.position) return { change, seat: id, vacates: entries ? [] : [id] };
-        return { change, seat: entry.preferred ? undefined : entry.seat, vacates: entry.vacates ?? [] };
+        // Under `prefer`, the record's own id may belong to another record by now. So nothing is deleted until its
+        // entry is decided.
+        if (entry?.decidedAt !== change.position) return { change, titleId: id, idsToDelete: entries ? [] : [id] };
+        return { change, titleId: entry.preferred ? undefined : entry.titleId, idsToDelete: entry.idsToDelete ?? [] };
       });
-      const ids = new Set(places.flatMap(({ seat, vacates }) => (seat ? [seat, ...vacates] : vacates)));
+      const ids = new Set(
+        places.flatMap(({ titleId, idsToDelete }) => (titleId ? [titleId, ...idsToDelete] : idsToDelete)),
+      );
       const receipts = await this.#stores.jobs.receipts.latest(this.#destination.key, [...ids]);
-      yield places.map(({ change, seat, vacates }) => ({
+      yield places.map(({ change, titleId, idsToDelete }) => ({
         change,
-        seat,
-        last: receipts.get(seat ?? ''),
-        vacated: vacates.flatMap((id) => receipts.get(id) ?? []),
+        titleId,
+        last: receipts.get(titleId ?? ''),
+        toDelete: idsToDelete.flatMap((id) => receipts.get(id) ?? []),
       }));
     }
   }
@@ -171,7 +184,7 @@ export class Planner {
   async #versionOf(change: FeedChange): Promise<Version | 'left out' | 'deleted since'> {
     const { adapter, editor } = this.#destination;
     if (change.format !== 'marc') return 'left out';
-    // Only a version that has been replaced meanwhile is pruned, but for those that format 1 pruned.
+    // A change lacks its text if it was replaced and pruned meanwhile, or if format 1 pruned even the current version.
     const text = change.after ?? (await this.#stores.catalogue.get(change.source, [change]))[0];
     if (!text) return 'deleted since';
     const record = marcIn(change, text);
@@ -218,15 +231,18 @@ export class Planner {
     return { id, source: change.source, kind, record, action: 'delete', isUndo };
   }
 
-  /** The 004 of a holdings record names its title's seat. */
+  /**
+   * The record as it is sent. Under `prefer`, the 004 of a holdings record must name the id that its title has there.
+   */
   async #outgoing(change: FeedChange, held: MarcRecord, id: string): Promise<MarcRecord> {
     const record = await outgoingRecord(this.#stores.catalogue, change, held, id);
     const title = kindOf(record) === 'holdings' ? controlValue(record, '004') : undefined;
-    const seat = title && this.#seats && (await readEntries(this.#seats, [title])).get(title)?.seats[0];
-    if (!seat) return record;
+    const titleId =
+      title && this.#preferNotes && (await readEntries(this.#preferNotes, [title])).get(title)?.titleIds[0];
+    if (!titleId) return record;
     return {
       ...record,
-      fields: record.fields.map((field) => (field.tag === '004' ? { tag: '004', value: seat } : field)),
+      fields: record.fields.map((field) => (field.tag === '004' ? { tag: '004', value: titleId } : field)),
     };
   }
 
@@ -236,14 +252,14 @@ export class Planner {
   }
 
   async #isUndo(job: string): Promise<boolean> {
-    const isUndo = this.#undos.get(job) ?? undoneBy(await this.#stores.jobs.get(job)) !== null;
-    this.#undos.set(job, isUndo);
+    const isUndo = this.#isUndoByJob.get(job) ?? undoneBy(await this.#stores.jobs.get(job)) !== null;
+    this.#isUndoByJob.set(job, isUndo);
     return isUndo;
   }
 }
 
 /** Whether the receipt asks for another try although nothing has changed. */
-function isOpen({ status }: Receipt, retry: boolean): boolean {
+function needsAnotherTry({ status }: Receipt, retry: boolean): boolean {
   return status === 'unknown' || (retry && status === 'rejected');
 }
 

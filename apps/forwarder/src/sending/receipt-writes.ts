@@ -10,10 +10,10 @@ export interface Attempt {
 
 const LONGEST_REASON = 1000;
 
-/** What stands for a change from just before it is sent until there is an answer. */
+/** The receipt that a change has from just before it is sent until there is an answer. */
 export function receiptInDoubt({ draft, last }: Attempt, token: string, reason: string): Receipt {
   const at = new Date().toISOString();
-  return { ...draft, status: 'unknown', reason, at, isHeld: true, token, previous: lastSettled(last) };
+  return { ...draft, status: 'unknown', reason, at, isHeld: true, token, previous: lastAnswered(last) };
 }
 
 export function receiptFor(attempt: Attempt, answer: Answer, token: string): Receipt {
@@ -38,12 +38,12 @@ export function receiptFor(attempt: Attempt, answer: Answer, token: string): Rec
 /** Each new receipt becomes its record's latest. The one that it replaces is kept if that was for another change. */
 export function writesFor(pairs: readonly (readonly [last: Receipt | undefined, next: Receipt])[]): ReceiptWrites {
   const earlier = pairs.flatMap(([last, next]) => {
-    const replaced = lastSettled(last);
+    const replaced = lastAnswered(last);
     return replaced && next.status !== 'unknown' && replaced.position !== next.position ? [replaced] : [];
   });
   return { latest: pairs.map(([, next]) => next), earlier };
 }
 
-function lastSettled(last: Receipt | undefined): Receipt | undefined {
+function lastAnswered(last: Receipt | undefined): Receipt | undefined {
   return last?.status === 'unknown' ? last.previous : last;
 }

@@ -8,22 +8,22 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { counted, formatCount } from '@accession/config';
 import { dataFolder } from '@accession/disk';
-import type { Lease, Receipt, ReceiptWrites } from '@accession/jobs';
+import type { Lease, Receipt } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { SendResult } from '@accession/outgoing';
 import { isBug, type Keep, messageOf, pause, withAdapters } from '@accession/service';
 import type { Destination } from '../destination-file.ts';
 import type { Answer, Connection } from '../kind.ts';
-import { seatTitles } from '../preferring/seating.ts';
-import { type Progress, saveProgress } from '../progress.ts';
-import { MOST_TROUBLES } from '../result.ts';
+import { choosePreferred } from '../preferring/choose-preferred.ts';
+import type { Progress } from '../progress.ts';
 import { batchesOf } from './batches.ts';
+import { countDeletions, type DeletionConsent, objectionToDeletions } from './deletion-guard.ts';
 import { NewestChanges } from './newest-changes.ts';
-import { type BulkNotes, openDraftNotes, storedNotes } from './notes.ts';
+import { type BulkNotes, openDryRunNotes, storedNotes } from './notes.ts';
 import { Planner, type Step, type Stores } from './planner.ts';
 import { type Attempt, receiptFor, receiptInDoubt, writesFor } from './receipt-writes.ts';
+import { SendState } from './send-state.ts';
 
 export interface Adapters extends Stores {
   readonly log: Logger;
@@ -31,48 +31,27 @@ export interface Adapters extends Stores {
   readonly onSent?: ((result: SendResult) => void | Promise<void>) | undefined;
 }
 
-export interface SendOptions {
+export interface SendOptions extends DeletionConsent {
   readonly signal: AbortSignal;
   readonly dryRun?: boolean | undefined;
   readonly retry?: boolean | undefined;
   readonly limit?: number | undefined;
-  readonly allowDeletions?: boolean | undefined;
-  /** So many deletions have been seen in a preview, and are allowed. */
-  readonly mostDeletions?: number | undefined;
-  /** No person asked for this send, so a destination that has nothing to get is left in peace. */
+  /** No person asked for this send, so the destination is not contacted if there is nothing to send. */
   readonly isAutomatic?: boolean;
   readonly onProgress?: (sent: number) => void;
 }
 
-/** A dry run has no lease, and writes nothing. */
-export interface Turn {
+/** What a send starts from. A dry run has no lease, and writes nothing. */
+interface Start {
   readonly lease: Lease | undefined;
   readonly progress: Progress;
   readonly data: string;
   readonly outbox: string | undefined;
 }
 
-const MOST_THAT_MAY_GO = 1 / 5;
 /** After a signal, the batch in flight has this long to get its answer. */
 const GRACE_MS = 5000;
-const SAVE_EVERY_MS = 1000;
 const NO_ANSWER = 'it was sent, and no answer has come';
-const DELETED_AS = { delete: 'deleted', suppress: 'suppressed', leave: 'left in place' } as const;
-
-export function emptyResult({ name, adapter }: Pick<Destination, 'name'> & Partial<Destination>): SendResult {
-  const { address = '', deletes = 'delete' } = adapter ?? {};
-  const counts = { stored: 0, rejected: 0, unknown: 0, behind: 0, created: 0, updated: 0, deleted: 0, leftOut: 0 };
-  return {
-    name,
-    ...counts,
-    address,
-    deletedAs: DELETED_AS[deletes],
-    allRejected: 0,
-    troubles: [],
-    error: null,
-    needsConsent: false,
-  };
-}
 
 export class Sending {
   readonly #adapters: Adapters;
@@ -81,16 +60,12 @@ export class Sending {
   readonly #scratch: string;
   readonly #outbox: string | undefined;
   readonly #options: SendOptions;
-  readonly #result: { -readonly [Key in keyof SendResult]: SendResult[Key] };
-  #progress: Progress;
-  #savedAt = 0;
-  /** The position may not go beyond this one. */
-  #ceiling = Number.POSITIVE_INFINITY;
+  readonly #state: SendState;
 
   constructor(
     adapters: Adapters,
     destination: Destination,
-    { lease, progress, data, outbox }: Turn,
+    { lease, progress, data, outbox }: Start,
     options: SendOptions,
   ) {
     this.#adapters = adapters;
@@ -99,91 +74,54 @@ export class Sending {
     this.#scratch = dataFolder(data).scratch;
     this.#outbox = outbox;
     this.#options = options;
-    this.#progress = options.retry ? { ...progress, position: 0 } : progress;
-    this.#result = emptyResult(destination);
+    const start = options.retry ? { ...progress, position: 0 } : progress;
+    this.#state = new SendState(adapters.jobs, destination, lease, start);
   }
 
   /** What goes wrong at the destination is part of the result. It throws only when it is stopped, or a store is away. */
   run(): Promise<SendResult> {
-    const [{ receipts }, { key }] = [this.#adapters.jobs, this.#destination];
+    const { receipts } = this.#adapters.jobs;
+    const { key } = this.#destination;
     return withAdapters(async (keep) =>
       this.#runWith(
         this.#lease
           ? storedNotes(receipts, key, this.#lease)
-          : await keep(openDraftNotes(receipts, key, this.#scratch)),
+          : await keep(openDryRunNotes(receipts, key, this.#scratch)),
       ),
     );
   }
 
   async #runWith(notes: BulkNotes): Promise<SendResult> {
-    const { jobs } = this.#adapters;
-    const { key } = this.#destination;
-    const { signal } = this.#options;
-    await this.#save({});
-    const newest = await NewestChanges.read(jobs, this.#scratch, this.#destination, this.#progress, signal);
-    const seats = this.#progress.hasSeats ? notes : undefined;
-    const planner = new Planner(this.#adapters, this.#destination, newest, seats, signal);
-    this.#ceiling = newest.reach;
+    const { jobs, log } = this.#adapters;
+    const { signal, isAutomatic, dryRun } = this.#options;
+    const destination = this.#destination;
+    const state = this.#state;
+    await state.saveProgress({});
+    const newest = await NewestChanges.read(jobs, this.#scratch, destination, state.progress, signal);
+    const preferNotes = state.progress.hasUsedPrefer ? notes : undefined;
+    const planner = new Planner(this.#adapters, destination, newest, preferNotes, signal);
+    state.limitPosition(newest.endPosition);
     try {
-      const isIdle = this.#options.isAutomatic && newest.isEmpty && !this.#progress.needsFinish;
-      if (isIdle) await this.#save({ position: newest.reach });
+      const isIdle = isAutomatic && newest.isEmpty && !state.progress.needsFinish;
+      if (isIdle) await state.saveEnd();
       else {
         await withAdapters(async (keep) => {
           const connection = await this.#connect(notes, keep);
-          if (!this.#options.dryRun) await this.#settleDoubts(connection);
-          if (seats) await this.#seatTitles(planner, newest, seats);
+          if (!dryRun) await this.#settleDoubts(connection);
+          if (preferNotes) await this.#choosePreferred(planner, newest, preferNotes);
           await this.#bringUpToDate(planner, connection);
         });
       }
     } catch (error) {
       signal.throwIfAborted();
-      if (isBug(error)) this.#adapters.log.error({ err: error }, `sending to ${this.#destination.name} failed`);
-      Object.assign(this.#result, { error: messageOf(error), behind: await planner.countUnsent() });
+      if (isBug(error)) log.error({ err: error }, `sending to ${destination.name} failed`);
+      Object.assign(state.result, { error: messageOf(error), behind: await planner.countUnsent() });
     } finally {
       newest.close();
     }
-    const unknown = this.#lease ? await jobs.receipts.count(key, 'unknown') : this.#result.unknown;
-    const allRejected = await jobs.receipts.count(key, 'rejected');
-    return { ...this.#result, unknown, allRejected, leftOut: planner.leftOut };
-  }
-
-  #seatTitles(planner: Planner, newest: NewestChanges, notes: BulkNotes): Promise<void> {
-    return seatTitles({
-      destination: this.#destination,
-      newest,
-      notes,
-      receipts: this.#adapters.jobs.receipts,
-      signal: this.#options.signal,
-      offerOf: (change) => planner.offerOf(change),
-      write: (key, writes) => this.#write(writes, key),
-    });
-  }
-
-  async #bringUpToDate(planner: Planner, connection: Connection): Promise<void> {
-    const { retry = false, dryRun, limit = Number.POSITIVE_INFINITY, signal } = this.#options;
-    const deletions = await this.#countDeletions(planner);
-    const objection = await this.#objectionTo(deletions.sent);
-    Object.assign(this.#result, { error: objection ?? null, needsConsent: objection !== undefined });
-    const steps = async function* (): AsyncIterable<Step> {
-      if (deletions.steps > 0) yield* planner.deletions(retry);
-      yield* planner.writes(retry, connection);
-    };
-    const onBeyond = ({ does, draft }: Step): void => {
-      this.#ceiling = Math.min(this.#ceiling, draft.position - 1);
-      if (does !== 'confirm') this.#result.behind += 1;
-    };
-    const { batch } = this.#destination.adapter;
-    for await (const some of batchesOf(steps(), batch, objection && !dryRun ? 0 : limit, onBeyond)) {
-      signal.throwIfAborted();
-      await this.#take(some, connection);
-    }
-
-    if (dryRun) return;
-    if (this.#progress.needsFinish) {
-      await this.#lease?.keepFresh();
-      await connection.finish?.();
-    }
-    await this.#save({ needsFinish: false, position: this.#ceiling });
+    const unknown = this.#lease ? await jobs.receipts.count(destination.key, 'unknown') : state.result.unknown;
+    const allRejected = await jobs.receipts.count(destination.key, 'rejected');
+    return { ...state.result, unknown, allRejected, leftOut: planner.leftOut };
   }
 
   async #connect(notes: BulkNotes, keep: Keep): Promise<Connection> {
@@ -192,8 +130,8 @@ export class Sending {
     const { retry = false, dryRun = false, signal } = this.#options;
     const lease = this.#lease;
     const keepLease = async (): Promise<void> => lease?.keepFresh();
-    const late = await keep(signalAfterGrace(signal));
-    const context = { name, notes, outbox: this.#outbox, retry, dryRun, keepLease, signal: late.signal, logger };
+    const delayed = await keep(signalAfterGrace(signal));
+    const context = { name, notes, outbox: this.#outbox, retry, dryRun, keepLease, signal: delayed.signal, logger };
     const connection = await adapter.connect(context);
     await keep(Promise.resolve({ close: async () => connection.close?.() }));
     return connection;
@@ -210,95 +148,95 @@ export class Sending {
     const forget: string[] = [];
     for (const [index, { status, reason, at, isHeld, token = '', previous, ...draft }] of doubts.entries()) {
       const answer = answers[index];
-      if (answer) pairs.push([previous, this.#count(receiptFor({ draft, last: previous }, answer, token))]);
+      if (answer) pairs.push([previous, this.#state.count(receiptFor({ draft, last: previous }, answer, token))]);
       else if (previous) pairs.push([undefined, previous]);
       else forget.push(draft.id);
     }
-    await this.#write({ ...writesFor(pairs), forget });
+    await this.#state.writeReceipts({ ...writesFor(pairs), forget });
   }
 
-  async #countDeletions(planner: Planner): Promise<{ steps: number; sent: number }> {
-    const count = { steps: 0, sent: 0 };
-    if (this.#progress.sources.length === 0) return count;
-    for await (const { does, last } of planner.deletions(this.#options.retry ?? false)) {
-      count.steps += 1;
-      // One that is in doubt has been allowed before.
-      if (does === 'send' && last?.isHeld && !(last.action === 'delete' && last.status === 'unknown')) count.sent += 1;
+  #choosePreferred(planner: Planner, newest: NewestChanges, notes: BulkNotes): Promise<void> {
+    return choosePreferred({
+      destination: this.#destination,
+      newest,
+      notes,
+      receipts: this.#adapters.jobs.receipts,
+      signal: this.#options.signal,
+      candidateOf: (change) => planner.candidateOf(change),
+      write: (key, writes) => this.#state.writeReceipts(writes, key),
+    });
+  }
+
+  async #bringUpToDate(planner: Planner, connection: Connection): Promise<void> {
+    const { retry = false, dryRun, limit = Number.POSITIVE_INFINITY, signal } = this.#options;
+    const state = this.#state;
+    const { receipts } = this.#adapters.jobs;
+    const hasSentBefore = state.progress.sources.length > 0;
+    const deletions = await countDeletions(hasSentBefore ? planner.deletions(retry) : []);
+    const objection = await objectionToDeletions(deletions.needingConsent, this.#destination, receipts, this.#options);
+    Object.assign(state.result, { error: objection ?? null, needsConsent: objection !== undefined });
+
+    const steps = async function* (): AsyncIterable<Step> {
+      if (deletions.steps > 0) yield* planner.deletions(retry);
+      yield* planner.writes(retry, connection);
+    };
+    const onOverLimit = ({ does, draft }: Step): void => {
+      state.limitPosition(draft.position - 1);
+      if (does !== 'confirm') state.result.behind += 1;
+    };
+    const mostToSend = objection && !dryRun ? 0 : limit;
+    for await (const batch of batchesOf(steps(), this.#destination.adapter.batch, mostToSend, onOverLimit)) {
+      signal.throwIfAborted();
+      await this.#carryOut(batch, connection);
     }
-    return count;
+
+    if (dryRun) return;
+    if (state.progress.needsFinish) {
+      await this.#lease?.keepFresh();
+      await connection.finish?.();
+    }
+    await state.saveEnd();
   }
 
-  async #objectionTo(deletions: number): Promise<string | undefined> {
-    const { name, key, adapter } = this.#destination;
-    const { allowDeletions, mostDeletions = 0 } = this.#options;
-    if (deletions <= mostDeletions || allowDeletions || adapter.deletes === 'leave') return undefined;
-    const held = await this.#adapters.jobs.receipts.count(key, 'held');
-    if (deletions <= held * MOST_THAT_MAY_GO) return undefined;
-    return (
-      `${formatCount(deletions)} of its ${counted(held, 'record')} would be ${this.#result.deletedAs}, which is more ` +
-      `than a fifth, so nothing is sent until you run "accession send ${name} --allow deletions"`
-    );
-  }
-
-  async #take(steps: readonly Step[], connection: Connection): Promise<void> {
+  /** Sends the changes of one batch, and writes a receipt for each of its steps. */
+  async #carryOut(steps: readonly Step[], connection: Connection): Promise<void> {
+    const state = this.#state;
     const token = randomUUID();
     const sent = steps.filter((step) => step.does === 'send');
-    const answers = sent.length > 0 ? await this.#ask(connection, sent, token) : [];
+    const answers = sent.length > 0 ? await this.#sendChanges(connection, sent, token) : [];
     if (answers.length !== sent.length)
       throw new RangeError(`${answers.length} answers came to ${sent.length} changes`);
     const pairs: [Attempt['last'], Receipt][] = [];
     for (const [index, step] of sent.entries()) {
-      pairs.push([step.last, this.#count(receiptFor(step, answers[index] as Answer, token))]);
+      pairs.push([step.last, state.count(receiptFor(step, answers[index] as Answer, token))]);
     }
     for (const step of steps) {
       if (step.does === 'reject') {
-        pairs.push([step.last, this.#count(receiptFor(step, { status: 'rejected', reason: step.reason }, token))]);
+        pairs.push([step.last, state.count(receiptFor(step, { status: 'rejected', reason: step.reason }, token))]);
       } else if (step.does === 'confirm') {
         pairs.push([step.last, receiptFor(step, { status: 'stored', remoteId: step.last.remoteId ?? '' }, token)]);
       }
     }
-    await this.#write(writesFor(pairs));
-    this.#options.onProgress?.(this.#result.stored + this.#result.rejected);
+    await state.writeReceipts(writesFor(pairs));
+    this.#options.onProgress?.(state.result.stored + state.result.rejected);
 
+    // Deletions go ahead of the feed's order, so their positions do not say how far the send has come.
     const { action, position } = (steps.at(-1) as Step).draft;
-    const isDue = action !== 'delete' && Math.abs(Date.now() - this.#savedAt) > SAVE_EVERY_MS;
-    if (isDue) await this.#save({ position: Math.min(position, this.#ceiling) });
+    if (action !== 'delete') await state.savePositionIfDue(position);
   }
 
-  async #ask(connection: Connection, steps: readonly (Step & { does: 'send' })[], token: string): Promise<Answer[]> {
+  /** The receipts are stored as unknown first, so that a crash leaves a trace of all that may have arrived. */
+  async #sendChanges(
+    connection: Connection,
+    steps: readonly (Step & { does: 'send' })[],
+    token: string,
+  ): Promise<Answer[]> {
     const changes = steps.map(({ change }) => change);
     if (this.#options.dryRun)
       return connection.preview?.(changes) ?? changes.map(() => ({ status: 'stored', remoteId: '' }));
-    const sources = [...new Set([...this.#progress.sources, ...changes.map(({ source }) => source)])];
-    if (!this.#progress.needsFinish || sources.length > this.#progress.sources.length) {
-      await this.#save({ needsFinish: true, sources });
-    }
-    await this.#write({ latest: steps.map((step) => receiptInDoubt(step, token, NO_ANSWER)) });
+    await this.#state.saveBatchBegun(changes.map(({ source }) => source));
+    await this.#state.writeReceipts({ latest: steps.map((step) => receiptInDoubt(step, token, NO_ANSWER)) });
     return connection.send({ token, changes });
-  }
-
-  #count(receipt: Receipt): Receipt {
-    const { id, status, action, position, reason = '' } = receipt;
-    const result = this.#result;
-    result[status] += 1;
-    if (status === 'stored') result[`${action}d`] += 1;
-    else if (result.troubles.length < MOST_TROUBLES) result.troubles = [...result.troubles, { id, status, reason }];
-    if (status === 'unknown') this.#ceiling = Math.min(this.#ceiling, position - 1);
-    return receipt;
-  }
-
-  async #write(writes: ReceiptWrites, key = this.#destination.key): Promise<void> {
-    if (!this.#lease) return;
-    await this.#lease.keepFresh();
-    await this.#adapters.jobs.receipts.write(key, writes);
-  }
-
-  async #save(news: Partial<Progress>): Promise<void> {
-    if (!this.#lease) return;
-    await this.#lease.keepFresh();
-    this.#progress = { ...this.#progress, ...news };
-    await saveProgress(this.#adapters.jobs, this.#destination.key, this.#progress);
-    this.#savedAt = Date.now();
   }
 }
 

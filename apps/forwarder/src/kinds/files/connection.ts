@@ -28,7 +28,7 @@ interface Progress {
   /** The number of the last set that has appeared. */
   readonly sent: number;
   readonly open?: FileSet | undefined;
-  /** No earlier batch can be in doubt. `files` has the file of each id. */
+  /** Only the last batch can be in doubt, so only that is kept. `files` says which file has each id. */
   readonly lastBatch?: { readonly token: string; readonly files: readonly [id: string, file: string][] } | undefined;
 }
 
@@ -50,7 +50,7 @@ export class FilesConnection implements Connection {
   }
 
   async send({ token, changes }: Batch): Promise<Answer[]> {
-    const { sent, open } = await this.#progressWithRoom();
+    const { sent, open } = await this.#progressForNextBatch();
     const set = structuredClone(open) ?? {
       number: await this.#nextNumber(sent),
       format: this.#layout.format,
@@ -72,7 +72,7 @@ export class FilesConnection implements Connection {
       await this.#folder.write(name, [bytes]);
       file.pieces.push({ name, bytes: bytes.length });
     }
-    if (files.length > 0) await this.#note({ sent, open: set, lastBatch: { token, files } });
+    if (files.length > 0) await this.#saveProgress({ sent, open: set, lastBatch: { token, files } });
     return answers;
   }
 
@@ -91,9 +91,9 @@ export class FilesConnection implements Connection {
     if (open) {
       const hidden = await this.#hiddenFilesOf(open);
       const renames = open.renames ?? (await this.#joinPieces(open));
-      if (!open.renames) await this.#note({ ...progress, open: { ...open, renames } });
-      await this.#show(open.renames ? renames.filter(([from]) => hidden.has(from)) : renames);
-      await this.#note({ ...progress, sent: open.number, open: undefined });
+      if (!open.renames) await this.#saveProgress({ ...progress, open: { ...open, renames } });
+      await this.#renameToFinalNames(open.renames ? renames.filter(([from]) => hidden.has(from)) : renames);
+      await this.#saveProgress({ ...progress, sent: open.number, open: undefined });
     }
     await this.#removeHiddenFiles(open?.number ?? progress.sent);
   }
@@ -103,7 +103,7 @@ export class FilesConnection implements Connection {
   }
 
   /** A set that an earlier send left open is ended first, since no record may be in one set twice. */
-  async #progressWithRoom(): Promise<Progress> {
+  async #progressForNextBatch(): Promise<Progress> {
     const progress = await this.#progress();
     const pieces = progress.open?.files.reduce((sum, file) => sum + file.pieces.length, 0) ?? 0;
     const mustEnd = progress.open && (!this.#hasSent || pieces >= MOST_PIECES);
@@ -119,7 +119,7 @@ export class FilesConnection implements Connection {
     return names.reduce((highest, name) => Math.max(highest, setNumberIn(name, this.#name)), sent) + 1;
   }
 
-  /** The pieces also prove that this is the folder that was written to, and not the bare mount point of a share. */
+  /** Throws if a piece is gone. That also shows when the folder is only the empty mount point of a share. */
   async #hiddenFilesOf({ number, files }: FileSet): Promise<Map<string, number>> {
     const hidden = await this.#folder.list(`.${this.#name}-`);
     const lost = files.flatMap(({ pieces }) => pieces).find(({ name, bytes }) => hidden.get(name) !== bytes);
@@ -160,7 +160,7 @@ export class FilesConnection implements Connection {
     yield Buffer.from(closing);
   }
 
-  async #show(renames: readonly (readonly [string, string])[]): Promise<void> {
+  async #renameToFinalNames(renames: readonly (readonly [string, string])[]): Promise<void> {
     const there = await this.#folder.list(`${this.#name}-`);
     const [, taken] = renames.find(([, to]) => there.has(to)) ?? [];
     if (taken) throw new DestinationFault(`the folder has another file named ${taken}: move it away`);
@@ -178,7 +178,7 @@ export class FilesConnection implements Connection {
     return (await this.#context.notes.get<Progress>('sets')) ?? { sent: 0 };
   }
 
-  #note(progress: Progress): Promise<void> {
+  #saveProgress(progress: Progress): Promise<void> {
     return this.#context.notes.set({ sets: progress });
   }
 }

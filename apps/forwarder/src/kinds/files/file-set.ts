@@ -53,7 +53,7 @@ export function newHiddenName(destination: string, set: number): string {
   return `.${stemOf(destination, set)}.${randomBytes(8).toString('hex')}.part`;
 }
 
-/** The number of the set to which a name belongs, hidden or not, or 0 if it is none of this destination's. */
+/** The number of the set to which a file belongs, hidden or not. It is 0 for a file that is not this destination's. */
 export function setNumberIn(name: string, destination: string): number {
   const rest = name.slice(name.indexOf(destination) + destination.length);
   return Number(/^-(\d{6,})(?:-[a-z -]+-\d+\.\w+|\.json|\.[\da-f]{16}\.part)$/.exec(rest)?.[1] ?? 0);

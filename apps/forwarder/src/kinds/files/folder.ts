@@ -13,7 +13,9 @@ export interface Folder {
   close(): void;
 }
 
-/** For `catch`: a full disk or a lost connection is the destination's fault, and none of the forwarder. */
+/**
+ * For `catch`. It turns a full disk or a lost connection into a `DestinationFault`, so that it is not logged as a bug.
+ */
 export function asFault(what: string, signal?: AbortSignal): (error: Error) => never {
   return (error) => {
     signal?.throwIfAborted();

@@ -29,7 +29,7 @@ export const FORMATS: Readonly<Record<FormatName, Format>> = {
   },
 };
 
-/** A record that has outgrown the format since it was sent is deleted by its ids alone. */
+/** If the record has become too long for the format since it was sent, its deletion holds only its ids. */
 export function renderDeletion({ id, record }: Deletion, format: FormatName): Rendered {
   const whole = FORMATS[format].render(record);
   if ('body' in whole) return whole;

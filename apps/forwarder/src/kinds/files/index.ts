@@ -42,7 +42,7 @@ export const files: DestinationKind<z.output<typeof schema>> = {
   type: 'files',
   schema,
   configure({ folder = '', url, format, split = Number.POSITIVE_INFINITY, ...login }, { data, config }) {
-    // A relative folder stays so, or moving the data folder would make a new destination.
+    // A relative path is not resolved here, or moving the data folder would make a new destination.
     const address = (url === undefined ? normalize(folder) : new URL(url).href).replace(/(?<=.)\/+$/, '');
     return {
       address,

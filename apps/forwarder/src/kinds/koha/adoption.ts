@@ -4,27 +4,27 @@ import { type MarcRecord, namesIn } from '@accession/records';
 import type { Write } from '../../kind.ts';
 import type { KohaApi } from './api.ts';
 import { ourIdsIn } from './fields.ts';
-import type { Copy, Survey } from './survey.ts';
+import type { KohaIndex, KohaRecord } from './koha-index.ts';
 import { recordIn } from './xml.ts';
 
 /**
- * The library's record that ours is to take over, or why ours is rejected, or `undefined` if there is none. `taken` are
- * those that a dry run has given to others of ours.
+ * Gives the library's record that ours is to take over, or why ours is rejected, or `undefined` if no record matches.
+ * `taken` are the records that a dry run has already given to others of ours.
  */
-export async function findAdoptee(
+export async function findRecordToAdopt(
   api: KohaApi,
-  survey: Survey,
+  index: KohaIndex,
   field: string,
   { id, body, vendorNumber = '' }: Write,
   taken: ReadonlySet<number>,
-): Promise<Copy | { reason: string } | undefined> {
+): Promise<KohaRecord | { reason: string } | undefined> {
   const record = recordIn(body);
   const ours = field === '001' ? { ...record, fields: [{ tag: '001', value: vendorNumber }] } : record;
   const values = namesIn(ours, field).filter((value) => !value.startsWith(`(${AGENCY})`));
   const kohaIds = new Set<number>();
-  for (const value of values) for (const kohaId of await survey.having(value)) kohaIds.add(kohaId);
+  for (const value of values) for (const kohaId of await index.withAdoptValue(value)) kohaIds.add(kohaId);
 
-  const matches: Copy[] = [];
+  const matches: KohaRecord[] = [];
   for (const kohaId of kohaIds) {
     const theirs = await api.get(kohaId);
     if (!theirs) continue;

@@ -9,6 +9,8 @@ import { recordsIn, recordXml } from './xml.ts';
 const MARCXML = 'application/marcxml+xml';
 const JSON_TYPE = 'application/json';
 const PAGE = 100;
+/** A write on which Koha fails is tried this often. */
+export const TRIES = 2;
 
 /** What came of a write. */
 export type Written =
@@ -20,7 +22,7 @@ export type Written =
   | { readonly is: 'failed'; readonly reason: string };
 
 /** A fault after which the request has certainly had no effect. */
-export class TurnedAway extends NotReached {}
+class RequestRefused extends NotReached {}
 
 /** Koha answers with an error for one record, or one page, that it cannot read. */
 export class Unreadable extends DestinationFault {}
@@ -43,27 +45,29 @@ export class KohaApi {
     this.#signal = signal;
   }
 
-  /** That of the newest record, or 0. */
+  /** The id of Koha's newest record, or 0 if it has none. */
   async highestId(): Promise<number> {
-    const answer = await this.#ask('GET', '/biblios?_order_by=-me.biblio_id&_per_page=1', { accept: JSON_TYPE });
+    const answer = await this.#requestWithLogin('GET', '/biblios?_order_by=-me.biblio_id&_per_page=1', {
+      accept: JSON_TYPE,
+    });
     return this.#idsIn(answer)[0] ?? 0;
   }
 
   /** The ids of the next page of records. */
   async idsAfter(kohaId: number): Promise<number[]> {
-    return this.#idsIn(await this.#ask('GET', pageAfter(kohaId), { accept: JSON_TYPE }));
+    return this.#idsIn(await this.#requestWithLogin('GET', pageAfter(kohaId), { accept: JSON_TYPE }));
   }
 
   /** The same page as records, or `undefined` if Koha cannot give it so. */
   async recordsAfter(kohaId: number): Promise<MarcRecord[] | undefined> {
-    const answer = await this.#ask('GET', pageAfter(kohaId), { accept: MARCXML });
+    const answer = await this.#requestWithLogin('GET', pageAfter(kohaId), { accept: MARCXML });
     if (answer.status !== 200 && answer.status !== 500) throw this.#fault(answer);
     return answer.status === 200 ? recordsIn(answer.text) : undefined;
   }
 
   /** `undefined` if Koha has no such record. */
   async get(kohaId: number): Promise<MarcRecord | undefined> {
-    const read = (): Promise<HttpAnswer> => this.#ask('GET', `/biblios/${kohaId}`, { accept: MARCXML });
+    const read = (): Promise<HttpAnswer> => this.#requestWithLogin('GET', `/biblios/${kohaId}`, { accept: MARCXML });
     const answer = await read().then((first) => (first.status === 500 ? read() : first));
     if (isMissing(answer)) return undefined;
     if (answer.status === 500) throw new Unreadable(`Koha cannot read its record ${kohaId}: ${this.#quote(answer)}`);
@@ -76,7 +80,7 @@ export class KohaApi {
   async create(record: MarcRecord): Promise<Written> {
     // Koha's own check goes by ISBN or title, and would refuse the e-book of a printed book.
     const headers = { ...headersFor(record), 'x-confirm-not-duplicate': '1' };
-    const answer = await this.#ask('POST', '/biblios', headers, recordXml(record));
+    const answer = await this.#requestWithLogin('POST', '/biblios', headers, recordXml(record));
     if (answer.status === 403 || answer.status === 404) throw this.#fault(answer);
     const written = this.#written(answer, Number(jsonIn(answer).id));
     if (written.is !== 'done' || Number.isSafeInteger(written.kohaId)) return written;
@@ -84,11 +88,14 @@ export class KohaApi {
   }
 
   async replace(kohaId: number, record: MarcRecord): Promise<Written> {
-    return this.#written(await this.#ask('PUT', `/biblios/${kohaId}`, headersFor(record), recordXml(record)), kohaId);
+    return this.#written(
+      await this.#requestWithLogin('PUT', `/biblios/${kohaId}`, headersFor(record), recordXml(record)),
+      kohaId,
+    );
   }
 
   async delete(kohaId: number): Promise<Written> {
-    return this.#written(await this.#ask('DELETE', `/biblios/${kohaId}`, { accept: JSON_TYPE }), kohaId);
+    return this.#written(await this.#requestWithLogin('DELETE', `/biblios/${kohaId}`, { accept: JSON_TYPE }), kohaId);
   }
 
   #written(answer: HttpAnswer, kohaId: number): Written {
@@ -109,7 +116,12 @@ export class KohaApi {
     return ids;
   }
 
-  async #ask(method: string, path: string, headers: Record<string, string>, body?: string): Promise<HttpAnswer> {
+  async #requestWithLogin(
+    method: string,
+    path: string,
+    headers: Record<string, string>,
+    body?: string,
+  ): Promise<HttpAnswer> {
     const ask = async (): Promise<HttpAnswer> => {
       this.#authorization ??= await this.#logIn();
       return this.#request(method, path, { ...headers, authorization: this.#authorization }, body);
@@ -130,7 +142,7 @@ export class KohaApi {
     const token = jsonIn(answer).access_token;
     if (answer.status === 200 && typeof token === 'string' && /^[!-~]+$/.test(token)) return `Bearer ${token}`;
     const advice = 'check clientId, its secret, and the preference RESTOAuth2ClientCredentials';
-    throw new TurnedAway(`Koha gave no token (${this.#quote(answer)}): ${advice}`);
+    throw new RequestRefused(`Koha gave no token (${this.#quote(answer)}): ${advice}`);
   }
 
   async #request(method: string, path: string, headers: Record<string, string>, body?: string): Promise<HttpAnswer> {
@@ -148,17 +160,17 @@ export class KohaApi {
     if (status === 401 || status === 403) {
       const advice =
         'check the password, the permissions catalogue and edit_catalogue, and the preference RESTBasicAuth';
-      return new TurnedAway(`${said}: ${advice}`);
+      return new RequestRefused(`${said}: ${advice}`);
     }
     if (status < 500 && status !== 408 && status !== 429) {
-      return new TurnedAway(`${said}: expected the staff interface of Koha 23.05 or later at ${this.#file.url}`);
+      return new RequestRefused(`${said}: expected the staff interface of Koha 23.05 or later at ${this.#file.url}`);
     }
     // A gateway may give up on a request that Koha goes on with. Koha's own 503 is for maintenance.
     const isCertain = status === 429 || (status === 503 && 'error' in jsonIn(answer));
-    return new (isCertain ? TurnedAway : DestinationFault)(said);
+    return new (isCertain ? RequestRefused : DestinationFault)(said);
   }
 
-  /** Its status and Koha's words, less any secret that they repeat. */
+  /** The status and Koha's message, less any secret that the message repeats. */
   #quote(answer: HttpAnswer): string {
     const { error } = jsonIn(answer);
     if (typeof error !== 'string') return String(answer.status);

@@ -35,13 +35,19 @@ export function kohaIdIn({ fields }: MarcRecord): number {
   return ids.length === 1 && /^\d+$/.test(ids[0] ?? '') ? Number(ids[0]) : Number.NaN;
 }
 
-/** Another Koha's ids must not come along, nor another record's outgoing id, by which we would later find this one. */
+/**
+ * The record as Koha is to get it. It loses another Koha's 999, and any other record's outgoing id, by which we would
+ * later mistake it for that record.
+ */
 export function asSent({ id, record }: Outgoing): MarcRecord {
   const isForeign = (field: Field): boolean => ourIdsIn({ leader: '', fields: [field] }).some((other) => other !== id);
   return { ...record, fields: record.fields.filter((field) => field.tag !== KOHA_IDS && !isForeign(field)) };
 }
 
-/** The same for a field as we sent it and as Koha gives it back, which may be with links to authorities in `$9`. */
+/**
+ * A hash that is the same for a field as we sent it and as Koha gives it back. Koha may add links to authorities in
+ * `$9`.
+ */
 export function fingerprintOf(field: Field): string {
   const parts =
     'value' in field
@@ -124,7 +130,7 @@ function isUnrepeatable({ tag }: Field): boolean {
   return ['001', '003', '005', '008', '245', KOHA_SETTINGS].includes(tag);
 }
 
-/** The first keep their order. */
+/** Puts the `added` fields in by their tags. The other fields keep their order. */
 function inTagOrder(fields: readonly Field[], added: readonly Field[]): Field[] {
   const all = [...fields];
   for (const field of added) all.splice(all.findLastIndex(({ tag }) => tag <= field.tag) + 1, 0, field);

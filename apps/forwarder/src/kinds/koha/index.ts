@@ -3,7 +3,7 @@ import { KohaApi } from './api.ts';
 import { KohaConnection } from './connection.ts';
 import { asSent } from './fields.ts';
 import { KOHA_FILE, type KohaFile } from './koha-file.ts';
-import { Survey } from './survey.ts';
+import { KohaIndex } from './koha-index.ts';
 import { recordXml } from './xml.ts';
 
 export const koha: DestinationKind<KohaFile> = {
@@ -18,7 +18,7 @@ export const koha: DestinationKind<KohaFile> = {
     render: (outgoing) => ({ body: recordXml(asSent(outgoing)) }),
     async connect(context) {
       const api = await KohaApi.open(file, config, context.signal);
-      return new KohaConnection(file, api, await Survey.take(api, file.adopt, context), context);
+      return new KohaConnection(file, api, await KohaIndex.open(api, file.adopt, context), context);
     },
   }),
 };

@@ -15,8 +15,8 @@ export function recordIn(xml: string): MarcRecord {
 }
 
 /**
- * The records in one of Koha's answers, or `undefined` if that is not MARCXML. The readers of deliveries repair and
- * reject, and the library's own fields must go back to Koha just as they came.
+ * The records in one of Koha's answers, or `undefined` if that is not MARCXML. The readers of deliveries cannot serve
+ * here: they repair records, and the library's own fields must go back to Koha just as they came.
  */
 export function recordsIn(xml: string): MarcRecord[] | undefined {
   const records: MarcRecord[] = [];

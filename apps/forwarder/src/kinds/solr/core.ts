@@ -1,6 +1,6 @@
 import { basicAuthorization, type HttpAnswer, type HttpRequest, request } from '../../http.ts';
 import { DestinationFault } from '../../kind.ts';
-import { MARKS } from './document.ts';
+import { SOURCE_FIELDS } from './document.ts';
 
 export interface Login {
   readonly user: string;
@@ -45,23 +45,29 @@ export class SolrCore {
     this.#signal = signal;
   }
 
-  /** By id, in which there is no comma. It also finds what is not committed yet. */
+  /**
+   * Finds documents by id, also those that are not committed yet. An outgoing id holds no comma, so commas can join
+   * them.
+   */
   async lookUp(ids: readonly string[]): Promise<Map<string, HeldDocument>> {
-    const form = new URLSearchParams({ ids: ids.join(), fl: ['id', '_version_', ...MARKS].join(), wt: 'json' });
+    const form = new URLSearchParams({ ids: ids.join(), fl: ['id', '_version_', ...SOURCE_FIELDS].join(), wt: 'json' });
     const answer = await this.#post('get', 'application/x-www-form-urlencoded', String(form), TIMEOUT_MS.lookUp);
     const documents = parsed(answer.text.replace(/("_version_":\s*)(-?\d+)/g, '$1"$2"')).response?.docs;
     if (answer.status !== 200 || !Array.isArray(documents)) throw this.#faultOf(answer);
     return new Map(
-      documents.map((held) => [held.id, { isOurs: MARKS.some((mark) => mark in held), version: held._version_ }]),
+      documents.map((held) => [
+        held.id,
+        { isOurs: SOURCE_FIELDS.some((sourceField) => sourceField in held), version: held._version_ },
+      ]),
     );
   }
 
-  /** Each is JSON. */
+  /** Each document is a JSON text. */
   add(documents: readonly string[]): Promise<Refusal | undefined> {
     return this.#update(jsonArray(documents));
   }
 
-  /** Each is JSON: an id, or an id with a version. */
+  /** Each item is a JSON text: an id, or an id with a version. */
   delete(ids: readonly string[]): Promise<Refusal | undefined> {
     return this.#update(`{"delete":[${ids.join()}]}`);
   }
@@ -72,10 +78,11 @@ export class SolrCore {
     const { responseHeader, error } = parsed(answer.text);
     // Where Solr is set up to pass over bad documents, it answers 200 and lists them.
     const [tolerated] = responseHeader?.errors ?? [];
-    if (tolerated) return { status: 400, reason: this.#shown(tolerated.message) };
+    if (tolerated) return { status: 400, reason: this.#withoutSecrets(tolerated.message) };
     if (status === 200 && responseHeader?.status === 0) return undefined;
     if (status === 413) return { status, reason: 'the document is larger than the server takes (413)' };
-    if (error && [400, 409, 500].includes(status)) return { status, reason: this.#shown(error.msg ?? error.trace) };
+    if (error && [400, 409, 500].includes(status))
+      return { status, reason: this.#withoutSecrets(error.msg ?? error.trace) };
     throw this.#faultOf(answer);
   }
 
@@ -96,12 +103,12 @@ export class SolrCore {
     if (status === 401 || status === 403) return fault(`does not let us in (${status}): check user and passwordFile`);
     if (status === 404) return fault('is no Solr core (404): expected a url like http://localhost:8983/solr/biblio');
     const { error } = parsed(text);
-    if (error) return fault(`answered ${status}: ${this.#shown(error.msg ?? error.trace)}`);
+    if (error) return fault(`answered ${status}: ${this.#withoutSecrets(error.msg ?? error.trace)}`);
     return fault(status === 200 ? 'gave an answer that is not from a Solr core' : `answered ${status}`);
   }
 
   /** A server may repeat the request's headers in its message. */
-  #shown(message: unknown = 'no reason given'): string {
+  #withoutSecrets(message: unknown = 'no reason given'): string {
     const hide = (text: string, secret: string): string => (secret ? text.replaceAll(secret, '***') : text);
     const [line = ''] = this.#secrets.reduce(hide, String(message)).split('\n');
     return line.slice(0, LONGEST_REASON);

@@ -2,7 +2,7 @@ import { about, oneOrMore, someText, trueOrFalse } from '@accession/config/yaml'
 import type { MarcRecord } from '@accession/records';
 import { SELECTOR, type Selector, valuesIn } from '@accession/sources/rules';
 import { z } from 'zod';
-import { MARKS } from './document.ts';
+import { SOURCE_FIELDS } from './document.ts';
 import { distinct, type Mapping } from './mapping/record-view.ts';
 
 const NAME = /^[A-Za-z][\w.-]*$/;
@@ -47,7 +47,8 @@ export const FIELDS = about(
 );
 
 function faultIn(name: string): string | undefined {
-  if (name === 'id' || MARKS.includes(name)) return `Accession knows its documents by ${name}: expected other fields`;
+  if (name === 'id' || SOURCE_FIELDS.includes(name))
+    return `Accession knows its documents by ${name}: expected other fields`;
   return NAME.test(name)
     ? undefined
     : 'expected names that begin with a letter, and hold only letters, digits and _ . -';

@@ -30,7 +30,7 @@ export function searchableText({ fields }: MarcRecord): string[] {
   return texts;
 }
 
-/** In English. */
+/** The names of the record's languages, in English. */
 export function languages(record: RecordView): string[] {
   const coded = [controlValue(record.marc, '008')?.slice(35, 38) ?? '', ...statedLanguages(record)];
   return distinct(coded.flatMap(languageCodes).map(languageName));
@@ -52,7 +52,7 @@ export function imprint(record: RecordView, code: string): string[] {
   return distinct(imprintsOf(record).flatMap((field) => termsIn(field, code)));
 }
 
-/** Those of the imprint, or else the one in 008. */
+/** The years of the imprint, or else the year in 008. */
 export function years(record: RecordView): string[] {
   const yearIn = (text = ''): string | undefined => /(?<!\d)[12]\d{3}(?!\d)/.exec(text)?.[0];
   const stated = distinct(imprint(record, 'c').map(yearIn));

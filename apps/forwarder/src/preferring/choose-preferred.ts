@@ -1,10 +1,11 @@
 /*
- * Under `prefer`, a change to one record can change what is sent for another. So before a send is planned, each changed
- * record is listed under its standard numbers, and then all records that are linked to it by those lists get their seats
- * anew and join the send. The planner only reads the entries.
+ * Under `prefer`, a change to one record can change what is sent for another. So two passes come before a send is
+ * planned. The first lists each changed record under its standard numbers. The second follows those lists to all
+ * records that may be the same title, decides their entries anew (`title-ids.ts`), and adds them to the send. The
+ * planner only reads the entries.
  *
- * Nobody is ever taken off a list. So a changed record still leads to every record that it has shared a seat with, and a
- * send that broke off anywhere finds all of its work again, from the same changes in the feed.
+ * No record is ever taken off a list. So a changed record still leads to every record that it has shared a title id
+ * with, and a send that broke off anywhere finds all of its work again, from the same changes in the feed.
  */
 import { isDeepStrictEqual } from 'node:util';
 import { MOST_WITH_NUMBER, titleKeysOf } from '@accession/decisions';
@@ -13,47 +14,60 @@ import { leftOutKey, outgoingId } from '@accession/outgoing';
 import type { Destination } from '../destination-file.ts';
 import type { NewestChanges } from '../sending/newest-changes.ts';
 import type { BulkNotes } from '../sending/notes.ts';
-import type { Offer } from '../sending/planner.ts';
+import type { Candidate } from '../sending/planner.ts';
 import { writesFor } from '../sending/receipt-writes.ts';
 import { asNotes, type Entry, readEntries } from './entry.ts';
-import { seated, seatsOf } from './seats.ts';
+import { decideEntries, possibleTitleIds } from './title-ids.ts';
 
-export interface Seating {
+interface PreferContext {
   readonly destination: Destination;
   readonly newest: NewestChanges;
   readonly notes: BulkNotes;
   readonly receipts: Pick<Receipts, 'latest'>;
   readonly signal: AbortSignal;
-  offerOf(change: FeedChange): Promise<Offer | undefined>;
+  candidateOf(change: FeedChange): Promise<Candidate | undefined>;
   write(key: string, writes: ReceiptWrites): Promise<void>;
 }
 
-/** Well above what makes a number a filler, since a list also has the records that have gone. */
+/**
+ * A number that more than `MOST_WITH_NUMBER` records have matches nothing. A list may be longer, since it keeps deleted
+ * records.
+ */
 const LONGEST_LIST = 3 * MOST_WITH_NUMBER;
 
-export async function seatTitles(seating: Seating): Promise<void> {
-  const { newest, signal } = seating;
+export async function choosePreferred(context: PreferContext): Promise<void> {
+  const { newest, signal } = context;
   for await (const page of newest.pages({})) {
     signal.throwIfAborted();
-    await list(seating, page);
+    await listUnderNumbers(context, page);
   }
   for await (const page of newest.pages({ withTexts: false })) {
     signal.throwIfAborted();
     const ids = page.map(outgoingId).filter((id) => !newest.isIncluded(id));
-    await seat(seating, await linkedTo(seating.notes, ids));
+    await decideAndSave(context, await linkedTo(context.notes, ids));
   }
 }
 
-async function list({ notes, offerOf }: Seating, changes: readonly FeedChange[]): Promise<void> {
+async function listUnderNumbers({ notes, candidateOf }: PreferContext, changes: readonly FeedChange[]): Promise<void> {
   const known = await readEntries(notes, changes.map(outgoingId));
   const entries: Entry[] = [];
   for (const change of changes) {
-    const offer = await offerOf(change);
-    if (!offer) continue;
+    const candidate = await candidateOf(change);
+    if (!candidate) continue;
     const [id, { source, position, job }] = [outgoingId(change), change];
     const old = known.get(id);
-    const keys = offer.isOffered || !old ? offer.record && titleKeysOf(offer.record) : old.keys;
-    entries.push({ links: [], seats: [], ...old, id, source, position, job, isOffered: offer.isOffered, keys });
+    const keys = candidate.isCandidate || !old ? candidate.record && titleKeysOf(candidate.record) : old.keys;
+    entries.push({
+      links: [],
+      titleIds: [],
+      ...old,
+      id,
+      source,
+      position,
+      job,
+      isCandidate: candidate.isCandidate,
+      keys,
+    });
   }
 
   const lists = await notes.getAll<string[]>(entries.flatMap(({ keys }) => keys?.numbers.map(listNote) ?? []));
@@ -74,6 +88,7 @@ async function list({ notes, offerOf }: Seating, changes: readonly FeedChange[])
   await notes.set({ ...longer, ...asNotes(changedAmong(listed, known)) });
 }
 
+/** The entries of these records, and of all that share a number with them, directly or through others. */
 async function linkedTo(notes: BulkNotes, ids: readonly string[]): Promise<Map<string, Entry>> {
   const [linked, followed] = [new Map<string, Entry>(), new Set<string>()];
   for (let next = ids; next.length > 0; ) {
@@ -87,33 +102,41 @@ async function linkedTo(notes: BulkNotes, ids: readonly string[]): Promise<Map<s
   return linked;
 }
 
-async function seat(seating: Seating, known: ReadonlyMap<string, Entry>): Promise<void> {
-  const { destination, newest, notes, receipts } = seating;
+async function decideAndSave(context: PreferContext, known: ReadonlyMap<string, Entry>): Promise<void> {
+  const { destination, newest, notes, receipts } = context;
   // The feed is not read for a source that is no longer listed, unless something of it was sent.
   const before = [...known.values()].map((one) => ({
     ...one,
-    isOffered: one.isOffered && destination.hasSource(one.source),
+    isCandidate: one.isCandidate && destination.hasSource(one.source),
   }));
-  const entries = seated(before, await receipts.latest(destination.key, seatsOf(before)), destination.prefer);
-  await writeLeftOut(seating, entries, known);
+  const entries = decideEntries(
+    before,
+    await receipts.latest(destination.key, possibleTitleIds(before)),
+    destination.prefer,
+  );
+  await writeLeftOut(context, entries, known);
   await notes.set(asNotes(changedAmong(entries, known)));
-  for (const { id, position, vacates } of entries) newest.include(id, position, vacates !== undefined);
+  for (const { id, position, idsToDelete } of entries) newest.include(id, position, idsToDelete !== undefined);
 }
 
-/** The receipts of the changes that send nothing: a record that another is preferred to, and one whose title stays. */
+/**
+ * Writes receipts for the changes that send nothing: another record is preferred, or a deleted record's title stays.
+ */
 async function writeLeftOut(
-  { destination, receipts, write }: Seating,
+  { destination, receipts, write }: PreferContext,
   entries: readonly Entry[],
   before: ReadonlyMap<string, Entry>,
 ): Promise<void> {
-  const sentAt = new Map(entries.flatMap(({ id, seat, preferred }) => (seat && !preferred ? [[seat, id]] : [])));
-  const reasonFor = ({ id, seat, preferred, vacates }: Entry): string | undefined => {
-    const under = seat === preferred ? '' : `, under the id ${seat}`;
+  const sentAt = new Map(
+    entries.flatMap(({ id, titleId, preferred }) => (titleId && !preferred ? [[titleId, id]] : [])),
+  );
+  const reasonFor = ({ id, titleId, preferred, idsToDelete }: Entry): string | undefined => {
+    const under = titleId === preferred ? '' : `, under the id ${titleId}`;
     if (preferred) return `the preferred record ${preferred} is sent for its title${under}`;
-    const left = before.get(id)?.seat;
-    if (seat || vacates || !left) return undefined;
-    const heir = sentAt.get(left);
-    return heir ? `its title stays there, with the record ${heir}` : 'this record was not there';
+    const left = before.get(id)?.titleId;
+    if (titleId || idsToDelete || !left) return undefined;
+    const successor = sentAt.get(left);
+    return successor ? `its title stays there, with the record ${successor}` : 'this record was not there';
   };
   const told = entries.filter(reasonFor);
   const key = leftOutKey(destination.key);

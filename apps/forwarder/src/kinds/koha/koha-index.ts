@@ -11,43 +11,43 @@ import { type KohaApi, Unreadable } from './api.ts';
 import { kohaIdIn, ourIdsIn } from './fields.ts';
 
 interface State {
-  /** Rises when the survey begins anew, which voids the earlier notes. */
+  /** Rises with each rebuild. Entries of an earlier round no longer count. */
   readonly round: number;
   /** Koha's records up to this id have been read. */
   readonly reached: number;
   readonly adopt: string | undefined;
 }
 
-interface Sighting {
+interface IndexEntry {
   readonly round: number;
   readonly kohaIds: readonly number[];
 }
 
-export interface Copy {
+export interface KohaRecord {
   readonly kohaId: number;
   readonly record: MarcRecord;
 }
 
-/** Two records with one value are ambiguous enough. */
-const MOST_SIGHTINGS = 20;
+/** Keeps a note small. Two records with one value already make it ambiguous. */
+const MOST_IDS_IN_ENTRY = 20;
 
-export class Survey {
+export class KohaIndex {
   /** The highest id that Koha is known to have given. A new record gets a higher one. */
   highestId: number;
   readonly #api: KohaApi;
   readonly #context: Context;
   #state: State;
-  #isFresh = false;
+  #hasRebuilt = false;
 
-  static async take(api: KohaApi, adopt: string | undefined, context: Context): Promise<Survey> {
-    const known = await context.notes.get<State>('survey');
+  static async open(api: KohaApi, adopt: string | undefined, context: Context): Promise<KohaIndex> {
+    const known = await context.notes.get<State>('index');
     const highestId = await api.highestId();
-    const survey = new Survey(api, context, { round: 0, reached: 0, ...known, adopt }, highestId);
+    const index = new KohaIndex(api, context, { round: 0, reached: 0, ...known, adopt }, highestId);
     // A Koha that has lost its newest records may have been restored.
     const isValid = known && known.reached <= highestId && (adopt === undefined || adopt === known.adopt);
-    if (!isValid || context.retry) await survey.beginAnew();
-    else await survey.#goOn();
-    return survey;
+    if (!isValid || context.retry) await index.rebuild();
+    else await index.#readNewRecords();
+    return index;
   }
 
   private constructor(api: KohaApi, context: Context, state: State, highestId: number) {
@@ -58,25 +58,25 @@ export class Survey {
   }
 
   /** Reads all of Koha again, unless this send has done so. */
-  async beginAnew(): Promise<void> {
-    if (this.#isFresh) return;
-    this.#isFresh = true;
+  async rebuild(): Promise<void> {
+    if (this.#hasRebuilt) return;
+    this.#hasRebuilt = true;
     await this.#save({ round: this.#state.round + 1, reached: 0 });
-    await this.#goOn();
+    await this.#readNewRecords();
   }
 
   /** The records that carried this outgoing id. */
-  carrying(id: string): Promise<readonly number[]> {
-    return this.#sighted(`carries ${id}`);
+  withOutgoingId(id: string): Promise<readonly number[]> {
+    return this.#idsUnder(`carries ${id}`);
   }
 
   /** The library's records that had this value in the field of `adopt`. */
-  having(value: string): Promise<readonly number[]> {
-    return this.#sighted(`has ${value}`);
+  withAdoptValue(value: string): Promise<readonly number[]> {
+    return this.#idsUnder(`has ${value}`);
   }
 
   /** Looks in Koha itself for a record that carries the outgoing id, among those after `after`. */
-  async search(id: string, after: number): Promise<Copy | undefined> {
+  async search(id: string, after: number): Promise<KohaRecord | undefined> {
     for await (const { copies } of this.#pages(after, { skipsUnreadable: false })) {
       const found = copies.find(({ record }) => ourIdsIn(record).includes(id));
       if (found) return found;
@@ -90,29 +90,29 @@ export class Survey {
     await this.#save({ reached: Math.min(this.#state.reached, await this.#api.highestId()) });
   }
 
-  async #goOn(): Promise<void> {
+  async #readNewRecords(): Promise<void> {
     if (this.#state.reached >= this.highestId) return;
     const { name, logger, notes } = this.#context;
     for await (const { copies, last } of this.#pages(this.#state.reached, { skipsUnreadable: true })) {
-      const sightings: Record<string, Sighting> = {};
+      const entries: Record<string, IndexEntry> = {};
       for (const { kohaId, record } of copies) {
-        for (const note of this.#notesOn(record)) {
-          const known = sightings[note]?.kohaIds ?? (await this.#sighted(note));
-          const kohaIds = [...new Set([...known, kohaId])].slice(0, MOST_SIGHTINGS);
+        for (const note of this.#entryNamesFor(record)) {
+          const known = entries[note]?.kohaIds ?? (await this.#idsUnder(note));
+          const kohaIds = [...new Set([...known, kohaId])].slice(0, MOST_IDS_IN_ENTRY);
           if (note.startsWith('carries') && kohaIds.length === 2 && known.length === 1) {
             logger.warn(`each of the records ${kohaIds.join(' and ')} of ${name} ${note} in 035: merge them`);
           }
-          sightings[note] = { round: this.#state.round, kohaIds };
+          entries[note] = { round: this.#state.round, kohaIds };
         }
       }
-      await notes.set(sightings);
+      await notes.set(entries);
       await this.#save({ reached: last });
       logger.debug(`read the records of ${name} up to ${last} of ${this.highestId}`);
       if (last >= this.highestId) return;
     }
   }
 
-  #notesOn(record: MarcRecord): string[] {
+  #entryNamesFor(record: MarcRecord): string[] {
     const { adopt } = this.#state;
     const ids = ourIdsIn(record);
     const isMadeByUs = ids.includes(controlValue(record, '001') ?? '');
@@ -120,7 +120,10 @@ export class Survey {
     return [...ids.map((id) => `carries ${id}`), ...values.map((value) => `has ${value}`)];
   }
 
-  async *#pages(start: number, rule: { skipsUnreadable: boolean }): AsyncIterable<{ copies: Copy[]; last: number }> {
+  async *#pages(
+    start: number,
+    rule: { skipsUnreadable: boolean },
+  ): AsyncIterable<{ copies: KohaRecord[]; last: number }> {
     for (let after = start; ; ) {
       const records = await this.#api.recordsAfter(after);
       if (records?.length === 0) return;
@@ -136,8 +139,8 @@ export class Survey {
     }
   }
 
-  async #oneByOne(ids: readonly number[], skipsUnreadable: boolean): Promise<Copy[]> {
-    const copies: Copy[] = [];
+  async #oneByOne(ids: readonly number[], skipsUnreadable: boolean): Promise<KohaRecord[]> {
+    const copies: KohaRecord[] = [];
     const faults: Unreadable[] = [];
     for (const kohaId of ids) {
       const record = await this.#api.get(kohaId).catch((error) => {
@@ -152,13 +155,13 @@ export class Survey {
     return copies;
   }
 
-  async #sighted(note: string): Promise<readonly number[]> {
-    const sighting = await this.#context.notes.get<Sighting>(note);
-    return sighting?.round === this.#state.round ? sighting.kohaIds : [];
+  async #idsUnder(note: string): Promise<readonly number[]> {
+    const entry = await this.#context.notes.get<IndexEntry>(note);
+    return entry?.round === this.#state.round ? entry.kohaIds : [];
   }
 
-  async #save(news: Partial<State>): Promise<void> {
-    this.#state = { ...this.#state, ...news };
-    await this.#context.notes.set({ survey: this.#state });
+  async #save(changed: Partial<State>): Promise<void> {
+    this.#state = { ...this.#state, ...changed };
+    await this.#context.notes.set({ index: this.#state });
   }
 }

@@ -14,7 +14,7 @@ export interface SendResult extends ReceiptCounts {
   readonly created: number;
   readonly updated: number;
   readonly deleted: number;
-  /** The word for the last. */
+  /** What a deletion does at this destination. */
   readonly deletedAs: 'deleted' | 'suppressed' | 'left in place';
   /** Records of its sources that it does not take, that its rules skip, or that another is preferred to. */
   readonly leftOut: number;
@@ -31,7 +31,7 @@ export interface SendResult extends ReceiptCounts {
 export interface ReportedDestination {
   readonly name: string;
   readonly key: string;
-  /** Of its file. */
+  /** A hash of its file. */
   readonly digest: string;
   readonly address: string;
   readonly isPaused: boolean;
@@ -40,7 +40,7 @@ export interface ReportedDestination {
   readonly behind: number;
 }
 
-/** One whose file is wrong has only a `fault`. */
+/** A destination whose file is wrong has only a `fault`. */
 export type DestinationReport = ReportedDestination | { readonly name: string; readonly fault: string };
 
 export interface LastSend extends Pick<SendResult, 'error' | 'needsConsent'> {
@@ -50,7 +50,7 @@ export interface LastSend extends Pick<SendResult, 'error' | 'needsConsent'> {
 
 export interface SendRequest {
   readonly id: string;
-  /** The destination's file as the asker saw it. Under any other, nothing is sent. */
+  /** The digest of the destination's file as the person saw it. If the file has changed since, nothing is sent. */
   readonly digest: string;
   readonly dryRun: boolean;
   readonly retry: boolean;
@@ -60,12 +60,12 @@ export interface SendRequest {
 }
 
 export interface SendAnswer {
-  /** That of the request. */
+  /** The id of the request. */
   readonly id: string;
   /** When the work began, and the feed's head then. */
   readonly at: string;
   readonly head: number;
-  /** It has neither while the work goes on. */
+  /** There is neither a result nor a failure while the work goes on. */
   readonly result?: SendResult;
   readonly failure?: string;
 }
@@ -76,7 +76,7 @@ interface Fact<Value> {
 }
 
 /** The forwarder that holds this lease writes the report, and answers the requests. */
-export const DESK_LEASE = 'desk of the destinations';
+export const FORWARDER_LEASE = 'answering the dashboard';
 
 export function sendingLease(key: string): string {
   return `destination ${key}`;
