@@ -9,7 +9,8 @@ export function loggerNamed(name: string, layers: readonly Layer[]): Logger {
   const parts = name.split('.');
   const lineage = [...parts.map((_, cut) => parts.slice(0, parts.length - cut).join('.')), ...ABOVE_ALL];
   const given = layers.flatMap((layer) => Object.keys(layer).filter((key) => layer[key]));
-  const spellings = (logger: string): string[] => given.filter((key) => usual(key) === usual(`LOG.${logger}`));
+  const spellings = (logger: string): string[] =>
+    given.filter((key) => normalised(key) === normalised(`LOG.${logger}`));
   const nearest = lineage.map(spellings).find((keys) => keys.length > 0);
   // Within a layer, the name with dots wins, as for every setting.
   const { LOG_LEVEL: level } = readSettings(
@@ -19,6 +20,6 @@ export function loggerNamed(name: string, layers: readonly Layer[]): Logger {
   return createLogger(name, { level });
 }
 
-function usual(name: string): string {
+function normalised(name: string): string {
   return name.toUpperCase().replaceAll('.', '_');
 }

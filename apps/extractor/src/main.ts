@@ -18,15 +18,14 @@ import {
 import { openJobStore, requireJobStore } from '@accession/stores';
 import { type Call, parseCall, refuseRecordsFlags, requestOf } from './command-line.ts';
 import { statOfGiven } from './deliveries/find.ts';
-import { type Intake, takeAll } from './deliveries/intake.ts';
+import { type Intake, measureDeliveries, takeAll } from './deliveries/intake.ts';
 import type { Handler, Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { loggerNamed } from './loggers.ts';
-import { measureDeliveries } from './metrics.ts';
 import { rawMode } from './raw/raw-mode.ts';
 import { DEFAULT_BROKER_URL, rawSettings } from './raw/settings.ts';
 import { noteWhatIsLeft, recordsMode } from './records-mode.ts';
-import { lineOf } from './request.ts';
+import { orderKeyOf } from './request.ts';
 import { type ExtractorSettings, extractorSettings } from './settings.ts';
 import { watchFetched } from './take-fetched.ts';
 import { watchDeadReaders } from './take-over.ts';
@@ -62,7 +61,7 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     let handle: Handler;
     let sourceOf: Intake['sourceOf'];
     let onLeft: Intake['onLeft'];
-    let beside: Promise<void>[] = [];
+    let otherWatchers: Promise<void>[] = [];
     if (request) {
       const jobs = await keep(openJobStore(settings, opening));
       await requireJobStore(jobs, settings.ACCESSION_DATA);
@@ -70,11 +69,11 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
       const notices = await keep(openNotices({ jobs, log }, settings));
       handle = recordsMode({ jobs, queue, log }, settings, { request, again: call.again, signal });
       const { inbox } = dataFolder(settings.ACCESSION_DATA);
-      sourceOf = (path) => lineOf(path, inbox, request);
+      sourceOf = (path) => orderKeyOf(path, inbox, request);
       onLeft = noteWhatIsLeft(jobs, inbox);
       if (call.watch && paths.some((path) => resolve(path) === inbox)) {
         const adapters = { jobs, queue, log };
-        beside = [
+        otherWatchers = [
           watchUploads(adapters, settings, { request, signal }),
           watchFetched(adapters, settings, { request, signal }),
           watchProfiles({ ...adapters, notices }, settings, { request, signal }),
@@ -87,12 +86,12 @@ export const main: Program = async ({ args, layers, unknown, signal }) => {
     }
     const { FILTER: filter, ACCESSION_DATA: data, LEASE_SECONDS: leaseSeconds } = settings;
     const intake = { paths, filter, data, handle, sourceOf, leaseSeconds, log, signal, onLeft, onResult };
-    await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), ...beside]);
+    await Promise.all([call.watch ? watch(intake, settings.WATCH_SETTLE_SECONDS) : takeAll(intake), ...otherWatchers]);
   });
   return call.watch ? work.then(() => EXIT.ok, unlessStopped(signal)) : work.then(() => status);
 };
 
-/** They are checked here, so that a wrong one is told at once and not after a wait for a server. */
+/** The paths are checked here, so that a wrong one is reported at once and not after a wait for a server. */
 async function pathsOf(call: Call, settings: ExtractorSettings): Promise<readonly string[]> {
   const given = call.paths.length > 0 || settings.DIR === undefined ? call.paths : [settings.DIR];
   for (const path of given) {

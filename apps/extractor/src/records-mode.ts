@@ -1,23 +1,27 @@
-import { mkdir } from 'node:fs/promises';
-import { BadDelivery } from '@accession/archives';
+import { mkdir, stat } from 'node:fs/promises';
+import { type ArchiveSettings, BadDelivery, entriesOf } from '@accession/archives';
 import { dataFolder } from '@accession/disk';
 import { type JobRequest, type JobStore, noteLeftInInbox } from '@accession/jobs';
 import { statIfThere } from './deliveries/find.ts';
 import type { Intake } from './deliveries/intake.ts';
-import { mayStillGrow } from './deliveries/still.ts';
 import { type Handler, NotYet, type Result } from './deliveries/take.ts';
 import { watch } from './deliveries/watch.ts';
 import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
-import { lineOf, pathBelow, requestFor } from './request.ts';
+import { orderKeyOf, pathBelow, requestFor } from './request.ts';
 import type { InboxSettings } from './settings.ts';
 import { underProfile } from './under-profile.ts';
 
 export interface RecordsOptions {
-  /** What is left out is as for a plain import into the catalogue. The source is then the inbox subfolder. */
+  /**
+   * Anything that is left out has the default of a plain import into the catalogue. The source is then the inbox
+   * subfolder.
+   */
   readonly request?: Partial<JobRequest>;
   readonly again?: boolean;
   readonly signal: AbortSignal;
 }
+
+const STILL_MS = 60_000;
 
 /** Makes one job of each delivery. */
 export function recordsMode(adapters: QueueingAdapters, settings: QueueingSettings, options: RecordsOptions): Handler {
@@ -58,7 +62,21 @@ export async function watchInbox(
   await mkdir(inbox, { recursive: true });
   const handle = recordsMode(adapters, settings, options);
   const intake = { ...options, paths: [inbox], data: root, handle, leaseSeconds: settings.LEASE_SECONDS };
-  const sourceOf = (path: string): string => lineOf(path, inbox, options.request);
+  const sourceOf = (path: string): string => orderKeyOf(path, inbox, options.request);
   const onLeft = noteWhatIsLeft(adapters.jobs, inbox);
   await watch({ ...intake, sourceOf, onLeft, log: adapters.log }, settings.WATCH_SETTLE_SECONDS);
+}
+
+/**
+ * Whether the file has no end mark and was written to in the last minute. An archive shows when it is cut short. A bare
+ * file or a `.Z` does not, and as a complete delivery it would delete the records that have yet to come.
+ */
+async function mayStillGrow(path: string, settings: ArchiveSettings, signal: AbortSignal): Promise<boolean> {
+  if (Math.abs(Date.now() - (await stat(path)).mtimeMs) >= STILL_MS) return false;
+  try {
+    for await (const entry of entriesOf(path, { settings, openNested: false, signal })) return !entry.hasEndMark;
+  } catch (error) {
+    if (!(error instanceof BadDelivery)) throw error;
+  }
+  return false;
 }

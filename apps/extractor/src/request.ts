@@ -8,7 +8,9 @@ const FOLDER_MEANINGS = new Map<string, Partial<JobRequest>>([
   ['delete', { operation: 'DELETE' }],
 ]);
 
-/** Whoever names a folder so means one of those two. A package may well be called "Business Source Complete". */
+/**
+ * Folder names that were probably meant as one of those two. "Business Source Complete" is a package, and does not fit.
+ */
 const NEAR_MISSES = {
   complete: /^\P{L}*complet\p{L}*\P{L}*$/iu,
   delete: /^\P{L}*dels?\P{L}*$|(?<!\p{L})(to)?(delet\p{L}*|remov(e[ds]?|als?)|withdraw(n|als?)?)(?!\p{L})/iu,
@@ -42,8 +44,8 @@ function refuseNearMiss(name: string, folders: readonly string[]): void {
   }
 }
 
-/** The same for all deliveries that must keep their order. */
-export function lineOf(path: string, inbox: string, asked?: Partial<JobRequest>): string {
+/** Deliveries with the same key must be taken in order. */
+export function orderKeyOf(path: string, inbox: string, asked?: Partial<JobRequest>): string {
   return sourceKey(sourceFor(path, inbox, asked));
 }
 
@@ -61,7 +63,7 @@ function foldersBelow(inbox: string, path: string): string[] {
   return pathBelow(inbox, path)?.split(sep).slice(0, -1) ?? [];
 }
 
-/** What is left out is as for a plain import into the catalogue. */
+/** Fills in the defaults of a plain import into the catalogue. */
 export function withDefaults(asked: Partial<JobRequest>): JobRequest {
   return {
     source: asked.source ?? 'default',

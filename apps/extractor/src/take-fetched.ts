@@ -19,7 +19,10 @@ import { underProfile } from './under-profile.ts';
 const POLL_MS = 500;
 const RETRY_MS = 5000;
 
-/** Makes the job of a fetched delivery, or gives the one that it has. The source's earlier ones must have theirs. */
+/**
+ * Makes the job of a fetched delivery, or gives the job that it has. The source's earlier deliveries must have been
+ * taken.
+ */
 export async function takeFetched(
   adapters: QueueingAdapters,
   settings: QueueingSettings,
@@ -65,7 +68,7 @@ export async function watchFetched(
   // The fetcher writes on the same machine, so events tell of nearly everything.
   const folders = new FolderWatch({ comparedAtOnce: 40 });
   /** The sources that may have a delivery to take, by their folders. */
-  const unsettled = new Map<string, FetchedDeliveries>();
+  const toCheck = new Map<string, FetchedDeliveries>();
 
   const attempt = async (folder: string, work: () => Promise<void>): Promise<void> => {
     if ((faults.get(folder)?.dueAt ?? 0) > performance.now()) return;
@@ -80,24 +83,24 @@ export async function watchFetched(
   };
 
   const takeWaiting = async (deliveries: FetchedDeliveries): Promise<void> => {
-    const hasSealed = await deliveries.hasSealed();
+    const hasPending = await deliveries.hasPending();
     for (const fetched of await deliveries.waiting()) {
       const { job, repeat } = await takeFetched(adapters, settings, fetched, { request, signal });
       log.info({ source: job.source, job: job.id, repeat }, 'took a fetched delivery');
     }
-    if (!hasSealed) unsettled.delete(deliveries.folder);
+    if (!hasPending) toCheck.delete(deliveries.folder);
   };
 
   const findSources = async (): Promise<void> => {
     folders.note(FetchedDeliveries.folderOfAll(settings.ACCESSION_DATA));
     for (const deliveries of await FetchedDeliveries.ofAllSources(settings.ACCESSION_DATA)) {
-      if (folders.note(deliveries.folder)) unsettled.set(deliveries.folder, deliveries);
+      if (folders.note(deliveries.folder)) toCheck.set(deliveries.folder, deliveries);
     }
   };
 
   for (; !signal.aborted; await pause(POLL_MS, signal)) {
     if (folders.isDue()) await attempt(dataFolder(settings.ACCESSION_DATA).inbox, findSources);
-    for (const [folder, deliveries] of unsettled) await attempt(folder, () => takeWaiting(deliveries));
+    for (const [folder, deliveries] of toCheck) await attempt(folder, () => takeWaiting(deliveries));
   }
   folders.close();
 }

@@ -26,7 +26,7 @@ export async function takeOverJob(
   const [path, request] = [join(inbox, job.origin.inboxPath), requestOf(job)];
   const fingerprint = await fingerprintOf(path, signal).catch(unlessAbsent);
   if (!fingerprint || jobKey(request, fingerprint.sha256) !== job.key) {
-    // The file of another data folder's job may be there still.
+    // If the job came from another data folder, its file may still be there.
     if (job.origin.inbox !== (await inboxIdentity(settings.ACCESSION_DATA))) return;
     return failUnread(
       adapters,
@@ -46,7 +46,7 @@ export async function takeOverJob(
   else await takeDelivery(path, resume, settings.LEASE_SECONDS);
 }
 
-/** Takes over each such job, until the signal fires. */
+/** Takes over each job whose extractor has died while reading it, until the signal fires. */
 export function watchDeadReaders(
   adapters: QueueingAdapters,
   settings: QueueingSettings,

@@ -4,12 +4,15 @@ import { isForCatalogue, type JobRequest } from '@accession/jobs';
 import { clearlyHoldsNoRecords, isNameOfRejects } from '@accession/records';
 import { type FileMeaning, meaningOf, type Profile, readProfile } from '@accession/sources';
 
-export interface Handing {
+export interface DeliveryFiles {
   /** The data folder. */
   readonly data: string;
   /** The delivery's files. */
   readonly paths: readonly string[];
-  /** With these, archives are looked into now. Otherwise their reading shows whether they can be complete. */
+  /**
+   * If these are given, archives are opened now to see whether they hold records. Otherwise that shows when they are
+   * read.
+   */
   readonly settings?: ArchiveSettings;
   /** It is only a part of its source, whatever the profile says. */
   readonly isPartial?: boolean | undefined;
@@ -18,7 +21,7 @@ export interface Handing {
 /** What was asked for, with what the source's profile adds. Throws `SourceWaits` while that profile is wrong. */
 export async function underProfile(
   asked: JobRequest,
-  { data, paths, settings, isPartial }: Handing,
+  { data, paths, settings, isPartial }: DeliveryFiles,
 ): Promise<JobRequest> {
   const profile = await readProfile(data, asked.source);
   if (!profile) return asked;

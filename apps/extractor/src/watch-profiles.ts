@@ -3,7 +3,7 @@ import { CATALOGUE, type JobStore, Lease } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { Notices } from '@accession/notices';
 import { pause, untilDone } from '@accession/service';
-import { AllProfiles, type ProfileReading, requireKeys, SourceWaits, whySourceWaits } from '@accession/sources';
+import { AllProfiles, type ProfileReading, requireUnchangedId, SourceWaits, whySourceWaits } from '@accession/sources';
 import type { QueueingSettings } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 
@@ -29,12 +29,12 @@ export async function watchProfiles(
   const target = request?.target ?? CATALOGUE;
   let waited: string[] = [];
   /** The profiles that held nothing up when the jobs were as in `jobsSeen`. */
-  let cleared = new WeakSet<ProfileReading>();
+  let knownToBeRight = new WeakSet<ProfileReading>();
   let jobsSeen = '';
 
   const whyWaits = async (source: string, { profile }: ProfileReading): Promise<string | undefined> => {
     if (profile instanceof SourceWaits) return profile.message;
-    return requireKeys(jobs, { source, target, profile: profile.stored }).then(
+    return requireUnchangedId(jobs, { source, target, profile: profile.stored }).then(
       () => undefined,
       (error) => (error instanceof SourceWaits ? error.message : Promise.reject(error)),
     );
@@ -43,7 +43,7 @@ export async function watchProfiles(
   /** With no readings, the folder of profiles cannot be listed. */
   const tell = async (readings: readonly ProfileReading[] | undefined): Promise<void> => {
     const known = await jobs.sources();
-    // One whose wrong profile has been removed waits no longer.
+    // The sources that waited before are checked too, since a wrong profile may have been removed.
     const sources = new Map<string, ProfileReading | undefined>([
       ...[...waited, ...(readings ? [] : known)].map((source) => [source, undefined] as const),
       ...(readings ?? []).map((reading) => [sourceMeant(reading.source, known), reading] as const),
@@ -54,7 +54,7 @@ export async function watchProfiles(
       const reason = await (reading ? whyWaits(source, reading) : whySourceWaits(jobs, data, source, target));
       if (reason === undefined) {
         await notices.endTrouble(subject);
-        if (reading) cleared.add(reading);
+        if (reading) knownToBeRight.add(reading);
       } else {
         waited.push(source);
         await notices.tellTrouble(subject, `the deliveries of ${source} wait: ${reason}`);
@@ -65,14 +65,14 @@ export async function watchProfiles(
   const look = async (): Promise<void> => {
     const latest = [...(await jobs.list({ last: 1 })), ...(await jobs.list({ unfinished: true }))];
     const jobsNow = latest.map(({ id, state }) => id + state).join();
-    if (jobsNow !== jobsSeen) [cleared, jobsSeen] = [new WeakSet(), jobsNow];
+    if (jobsNow !== jobsSeen) [knownToBeRight, jobsSeen] = [new WeakSet(), jobsNow];
     const all = await profiles
       .read()
       .catch((error) => (error instanceof SourceWaits ? undefined : Promise.reject(error)));
-    const doubtful = all?.filter((reading) => !cleared.has(reading));
-    if (doubtful?.length === 0 && waited.length === 0) return;
+    const toCheck = all?.filter((reading) => !knownToBeRight.has(reading));
+    if (toCheck?.length === 0 && waited.length === 0) return;
     const lease = await Lease.take(jobs.leases, 'telling of profiles', LEASE_SECONDS);
-    if (lease) await tell(doubtful).finally(() => lease.release());
+    if (lease) await tell(toCheck).finally(() => lease.release());
   };
 
   await untilDone('looking for wrong profiles', { log, signal }, async () => {

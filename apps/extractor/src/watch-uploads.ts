@@ -1,5 +1,5 @@
 import { changedSince, sourceKey, sourceMeant } from '@accession/decisions';
-import { dataFolder } from '@accession/disk';
+import { dataFolder, unlessAbsent } from '@accession/disk';
 import { isForCatalogue, type JobRequest, liftedGuards, type Sequel } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { whySourceWaits } from '@accession/sources';
@@ -10,105 +10,147 @@ import type { RecordsOptions } from './records-mode.ts';
 import { pathBelow, whyRefused, withDefaults } from './request.ts';
 import { underProfile } from './under-profile.ts';
 
-const POLL_MS = 200;
-const RETRY_MS = 10_000;
-const CLEARING_MS = 60 * 60 * 1000;
+/** Why a source's uploads are not being taken, and when to try again. */
+interface Delay {
+  readonly until: number;
+  /** What the log has said is wrong with its profile. */
+  readonly reason?: string;
+}
 
-/** Makes a job of each of the dashboard's uploads, in the order that they came, until the signal fires. */
+const POLL_MS = 200;
+const WRONG_PROFILE_MS = 2000;
+const RETRY_MS = 10_000;
+const REMOVE_OLD_MS = 60 * 60 * 1000;
+
+/** Makes a job of each of the dashboard's uploads, until the signal fires. */
 export async function watchUploads(
   adapters: QueueingAdapters,
   settings: QueueingSettings,
-  { request: asked = {}, signal }: RecordsOptions,
+  options: RecordsOptions,
 ): Promise<void> {
-  const { log } = adapters;
-  const uploads = new Uploads(settings.ACCESSION_DATA);
-  /** When to look at each again. For one that has its receipt, that is never. */
-  const dueAt = new Map<string, number>();
-  /** Why each waits, as far as the log has said. */
-  const told = new Map<string, string>();
-
-  const take = async (upload: Upload): Promise<Receipt> => {
-    const refusal = whyRefused(requestOf(upload, asked));
-    if (refusal) return { refusal };
-    const path = uploads.pathOf(upload);
-    // Taken first, so that hardly any time passes between the look at the source and the new job.
-    const fingerprint = await fingerprintOf(path, signal);
-    const wanted = await underProfile(requestOf(upload, asked), {
-      data: settings.ACCESSION_DATA,
-      paths: [path],
-      isPartial: upload.partial,
-    });
-    const sequel = { follows: upload.follows, changed: await changeBefore(upload, wanted) };
-    const request = sequel.changed ? { ...wanted, dryRun: true } : wanted;
-    const inboxPath = pathBelow(dataFolder(settings.ACCESSION_DATA).inbox, path);
-    const delivery = { path, request, fingerprint, sequel, again: upload.again, jobId: upload.id, inboxPath };
-    const { job, repeat } = await queueDelivery(adapters, settings, delivery, { signal });
-    return { job: job.id, repeat };
-  };
-
-  const changeBefore = async (
-    { follows, unlessChanged }: Upload,
-    { profile }: JobRequest,
-  ): Promise<Sequel['changed']> => {
-    const seen = unlessChanged && follows ? await adapters.jobs.get(follows) : undefined;
-    return seen && changedSince(seen, await adapters.jobs.list({ source: seen.source, target: seen.target }), profile);
-  };
-
-  const mustWait = async (upload: Upload): Promise<boolean> => {
-    const source = sourceMeant(upload.source, await adapters.jobs.sources());
-    const reason = await whySourceWaits(adapters.jobs, settings.ACCESSION_DATA, source, asked.target);
-    if (reason && reason !== told.get(upload.id)) log.error({ delivery: upload.name }, `it waits: ${reason}`);
-    if (reason) told.set(upload.id, reason);
-    else told.delete(upload.id);
-    return reason !== undefined;
-  };
-
-  const attempt = async <T>(id: string, work: () => Promise<T>): Promise<T | undefined> => {
+  const { signal } = options;
+  const watcher = new UploadWatcher(adapters, settings, options);
+  for (let removeAt = 0; !signal.aborted; await pause(POLL_MS, signal)) {
     try {
-      return await work();
+      await watcher.takeWaiting();
+      if (performance.now() < removeAt) continue;
+      removeAt = performance.now() + REMOVE_OLD_MS;
+      await watcher.removeOld();
     } catch (error) {
-      if (!signal.aborted) log.error({ upload: id, err: error }, 'will be tried again');
-      dueAt.set(id, performance.now() + RETRY_MS);
-      return undefined;
-    }
-  };
-
-  const look = async (): Promise<void> => {
-    const waiting: Upload[] = [];
-    for (const id of await uploads.ids()) {
-      if ((dueAt.get(id) ?? 0) > performance.now()) continue;
-      dueAt.set(id, Number.POSITIVE_INFINITY);
-      const upload = await attempt(id, async () => ((await uploads.receiptOf(id)) ? undefined : uploads.get(id)));
-      if (upload) waiting.push(upload);
-    }
-    // A profile that is mended during this look must not let a later upload pass an earlier one.
-    const heldUp = new Set<string>();
-    for (const upload of waiting.sort((a, b) => a.createdAt.localeCompare(b.createdAt))) {
-      await attempt(upload.id, async () => {
-        const source = sourceKey(upload.source);
-        if (heldUp.has(source) || (await mustWait(upload))) {
-          heldUp.add(source);
-          dueAt.delete(upload.id);
-          return;
-        }
-        const receipt = await take(upload);
-        await uploads.writeReceipt(upload.id, receipt);
-        log.info({ delivery: upload.name, ...receipt }, 'took an upload');
-      });
-    }
-  };
-
-  for (let clearAt = 0; !signal.aborted; await pause(POLL_MS, signal)) {
-    try {
-      await look();
-      if (performance.now() < clearAt) continue;
-      clearAt = performance.now() + CLEARING_MS;
-      await uploads.removeOld();
-      dueAt.clear();
-    } catch (error) {
-      log.error({ err: error }, 'the uploads in the inbox cannot be looked through');
+      adapters.log.error({ err: error }, 'the uploads in the inbox cannot be looked through');
       await pause(RETRY_MS, signal);
     }
+  }
+}
+
+/** A source's uploads are taken in the order that they came, or an older record could replace a newer one. */
+class UploadWatcher {
+  readonly #adapters: QueueingAdapters;
+  readonly #settings: QueueingSettings;
+  readonly #asked: Partial<JobRequest>;
+  readonly #signal: AbortSignal;
+  readonly #uploads: Uploads;
+  /** When to read each upload's files again, by its id. Once they have been read, that is never. */
+  readonly #readAt = new Map<string, number>();
+  readonly #waiting = new Map<string, Upload>();
+  /** By the source's key. */
+  readonly #delays = new Map<string, Delay>();
+
+  constructor(adapters: QueueingAdapters, settings: QueueingSettings, { request = {}, signal }: RecordsOptions) {
+    this.#adapters = adapters;
+    this.#settings = settings;
+    this.#asked = request;
+    this.#signal = signal;
+    this.#uploads = new Uploads(settings.ACCESSION_DATA);
+  }
+
+  async takeWaiting(): Promise<void> {
+    await this.#readNew();
+    // One time serves for all, so that a delay cannot run out between an upload and a later one of its source.
+    const now = performance.now();
+    for (const upload of [...this.#waiting.values()].sort((a, b) => a.createdAt.localeCompare(b.createdAt))) {
+      const source = sourceKey(upload.source);
+      const earlier = this.#delays.get(source);
+      if (earlier && earlier.until > now) continue;
+      const delay = await this.#takeOrDelay(upload, earlier).catch(
+        (error): Delay => ({ until: this.#retryTimeAfter(error, upload.id) }),
+      );
+      if (delay) this.#delays.set(source, delay);
+      else {
+        this.#delays.delete(source);
+        this.#waiting.delete(upload.id);
+      }
+    }
+  }
+
+  async removeOld(): Promise<void> {
+    await this.#uploads.removeOld();
+    this.#readAt.clear();
+  }
+
+  async #readNew(): Promise<void> {
+    for (const id of await this.#uploads.ids()) {
+      if ((this.#readAt.get(id) ?? 0) > performance.now()) continue;
+      try {
+        const upload = await this.#ifWaiting(id);
+        if (upload) this.#waiting.set(id, upload);
+        this.#readAt.set(id, Number.POSITIVE_INFINITY);
+      } catch (error) {
+        this.#readAt.set(id, this.#retryTimeAfter(error, id));
+      }
+    }
+  }
+
+  async #ifWaiting(id: string): Promise<Upload | undefined> {
+    return (await this.#uploads.receiptOf(id)) ? undefined : this.#uploads.get(id);
+  }
+
+  async #takeOrDelay(upload: Upload, earlier: Delay | undefined): Promise<Delay | undefined> {
+    const { jobs, log } = this.#adapters;
+    // Another extractor may have taken it meanwhile.
+    if (!(await this.#ifWaiting(upload.id))) return undefined;
+    const source = sourceMeant(upload.source, await jobs.sources());
+    const reason = await whySourceWaits(jobs, this.#settings.ACCESSION_DATA, source, this.#asked.target);
+    if (reason !== undefined) {
+      if (reason !== earlier?.reason) log.error({ delivery: upload.name }, `it waits: ${reason}`);
+      return { until: performance.now() + WRONG_PROFILE_MS, reason };
+    }
+    const receipt = await this.#makeJob(upload);
+    await this.#uploads.writeReceipt(upload.id, receipt);
+    log.info({ delivery: upload.name, ...receipt }, 'took an upload');
+    return undefined;
+  }
+
+  async #makeJob(upload: Upload): Promise<Receipt> {
+    const { ACCESSION_DATA: data } = this.#settings;
+    const asked = requestOf(upload, this.#asked);
+    const refusal = whyRefused(asked);
+    if (refusal) return { refusal };
+    const path = this.#uploads.pathOf(upload);
+    // The file is hashed first, so that hardly any time passes between the look at the source and the new job.
+    const fingerprint = await fingerprintOf(path, this.#signal).catch(unlessAbsent);
+    if (!fingerprint) {
+      const job = await this.#adapters.jobs.get(upload.id);
+      return job ? { job: job.id, repeat: false } : { refusal: 'its file is no longer in the inbox' };
+    }
+    const wanted = await underProfile(asked, { data, paths: [path], isPartial: upload.partial });
+    const sequel = { follows: upload.follows, changed: await this.#changeSincePreview(upload, wanted) };
+    const request = sequel.changed ? { ...wanted, dryRun: true } : wanted;
+    const inboxPath = pathBelow(dataFolder(data).inbox, path);
+    const delivery = { path, request, fingerprint, sequel, again: upload.again, jobId: upload.id, inboxPath };
+    const { job, repeat } = await queueDelivery(this.#adapters, this.#settings, delivery, { signal: this.#signal });
+    return { job: job.id, repeat };
+  }
+
+  async #changeSincePreview({ follows, unlessChanged }: Upload, { profile }: JobRequest): Promise<Sequel['changed']> {
+    const { jobs } = this.#adapters;
+    const seen = unlessChanged && follows ? await jobs.get(follows) : undefined;
+    return seen && changedSince(seen, await jobs.list({ source: seen.source, target: seen.target }), profile);
+  }
+
+  #retryTimeAfter(error: unknown, id: string): number {
+    if (!this.#signal.aborted) this.#adapters.log.error({ upload: id, err: error }, 'will be tried again');
+    return performance.now() + RETRY_MS;
   }
 }
 

@@ -5,7 +5,9 @@ import { type FetchedProfile, isFetched } from './fetching.ts';
 
 export interface Chosen {
   readonly sources: readonly { readonly source: string; readonly profile: FetchedProfile }[];
-  /** What is wrong with the profiles of sources that were not named. The others go on. */
+  /**
+   * What is wrong with the profiles of sources that were not named. A wrong profile does not stop the other sources.
+   */
   readonly faults: readonly string[];
 }
 

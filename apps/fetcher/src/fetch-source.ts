@@ -6,10 +6,10 @@ import type { Notices } from '@accession/notices';
 import { messageOf } from '@accession/service';
 import { readFetchStatus, writeFetchStatus } from '@accession/sources';
 import { FetchedDeliveries } from '@accession/uploads';
+import { FetchHistory, hashOfJson } from './fetch-history.ts';
 import type { FetchedProfile, Fetching } from './fetching.ts';
-import { Memory, shortHash } from './memory.ts';
 import type { FetchSettings } from './settings.ts';
-import { Workplace } from './workplace.ts';
+import { Staging } from './staging.ts';
 
 export interface FetcherAdapters {
   readonly jobs: JobStore;
@@ -47,7 +47,10 @@ export function fetchingLease(source: string): string {
   return `fetching ${sourceKey(source)}`;
 }
 
-/** Fetches what is new, once no other process is at it. Only the signal and faults of the job store throw. */
+/**
+ * Fetches what is new, after waiting for any other process that is fetching this source. A failed fetch is a result. It
+ * throws only when it is stopped, or the job store fails.
+ */
 export async function fetchSource(
   adapters: FetcherAdapters,
   settings: FetchSettings,
@@ -60,14 +63,14 @@ export async function fetchSource(
     const startedAt = new Date();
     const deliveries = trial ?? new FetchedDeliveries(settings.ACCESSION_DATA, source);
     const facts = trial ? { set: async (): Promise<void> => {} } : jobs.facts;
-    const workplace = new Workplace({ deliveries, facts, lease, again, allow });
-    const memory = new Memory(jobs.facts, source, profile.fetch, again);
-    let result: FetchResult = { delivered: workplace.delivered, waiting: [] };
+    const staging = new Staging({ deliveries, facts, lease, again, allow });
+    const history = new FetchHistory(jobs.facts, source, profile.fetch, again);
+    let result: FetchResult = { delivered: staging.delivered, waiting: [] };
     let needsPerson = false;
     try {
       result = {
         ...result,
-        waiting: await fetchInto({ profile, settings, allow, memory, workplace, log, signal, onProgress }),
+        waiting: await fetchInto({ profile, settings, allow, history, staging, log, signal, onProgress }),
       };
     } catch (error) {
       signal.throwIfAborted();
@@ -85,16 +88,16 @@ export async function fetchSource(
 async function fetchInto(fetching: Fetching): Promise<string[]> {
   const { url = '', oai } = fetching.profile.fetch;
   try {
-    await fetching.workplace.prepare();
+    await fetching.staging.prepare();
     if (oai === undefined) return await (await import('./files/fetch-files.ts')).fetchFiles(url, fetching);
-    await (await import('./fetch-harvest.ts')).fetchHarvest(oai, fetching);
+    await (await import('./harvest/fetch-harvest.ts')).fetchHarvest(oai, fetching);
     return [];
   } finally {
-    await fetching.workplace.dropDrafts();
+    await fetching.staging.dropDrafts();
   }
 }
 
-/** A server's words become one short line. Node's own, like "socket hang up", get the server's name. */
+/** Makes one short line of the error. Node's own messages, like "socket hang up", get the server's name before them. */
 function describeFailure(error: unknown, { fetch: { url, oai } }: FetchedProfile): string {
   const { hostname } = new URL(url ?? oai ?? '');
   const message = messageOf(error)
@@ -111,16 +114,19 @@ async function report(
   { startedAt, needsPerson }: { readonly startedAt: Date; readonly needsPerson: boolean },
 ): Promise<void> {
   const before = await readFetchStatus(jobs.facts, source);
-  const isSetback = failure !== undefined || waiting.length > 0;
-  const setbacks = isSetback ? (delivered.length > 0 ? 0 : (before?.setbacks ?? 0)) + 1 : 0;
-  const waitMs = Math.min((needsPerson ? WAIT_FOR_A_PERSON_MS : MINUTE_MS) * 2 ** (setbacks - 1), LONGEST_WAIT_MS);
+  const isIncomplete = failure !== undefined || waiting.length > 0;
+  const incompleteInARow = isIncomplete ? (delivered.length > 0 ? 0 : (before?.incompleteInARow ?? 0)) + 1 : 0;
+  const waitMs = Math.min(
+    (needsPerson ? WAIT_FOR_A_PERSON_MS : MINUTE_MS) * 2 ** (incompleteInARow - 1),
+    LONGEST_WAIT_MS,
+  );
   await writeFetchStatus(jobs.facts, source, {
     since: before?.since ?? startedAt.toISOString(),
     triedAt: startedAt.toISOString(),
     failure,
-    setbacks,
-    retryAt: isSetback ? new Date(Date.now() + waitMs).toISOString() : undefined,
-    keys: shortHash(profile.fetch),
+    incompleteInARow,
+    retryAt: isIncomplete ? new Date(Date.now() + waitMs).toISOString() : undefined,
+    fetchKeysHash: hashOfJson(profile.fetch),
   });
   const subject = `fetch ${sourceKey(source)}`;
   if (failure === undefined) await notices.endTrouble(subject);

@@ -1,9 +1,9 @@
 import type { Guard } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
 import type { FetchKeys, Profile } from '@accession/sources';
-import type { Memory } from './memory.ts';
+import type { FetchHistory } from './fetch-history.ts';
 import type { FetchSettings } from './settings.ts';
-import type { Workplace } from './workplace.ts';
+import type { Staging } from './staging.ts';
 
 export type FetchedProfile = Profile & { readonly fetch: FetchKeys };
 
@@ -13,8 +13,8 @@ export interface Fetching {
   readonly settings: FetchSettings;
   /** The guards that the user has lifted. */
   readonly allow: readonly Guard[];
-  readonly memory: Memory;
-  readonly workplace: Workplace;
+  readonly history: FetchHistory;
+  readonly staging: Staging;
   readonly log: Logger;
   readonly signal: AbortSignal;
   readonly onProgress: (doing: string, share?: number) => void;

@@ -10,8 +10,8 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UsageError } from '@accession/config';
-import { explainDistrust } from './remotes/certificates.ts';
-import { addressesFor } from './remotes/inner-addresses.ts';
+import { explainCertificateError } from './remotes/certificates.ts';
+import { addressesFor } from './remotes/private-addresses.ts';
 
 export interface HttpOptions {
   /** The profile's URL. Only its host and port get the user that it names, and the password. */
@@ -27,10 +27,10 @@ export interface HttpOptions {
 }
 
 export interface HttpAnswer {
-  /** Any but that of a redirect. */
+  /** Never the status of a redirect, since those are followed. */
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
-  /** After the redirects. */
+  /** The address after all redirects. */
   readonly url: URL;
   /** Decoded if it came as gzip. Throws if it breaks off. Read it to its end, or call `discard`. */
   readonly body: AsyncIterable<Buffer>;
@@ -70,7 +70,7 @@ export class HttpClient {
         throw new UsageError(`${shown(this.#home)} leads to ${shown(url)}, which is not followed: expected https`);
       }
       const response = await this.#request(method, url, headers).catch((error) => {
-        throw explainDistrust(error, url.host);
+        throw explainCertificateError(error, url.host);
       });
       const { statusCode = 0, headers: { location } = {} } = response;
       if (!REDIRECTS.has(statusCode) || location === undefined) return this.#answerOf(response, url);

@@ -1,7 +1,7 @@
 import { sourceKey } from '@accession/decisions';
 import { counter, type Monitor, messageOf, pause, untilDone } from '@accession/service';
 import { readProfile, SourceWaits } from '@accession/sources';
-import { type Appointment, Appointments, dueTime, isScheduled } from './appointments.ts';
+import { type DueTime, DueTimes, dueTime, isScheduled } from './due-times.ts';
 import { type FetcherAdapters, type FetchResult, fetchingLease, fetchSource } from './fetch-source.ts';
 import type { FetchedProfile } from './fetching.ts';
 import type { FetchSettings } from './settings.ts';
@@ -27,23 +27,23 @@ export async function fetchOnSchedule(
   });
   monitor.add(fetches);
   const running = new Map<string, Promise<void>>();
-  const calendar = new Appointments(jobs.facts, data);
-  let appointments: Appointment[] = [];
+  const timetable = new DueTimes(jobs.facts, data);
+  let dueTimes: DueTime[] = [];
   let readAt = Number.NEGATIVE_INFINITY;
 
   const fetchIfDue = async (source: string): Promise<void> => {
     const profile = await scheduledProfile(data, source);
-    // Another fetcher may be at it, or have done it since the appointment was made.
+    // Another fetcher may be fetching it now, or may have done so since the due times were read.
     if (!profile || (await jobs.leases.isHeld(fetchingLease(source)))) return;
     if ((await dueTime(jobs.facts, source, profile)) > Date.now()) return;
     const result = await fetchSource(adapters, settings, { source, profile, signal });
     fetches.count(result.failure === undefined ? 'done' : 'failed');
     logResult(adapters, source, result);
-    appointments.push({ source, dueAt: await dueTime(jobs.facts, source, profile) });
+    dueTimes.push({ source, dueAt: await dueTime(jobs.facts, source, profile) });
   };
 
   const start = (source: string): void => {
-    appointments = appointments.filter((other) => other.source !== source);
+    dueTimes = dueTimes.filter((other) => other.source !== source);
     const work = fetchIfDue(source).catch((error) => {
       if (!signal.aborted) log.error({ source }, `its fetch broke off: ${messageOf(error)}`);
     });
@@ -56,11 +56,11 @@ export async function fetchOnSchedule(
   await untilDone('looking for sources to fetch', { log, signal }, async () => {
     for (; !signal.aborted; await pause(POLL_MS, signal)) {
       if (performance.now() - readAt > READ_PROFILES_MS) {
-        appointments = await calendar.read();
+        dueTimes = await timetable.read();
         readAt = performance.now();
       }
       const now = Date.now();
-      for (const { source } of appointments.filter(({ dueAt }) => dueAt <= now).sort((a, b) => a.dueAt - b.dueAt)) {
+      for (const { source } of dueTimes.filter(({ dueAt }) => dueAt <= now).sort((a, b) => a.dueAt - b.dueAt)) {
         if (running.size < MOST_AT_ONCE && !running.has(sourceKey(source))) start(source);
       }
     }

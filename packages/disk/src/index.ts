@@ -1,3 +1,10 @@
+export {
+  type ConfigFile,
+  type ConfigFileContent,
+  listConfigFiles,
+  ParsedFiles,
+  readConfigFile,
+} from './config-files.ts';
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
 export { Database, type SqlValue, sqliteCodeOf } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';

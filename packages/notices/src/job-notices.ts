@@ -1,7 +1,7 @@
 import { describeCounts, isFinished, type Job, type JobStore, nameOf, shortId } from '@accession/jobs';
 import type { Notice } from './outbox.ts';
 
-/** How far the jobs have been looked through. */
+/** How far the jobs have been checked for notices. */
 export interface JobsSeen {
   /** The jobs up to this number are dealt with, but for the `open` ones. */
   readonly after: number;
@@ -18,7 +18,7 @@ export interface JobNews {
 
 const FACT = 'jobs seen for notices';
 /** On MongoDB a job gets its number before it is stored, so it may appear after one with a higher number. */
-const SETTLING_MS = 60_000;
+const LONGEST_DELAY_MS = 60_000;
 
 /** Jobs that ended before the first look get no notice. */
 export async function startLookingAtJobs(jobs: JobStore): Promise<void> {
@@ -39,8 +39,10 @@ export async function newsOfJobs(jobs: JobStore): Promise<JobNews | undefined> {
   const open = await Promise.all(before.open.map((id) => jobs.get(id)));
   const all = [...open.filter((job) => job !== undefined), ...(await jobs.list({ after: before.after }))];
   const troubled = all.filter(needsNotice);
-  const settled = all.findLast(({ createdAt }) => Math.abs(Date.now() - Date.parse(createdAt)) > SETTLING_MS);
-  const after = Math.max(before.after, settled?.number ?? 0);
+  const lastOldEnough = all.findLast(
+    ({ createdAt }) => Math.abs(Date.now() - Date.parse(createdAt)) > LONGEST_DELAY_MS,
+  );
+  const after = Math.max(before.after, lastOldEnough?.number ?? 0);
   const seen = {
     after,
     open: all.filter((job) => job.number <= after && !isFinished(job)).map(({ id }) => id),

@@ -1,7 +1,7 @@
 import type { Facts } from '@accession/jobs';
 import { shortened } from './message.ts';
 
-/** One that has not been sent yet. */
+/** A notice that has not been sent yet. */
 export interface Notice {
   readonly id: string;
   readonly text: string;

@@ -1,10 +1,11 @@
 /*
- * An edition says: from this second on, we offer the feed up to this position, under this scope. The editions are kept
- * in the job store, and every header follows from them and the feed. So an index can be made again at any time, with the
- * same datestamps, deletions and tokens.
+ * An edition is what harvesters see from a certain second on: the feed up to a position, under one scope. A new edition
+ * is made when a harvester asks after the feed has grown, or when publish.yaml changes. The editions are kept in the
+ * job store, and every header follows from them and the feed. So an index can be made again at any time, with the same
+ * datestamps, deletions and tokens.
  *
  * The job store also keeps the latest responseDate. An edition gets a later second than that, under a lease, so no
- * change appears behind a harvester's bookmark. A clock only proposes the next second.
+ * change appears behind a harvester's bookmark, even if the clock goes back.
  */
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -15,24 +16,27 @@ import { pause } from '@accession/service';
 import type { OaiSettings } from './settings.ts';
 
 /** What publish.yaml makes public. */
-interface Terms {
+interface Visibility {
   readonly scope: Scope;
   /** Differs whenever the file has been touched, and is `null` while there is none. */
   readonly fileVersion: string | null;
 }
 
-export interface Edition extends Terms {
+export interface Edition extends Visibility {
   readonly number: number;
   readonly position: number;
   /** In seconds since 1970, as are all times here. It is the datestamp of whatever this edition changes. */
   readonly time: number;
 }
 
-export interface Offer {
+/** The latest edition, and what harvesters have been told and must go on being told. */
+export interface PublicState {
   readonly edition: Edition;
   readonly responseDate: number;
   readonly earliest?: number;
-  /** That of the first `base` under which a request was answered. */
+  /**
+   * The domain in identifiers. It comes from the first `base` under which a request was answered, and never changes.
+   */
   readonly domain?: string;
   /** The `EXCLUDE_SOURCES` of the service that answers, once one has run. A command may lack that setting. */
   readonly excluded?: readonly string[];
@@ -40,14 +44,14 @@ export interface Offer {
 
 type EditionSettings = Omit<OaiSettings, 'OAI_PAGE_RECORDS'>;
 
-const OFFER = 'oai offer';
+const STATE = 'oai state';
 const EDITION = 'oai edition ';
 const LEASE = 'oai editions';
 const NOTHING: Scope = { sources: [], except: [], hide: [] };
 const BEFORE_THE_FIRST: Edition = { number: 0, position: 0, time: 0, scope: NOTHING, fileVersion: null };
 
-export async function readOffer({ facts }: JobStore): Promise<Offer> {
-  return (await facts.get<Offer>(OFFER)) ?? { edition: BEFORE_THE_FIRST, responseDate: 0 };
+export async function readState({ facts }: JobStore): Promise<PublicState> {
+  return (await facts.get<PublicState>(STATE)) ?? { edition: BEFORE_THE_FIRST, responseDate: 0 };
 }
 
 export async function readEdition({ facts }: JobStore, number: number): Promise<Edition> {
@@ -56,7 +60,7 @@ export async function readEdition({ facts }: JobStore, number: number): Promise<
   return edition;
 }
 
-export function haveSameTerms(one: Terms, other: Terms): boolean {
+export function haveSameVisibility(one: Visibility, other: Visibility): boolean {
   return one.fileVersion === other.fileVersion && isDeepStrictEqual(one.scope, other.scope);
 }
 
@@ -68,50 +72,56 @@ export async function notePublishing(
   { byCommand = false } = {},
 ): Promise<void> {
   try {
-    const offer = await readOffer(jobs);
-    const wish = { wantsHead: false, byCommand };
-    const terms = await lookAtFile(heededBy(wish, settings, offer));
-    if (haveSameTerms(terms, offer.edition) && (byCommand || isExcludedAlike(offer, settings))) return;
-    await moveOffer(jobs, settings, wish, signal);
+    const state = await readState(jobs);
+    const query = { wantsHead: false, byCommand };
+    const visibility = await readVisibility(settingsFor(query, settings, state));
+    if (haveSameVisibility(visibility, state.edition) && (byCommand || hasSameExclusions(state, settings))) return;
+    await advanceState(jobs, settings, query, signal);
   } catch (error) {
     // A wrong file withdraws nothing, and those who publish say what is wrong with it.
     if (!(error instanceof UsageError)) throw error;
   }
 }
 
-export interface Wish {
+export interface StateQuery {
   /** Whether the feed's latest changes are wanted. A change of publish.yaml always counts. */
   readonly wantsHead: boolean;
+  /** The caller is a command, which may lack the service's `EXCLUDE_SOURCES`. */
   readonly byCommand?: boolean;
-  /** It is taken if there is none yet. */
+  /** It is stored if the state has no domain yet. */
   readonly domain?: string;
 }
 
 /** What a request is answered from. It is in the job store before anyone sees it. */
-export async function currentOffer(
+export async function currentState(
   jobs: JobStore,
   settings: EditionSettings,
-  wish: Wish,
+  query: StateQuery,
   signal: AbortSignal,
-): Promise<Offer> {
-  const offer = await readOffer(jobs);
+): Promise<PublicState> {
+  const state = await readState(jobs);
   const isCurrent =
-    offer.domain !== undefined &&
-    offer.responseDate >= thisSecond() &&
-    haveSameTerms(await lookAtFile(settings), offer.edition) &&
-    (!wish.wantsHead || (await jobs.feed.head()) === offer.edition.position);
-  return isCurrent ? offer : moveOffer(jobs, settings, wish, signal);
+    state.domain !== undefined &&
+    state.responseDate >= thisSecond() &&
+    haveSameVisibility(await readVisibility(settings), state.edition) &&
+    (!query.wantsHead || (await jobs.feed.head()) === state.edition.position);
+  return isCurrent ? state : advanceState(jobs, settings, query, signal);
 }
 
-async function moveOffer(jobs: JobStore, settings: EditionSettings, wish: Wish, signal: AbortSignal): Promise<Offer> {
+async function advanceState(
+  jobs: JobStore,
+  settings: EditionSettings,
+  query: StateQuery,
+  signal: AbortSignal,
+): Promise<PublicState> {
   const lease = await Lease.waitFor(jobs.leases, LEASE, settings.LEASE_SECONDS, signal);
   try {
-    const last = await readOffer(jobs);
-    const { scope, fileVersion, position } = await lookAtFileAndFeed(jobs, heededBy(wish, settings, last));
-    const excluded = wish.byCommand ? last.excluded : (settings.EXCLUDE_SOURCES ?? []);
+    const last = await readState(jobs);
+    const { scope, fileVersion, position } = await readVisibilityAndHead(jobs, settingsFor(query, settings, last));
+    const excluded = query.byCommand ? last.excluded : (settings.EXCLUDE_SOURCES ?? []);
     let { edition, earliest } = last;
-    if (excluded && !last.excluded) edition = await narrowUnseen(jobs, edition, excluded);
-    if (!haveSameTerms({ scope, fileVersion }, edition) || (wish.wantsHead && position !== edition.position)) {
+    if (excluded && !last.excluded) edition = await excludeFromEarlierEditions(jobs, edition, excluded);
+    if (!haveSameVisibility({ scope, fileVersion }, edition) || (query.wantsHead && position !== edition.position)) {
       const time = await secondAfter(last.responseDate);
       edition = { number: edition.number + 1, position, time, scope, fileVersion };
       earliest ??= time;
@@ -119,25 +129,32 @@ async function moveOffer(jobs: JobStore, settings: EditionSettings, wish: Wish, 
       await jobs.facts.set(EDITION + edition.number, edition);
     }
     const responseDate = Math.max(last.responseDate, edition.time, thisSecond());
-    const offer = { edition, responseDate, earliest, domain: last.domain ?? wish.domain, excluded };
+    const state = { edition, responseDate, earliest, domain: last.domain ?? query.domain, excluded };
     await lease.keepFresh();
-    await jobs.facts.set(OFFER, offer);
-    return offer;
+    await jobs.facts.set(STATE, state);
+    return state;
   } finally {
     await lease.release();
   }
 }
 
-function heededBy({ byCommand }: Wish, settings: EditionSettings, { excluded }: Offer): EditionSettings {
+function settingsFor({ byCommand }: StateQuery, settings: EditionSettings, { excluded }: PublicState): EditionSettings {
   return byCommand && excluded ? { ...settings, EXCLUDE_SOURCES: [...excluded] } : settings;
 }
 
-function isExcludedAlike({ excluded, edition }: Offer, { EXCLUDE_SOURCES = [] }: EditionSettings): boolean {
+function hasSameExclusions({ excluded, edition }: PublicState, { EXCLUDE_SOURCES = [] }: EditionSettings): boolean {
   return excluded ? isDeepStrictEqual(excluded, EXCLUDE_SOURCES) : edition.number === 0;
 }
 
-/** Nobody has seen the editions that commands noted before any service ran, so what that excludes was never public. */
-async function narrowUnseen(jobs: JobStore, latest: Edition, excluded: readonly string[]): Promise<Edition> {
+/**
+ * No harvester has seen the editions that commands made before any service ran. So the service's excluded sources can
+ * be taken out of them.
+ */
+async function excludeFromEarlierEditions(
+  jobs: JobStore,
+  latest: Edition,
+  excluded: readonly string[],
+): Promise<Edition> {
   let edition = latest;
   for (let number = 1; number <= latest.number; number++) {
     const { scope, ...rest } = await readEdition(jobs, number);
@@ -148,26 +165,31 @@ async function narrowUnseen(jobs: JobStore, latest: Edition, excluded: readonly 
 }
 
 /** The file is read before the feed's head and after it, so that both held at one moment. */
-async function lookAtFileAndFeed(jobs: JobStore, settings: EditionSettings): Promise<Terms & { position: number }> {
+async function readVisibilityAndHead(
+  jobs: JobStore,
+  settings: EditionSettings,
+): Promise<Visibility & { position: number }> {
   for (;;) {
-    const terms = await lookAtFile(settings);
+    const visibility = await readVisibility(settings);
     const position = await jobs.feed.head();
-    if (haveSameTerms(terms, await lookAtFile(settings))) return { ...terms, position };
+    if (haveSameVisibility(visibility, await readVisibility(settings))) return { ...visibility, position };
   }
 }
 
-async function lookAtFile(settings: EditionSettings): Promise<Terms> {
+async function readVisibility(settings: EditionSettings): Promise<Visibility> {
   const { file, scope } = await readPublishing(settings);
   return file ? { scope, fileVersion: await fileVersionIn(settings) } : { scope: NOTHING, fileVersion: null };
 }
 
-/** Unlike the time of modification, this one is not kept by a file that is moved away and put back. */
+/**
+ * The inode's time of change. Unlike the time of modification, it differs for a file that was moved away and put back.
+ */
 export async function fileVersionIn({ ACCESSION_DATA }: EditionSettings): Promise<string | null> {
   const status = await stat(publishFilePath(ACCESSION_DATA), { bigint: true }).catch(() => undefined);
   return status ? String(status.ctimeNs) : null;
 }
 
-/** It waits out the present second, or datestamps would run ahead of the clock while jobs and harvests are busy. */
+/** Waits out the present second, or datestamps would run ahead of the clock while jobs and harvests are busy. */
 async function secondAfter(time: number): Promise<number> {
   if (thisSecond() === time) await pause(1000 - (Date.now() % 1000));
   return Math.max(time + 1, thisSecond());

@@ -7,13 +7,13 @@ import type { Logger } from '@accession/logger';
 import { readPublishing } from '@accession/publishing';
 import { pause } from '@accession/service';
 import { whyOutOfStep } from '@accession/stores';
-import { currentOffer, fileVersionIn, notePublishing, type Offer, type Wish } from './editions.ts';
+import { currentState, fileVersionIn, notePublishing, type PublicState, type StateQuery } from './editions.ts';
 import { catchUp } from './headers/catch-up.ts';
 import { HeaderIndex } from './headers/header-index.ts';
 import { domainOf } from './identifiers.ts';
 import { envelope } from './protocol/envelope.ts';
 import type { Repository } from './protocol/repository.ts';
-import { type OaiRequest, type Objection, parseRequest } from './protocol/request.ts';
+import { type OaiRequest, type ProtocolError, parseRequest } from './protocol/request.ts';
 import { identify, lookUp } from './protocol/verbs.ts';
 import type { OaiSettings } from './settings.ts';
 
@@ -48,7 +48,7 @@ export class OaiProvider {
   readonly #patienceMs: number;
   readonly #closing = new AbortController();
   #watching: Promise<void> | undefined;
-  #offering: Promise<unknown> = Promise.resolve();
+  #lastStateQuery: Promise<unknown> = Promise.resolve();
   #indexing: Promise<HeaderIndex> | undefined;
   #index: HeaderIndex | undefined;
 
@@ -73,10 +73,10 @@ export class OaiProvider {
     const request = parseRequest(parameters);
     // A list that has begun need not chase a running job: what it lacks will have a later datestamp.
     const wantsHead = 'verb' in request && request.verb !== 'Identify' && request.resumptionToken === undefined;
-    const offer = await this.#offer({ wantsHead, domain: domainOf(base) });
-    const { edition, responseDate, earliest = responseDate, domain = domainOf(base) } = offer;
+    const state = await this.#currentState({ wantsHead, domain: domainOf(base) });
+    const { edition, responseDate, earliest = responseDate, domain = domainOf(base) } = state;
     const baseUrl = `${base}oai`;
-    const reply = (understood: OaiRequest | undefined, result: string | Objection): Answer => ({
+    const reply = (understood: OaiRequest | undefined, result: string | ProtocolError): Answer => ({
       kind: 'xml',
       xml: envelope({ baseUrl, responseDate }, understood, result),
     });
@@ -85,7 +85,7 @@ export class OaiProvider {
       return reply(request, identify({ name: title ?? domain, baseUrl, contact, domain, earliest }));
     }
 
-    const index = await this.#indexAt(offer);
+    const index = await this.#indexAt(state);
     if (!index) return CATCHING_UP;
     const { jobs, log } = this.#adapters;
     const catalogue = await this.#adapters.catalogue();
@@ -101,21 +101,21 @@ export class OaiProvider {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled([this.#watching, this.#offering, this.#indexing]);
+    await Promise.allSettled([this.#watching, this.#lastStateQuery, this.#indexing]);
     this.#index?.close();
   }
 
-  /** One at a time, or this process's requests would wait for each other's lease. */
-  #offer(wish: Wish): Promise<Offer> {
-    const offer = this.#offering.then(() =>
-      currentOffer(this.#adapters.jobs, this.#settings, wish, this.#closing.signal),
+  /** The calls go one at a time, or this process's requests would wait for each other's lease. */
+  #currentState(query: StateQuery): Promise<PublicState> {
+    const state = this.#lastStateQuery.then(() =>
+      currentState(this.#adapters.jobs, this.#settings, query, this.#closing.signal),
     );
-    this.#offering = offer.catch(() => {});
-    return offer;
+    this.#lastStateQuery = state.catch(() => {});
+    return state;
   }
 
-  /** Gives nothing if that takes too long. The work then goes on. */
-  async #indexAt({ edition }: Offer): Promise<HeaderIndex | undefined> {
+  /** The index, once it has this edition. Gives `undefined` if that takes too long, and the indexing then goes on. */
+  async #indexAt({ edition }: PublicState): Promise<HeaderIndex | undefined> {
     const answered = new AbortController();
     const timeUp = setTimeout(this.#patienceMs, undefined, { signal: answered.signal }).catch(() => undefined);
     try {

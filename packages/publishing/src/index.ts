@@ -1,4 +1,3 @@
 export type { PublishFile } from './publish-file.ts';
 export * from './read.ts';
 export * from './scope.ts';
-export { unknownSources } from './unknown-sources.ts';

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { list, type Settings, setting, UsageError } from '@accession/config';
+import { sourceKey } from '@accession/decisions';
 import { dataFolder, dataSettings } from '@accession/disk';
 import type { PublishFile } from './publish-file.ts';
 import { type Scope, scopeOf } from './scope.ts';
@@ -45,4 +46,16 @@ async function parse(path: string, bytes: Uint8Array): Promise<PublishFile> {
     import('./publish-file.ts'),
   ]);
   return parseYamlFile(path, bytes, PUBLISH_FILE).value;
+}
+
+/** A sentence for each name that matches no source. It may be one that is yet to come, or a typing error. */
+export async function unknownSources(settings: PublishingSettings, sources: readonly string[]): Promise<string[]> {
+  const listed = (await readPublishing(settings)).file?.sources ?? 'all';
+  const known = new Set(sources.map(sourceKey));
+  const among = (place: string, names: readonly string[] = []): string[] =>
+    names.filter((name) => !known.has(sourceKey(name))).map((name) => `${place} names "${name}", which is no source`);
+  return [
+    ...among('publish.yaml', listed === 'all' ? [] : listed),
+    ...among('EXCLUDE_SOURCES', settings.EXCLUDE_SOURCES),
+  ];
 }

@@ -10,10 +10,10 @@ export interface Scope {
   readonly hide: readonly string[];
 }
 
-/** That of a file which names none. */
+/** The scope of a published file that has none stored with it. */
 export const EVERYTHING: Scope = { sources: 'all', except: [], hide: [] };
 
-/** In one spelling and order, so that two scopes that say the same are equal. */
+/** Brings a scope into one spelling and order, so that two scopes that say the same are equal. */
 export function scopeOf({ sources, except, hide }: Scope): Scope {
   const sorted = (words: readonly string[]): string[] => [...new Set(words)].sort();
   const left = sorted(except.map(sourceKey));

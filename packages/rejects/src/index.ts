@@ -1,1 +1,1 @@
-export { type RejectsFile, rejectsFileOf, writeRejectsFile } from './rejects-file.ts';
+export { rejectsFileOf, writeRejectsFile } from './rejects-file.ts';

@@ -26,19 +26,19 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
   };
 
   const joinedFiles = new Map<string, Syntax>();
-  let apart = 0;
+  let inOwnFiles = 0;
   for await (const row of rejected(() => true)) {
-    if (standsApart(row)) apart += 1;
+    if (needsOwnFile(row)) inOwnFiles += 1;
     else joinedFiles.set(endingOf(row), row.original.syntax);
   }
 
   const files = async function* (): AsyncIterable<RejectsFile & { readonly ending: string }> {
     for (const [ending, syntax] of joinedFiles) {
-      const rows = rejected((row) => endingOf(row) === ending && !standsApart(row));
+      const rows = rejected((row) => endingOf(row) === ending && !needsOwnFile(row));
       yield { name: ending, ending, content: joined(syntax, rows) };
     }
-    if (apart === 0) return;
-    for await (const row of rejected(standsApart)) {
+    if (inOwnFiles === 0) return;
+    for await (const row of rejected(needsOwnFile)) {
       const ending = endingOf(row);
       const last = row.position.toDelete ? `-${ending}` : rejectsLayout(row.original.syntax).extension;
       const name = `${row.sequence}-${stemOf(row.position.entry ?? deliveryOf(job))}${last}`;
@@ -47,14 +47,15 @@ export async function rejectsFileOf(ledger: Ledger, job: Job): Promise<RejectsFi
   };
 
   const stem = `${stemOf(deliveryOf(job))}-${shortId(job.id)}`;
-  if (joinedFiles.size + apart > 1) return { name: `${stem}-${rejectsSuffix(false)}.zip`, content: zipped(files()) };
+  if (joinedFiles.size + inOwnFiles > 1)
+    return { name: `${stem}-${rejectsSuffix(false)}.zip`, content: zipped(files()) };
   for await (const { ending, content } of files()) return { name: `${stem}-${ending}`, content };
   return undefined;
 }
 
 /**
- * Gives the file's path, if the job has rejects. One that is there is left alone: someone may be mending it.
- * The records are safe in the ledger, so a folder that cannot be written must not hold up their job.
+ * Gives the file's path, if the job has rejects. An existing file is left alone, since someone may be mending it. The
+ * records are safe in the ledger, so a folder that cannot be written must not hold up their job.
  */
 export async function writeRejectsFile(
   ledger: Ledger,
@@ -79,7 +80,7 @@ function endingOf({ original, position }: Rejected): string {
   return rejectsSuffix(position.toDelete === true) + rejectsLayout(original.syntax).extension;
 }
 
-function standsApart({ original, position }: Rejected): boolean {
+function needsOwnFile({ original, position }: Rejected): boolean {
   return rejectsLayout(original.syntax, position.wholeEntry).oneFileEach;
 }
 
@@ -101,7 +102,7 @@ async function* alone({ bytes }: Original): AsyncIterable<Uint8Array> {
   yield bytes;
 }
 
-/** Something of a user's name for a file that is safe in any folder, archive or header. */
+/** The part of a delivery's name that is safe in any folder, archive or HTTP header. */
 function stemOf(name: string | null): string {
   const stem = (name ?? '').replace(/^.*(\/| › )/s, '').replace(/(\.tar)?\.\w+$/, '');
   return (

@@ -1,4 +1,5 @@
-/* The keys of a configuration file that say how to reach a server. This file does not load the SSH client. */
+/* What a configuration file says of a server: its URL and its login. This file does not load the SSH client. */
+import { unescape as decodeLeniently } from 'node:querystring';
 import { about, oneOrMore, secretKeys, someText } from '@accession/config/yaml';
 import { z } from 'zod';
 
@@ -44,4 +45,10 @@ function holdsPassword(text: string): boolean {
   if (url?.password || /[?&](password|passwd|pwd|pass)=/i.test(text)) return true;
   // A password with / or # in it makes the text no URL, or one whose host is the user's name.
   return url ? /^[^/]*\/\/[^/@]*:\d*(#|[/?][^/]*)[^@]*@[\w.-]+(:\d+)?\//.test(text) : /\/\/[^/]*:.*@/.test(text);
+}
+
+/** The path that a URL names on its server. As in curl, `/~/` stands for the folder in which the user starts. */
+export function pathOf(url: string): string {
+  const path = decodeLeniently(new URL(url).pathname);
+  return path === '' ? './' : path.replace(/^\/~(\/|$)/, './');
 }

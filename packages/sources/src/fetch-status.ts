@@ -11,10 +11,10 @@ export interface FetchStatus {
   readonly triedAt?: string;
   readonly failure?: string | undefined;
   /** How many fetches in a row have failed, or have left a file waiting. */
-  readonly setbacks?: number;
+  readonly incompleteInARow?: number;
   readonly retryAt?: string | undefined;
   /** The profile's `fetch` at that time, as a hash. */
-  readonly keys?: string;
+  readonly fetchKeysHash?: string;
 }
 
 export function readFetchStatus(facts: Facts, source: string): Promise<FetchStatus | undefined> {

@@ -1,4 +1,5 @@
 export { AllProfiles, type ProfileReading } from './all-profiles.ts';
+export { deliveryProblemsOf } from './delivery-problems.ts';
 export type { FetchKeys } from './fetch.ts';
 export {
   type FetchStatus,
@@ -7,11 +8,10 @@ export {
   readFetchStatus,
   writeFetchStatus,
 } from './fetch-status.ts';
-export { type Lapses, lapsesOf } from './lapses.ts';
 export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
-export { readDeletions } from './lists/read-deletions.ts';
+export { readDeletions } from './lists/id-list.ts';
 export { type MonthTotal, totalsAsCsv, totalsByMonth } from './months.ts';
 export { namesOfSources, overviewOfSource, overviewOfSources, type SourceOverview } from './overview.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
-export { requireKeys, whySourceWaits } from './waiting.ts';
+export { requireUnchangedId, whySourceWaits } from './waiting.ts';

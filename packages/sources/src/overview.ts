@@ -1,7 +1,7 @@
 import { sourceMeant } from '@accession/decisions';
 import { type Job, type JobStore, nameOf, shortId } from '@accession/jobs';
+import { deliveryProblemsOf, lastDeliveryOf } from './delivery-problems.ts';
 import { nextFetch, readFetchStatus } from './fetch-status.ts';
-import { lapsesOf, lastDeliveryOf } from './lapses.ts';
 import { readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 import { whySourceWaits } from './waiting.ts';
 
@@ -14,7 +14,7 @@ export interface LastDelivery extends Pick<Job, 'state'> {
 export interface SourceOverview {
   readonly name: string;
   readonly title: string | null;
-  /** How many the catalogue holds. */
+  /** How many of its records the catalogue holds. */
   readonly records: number;
   readonly lastDelivery: LastDelivery | null;
   readonly lastFetch: { readonly at: string; readonly error: string | null } | null;
@@ -24,7 +24,7 @@ export interface SourceOverview {
   readonly problems: readonly string[];
 }
 
-/** Neither is there before the first delivery. */
+/** Neither store exists before the first delivery. */
 interface Stores {
   readonly jobs?: JobStore | undefined;
   readonly catalogue?: { count(filter: { source: string }): Promise<number> } | undefined;
@@ -56,14 +56,14 @@ export async function overviewOfSource(
   const profile = await readProfile(data, name).catch(unlessWaiting(undefined));
   const waits = await whySourceWaits(jobs, data, name);
   const last = jobs && (await lastDeliveryOf(jobs, name));
-  const lapses = jobs && profile && (await lapsesOf(jobs, name, profile, now));
+  const deliveries = jobs && profile && (await deliveryProblemsOf(jobs, name, profile, now));
   const status = jobs && (await readFetchStatus(jobs.facts, name));
   const next = profile?.fetch && nextFetch(profile.fetch, status ?? { since: now.toISOString() });
   const problems = [
     waits && `its deliveries wait: ${waits}`,
     last?.error && `its last delivery failed (job ${shortId(last.id)}): ${last.error.message}`,
-    lapses?.failedFetch,
-    lapses?.silence,
+    deliveries?.failedFetch,
+    deliveries?.silence,
   ];
   return {
     name,

@@ -33,10 +33,10 @@ export const PROFILE_FILE = z.strictObject({
 });
 
 /** These keys have no bearing on what becomes of a record. */
-const BESIDE_LOADING = ['title', 'expect', 'fetch'];
+const KEYS_NOT_IN_DIGEST = ['title', 'expect', 'fetch'];
 
 export type Profile = Omit<z.output<typeof PROFILE_FILE>, 'rules' | 'checks'> & {
-  /** There is none where it has no rule and no check. */
+  /** There is no editor if the profile has no rule and no check. */
   readonly editor: Editor | undefined;
   /** What a job keeps of it. */
   readonly stored: StoredProfile;
@@ -47,10 +47,10 @@ export function parseProfile(path: string, name: string, bytes: Uint8Array): Pro
   const file = parseYamlFile(path, bytes, PROFILE_FILE);
   const { rules, checks, ...profile } = file.value;
   const editor = rules.length + checks.length > 0 ? new Editor(name, file) : undefined;
-  const loading = Object.entries(file.plain).filter(([key, value]) => value && !BESIDE_LOADING.includes(key));
+  const loading = Object.entries(file.plain).filter(([key, value]) => value && !KEYS_NOT_IN_DIGEST.includes(key));
   loading.sort(([a], [b]) => (a < b ? -1 : 1));
   const digest = loading.length > 0 ? createHash('sha256').update(JSON.stringify(loading)).digest('hex') : undefined;
-  // A record with no 001 is known by another number in any case.
+  // `id: 001` is the default, and a record with no 001 is known by another number in any case.
   const id = profile.id?.join() === '001' ? undefined : profile.id;
   const { complete, merge } = profile;
   const stored = {

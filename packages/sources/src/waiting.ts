@@ -3,13 +3,14 @@ import { CATALOGUE, isForCatalogue, type JobRequest, type JobStore } from '@acce
 import { readProfile, SourceWaits } from './read.ts';
 
 /** Throws `SourceWaits` while the source's records are held under another `id` than that of this profile. */
-export async function requireKeys(
+export async function requireUnchangedId(
   jobs: JobStore,
   { source, target, profile }: Pick<JobRequest, 'source' | 'target' | 'profile'>,
 ): Promise<void> {
   if (!isForCatalogue({ target })) return;
   const ofSource = { source, target, real: true } as const;
-  // Deliveries under this id have passed here themselves. One alone may have passed just before a reapply was added.
+  // A shortcut: the last two jobs were deliveries under this id, so they have passed this check. One job would not be
+  // enough, since it may have passed just before a reapply was added.
   const latest = await jobs.list({ ...ofSource, last: 2 });
   if (latest.every(({ origin }) => origin.kind === 'delivery' && origin.profile?.id?.join() === profile?.id?.join()))
     return;
@@ -29,7 +30,7 @@ export async function whySourceWaits(
 ): Promise<string | undefined> {
   try {
     const profile = (await readProfile(data, source))?.stored;
-    if (jobs) await requireKeys(jobs, { source, target, profile });
+    if (jobs) await requireUnchangedId(jobs, { source, target, profile });
     return undefined;
   } catch (error) {
     if (error instanceof SourceWaits) return error.message;

@@ -2,21 +2,21 @@
  * How the fetcher hands deliveries to an extractor. Each is a folder in `inbox/.fetched/SOURCE/`, which appears whole:
  *
  *   <number>-<id>/files/…          the bytes
- *   <number>-<id>/sealed.json      what the delivery is, and what the fetcher is to remember of it
- *   <number>-<id>/delivery.json    the same file, renamed once the fetcher has remembered that
+ *   <number>-<id>/pending.json      what the delivery is, and the facts to store about it
+ *   <number>-<id>/delivery.json    the same file, renamed once the fetcher has stored those facts
  *   <number>-<id>/receipt.json     the extractor's answer, once it has taken the delivery
  *
  * The folder's appearing is the one step at which files count as fetched: whoever fetches next finishes what a killed
- * fetcher left sealed. The job has the delivery's id, which is why it cannot be taken twice.
+ * fetcher left pending. The job has the delivery's id, which is why it cannot be taken twice.
  */
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { readdir, rename } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { sourceKey } from '@accession/decisions';
-import { dataFolder, partPathFor, removeDeadPartFiles, syncFolder, unlessAbsent, writeWhole } from '@accession/disk';
+import { dataFolder, removeDeadPartFiles, syncFolder, unlessAbsent, writeWhole } from '@accession/disk';
 import type { Facts, Guard } from '@accession/jobs';
-import { UPLOAD_KEPT_DAYS } from './uploads.ts';
+import { RECEIPT_FILE, readJsonIfThere, removeIfOld } from './delivery-folders.ts';
 
 export interface FetchedContents {
   /** Paths below `files/`, in the order that they are read. */
@@ -27,7 +27,7 @@ export interface FetchedContents {
   readonly allow: readonly Guard[];
   readonly replace?: boolean | undefined;
   /** Facts for the job store, by name. */
-  readonly remember: Readonly<Record<string, unknown>>;
+  readonly newFacts: Readonly<Record<string, unknown>>;
 }
 
 export interface Fetched extends FetchedContents {
@@ -44,9 +44,8 @@ export interface FetchedReceipt {
 
 const ROOT = '.fetched';
 const DELIVERY_FOLDER = /^\d{8}-[\da-f-]{36}$/;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** One source's. Only the holder of the lease on its fetching may add or remove any. */
+/** The fetched deliveries of one source. Only the holder of the lease on its fetching may add or remove any. */
 export class FetchedDeliveries {
   readonly folder: string;
   readonly #source: string;
@@ -70,20 +69,21 @@ export class FetchedDeliveries {
     const id = randomUUID();
     const number = Number.parseInt((await this.#names()).at(-1) ?? '0', 10) + 1;
     await syncFolder(join(draft, 'files'));
-    await writeWhole(join(draft, 'sealed.json'), JSON.stringify({ ...contents, id, source: this.#source }));
+    await writeWhole(join(draft, 'pending.json'), JSON.stringify({ ...contents, id, source: this.#source }));
     await rename(draft, join(this.folder, `${String(number).padStart(8, '0')}-${id}`));
     await syncFolder(this.folder);
-    await this.finishSealed(facts);
+    await this.finishPending(facts);
     return id;
   }
 
-  async finishSealed(facts: Pick<Facts, 'set'>): Promise<void> {
+  /** Stores the facts of the last delivery if that has not been done, and only then lets extractors see it. */
+  async finishPending(facts: Pick<Facts, 'set'>): Promise<void> {
     const last = (await this.#names()).at(-1);
-    const sealed = last && (await read(join(this.folder, last), 'sealed.json'));
-    if (!sealed) return;
-    for (const [name, value] of Object.entries(sealed.remember)) await facts.set(name, value);
-    await rename(join(sealed.folder, 'sealed.json'), join(sealed.folder, 'delivery.json'));
-    await syncFolder(sealed.folder);
+    const pending = last && (await read(join(this.folder, last), 'pending.json'));
+    if (!pending) return;
+    for (const [name, value] of Object.entries(pending.newFacts)) await facts.set(name, value);
+    await rename(join(pending.folder, 'pending.json'), join(pending.folder, 'delivery.json'));
+    await syncFolder(pending.folder);
   }
 
   /** In the order that they were fetched. */
@@ -91,30 +91,27 @@ export class FetchedDeliveries {
     return this.#read(await this.#names());
   }
 
-  /** Those that have no receipt. They get their receipts in order, so only the last few are looked at. */
+  /** The deliveries that have no receipt. They get their receipts in order, so only the last few are looked at. */
   async waiting(): Promise<Fetched[]> {
     const names = await this.#names();
-    const lastTaken = names.findLastIndex((name) => existsSync(join(this.folder, name, 'receipt.json')));
+    const lastTaken = names.findLastIndex((name) => existsSync(join(this.folder, name, RECEIPT_FILE)));
     return this.#read(names.slice(lastTaken + 1));
   }
 
-  /** Whether the last has still to be unsealed, which does not show in this folder's list of names. */
-  async hasSealed(): Promise<boolean> {
+  /** Whether the last delivery is still pending. The end of that does not show in this folder's list of names. */
+  async hasPending(): Promise<boolean> {
     const last = (await this.#names()).at(-1);
-    return last !== undefined && existsSync(join(this.folder, last, 'sealed.json'));
+    return last !== undefined && existsSync(join(this.folder, last, 'pending.json'));
   }
 
-  /** Removes those that were taken `UPLOAD_KEPT_DAYS` ago, but for the last, and the last that was complete. */
+  /**
+   * Removes the old deliveries. The last one stays, and so does the last complete one, whose files the next may reuse.
+   */
   async removeOld(): Promise<void> {
     const all = await this.list();
     const lastComplete = all.findLast(({ isPartial }) => !isPartial);
     for (const { folder } of all.slice(0, -1).filter((one) => one !== lastComplete)) {
-      const receipt = await stat(join(folder, 'receipt.json')).catch(unlessAbsent);
-      if (!receipt || Date.now() - receipt.mtimeMs < UPLOAD_KEPT_DAYS * DAY_MS) continue;
-      // Renamed first, since one that had lost only its receipt would look as if it were waiting.
-      const part = partPathFor(this.folder);
-      await rename(folder, part);
-      await rm(part, { recursive: true, force: true });
+      await removeIfOld(folder);
     }
     await removeDeadPartFiles(this.folder);
   }
@@ -144,16 +141,15 @@ export function pathsOfFetched({ folder, files }: Fetched): string[] {
   return files.map((file) => join(folder, 'files', file));
 }
 
-export async function receiptOfFetched({ folder }: Fetched): Promise<FetchedReceipt | undefined> {
-  const text = await readFile(join(folder, 'receipt.json'), 'utf8').catch(unlessAbsent);
-  return text === undefined ? undefined : JSON.parse(text);
+export function receiptOfFetched({ folder }: Fetched): Promise<FetchedReceipt | undefined> {
+  return readJsonIfThere(join(folder, RECEIPT_FILE));
 }
 
 export function writeReceiptOfFetched({ folder }: Fetched, receipt: FetchedReceipt): Promise<void> {
-  return writeWhole(join(folder, 'receipt.json'), JSON.stringify(receipt));
+  return writeWhole(join(folder, RECEIPT_FILE), JSON.stringify(receipt));
 }
 
 async function read(folder: string, file: string): Promise<Fetched | undefined> {
-  const text = await readFile(join(folder, file), 'utf8').catch(unlessAbsent);
-  return text === undefined ? undefined : { ...JSON.parse(text), folder };
+  const delivery = await readJsonIfThere<Fetched>(join(folder, file));
+  return delivery && { ...delivery, folder };
 }

@@ -1,6 +1,6 @@
 /*
  * How the dashboard hands a delivery to an extractor. Each upload is a folder in `inbox/.uploads/`, which appears
- * whole, so nobody need wait for it to settle:
+ * whole, so nobody need wait for it to stop growing:
  *
  *   <id>/upload.json       what the user asked for
  *   <id>/delivery/<name>   the bytes
@@ -11,18 +11,11 @@
 
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import {
-  dataFolder,
-  linkOrCopy,
-  partPathFor,
-  removeDeadPartFiles,
-  syncFolder,
-  unlessAbsent,
-  writeWhole,
-} from '@accession/disk';
+import { dataFolder, linkOrCopy, partPathFor, removeDeadPartFiles, syncFolder, writeWhole } from '@accession/disk';
 import type { Guard, JobRequest } from '@accession/jobs';
+import { RECEIPT_FILE, readJsonIfThere, removeIfOld } from './delivery-folders.ts';
 
 export interface UploadRequest extends Omit<JobRequest, 'target' | 'priority' | 'allow' | 'profile'> {
   readonly force: boolean;
@@ -46,10 +39,7 @@ export interface Upload extends UploadRequest {
 /** A repeat names the job that loaded the delivery before. A refused upload has no job. */
 export type Receipt = { readonly job: string; readonly repeat: boolean } | { readonly refusal: string };
 
-export const UPLOAD_KEPT_DAYS = 7;
-
 const ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export class Uploads {
   readonly #root: string;
@@ -102,23 +92,16 @@ export class Uploads {
   }
 
   receiptOf(id: string): Promise<Receipt | undefined> {
-    return this.#read(id, 'receipt.json');
+    return this.#read(id, RECEIPT_FILE);
   }
 
   writeReceipt(id: string, receipt: Receipt): Promise<void> {
-    return writeWhole(join(this.#root, id, 'receipt.json'), JSON.stringify(receipt));
+    return writeWhole(join(this.#root, id, RECEIPT_FILE), JSON.stringify(receipt));
   }
 
   /** Removes those that were taken `UPLOAD_KEPT_DAYS` ago, and what a killed dashboard left half written. */
   async removeOld(): Promise<void> {
-    for (const id of await this.ids()) {
-      const receipt = await stat(join(this.#root, id, 'receipt.json')).catch(() => undefined);
-      if (!receipt || Date.now() - receipt.mtimeMs < UPLOAD_KEPT_DAYS * DAY_MS) continue;
-      // Renamed first, since one that had lost only its receipt would look as if it were waiting.
-      const part = partPathFor(this.#root);
-      await rename(join(this.#root, id), part).catch(unlessAbsent);
-      await rm(part, { recursive: true, force: true });
-    }
+    for (const id of await this.ids()) await removeIfOld(join(this.#root, id));
     await removeDeadPartFiles(this.#root);
   }
 
@@ -139,8 +122,7 @@ export class Uploads {
   }
 
   async #read<T>(id: string, file: string): Promise<T | undefined> {
-    const text = ID.test(id) ? await readFile(join(this.#root, id, file), 'utf8').catch(unlessAbsent) : undefined;
-    return text === undefined ? undefined : JSON.parse(text);
+    return ID.test(id) ? readJsonIfThere(join(this.#root, id, file)) : undefined;
   }
 }
 

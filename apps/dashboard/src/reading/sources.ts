@@ -1,6 +1,6 @@
 import { sourceMeant } from '@accession/decisions';
 import type { JobStore } from '@accession/jobs';
-import { lapsesOf, readProfile, SourceWaits, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
+import { deliveryProblemsOf, readProfile, SourceWaits, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
 
 export interface SourceProblem {
   readonly source: string;
@@ -16,9 +16,9 @@ export async function sourceProblems(jobs: JobStore, data: string): Promise<Sour
     const reason = await whySourceWaits(jobs, data, source);
     if (reason) problems.push({ source, kind: 'waiting', problem: `its deliveries wait: ${reason}` });
     const profile = reason ? undefined : await readProfile(data, source);
-    const lapses = profile && (await lapsesOf(jobs, source, profile));
+    const deliveries = profile && (await deliveryProblemsOf(jobs, source, profile));
     for (const kind of ['failedFetch', 'silence'] as const) {
-      if (lapses?.[kind]) problems.push({ source, kind, problem: lapses[kind] });
+      if (deliveries?.[kind]) problems.push({ source, kind, problem: deliveries[kind] });
     }
   }
   return problems;

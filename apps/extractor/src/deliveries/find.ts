@@ -7,7 +7,10 @@ import { dataFolder } from '@accession/disk';
 export interface FindOptions {
   /** A glob on the path below the folder that is walked. */
   readonly filter?: string | undefined;
-  /** The data folder in use. Others are known by the stores in them. */
+  /**
+   * The data folder in use, whose output must not be taken for deliveries. Other data folders are known by their
+   * stores.
+   */
   readonly data?: string | undefined;
   /** Told of a folder that cannot be listed, and then the search goes on. Without it, that is an error. */
   readonly onUnreadable?: (error: Error) => void;
@@ -21,7 +24,7 @@ const PASSED_OVER = /^\.|\.(done|part|filepart)$|^lost\+found$/;
 const UPLOADING = /\.(part|filepart)$/;
 const STORES = ['jobs.sqlite', 'queue.sqlite', 'catalogue.sqlite'];
 
-/** Files as they are given, and the files in and below folders by name. Each comes once. */
+/** The files that are named, and the files in and below the named folders in order of name. No file comes twice. */
 export async function findDeliveries(paths: readonly string[], options: FindOptions = {}): Promise<string[]> {
   const matches = options.filter
     ? (await import('picomatch')).default(options.filter, { posix: true })

@@ -16,7 +16,7 @@ const NOBODY = 'nobody';
  * only one process can do, and the bookmark goes with it.
  */
 export const folderLeases: Leases = {
-  // Nothing compares these leases, so each has the same number.
+  // Nothing compares the numbers of these leases, so each gets the number 1.
   take: async (delivery, holder, ms) => ((await take(leaseFolder(delivery), holder, ms)) ? 1 : undefined),
 
   renew: (delivery, holder) => touch(leaseFile(delivery, holder)),
@@ -33,7 +33,7 @@ export function leaseFile(delivery: string, holder: string): string {
   return join(leaseFolder(delivery), holder);
 }
 
-// A hash, because the delivery's name may be as long as a name can be.
+// The folder is named by a hash, because the delivery's own name may be as long as a name can be.
 function leaseFolder(delivery: string): string {
   const hash = createHash('sha256').update(basename(delivery)).digest('hex').slice(0, 16);
   return join(dirname(delivery), `.accession-${hash}.lease`);
@@ -45,11 +45,11 @@ async function take(folder: string, holder: string, ms: number): Promise<boolean
 
   const renewedAt = (await statIfThere(join(folder, earlier)))?.mtimeMs ?? 0;
   if (earlier !== NOBODY && !isDeadProcess(earlier) && Date.now() - renewedAt < ms) return false;
-  // Renewed first, or a third process could find it run out under our name.
+  // The file is touched before it is renamed, or a third process could find the lease expired under our name.
   return (await touch(join(folder, earlier))) && succeeds(rename(join(folder, earlier), join(folder, holder)));
 }
 
-/** The folder appears with its file in it, and cannot be renamed onto another that has one. */
+/** The folder is made elsewhere and then renamed. That fails if another process has put its own folder there first. */
 async function create(folder: string, holder: string): Promise<boolean> {
   const part = partPathFor(dirname(folder));
   await mkdir(part);

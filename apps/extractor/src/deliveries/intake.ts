@@ -1,5 +1,5 @@
 import type { Logger } from '@accession/logger';
-import { pause } from '@accession/service';
+import { counter, type Monitor, pause } from '@accession/service';
 import { type FindOptions, findDeliveries, isPassedOver } from './find.ts';
 import { type Handler, type NotTaken, type Result, takeDelivery } from './take.ts';
 
@@ -44,7 +44,7 @@ export async function takeAll(intake: Intake): Promise<void> {
   }
 }
 
-/** `told` is the reason for waiting that has been reported already. */
+/** `told` is the reason for waiting that has been logged already, and is not logged again. */
 export async function takeAndReport(intake: Intake, path: string, told?: string): Promise<Result | NotTaken> {
   const result = await takeDelivery(path, intake.handle, intake.leaseSeconds);
   if (result.kind === 'busy' || result.kind === 'gone') return result;
@@ -62,4 +62,14 @@ function report({ log, onResult }: Intake, result: Result): void {
   if (result.kind === 'done') log.info({ delivery: result.path }, result.summary);
   else log.error({ delivery: result.path }, `${result.kind === 'waiting' ? 'it waits: ' : ''}${result.reason}`);
   onResult?.(result);
+}
+
+/** Adds the extractor's metric to the monitor, and gives the `onResult` that feeds it. */
+export function measureDeliveries(monitor: Monitor): (result: Result) => void {
+  const deliveries = counter('accession_deliveries_total', 'Deliveries that this process took from a folder.', {
+    label: 'result',
+    values: ['done', 'failed'],
+  });
+  monitor.add(deliveries);
+  return ({ kind }) => kind !== 'waiting' && deliveries.count(kind);
 }

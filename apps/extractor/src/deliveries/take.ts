@@ -22,18 +22,20 @@ export type Handler = (path: string, bookmark: Bookmark) => Promise<Handled>;
 export type Result =
   | ({ readonly kind: 'done'; readonly path: string; readonly renamedTo: string; readonly size: number } & Handled)
   | { readonly kind: 'failed'; readonly path: string; readonly reason: string }
-  /** Its source's profile needs seeing to, and it stays where it is until then. */
+  /** Its source's profile is wrong, and the file stays where it is until that is mended. */
   | { readonly kind: 'waiting'; readonly path: string; readonly reason: string };
 
 /** Thrown by a handler for a delivery that must wait. */
 export class NotYet extends Error {}
 
-/** It must wait or another extractor has it; or another has finished it. */
+/** `busy`: it must wait, or another extractor has it. `gone`: another extractor has finished it. */
 export type NotTaken = { readonly kind: 'busy' } | { readonly kind: 'gone' };
 
 const NOT_ALLOWED = ['EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG'];
 
-/** Handles one delivery under its lease, and renames it. Only what is not this delivery's fault throws. */
+/**
+ * Handles one delivery under its lease, and renames it. A fault of the delivery is a result; any other fault is thrown.
+ */
 export async function takeDelivery(path: string, handle: Handler, leaseSeconds: number): Promise<Result | NotTaken> {
   let lease: Lease | undefined;
   try {
@@ -61,7 +63,7 @@ async function handleAndRename(path: string, handle: Handler, lease: Lease): Pro
     await bookmark.clear();
     return { kind: 'gone' };
   }
-  // Found first, so that a name that is too long for it is refused before anything is sent.
+  // This call refuses a name that is too long to get `.done`, before anything is sent.
   await doneNameFor(path);
   const handled = await handle(path, bookmark);
 
@@ -75,7 +77,7 @@ async function handleAndRename(path: string, handle: Handler, lease: Lease): Pro
   return { kind: 'done', path, renamedTo, size: after.size, ...handled };
 }
 
-/** An earlier delivery of the same name is kept. */
+/** A free name that ends in `.done`, so that an earlier delivery of the same name is not overwritten. */
 async function doneNameFor(path: string): Promise<string> {
   let name = `${path}.done`;
   for (let number = 2; await statIfThere(name); number++) name = `${path}.${number}.done`;

@@ -50,7 +50,7 @@ export class FieldCounts {
     this.isCutShort ||= this.#counts.size === MOST_FIELD_NAMES;
     if (this.#counts.size === MOST_FIELD_NAMES) return undefined;
     const count = { records: 0, times: 0, lastRecord: 0 };
-    // A copy, since a part of a string keeps all of its record in memory.
+    // The name is copied, since a slice of a string would keep all of its record in memory.
     this.#counts.set(Buffer.from(name).toString(), count);
     return count;
   }

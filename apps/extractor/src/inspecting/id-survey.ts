@@ -40,7 +40,7 @@ const MOST_LOCAL = 20;
 export class IdSurvey {
   readonly #scratch: Scratch;
   readonly #agencies = new Set<string>();
-  /** Those of the first record, until a record lacks them. */
+  /** The local fields that may yet serve: those of the first record, less any that a later record lacks. */
   #local = new Set<string>();
   readonly #numbers = new Map<string, number>();
   readonly #widths = new Set<number>();
@@ -104,7 +104,7 @@ export class IdSurvey {
       .filter(({ field, records, serves, isStandard }) => serves || field === '001' || (isStandard && records > 0));
   }
 
-  /** Tells whether the record has it. */
+  /** Stores the record's value in this field, and tells whether it has one. */
   #note(record: MarcRecord, field: string): boolean {
     const identity = identityBy(record, [field]);
     if (!identity) return false;
@@ -114,7 +114,7 @@ export class IdSurvey {
     return true;
   }
 
-  /** All that are known so far, since one agency has several spellings. */
+  /** The 035 fields of all agencies that have been met so far, since one agency has several spellings. */
   #agencyFieldsIn({ fields }: MarcRecord): Iterable<string> {
     const values = fields.flatMap((field) => (field.tag === '035' && 'subfields' in field ? field.subfields : []));
     for (const { code, value } of values) {

@@ -29,7 +29,9 @@ export async function goesOnWith(jobs: JobStore, job: Job): Promise<boolean> {
 /** The job that answers for a delivery in place of a new one. `latest` is the last that had the same bytes and options. */
 export async function earlierJob(jobs: JobStore, handed: Handed, latest: Job | undefined): Promise<Queued | undefined> {
   const { target, dryRun } = handed.request;
-  const doubling = wouldDouble(handed.request) ? doublingJob(handed, await jobs.list({ target })) : undefined;
+  const doubling = wouldDouble(handed.request)
+    ? doublingJob(handed, await jobs.list({ target, real: true }))
+    : undefined;
   if (doubling && !isFinished(doubling) && !dryRun) return { job: doubling, repeat: false };
   const repeated = doubling ? { job: doubling } : repeatedJob(handed, await jobsBearingOn(jobs, handed));
   if (repeated && !dryRun) await noteRepeat(jobs, repeated.job, handed.name);

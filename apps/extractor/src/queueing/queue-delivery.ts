@@ -17,7 +17,7 @@ import {
   requestOf,
   type Sequel,
 } from '@accession/jobs';
-import { requireKeys } from '@accession/sources';
+import { requireUnchangedId } from '@accession/sources';
 import { earlierJob, goesOnWith, type Queued } from './earlier-job.ts';
 import { failsAsBefore, fillJob, type QueueingAdapters, type QueueingOptions } from './fill-job.ts';
 import { type Fingerprint, fingerprintOfAll } from './fingerprint.ts';
@@ -61,7 +61,7 @@ export async function queueDelivery(
   const begun = jobId === undefined ? undefined : await jobs.get(jobId);
   const source = begun?.source ?? (await sourceNamed(jobs, delivery.request.source));
   const request = begun ? requestOf(begun) : { ...delivery.request, source };
-  if (!begun) await requireKeys(jobs, request);
+  if (!begun) await requireUnchangedId(jobs, request);
   const fingerprint = delivery.fingerprint ?? (await fingerprintOfAll(paths, signal));
   const reading = { paths, request, settings, signal, folder };
   const key = jobKey(request, fingerprint.sha256);

@@ -6,7 +6,7 @@ import { openQueue } from '@accession/queue';
 import { openJobStore } from '@accession/stores';
 import { eventually, temporaryFolder } from '@accession/testing';
 import { Uploads } from '@accession/uploads';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { extractorSettings, requestFor, watchUploads } from '../../src/index.ts';
 
 test.each([
@@ -50,11 +50,12 @@ async function withUploads() {
     jobs,
     uploads,
     receiptFile: (id) => join(data, 'inbox', '.uploads', id, 'receipt.json'),
-    add: async (text) => (await uploads.add({ name: 'a.ttl', source: 'vendor', operation: 'UPSERT' }, [text])).id,
+    add: async (text, source = 'vendor') =>
+      (await uploads.add({ name: 'a.ttl', source, operation: 'UPSERT' }, [text])).id,
     /** Runs two extractors until the uploads have their receipts. */
-    async take(ids) {
+    async take(ids, extractors = [1, 2]) {
       const stop = new AbortController();
-      const watching = [1, 2].map(() => watchUploads({ jobs, queue, log: silentLogger }, settings, stop));
+      const watching = extractors.map(() => watchUploads({ jobs, queue, log: silentLogger }, settings, stop));
       for (const id of ids) await eventually(async () => (await uploads.receiptOf(id)) !== undefined);
       stop.abort();
       await Promise.all(watching);
@@ -71,6 +72,34 @@ test('an upload, good or bad, gives one job: with two extractors, and after a cr
   expect(await jobs.list()).toHaveLength(2);
   expect(await Promise.all(ids.map((id) => jobs.get(id)))).toMatchObject([{ total: 1 }, { state: 'ERROR' }]);
   expect(await uploads.receiptOf(ids[0])).toEqual({ job: ids[0], repeat: false });
+});
+
+/** Each is a second younger than the one before. */
+async function addInOrder(add, ...sources) {
+  onTestFinished(() => void vi.useRealTimers());
+  const ids = [];
+  for (const source of sources) {
+    vi.setSystemTime(Date.now() + 1000);
+    ids.push(await add(`<urn:a> <urn:b> "${ids.length}" .`, source));
+  }
+  vi.useRealTimers();
+  return ids;
+}
+
+test('an upload that meets a fault is not passed by a later one of its source', async () => {
+  const { jobs, add, take } = await withUploads();
+  const [, , other] = await addInOrder(add, 'vendor', 'vendor', 'other');
+  vi.spyOn(jobs, 'sources').mockRejectedValueOnce(new Error('the job store is away'));
+  await take([other], [1]);
+  expect((await jobs.list()).map(({ source }) => source)).toEqual(['other']);
+});
+
+test('an upload whose file has gone is refused, and holds up no other', async () => {
+  const { uploads, add, take } = await withUploads();
+  const [gone, later] = await addInOrder(add, 'vendor', 'vendor');
+  rmSync(uploads.pathOf(await uploads.get(gone)));
+  await take([later], [1]);
+  expect(await uploads.receiptOf(gone)).toEqual({ refusal: 'its file is no longer in the inbox' });
 });
 
 test('an upload is removed a week after it was taken, and never before it is', async () => {

@@ -31,8 +31,8 @@ test('among many resting sources, a new folder, a new file and a fetched deliver
     put(join(data, 'inbox', 'new'), 'a.mrc');
     const fetched = new FetchedDeliveries(data, 's3');
     put(join(fetched.folder, 'draft', 'files'), 'a');
-    const contents = { files: ['a'], isPartial: false, again: false, allow: [], remember: { waits: true } };
-    // The delivery stays sealed until the other two are taken.
+    const contents = { files: ['a'], isPartial: false, again: false, allow: [], newFacts: { waits: true } };
+    // The delivery stays pending until the other two are taken.
     await fetched.add(join(fetched.folder, 'draft'), contents, { set: () => sourcesOnceThereAre(3) });
     expect(await sourcesOnceThereAre(4)).toEqual(['new', 's1', 's2', 's3']);
   } finally {

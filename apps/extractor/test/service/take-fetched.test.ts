@@ -18,7 +18,7 @@ test.each([
   for (const folder of [join(draft, 'files'), profiles]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(profiles, 'vendor.yaml'), 'complete: true');
   for (const id of ['a', 'b']) writeFileSync(join(draft, 'files', id), marc([id, `Book ${id}`]));
-  const contents = { files: ['a', 'b'], isPartial: false, again: false, allow: [], remember: {} };
+  const contents = { files: ['a', 'b'], isPartial: false, again: false, allow: [], newFacts: {} };
   const id = await deliveries.add(draft, contents, jobs.facts);
 
   const death = new AbortController();

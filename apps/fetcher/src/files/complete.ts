@@ -9,54 +9,57 @@ import { mkdir, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { linkOrCopy, unlessAbsent } from '@accession/disk';
 import { meaningOf } from '@accession/sources';
+import type { NewFacts } from '../fetch-history.ts';
 import type { Fetching } from '../fetching.ts';
-import type { Notes } from '../memory.ts';
 import { localName } from '../remotes/names.ts';
 import { Refused, type RemoteFile } from '../remotes/remote.ts';
 import type { Vendor } from '../remotes/vendor.ts';
 import { type Copy, download, sha256Of, tooLarge } from './download.ts';
 import { olderEditions, successorsByName, warnOfUndatedEditions } from './editions.ts';
-import { changesSince, type Offered } from './offer.ts';
+import { changesSince, type ListedFile } from './listing.ts';
 import { takeEach } from './take-each.ts';
 
-/** Gives the files that keep the delivery waiting. */
+/** Makes the complete delivery, if anything has changed. Gives the files that keep it waiting. */
 export async function takeComplete(
   vendor: Vendor,
-  offer: readonly Offered[],
+  listing: readonly ListedFile[],
   fetching: Fetching,
 ): Promise<RemoteFile[]> {
-  const { profile, memory, workplace } = fetching;
-  if (!offer.some(({ isNew }) => isNew)) return [];
-  const growing = offer.filter(({ isGrowing }) => isGrowing);
+  const { profile, history, staging } = fetching;
+  if (!listing.some(({ isNew }) => isNew)) return [];
+  const growing = listing.filter(({ isGrowing }) => isGrowing);
   if (growing.length > 0) return growing;
 
-  const isList = ({ name }: Offered): boolean => meaningOf(profile.files, [name]).deletes !== undefined;
-  const successors = successorsByName(offer.filter((file) => !isList(file)));
-  const standing = offer.filter((file) => file.isNew || !(file.seen?.isOutdated && successors.has(file)));
-  const records = standing.filter((file) => !isList(file));
+  const isList = ({ name }: ListedFile): boolean => meaningOf(profile.files, [name]).deletes !== undefined;
+  const successors = successorsByName(listing.filter((file) => !isList(file)));
+  const relevant = listing.filter((file) => file.isNew || !(file.seen?.isOutdated && successors.has(file)));
+  const records = relevant.filter((file) => !isList(file));
   for (const file of records) if (!successors.has(file)) requireUsable(file, file.size);
 
-  const copies = new Map<Offered, Copy>();
+  // Only the files that look new are downloaded at first. If their bytes are as before, there is no complete delivery.
+  const copies = new Map<ListedFile, Copy>();
   const newRecords = records.filter(({ isNew }) => isNew);
-  let waiting = await gather(vendor, newRecords, copies, fetching);
+  let waiting = await addCopies(vendor, newRecords, copies, fetching);
   if (waiting.length > 0) return waiting;
   if ([...copies].every(([file, { sha256 }]) => sha256 === file.seen?.sha256)) {
     for (const [file, { sha256 }] of copies)
-      await workplace.remember(memory.noteOfFile(file, sha256, file.seen?.isOutdated));
-    return takeEach(vendor, standing.filter(isList), fetching);
+      await staging.saveFacts(history.factsOfFile(file, sha256, file.seen?.isOutdated));
+    return takeEach(vendor, relevant.filter(isList), fetching);
   }
 
-  waiting = await gather(vendor, records, copies, fetching);
+  waiting = await addCopies(vendor, records, copies, fetching);
   if (waiting.length > 0) return waiting;
   const older = await olderEditions(copies, successors, fetching);
   for (const file of records) if (!older.has(file)) requireUsable(file, copies.get(file)?.size);
 
-  const current = standing.filter((file) => !older.has(file));
+  // Lists that are older than every file of records are deliveries of their own. The later ones join the complete
+  // delivery.
+  const current = relevant.filter((file) => !older.has(file));
   const firstOfRecords = current.findIndex((file) => !isList(file));
   waiting = await takeEach(vendor, current.slice(0, firstOfRecords), fetching);
   if (waiting.length > 0) return waiting;
   const members = current.slice(firstOfRecords).filter(({ size, fault }) => size !== 0 && !fault);
-  waiting = await gather(vendor, members, copies, fetching);
+  waiting = await addCopies(vendor, members, copies, fetching);
   if (waiting.length > 0) return waiting;
 
   await warnOfUndatedEditions(
@@ -65,18 +68,18 @@ export async function takeComplete(
   );
 
   // Downloading takes time, in which the vendor may have begun to replace the files.
-  const changed = await changesSince(vendor, offer);
+  const changed = await changesSince(vendor, listing);
   if (changed.length > 0) return changed;
-  const notes = [...older].map((file) => memory.noteOfFile(file, copies.get(file)?.sha256, true));
+  const newFacts = [...older].map((file) => history.factsOfFile(file, copies.get(file)?.sha256, true));
   await deliver(
     members.map((file) => [file, copies.get(file) as Copy]),
-    Object.assign({}, ...notes),
+    Object.assign({}, ...newFacts),
     fetching,
   );
   return [];
 }
 
-function requireUsable({ name, fault }: Offered, size: number | undefined): void {
+function requireUsable({ name, fault }: ListedFile, size: number | undefined): void {
   if (fault) throw new Refused(fault);
   if (size !== 0) return;
   throw new Refused(
@@ -85,17 +88,17 @@ function requireUsable({ name, fault }: Offered, size: number | undefined): void
 }
 
 /** Adds a copy of each file that has none yet. Gives the file that changed meanwhile, if one did. */
-async function gather(
+async function addCopies(
   vendor: Vendor,
-  files: readonly Offered[],
-  copies: Map<Offered, Copy>,
+  files: readonly ListedFile[],
+  copies: Map<ListedFile, Copy>,
   fetching: Fetching,
-): Promise<Offered[]> {
+): Promise<ListedFile[]> {
   const { MAX_ENTRIES, MAX_UNPACKED_SIZE } = fetching.settings;
   if (files.length > MAX_ENTRIES) {
     throw new Refused(`its delivery has ${files.length} files, more than the ${MAX_ENTRIES} that MAX_ENTRIES allows`);
   }
-  const kept = await fetching.workplace.lastComplete();
+  const kept = await fetching.staging.lastComplete();
   let room = [...copies.values()].reduce((left, { size }) => left - size, MAX_UNPACKED_SIZE);
   for (const file of files.filter((one) => !copies.has(one))) {
     const copy = (await keptCopy(file, kept, fetching.signal)) ?? (await download(vendor, file, room, fetching));
@@ -107,7 +110,7 @@ async function gather(
   return [];
 }
 
-async function keptCopy(file: Offered, kept: Map<string, string>, signal: AbortSignal): Promise<Copy | undefined> {
+async function keptCopy(file: ListedFile, kept: Map<string, string>, signal: AbortSignal): Promise<Copy | undefined> {
   const name = localName(file.name);
   const path = file.isNew ? undefined : kept.get(name);
   const sha256 = path && (await sha256Of(path, signal).catch(unlessAbsent));
@@ -117,21 +120,21 @@ async function keptCopy(file: Offered, kept: Map<string, string>, signal: AbortS
 }
 
 async function deliver(
-  members: readonly [Offered, Copy][],
-  others: Notes,
-  { memory, workplace }: Fetching,
+  members: readonly [ListedFile, Copy][],
+  others: NewFacts,
+  { history, staging }: Fetching,
 ): Promise<void> {
-  const [files, names, notes] = [[] as string[], new Set<string>(), { ...others }];
+  const [files, names, newFacts] = [[] as string[], new Set<string>(), { ...others }];
   for (const [file, copy] of members) {
     if (copy.size === 0) continue;
     // Links into different folders may end in the same name, and some disks tell no letter case.
     const below = names.has(copy.name.toLowerCase()) ? join(`.${files.length}`, copy.name) : copy.name;
-    const path = join(workplace.draft, below);
+    const path = join(staging.draft, below);
     await mkdir(dirname(path), { recursive: true });
-    await (dirname(copy.path) === workplace.downloads ? rename : linkOrCopy)(copy.path, path);
+    await (dirname(copy.path) === staging.downloads ? rename : linkOrCopy)(copy.path, path);
     names.add(copy.name.toLowerCase());
     files.push(below);
-    Object.assign(notes, memory.noteOfFile(file, copy.sha256));
+    Object.assign(newFacts, history.factsOfFile(file, copy.sha256));
   }
-  await workplace.deliver(files, false, notes);
+  await staging.deliver(files, false, newFacts);
 }

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { formatBytes } from '@accession/config';
 import { isDiskFault, unlessAbsent } from '@accession/disk';
 import { pause } from '@accession/service';
+import { hashOfJson } from '../fetch-history.ts';
 import type { Fetching } from '../fetching.ts';
-import { shortHash } from '../memory.ts';
 import { localName } from '../remotes/names.ts';
 import { isSame, Refused, type Remote, type RemoteFile } from '../remotes/remote.ts';
 import type { Vendor } from '../remotes/vendor.ts';
@@ -26,9 +26,9 @@ interface Received {
   readonly showsCuts: boolean;
 }
 
-/** Each version of a file has its own, so a download is never resumed with the bytes of another. */
-export function downloadName(file: RemoteFile, { memory }: Fetching): string {
-  return shortHash([file.key, memory.versionOf(file)]);
+/** Each version of a file is saved under its own name, so a download is never resumed with the bytes of another. */
+export function downloadName(file: RemoteFile, { history }: Fetching): string {
+  return hashOfJson([file.key, history.versionOf(file)]);
 }
 
 /** Gives `undefined` if the file changed or went while it was downloaded. `room` is the most bytes that it may have. */
@@ -38,8 +38,8 @@ export async function download(
   room: number,
   fetching: Fetching,
 ): Promise<Copy | undefined> {
-  const { workplace, settings, signal } = fetching;
-  const path = join(workplace.downloads, downloadName(file, fetching));
+  const { staging, settings, signal } = fetching;
+  const path = join(staging.downloads, downloadName(file, fetching));
   let [reached, furthest] = [0, 0];
   const onBytes = (size: number): void => {
     reached = size;
@@ -63,7 +63,7 @@ export async function download(
     }, hasAdvanced);
 
   if ((file.size ?? 0) > room) throw tooLarge(file, fetching);
-  await requireDiskRoom(file, path, workplace.downloads);
+  await requireDiskRoom(file, path, staging.downloads);
   try {
     let received = await receiveWhole();
     // With no size to go by, only a second download shows that the first was neither cut nor early.

@@ -7,7 +7,7 @@
 import type { Fetching } from '../fetching.ts';
 import { Refused } from '../remotes/remote.ts';
 import type { Copy } from './download.ts';
-import type { Offered } from './offer.ts';
+import type { ListedFile } from './listing.ts';
 import { idsAmong, sampleOfIds } from './record-ids.ts';
 
 /** A year and a month, and perhaps a day and a time: 202603, 2026-03-01, 20260301T0500. */
@@ -26,8 +26,8 @@ export interface Successors<File> {
   readonly hasSameName: boolean;
 }
 
-/** Numbers in the names aside, since February's two parts may replace January's three. */
-export function successorsByName<File extends Pick<Offered, 'name'>>(
+/** Other numbers in the names are ignored, since February's two parts may replace January's three. */
+export function successorsByName<File extends Pick<ListedFile, 'name'>>(
   files: readonly File[],
 ): Map<File, Successors<File>> {
   const dated = files.flatMap((file) => {
@@ -47,12 +47,12 @@ export function successorsByName<File extends Pick<Offered, 'name'>>(
 
 /** Those of the copied files that later ones have replaced. Each file is read at most twice. */
 export async function olderEditions(
-  copies: ReadonlyMap<Offered, Copy>,
-  successors: ReadonlyMap<Offered, Successors<Offered>>,
+  copies: ReadonlyMap<ListedFile, Copy>,
+  successors: ReadonlyMap<ListedFile, Successors<ListedFile>>,
   fetching: Fetching,
-): Promise<Set<Offered>> {
-  const older = new Set<Offered>();
-  const doubts: { file: Offered; name: string; sample: string[]; later: Successors<Offered> }[] = [];
+): Promise<Set<ListedFile>> {
+  const older = new Set<ListedFile>();
+  const doubts: { file: ListedFile; name: string; sample: string[]; later: Successors<ListedFile> }[] = [];
   for (const [file, copy] of copies) {
     const later = successors.get(file);
     if (!later) continue;
@@ -61,7 +61,7 @@ export async function olderEditions(
   }
 
   const sampled = new Set(doubts.flatMap(({ sample }) => sample));
-  const found = new Map<Offered, Set<string>>();
+  const found = new Map<ListedFile, Set<string>>();
   for (const file of new Set(doubts.flatMap(({ later }) => later.files))) {
     const copy = copies.get(file);
     if (copy) found.set(file, await idsAmong(sampled, copy, fetching));
@@ -95,7 +95,7 @@ export async function warnOfUndatedEditions(copies: readonly Copy[], fetching: F
   }
 }
 
-function isReplaced(name: string, share: number, later: Successors<Offered>, { allow, log }: Fetching): boolean {
+function isReplaced(name: string, share: number, later: Successors<ListedFile>, { allow, log }: Fetching): boolean {
   if (share <= SHARE.mostForPart) {
     log.warn(`${name} stays in the delivery, since the files with later dates in their names lack its records`);
     return false;

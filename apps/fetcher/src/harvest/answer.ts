@@ -6,12 +6,12 @@ export interface Answer {
   /** The text of each element outside the records, by its local name. */
   readonly texts: ReadonlyMap<string, readonly string[]>;
   readonly error: { readonly code: string; readonly message: string } | undefined;
-  /** Deleted ones count too. */
+  /** How many records it holds, deleted ones included. */
   readonly records: number;
   /** A number for each record's identifier, which takes less room than its text. */
   readonly idHashes: readonly number[];
   readonly latestDatestamp: string;
-  /** The same for answers that hold the same records. */
+  /** A hash that is the same for answers that hold the same records. */
   readonly digest: string;
   /** Empty at the end of a list, and `undefined` where the element is missing. */
   readonly token: string | undefined;

@@ -2,7 +2,6 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { counted, formatCount } from '@accession/config';
 import { shown } from '../http-client.ts';
-import { fromFor, type Granularity, timeIn } from './dates.ts';
 import type { Harvest, HarvestRequest } from './index.ts';
 import { BrokenList, type List, saveList } from './list.ts';
 import { choosePrefix } from './prefix.ts';
@@ -15,6 +14,8 @@ interface LastHarvest {
   readonly digest?: string;
 }
 
+type Granularity = 'seconds' | 'days';
+
 interface Selection {
   readonly metadataPrefix: string;
   readonly set: string | undefined;
@@ -23,6 +24,7 @@ interface Selection {
 }
 
 const MOST_RESTARTS = 2;
+const HOUR_MS = 60 * 60 * 1000;
 
 /** Saves what has changed at the provider since the bookmark, or all that it holds. */
 export async function harvest(request: HarvestRequest): Promise<Harvest> {
@@ -61,7 +63,9 @@ async function select(request: HarvestRequest, last: LastHarvest): Promise<Selec
   };
 }
 
-/** A restart asks from a day, since some providers stumble over a time, in the request or in their own token. */
+/**
+ * A restart gives `from` as a day, since some providers fail on a time of day, in the request or in their own token.
+ */
 async function saveListWithRestarts(request: HarvestRequest, selection: Selection): Promise<List> {
   const { metadataPrefix, set, since, granularity } = selection;
   for (let restarts = 0; ; restarts++) {
@@ -86,4 +90,16 @@ function doubtAbout({ isComplete }: HarvestRequest, { since, set }: Selection, l
   if (since !== undefined) return undefined;
   if (records === 0) return `has no records${set ? ` in the set ${JSON.stringify(set)}` : ''}`;
   return isComplete && records < (statedSize ?? 0) ? `gave ${given}, so absent records are not deleted` : undefined;
+}
+
+/** A provider's `responseDate` in ISO 8601. One with no zone is in UTC, as the protocol demands. */
+function timeIn(responseDate = ''): string | undefined {
+  const time = Date.parse(/T[\d:.]+$/.test(responseDate) ? `${responseDate}Z` : responseDate);
+  return /^\d{4}-\d\d-\d\d/.test(responseDate) && time ? new Date(time).toISOString() : undefined;
+}
+
+/** A little before the last harvest began, since a provider may show a change later than it dates it. */
+function fromFor(lastHarvest: string, granularity: Granularity): string {
+  const before = (hours: number): string => new Date(Date.parse(lastHarvest) - hours * HOUR_MS).toISOString();
+  return granularity === 'seconds' ? `${before(1).slice(0, 19)}Z` : before(24).slice(0, 10);
 }

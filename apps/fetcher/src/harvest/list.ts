@@ -4,26 +4,26 @@
  * what else is known: the size that the provider stated, and whether the last page was a short one. A list whose end is in
  * doubt is delivered, but it neither moves the bookmark nor deletes what it lacks.
  */
+
 import { createHash } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { counted, formatCount, UsageError } from '@accession/config';
 import { shown } from '../http-client.ts';
 import type { HarvestRequest } from './index.ts';
 import { LoopGuard } from './loop-guard.ts';
 import { ask, describeError, type Query, type Received } from './provider.ts';
-import { blankControlCharacters, removeToken } from './saved-page.ts';
 import { Tally } from './tally.ts';
 
 export interface List {
   /** The pages that hold records. */
   readonly files: readonly string[];
-  /** One that came twice counts once. */
+  /** How many records it holds. A record that came twice counts once. */
   readonly records: number;
   readonly statedSize: number | undefined;
-  /** The same for lists that hold the same records. */
+  /** A hash that is the same for lists that hold the same records. */
   readonly digest: string;
-  /** That of the first page, as the provider wrote it. */
+  /** The first page's date, as the provider wrote it. */
   readonly responseDate: string | undefined;
   readonly hasSureEnd: boolean;
   /** It changed while it was read, in a way that can hide a record. */
@@ -34,6 +34,10 @@ export interface List {
 export class BrokenList extends Error {}
 
 const FAULTS_OF_PROFILE = ['cannotDisseminateFormat', 'noSetHierarchy'];
+// A page is delivered as it came, but for two changes. It is read as Latin-1, which leaves all other bytes as they are.
+const TOKEN = /(<(?:[\w.-]+:)?resumptionToken[^<>]*>)(?:<!\[CDATA\[[^\]]*\]\]>|[^<])*/;
+const FORBIDDEN = /[\0-\x08\v\f\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
+const MOST_BYTES_IN_MEMORY = 32 << 20;
 
 /** Saves the pages of one ListRecords in the request's folder. */
 export async function saveList(request: HarvestRequest, first: Query): Promise<List> {
@@ -104,6 +108,7 @@ function requireList(request: HarvestRequest, query: Query, page: Received, { re
   throw new UsageError(`${answered}: check set and prefix in the profile`);
 }
 
+/** Whether a list of several pages has really ended. See the note at the top. */
 function isSureEnd(
   last: Received,
   { records, statedSize, lengths, wasRepeated }: Progress & { lengths: readonly number[]; wasRepeated: boolean },
@@ -113,4 +118,18 @@ function isSureEnd(
   if (last.token === '' || (statedSize === undefined && !last.error)) return true;
   const [full = 0, final = 0] = [lengths[0], lengths.at(-1)];
   return final < full && lengths.slice(0, -1).every((length) => length === full);
+}
+
+/** For a page whose token led to no more records. The extractor would take it for a harvest that lacks its last page. */
+async function removeToken(path: string): Promise<void> {
+  await writeFile(path, (await readFile(path, 'latin1')).replace(TOKEN, '$1'), 'latin1');
+}
+
+/** In RDF, one control character would cost every record of its page. Tells whether there was any. */
+async function blankControlCharacters(path: string, bytes: number): Promise<boolean> {
+  if (bytes > MOST_BYTES_IN_MEMORY) return false;
+  const text = await readFile(path, 'latin1');
+  const blanked = text.replace(FORBIDDEN, ' ');
+  if (blanked !== text) await writeFile(path, blanked, 'latin1');
+  return blanked !== text;
 }

@@ -20,9 +20,9 @@ export async function choosePrefix(request: HarvestRequest): Promise<string> {
     const found = prefixes.find((prefix, index) => pattern.test(`${prefix} ${namespaces[index]}`));
     if (found) return found;
   }
-  const offered =
+  const listed =
     prefixes.length > 0 ? `offers ${JSON.stringify(prefixes.join(', ').slice(0, 200))}` : 'names no format';
   throw new UsageError(
-    `${shown(request.url)} ${offered}: expected MARCXML or RDF; if it has one of them, give its prefix in the profile, like "prefix: marc21"`,
+    `${shown(request.url)} ${listed}: expected MARCXML or RDF; if it has one of them, give its prefix in the profile, like "prefix: marc21"`,
   );
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@accession/config';
 import type { FetchKeys } from '@accession/sources';
 
-const DISTRUST = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|INVALID_(CA|PURPOSE)/;
+const CERTIFICATE_ERROR = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|INVALID_(CA|PURPOSE)/;
 
 export async function readCaFile({ caFile }: FetchKeys, configFolder: string): Promise<Buffer | undefined> {
   if (caFile === undefined) return undefined;
@@ -15,9 +15,9 @@ export async function readCaFile({ caFile }: FetchKeys, configFolder: string): P
 }
 
 /** Turns the refusal of a certificate into a `UsageError` that says what to do. Any other error stays as it is. */
-export function explainDistrust(error: unknown, host: string): unknown {
+export function explainCertificateError(error: unknown, host: string): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
-  if (!DISTRUST.test(String(code))) return error;
+  if (!CERTIFICATE_ERROR.test(String(code))) return error;
   return new UsageError(
     `the certificate of ${host} is not trusted (${message}). If its owner gives you a certificate to trust, name it in caFile`,
   );

@@ -3,7 +3,7 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { PassThrough } from 'node:stream';
 import { readSecret, UsageError } from '@accession/config';
 import { type AccessOptions, Client, FTPError } from 'basic-ftp';
-import { explainDistrust, readCaFile } from './certificates.ts';
+import { explainCertificateError, readCaFile } from './certificates.ts';
 import { filterFor, placeOf } from './names.ts';
 import { Refused, type Remote, type RemoteFile, type RemoteOptions } from './remote.ts';
 
@@ -31,7 +31,7 @@ export async function openFtp(options: RemoteOptions): Promise<Remote> {
     pattern = await enterFolder(client, keys.url);
   } catch (error) {
     close();
-    return refuse(explainDistrust(error, host));
+    return refuse(explainCertificateError(error, host));
   }
 
   const listed = async (isWanted: (name: string) => boolean): Promise<RemoteFile[]> => {
@@ -89,7 +89,7 @@ async function logIn(client: Client, { keys, configFolder }: RemoteOptions): Pro
     else await access('implicit').catch((error) => (isPlainText(error) ? access(true) : Promise.reject(error)));
   } catch (error) {
     if (!(error instanceof FTPError) || error.code !== REPLY.notLoggedIn) throw error;
-    // Its words may repeat what it was sent.
+    // The server's message may repeat the password.
     const said = password ? error.message.replaceAll(bytesOf(password), '***') : error.message;
     throw new UsageError(`${host} refused the login (${said.trim()}): check the url and the password`);
   }
@@ -107,7 +107,7 @@ async function enterFolder(client: Client, url: string): Promise<string> {
   return !pattern.includes('*') && (await enters(pattern)) ? '*' : pattern;
 }
 
-/** Most listings give no exact time, and that of a link gives no size. */
+/** Asks for the file's size and time, since most listings give no exact time, and no size for a link. */
 async function describe(
   client: Client,
   address: string,

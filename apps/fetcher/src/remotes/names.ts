@@ -1,4 +1,4 @@
-import { pathOf } from '@accession/sftp/path';
+import { pathOf } from '@accession/sftp/keys';
 import { matcherOf } from '@accession/sources/files';
 
 const UPLOAD_ENDING = /\.(part|filepart|partial|tmp)$/i;

@@ -2,11 +2,11 @@ import type { FetchKeys } from '@accession/sources';
 
 /** A file as a vendor's server shows it at one moment. */
 export interface RemoteFile {
-  /** What it is remembered by. */
+  /** What the file is known by from one fetch to the next. */
   readonly key: string;
-  /** Its key at other times. That of a link depends on whether the page has others like it. */
+  /** The key that it may have had in an earlier fetch. A link's key depends on whether the page has others like it. */
   readonly otherKey?: string | undefined;
-  /** The vendor's text, which is never a local path. */
+  /** It comes from the vendor, so it must pass through `localName` before it is used in a path. */
   readonly name: string;
   /** What the server is asked for. */
   readonly address: string;

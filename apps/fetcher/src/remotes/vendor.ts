@@ -28,8 +28,8 @@ export class Vendor {
     for (;;) {
       let advanced = false;
       const when = (error: unknown): boolean => {
-        advanced = isPassing(error) && this.#retryMs > 0 && hasAdvanced();
-        return isPassing(error) && !advanced;
+        advanced = isTemporary(error) && this.#retryMs > 0 && hasAdvanced();
+        return isTemporary(error) && !advanced;
       };
       try {
         return await retry(() => this.#try(work), { forMs: this.#retryMs, when, signal });
@@ -62,6 +62,6 @@ async function open(options: RemoteOptions): Promise<Remote> {
   return (await import('./web.ts')).openWeb(options);
 }
 
-function isPassing(error: unknown): boolean {
+function isTemporary(error: unknown): boolean {
   return !(error instanceof UsageError || error instanceof Refused || isDiskFault(error) || isBug(error));
 }

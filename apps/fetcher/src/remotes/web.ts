@@ -47,7 +47,7 @@ export async function openWeb(options: RemoteOptions): Promise<Remote> {
     },
     async read(file, start) {
       const transfer = await read(http, file, start);
-      // A link has fitted by its name, which the profile's `files` may know too.
+      // A linked file keeps the name by which it was chosen, since the profile's `files` may rely on that name too.
       return links ? { ...transfer, name: undefined } : transfer;
     },
     close: () => {},
@@ -56,7 +56,7 @@ export async function openWeb(options: RemoteOptions): Promise<Remote> {
 
 async function look(http: HttpClient, { key, otherKey, name, address }: Link): Promise<WebFile> {
   let answer = await http.head(address, AS_STORED);
-  // Signed links and small servers refuse HEAD, or answer it with no thought.
+  // Signed links and small servers refuse HEAD, or answer it with a length of 0.
   if (answer.status !== 200 || answer.headers['content-length'] === '0') {
     answer.discard();
     answer = await http.get(address, AS_STORED);

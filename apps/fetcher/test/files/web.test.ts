@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { isInnerAddress } from '../../src/remotes/inner-addresses.ts';
+import { isPrivateAddress } from '../../src/remotes/private-addresses.ts';
 import { libraryWith, put } from '../library.ts';
 import { startWebServer } from '../web-server.ts';
 
@@ -31,7 +31,7 @@ test('a redirect from https to http is not followed', async () => {
 
 test('the addresses of this machine and of private networks are known', () => {
   const inner = ['127.0.0.1', '10.1.2.3', '172.31.0.1', '192.168.0.9', '::1', 'fd00::1', '::ffff:10.0.0.1'];
-  expect([...inner, '192.0.2.1', '172.32.0.1', '2001:db8::1'].filter(isInnerAddress)).toEqual(inner);
+  expect([...inner, '192.0.2.1', '172.32.0.1', '2001:db8::1'].filter(isPrivateAddress)).toEqual(inner);
 });
 
 test("a remote name stays a name in the delivery's folder", async () => {

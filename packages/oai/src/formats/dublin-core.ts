@@ -52,12 +52,12 @@ const ELEMENTS: Readonly<Record<string, readonly string[]>> = {
   rights: ['license', 'accessRights'],
 };
 
-/** Where a node keeps the words for it. */
+/** The properties that may hold a node's label, the best first. */
 const LABELS = ['name', 'mainTitle', 'title', 'prefLabel', 'authoritativeLabel', 'label', 'value', 'agent'];
-/** In the other elements, an address is given only for want of words. */
+/** These elements take IRIs. The others get an IRI only where there is no text. */
 const TAKE_ADDRESSES = ['identifier', 'relation', 'rights', 'source'];
 
-/** It is made from the record's triples, so MARC 21, UNIMARC and RDF say here what they say in the dumps. */
+/** Dublin Core is made from the record's triples, so MARC 21, UNIMARC and RDF say here what they say in the dumps. */
 export function dublinCoreOf(
   source: string,
   record: MetadataRecord & { readonly keys?: MatchKeys | undefined },

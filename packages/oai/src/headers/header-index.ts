@@ -71,7 +71,7 @@ export class HeaderIndex {
 
   private constructor(database: Database) {
     this.#database = database;
-    // What a loss of power takes from its end is read again.
+    // Writes need not be durable: whatever a loss of power takes is read from the feed again.
     database.exec('PRAGMA synchronous = NORMAL');
   }
 
@@ -92,7 +92,7 @@ export class HeaderIndex {
       .slice(0, limit);
   }
 
-  /** Private ones too. */
+  /** All sources, also those that are not public. */
   sources(): string[] {
     return this.#database.all<[string]>('SELECT name FROM sources ORDER BY 1').flat();
   }
@@ -124,7 +124,11 @@ export class HeaderIndex {
     });
   }
 
-  /** Doing it again changes nothing. */
+  /**
+   * Gives the edition's datestamp to each record whose header it changes. A public record is stamped if it was not
+   * public before, has changed, or has other fields hidden now. Any other record is stamped as deleted if it was public
+   * before, or came and went while its source was public. Doing it again changes nothing.
+   */
   stamp(edition: number, stamping: Stamping): void {
     const { time, after, until, newAfter, wasPublicThroughout, hidesOtherFields } = stamping;
     const isListed = 'source IN (SELECT value FROM json_each(?4))';

@@ -1,6 +1,6 @@
 import { element, schemaAttributes, textElement } from '../xml.ts';
-import { datestampOf } from './dates.ts';
-import type { OaiRequest, Objection } from './request.ts';
+import type { OaiRequest, ProtocolError } from './request.ts';
+import { datestampOf } from './request.ts';
 
 const NAMESPACE = 'http://www.openarchives.org/OAI/2.0/';
 const ATTRIBUTES = { xmlns: NAMESPACE, ...schemaAttributes(NAMESPACE, `${NAMESPACE}OAI-PMH.xsd`) };
@@ -10,7 +10,7 @@ const PLAIN_URI = /^[a-z][a-z\d+.-]*:(?!\/\/)[\w.!~*'();/?:@&=+$,-]+$/i;
 export function envelope(
   { baseUrl, responseDate }: { readonly baseUrl: string; readonly responseDate: number },
   request: OaiRequest | undefined,
-  result: string | Objection,
+  result: string | ProtocolError,
 ): string {
   // The schema lets only a URI be repeated as the identifier.
   const identifier = PLAIN_URI.test(request?.identifier ?? '') ? request?.identifier : undefined;

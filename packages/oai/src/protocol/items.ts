@@ -4,8 +4,8 @@ import { metadataOf } from '../formats/metadata.ts';
 import type { Header } from '../headers/header-index.ts';
 import { identifierOf, setSpecOf } from '../identifiers.ts';
 import { element, textElement } from '../xml.ts';
-import { datestampOf } from './dates.ts';
 import type { Repository } from './repository.ts';
+import { datestampOf } from './request.ts';
 
 const TEXTS_AT_ONCE = 50;
 
@@ -18,8 +18,8 @@ export function headerElement({ domain }: Repository, header: Header): string {
 }
 
 /**
- * One for each header. The catalogue may be ahead of the edition: a record that has changed or gone since is given as it
- * is now, and comes again with the datestamp of that change.
+ * Gives a `record` element for each header. The catalogue may be ahead of the edition: a record that has changed or
+ * gone since is given as it is now, and comes again with the datestamp of that change.
  */
 export async function* recordElements(
   repository: Repository,

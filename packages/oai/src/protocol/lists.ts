@@ -1,24 +1,24 @@
 import { FORMATS } from '../formats/formats.ts';
 import { sourceInSetSpec } from '../identifiers.ts';
 import { element, textElement } from '../xml.ts';
-import { spanOf } from './dates.ts';
 import { headerElement, recordElements } from './items.ts';
 import type { Repository } from './repository.ts';
-import type { OaiRequest, Objection } from './request.ts';
+import type { OaiRequest, ProtocolError } from './request.ts';
+import { spanOf } from './request.ts';
 import { type Cursor, cursorIn, tokenOf } from './tokens.ts';
 
 /** Only a page of one record may be larger. */
 const PAGE_BYTES = 2_000_000;
 
-export const BAD_TOKEN: Objection = { code: 'badResumptionToken', reason: 'this repository gave no such token' };
-export const UNKNOWN_FORMAT: Objection = {
+export const BAD_TOKEN: ProtocolError = { code: 'badResumptionToken', reason: 'this repository gave no such token' };
+export const UNKNOWN_FORMAT: ProtocolError = {
   code: 'cannotDisseminateFormat',
   reason: `expected one of the prefixes ${[...FORMATS.keys()].join(', ')}`,
 };
-const NO_RECORDS: Objection = { code: 'noRecordsMatch', reason: 'no record has this format, set and dates' };
+const NO_RECORDS: ProtocolError = { code: 'noRecordsMatch', reason: 'no record has this format, set and dates' };
 
 /** A page of ListIdentifiers or ListRecords. */
-export async function listPage(repository: Repository, request: OaiRequest): Promise<string | Objection> {
+export async function listPage(repository: Repository, request: OaiRequest): Promise<string | ProtocolError> {
   const { index, edition, pageRecords } = repository;
   const cursor = request.resumptionToken === undefined ? firstCursor(request) : cursorIn(request.resumptionToken);
   if (!cursor) return BAD_TOKEN;
@@ -28,7 +28,7 @@ export async function listPage(repository: Repository, request: OaiRequest): Pro
   if (cursor.set !== undefined && source === undefined) return NO_RECORDS;
 
   const until = Math.min(cursor.until ?? edition.time, edition.time);
-  // One more than fits, so that no token leads to an empty page.
+  // One more header is read than fits, so that no token leads to an empty page.
   const found = index.list({ formats: format.of, source, after: cursor.after, until }, pageRecords + 1);
   const headers = found.slice(0, pageRecords);
   const items = await asManyAsFit(

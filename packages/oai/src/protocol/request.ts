@@ -1,11 +1,9 @@
-import { spanOf } from './dates.ts';
-
 type Argument = 'identifier' | 'metadataPrefix' | 'from' | 'until' | 'set' | 'resumptionToken';
-export type Verb = 'Identify' | 'ListMetadataFormats' | 'ListSets' | 'GetRecord' | 'ListIdentifiers' | 'ListRecords';
+type Verb = 'Identify' | 'ListMetadataFormats' | 'ListSets' | 'GetRecord' | 'ListIdentifiers' | 'ListRecords';
 export type OaiRequest = { readonly verb: Verb } & Readonly<Partial<Record<Argument, string>>>;
 
 /** One of the protocol's own errors, which are ordinary answers. */
-export interface Objection {
+export interface ProtocolError {
   readonly code:
     | 'badVerb'
     | 'badArgument'
@@ -22,6 +20,8 @@ interface Arguments {
   readonly optional: readonly Argument[];
 }
 
+const DAY_SECONDS = 86_400;
+
 const LIST: Arguments = { required: ['metadataPrefix'], optional: ['from', 'until', 'set', 'resumptionToken'] };
 const VERBS: Readonly<Record<Verb, Arguments>> = {
   Identify: { required: [], optional: [] },
@@ -32,7 +32,7 @@ const VERBS: Readonly<Record<Verb, Arguments>> = {
   ListRecords: LIST,
 };
 
-export function parseRequest(parameters: URLSearchParams): OaiRequest | Objection {
+export function parseRequest(parameters: URLSearchParams): OaiRequest | ProtocolError {
   const [verb = '', ...more] = parameters.getAll('verb');
   if (!Object.hasOwn(VERBS, verb) || more.length > 0) {
     return { code: 'badVerb', reason: `expected one verb, of ${Object.keys(VERBS).join(', ')}` };
@@ -69,4 +69,17 @@ function faultInValues({ identifier, metadataPrefix, set, from, until }: OaiRequ
   if (!from || !until) return undefined;
   if (from.length !== until.length) return 'from and until must both be days, or both be seconds';
   return from > until ? 'from is later than until' : undefined;
+}
+
+export function datestampOf(time: number): string {
+  return new Date(time * 1000).toISOString().replace('.000', '');
+}
+
+/** The first and the last second of a day or a second, unless the text is neither. */
+export function spanOf(text: string): { readonly first: number; readonly last: number } | undefined {
+  if (!/^(?!0000)\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?$/.test(text)) return undefined;
+  const first = Date.parse(text) / 1000;
+  // The parser takes 30 February for a day in March.
+  if (Number.isNaN(first) || !datestampOf(first).startsWith(text)) return undefined;
+  return { first, last: text.includes('T') ? first : first + DAY_SECONDS - 1 };
 }

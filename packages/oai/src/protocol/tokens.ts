@@ -9,7 +9,7 @@ export interface Cursor {
   readonly after: ListKey;
 }
 
-/** It needs no escaping in a URL, which some harvesters forget. */
+/** A token needs no escaping in a URL, since some harvesters forget to escape it. */
 export function tokenOf({ prefix, set = '', until, after }: Cursor): string {
   return [prefix, after.time, after.place, until ?? '', Buffer.from(set).toString('base64url')].join('.');
 }

@@ -3,16 +3,16 @@ import { FORMATS } from '../formats/formats.ts';
 import type { Header } from '../headers/header-index.ts';
 import { identifierOf, keyInIdentifier, setSpecOf } from '../identifiers.ts';
 import { element, schemaAttributes, textElement } from '../xml.ts';
-import { datestampOf } from './dates.ts';
 import { recordElements } from './items.ts';
 import { BAD_TOKEN, listPage, UNKNOWN_FORMAT } from './lists.ts';
 import type { Identity, Repository } from './repository.ts';
-import type { OaiRequest, Objection } from './request.ts';
+import type { OaiRequest, ProtocolError } from './request.ts';
+import { datestampOf } from './request.ts';
 
 const IDENTIFIER_NAMESPACE = 'http://www.openarchives.org/OAI/2.0/oai-identifier';
 /** The description of identifiers has no room for `localhost` or an IP address. */
 const REGISTERED_DOMAIN = /^[a-z][a-z\d-]*(\.[a-z][a-z\d-]*)+$/;
-const NO_SUCH_RECORD: Objection = { code: 'idDoesNotExist', reason: 'no record has this identifier' };
+const NO_SUCH_RECORD: ProtocolError = { code: 'idDoesNotExist', reason: 'no record has this identifier' };
 
 export function identify({ name, baseUrl, contact, domain, earliest }: Identity): string {
   const facts = textElements({
@@ -34,13 +34,13 @@ export function identify({ name, baseUrl, contact, domain, earliest }: Identity)
 }
 
 /** Answers any other verb. */
-export async function lookUp(repository: Repository, request: OaiRequest): Promise<string | Objection> {
+export async function lookUp(repository: Repository, request: OaiRequest): Promise<string | ProtocolError> {
   if (request.verb === 'ListMetadataFormats') return listFormats(repository, request);
   if (request.verb === 'ListSets') return listSets(repository, request);
   return request.verb === 'GetRecord' ? getRecord(repository, request) : listPage(repository, request);
 }
 
-function listFormats(repository: Repository, { verb, identifier }: OaiRequest): string | Objection {
+function listFormats(repository: Repository, { verb, identifier }: OaiRequest): string | ProtocolError {
   const header = headerNamed(repository, identifier);
   if (identifier !== undefined && !header) return NO_SUCH_RECORD;
   const formats = [...FORMATS]
@@ -49,7 +49,7 @@ function listFormats(repository: Repository, { verb, identifier }: OaiRequest): 
   return element(verb, formats.map((format) => element('metadataFormat', textElements(format))).join('\n'));
 }
 
-function listSets({ index, edition }: Repository, { verb, resumptionToken }: OaiRequest): string | Objection {
+function listSets({ index, edition }: Repository, { verb, resumptionToken }: OaiRequest): string | ProtocolError {
   if (resumptionToken !== undefined) return BAD_TOKEN;
   const sets = index
     .sources()
@@ -59,7 +59,7 @@ function listSets({ index, edition }: Repository, { verb, resumptionToken }: Oai
   return element(verb, sets.join('\n'));
 }
 
-async function getRecord(repository: Repository, request: OaiRequest): Promise<string | Objection> {
+async function getRecord(repository: Repository, request: OaiRequest): Promise<string | ProtocolError> {
   const header = headerNamed(repository, request.identifier);
   if (!header) return NO_SUCH_RECORD;
   const format = FORMATS.get(request.metadataPrefix ?? '');

@@ -30,18 +30,18 @@ export function editorOf(draft: Draft): Editor {
   });
 }
 
-/** As maps, lists and texts. Throws `DraftRefused`. */
+/** The draft as plain maps, lists and texts. Throws `DraftRefused`. */
 export function plainOf(draft: Draft): Record<string, unknown> {
   return { ...parsePart('rules', draft, RULES_ALONE).plain, ...parsePart('checks', draft, CHECKS_ALONE).plain };
 }
 
-/** With the line ends of a form, and with the heading blanked that comes along when an example is pasted. */
+/** Gives the text Unix line ends, and removes the `rules:` or `checks:` that comes along when an example is pasted. */
 export function textOf(part: Part, draft: Draft): string {
   const text = draft[part].replace(/\r\n?/g, '\n').trimEnd();
   return text.replace(new RegExp(`^(\\n*)${part}: *`), '$1');
 }
 
-/** It is read apart from the profile, so that no alias in it can reach the value of another key. */
+/** A part is parsed apart from the profile, so that no YAML alias in it can reach the value of another key. */
 function parsePart<Schema extends z.ZodType>(part: Part, draft: Draft, schema: Schema): YamlFile<z.output<Schema>> {
   const lines = indented(textOf(part, draft), '  ');
   try {

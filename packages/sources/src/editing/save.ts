@@ -11,7 +11,7 @@ import { profileFolder, readProfileBytes, SourceWaits } from '../read.ts';
 import { type Draft, DraftRefused, PARTS, plainOf, textOf } from './draft.ts';
 
 export interface OpenedProfile {
-  /** That of its file, which may not be there yet. */
+  /** The name of its file, which may not be there yet. */
   readonly name: string;
   /** It differs after any change of the file. */
   readonly version: string;
@@ -53,7 +53,7 @@ export async function saveDraft(data: string, source: string, version: string, d
   const bytes = Buffer.from(text);
   try {
     parseProfile(file.name, file.name, bytes);
-    requireOnly(wanted, file, bytes);
+    requireOtherKeysUnchanged(wanted, file, bytes);
     if (!(await replaceFile(file.path, file.bytes, bytes))) throw changed;
   } catch (error) {
     if (error instanceof Unwritable) throw new DraftRefused(cannotSave(file, error.message));
@@ -62,7 +62,7 @@ export async function saveDraft(data: string, source: string, version: string, d
 }
 
 /** An anchor in the rules could give another key a new value, though none of that key's lines has changed. */
-function requireOnly(wanted: Record<string, unknown>, { name, bytes }: ProfileFile, next: Buffer): void {
+function requireOtherKeysUnchanged(wanted: Record<string, unknown>, { name, bytes }: ProfileFile, next: Buffer): void {
   const plain = (content: Buffer): object => ({
     rules: '',
     checks: '',

@@ -20,7 +20,7 @@ export function meaningOf(rules: readonly FileRule[], names: readonly string[]):
   if (names.some(isNameOfRejects)) return {};
   const fitsName = (rule: FileRule, name: string): boolean =>
     rule.fits(name) || rule.fits(name.replace(COMPRESSED, ''));
-  // An archive that is only said to be read leaves it to the names of its entries.
+  // A rule that neither deletes nor ignores applies only to the file that it names, and not to the entries in it.
   const namesFor = ({ deletes, ignore }: FileRule): readonly string[] => (deletes || ignore ? names : names.slice(-1));
   return rules.find((rule) => namesFor(rule).some((name) => fitsName(rule, name))) ?? {};
 }

@@ -6,10 +6,12 @@ import {
   type Parsed,
   type Place,
   protectedText,
+  READERS,
   REJECTED_IDS_HEADER,
   type Reader,
   type ReadOptions,
   type Row,
+  readEntry,
   restoredNumber,
   rowsOf,
   seemsToBeTable,
@@ -28,8 +30,20 @@ const LONGEST_ID = 2000;
 /** One number with commas in it, which would be taken for several cells. */
 const NUMBER_WITH_COMMA = /^(?:\d,\d+E\+\d+|\d{1,3}(?:,\d{3})+)$/i;
 
+/** Reads a file of deletions: as records if it holds any, and otherwise as a list of ids. */
+export function readDeletions(
+  bytes: AsyncIterable<Uint8Array>,
+  list: IdList,
+  options: ReadOptions,
+): AsyncIterable<Parsed> {
+  const asList = idListReader(list, options.name ?? '');
+  // Where a column is named, a KBART list is a table like any other.
+  const ofRecords = READERS.filter(({ syntax }) => syntax !== 'kbart' || list.column === undefined);
+  return readEntry(bytes, options, [...ofRecords, asList]);
+}
+
 /** For one entry, whose name the profile has said to be that of a file of deletions. */
-export function idListReader(list: IdList, name: string): Reader {
+function idListReader(list: IdList, name: string): Reader {
   let delimiter = '\t';
   return {
     syntax: 'id-list',

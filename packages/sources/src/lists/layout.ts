@@ -6,7 +6,7 @@ export const SAMPLE_ROWS = 50;
 const HEADER_WORD =
   /^(?:ids?|identifiers?|no|nr|num|numbers?|sys|system|control|records?|bib|mms|e?isbns?|e?issn|doi|oclc|ocn|lccn|ur[il]|iri|titles?|deleted?|deletes|deletions)$/i;
 
-/** The one that most lines have. Of two that are as common, one that has a space after it is only punctuation. */
+/** The delimiter that most lines have. If two are as common, the one with a space after it is only punctuation. */
 export function delimiterOf(start: string): string {
   const lines = start
     .split(LINE_BREAK, SAMPLE_ROWS * 4)
@@ -57,7 +57,7 @@ function numbered(sample: readonly Row[], column: number): Layout {
   return { column, headerAt };
 }
 
-/** In doubt it is an id, since that gets an outcome. */
+/** In doubt the cell is taken for an id, since an id gets an outcome and a heading is passed over in silence. */
 function isHeading(cell: string, below: readonly string[]): boolean {
   const mostBelow = (pattern: RegExp): boolean =>
     below.length > 0 && below.filter((other) => pattern.test(other)).length * 2 >= below.length;

@@ -11,7 +11,7 @@ import {
   withSubfields,
   withValue,
 } from './fields.ts';
-import { MOST_GROWTH, Overrun, type Pattern } from './pattern.ts';
+import { LimitExceeded, MOST_GROWTH, type Pattern } from './pattern.ts';
 import { hasCode, hasTag, isControlTag, LEADER, lengthOf, type Selector, valuesOf, withBlanks } from './selector.ts';
 
 export type Edit = (fields: Fields) => Fields;
@@ -133,7 +133,7 @@ export function move(from: Choice, to: Selector, template: string | undefined): 
 
 function filledIn(template: string | undefined, value: string): string {
   const pieces = template?.split('{}') ?? ['', ''];
-  if ((pieces.length - 2) * value.length > MOST_GROWTH) throw new Overrun('it makes the record too large');
+  if ((pieces.length - 2) * value.length > MOST_GROWTH) throw new LimitExceeded('it makes the record too large');
   return pieces.join(value);
 }
 

@@ -7,7 +7,7 @@ import { SELECTOR, valuesAmong } from './selector.ts';
 export interface Check {
   /** Like "require 245$a". */
   readonly name: string;
-  /** Otherwise a record that fails it is rejected. */
+  /** A record that fails it is loaded with a note. Otherwise it is rejected. */
   readonly onlyWarns: boolean;
   /** What is wrong with the record, if anything is. */
   faultOf(fields: Fields): string | undefined;

@@ -79,7 +79,9 @@ function conditions<Subject>(
   });
 }
 
-/** Gives what is wrong with it, if anything is. `length` is that of the positions or the indicator that it looks at. */
+/**
+ * Gives the condition, or what is wrong with it. `length` is that of the positions or the indicator that it looks at.
+ */
 function conditionOf(stated: Stated, length: number | undefined): Condition | string {
   if (typeof stated === 'string' || Array.isArray(stated)) return isAnyOf([stated].flat(), length);
   if ((stated.matches === undefined) === (stated.missing === undefined)) return EXPECTED;

@@ -3,7 +3,7 @@ import type { Edited, RuleExample } from '@accession/jobs';
 import type { ControlField, MarcRecord, Note } from '@accession/records';
 import type { Check } from './checks.ts';
 import { describeField, type Fields, sizeOf } from './fields.ts';
-import { beginRecord, MOST_GROWTH, Overrun } from './pattern.ts';
+import { beginRecord, LimitExceeded, MOST_GROWTH } from './pattern.ts';
 import type { Rule } from './rules.ts';
 import { fieldsOf } from './selector.ts';
 
@@ -13,7 +13,7 @@ export type RuleFile = Pick<
   'value' | 'lineOf'
 >;
 
-type Placed<T> = T & { readonly line: number };
+type WithLine<T> = T & { readonly line: number };
 
 const MOST_FIELDS_SHOWN = 3;
 const LONGEST_SHOWN = 300;
@@ -21,10 +21,10 @@ const LONGEST_SHOWN = 300;
 /** Puts MARC records through a file's rules, and then through its checks. */
 export class Editor {
   readonly #name: string;
-  readonly #rules: readonly Placed<Rule>[];
-  readonly #checks: readonly Placed<Check>[];
+  readonly #rules: readonly WithLine<Rule>[];
+  readonly #checks: readonly WithLine<Check>[];
 
-  /** Reasons call the file by `name`. */
+  /** `name` is the file's name, for the reasons of skipped and rejected records. */
   constructor(name: string, { value, lineOf }: RuleFile) {
     this.#name = name;
     this.#rules = value.rules.map((rule, index) => ({ ...rule, line: lineOf(['rules', index]) }));
@@ -32,7 +32,7 @@ export class Editor {
   }
 
   /** Its rules and checks, in order. */
-  get steps(): Placed<{ readonly name: string }>[] {
+  get steps(): WithLine<{ readonly name: string }>[] {
     return [...this.#rules, ...this.#checks].map(({ line, name }) => ({ line, name }));
   }
 
@@ -40,7 +40,10 @@ export class Editor {
     return this.#rules.some((rule) => 'skips' in rule);
   }
 
-  /** With `wantsExample` it leaves a trail. That is asked for each step that does something, by its place in `steps`. */
+  /**
+   * With `wantsExample`, the result also has a trail: the steps that did something, by their places in `steps`. For
+   * each of those, `wantsExample` says whether to keep the fields before and after.
+   */
   edit(record: MarcRecord, wantsExample?: (step: number) => boolean): Edited {
     const [steps, examples, notes]: [number[], RuleExample[], Note[]] = [[], [], []];
     const trail = wantsExample && { steps, examples };
@@ -79,7 +82,7 @@ export class Editor {
         notes.push({ kind: 'warned', text: `${fault} (${this.#name}, line ${line})` });
       }
     } catch (error) {
-      if (!(error instanceof Overrun)) throw error;
+      if (!(error instanceof LimitExceeded)) throw error;
       return stop('rejected', `a rule cannot be applied: ${error.message}`);
     }
     const edited =
@@ -90,7 +93,8 @@ export class Editor {
 
 function requireSmall(edited: Fields, delivered: Fields): void {
   const size = sizeOf(edited);
-  if (size > MOST_GROWTH && size > sizeOf(delivered) + MOST_GROWTH) throw new Overrun('it makes the record too large');
+  if (size > MOST_GROWTH && size > sizeOf(delivered) + MOST_GROWTH)
+    throw new LimitExceeded('it makes the record too large');
 }
 
 function onlyIn(fields: Fields, others: Fields): string[] {

@@ -1,12 +1,12 @@
 /* What rules do to a record's fields. Each function gives back the very list or field that it got if it changes nothing. */
 import type { DataField, Field, Subfield } from '@accession/records';
-import { Overrun } from './pattern.ts';
+import { LimitExceeded } from './pattern.ts';
 import { hasCode, isControlTag, LEADER, type Part, withBlanks } from './selector.ts';
 
 export type Fields = readonly Field[];
 
 const MOST_NEW_FIELDS = 1000;
-/** That of 007 depends on the material. */
+/** The lengths of the coded control fields. That of 007 depends on the material. */
 const CODED_LENGTHS: Readonly<Record<string, number>> = { '006': 18, '007': 0, '008': 40 };
 
 /** `change` gives `undefined` for an item that is to go. */
@@ -33,17 +33,17 @@ export function changeValues(field: Field, part: Part, change: (value: string) =
     if (value === subfield.value) return subfield;
     return value === '' ? undefined : { code: subfield.code, value };
   });
-  return subfields === field.subfields ? field : holding(field, subfields);
+  return subfields === field.subfields ? field : withSubfieldsOrNone(field, subfields);
 }
 
-function holding({ tag, ind1, ind2 }: DataField, subfields: readonly Subfield[]): DataField | undefined {
+function withSubfieldsOrNone({ tag, ind1, ind2 }: DataField, subfields: readonly Subfield[]): DataField | undefined {
   return subfields.length === 0 ? undefined : { tag, ind1, ind2, subfields };
 }
 
 export function withoutPart(field: Field, part: Part): Field | undefined {
   if (part.kind === 'field') return undefined;
   if ('value' in field || !field.subfields.some(({ code }) => hasCode(part, code))) return field;
-  return holding(
+  return withSubfieldsOrNone(
     field,
     field.subfields.filter(({ code }) => !hasCode(part, code)),
   );
@@ -62,10 +62,10 @@ export function withValue(field: Field, part: Part, value: string): Field {
     return field[part.kind] === value ? field : { ...field, [part.kind]: value };
   if (part.kind !== 'subfields') return field;
   if (field.subfields.some(({ code }) => code === part.codes)) return changeValues(field, part, () => value) ?? field;
-  return holding(field, [...field.subfields, { code: part.codes, value }]) ?? field;
+  return withSubfieldsOrNone(field, [...field.subfields, { code: part.codes, value }]) ?? field;
 }
 
-/** It leaves out those that the field has already. */
+/** Adds the subfields that the field does not have already. */
 export function withSubfields(field: Field, added: readonly Subfield[]): Field {
   if ('value' in field) return field;
   const keyOf = ({ code, value }: Subfield): string => `${code}\x1f${value}`;
@@ -76,7 +76,7 @@ export function withSubfields(field: Field, added: readonly Subfield[]): Field {
 
 /** Puts each field in tag order, unless the record has it already. */
 export function withFields(fields: Fields, added: Fields): Fields {
-  if (added.length > MOST_NEW_FIELDS) throw new Overrun('it would add more than 1,000 fields');
+  if (added.length > MOST_NEW_FIELDS) throw new LimitExceeded('it would add more than 1,000 fields');
   let result = fields;
   for (const field of added) {
     if (!result.some((other) => isSameField(other, field)))
@@ -107,8 +107,8 @@ export function describeField(field: Field): string {
 }
 
 /**
- * Reads that form, where a `$` begins a subfield only between spaces, so that `US $5.00` is text. It also reads
- * MarcEdit's `=949  \\$lonline`, where every `$` does.
+ * Reads a field as a profile writes it. A `$` begins a subfield only between spaces, so that `US $5.00` is text. It
+ * also reads MarcEdit's form, where every `$` does.
  */
 export function fieldIn(text: string): Field | undefined {
   const [, tag, rest = ''] = /^=?([\dA-Z]{3}) +(\S.*)$/.exec(text.trimStart()) ?? [];

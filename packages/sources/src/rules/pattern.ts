@@ -6,8 +6,8 @@ import { RE2JS } from 're2js';
 import { z } from 'zod';
 
 /** A rule would take too long on this record, or make it too large. The record is rejected. */
-export class Overrun extends Error {
-  override readonly name = 'Overrun';
+export class LimitExceeded extends Error {
+  override readonly name = 'LimitExceeded';
 }
 
 /** In RE2's instructions: about one for each character, with repeats like `{4}` written out. */
@@ -17,7 +17,9 @@ const MOST_MICROSECONDS = 2_000_000;
 const STEPS_BETWEEN_LOOKS = 1_000_000;
 export const MOST_GROWTH = 1_000_000;
 
-/** What all patterns have spent on the record at hand. One is edited at a time, with no pause. */
+/**
+ * What all patterns have spent on the current record. One variable is enough, since a record is edited with no await.
+ */
 let spent: { steps: number; since?: NodeJS.CpuUsage } = { steps: 0 };
 
 export function beginRecord(): void {
@@ -30,7 +32,7 @@ function spend(steps: number): void {
   if (spent.steps < STEPS_BETWEEN_LOOKS) return;
   spent = { steps: 0, since: spent.since ?? process.cpuUsage() };
   if (process.cpuUsage(spent.since).user > MOST_MICROSECONDS)
-    throw new Overrun('matching patterns takes too long on it');
+    throw new LimitExceeded('matching patterns takes too long on it');
 }
 
 const EXPECTED = 'expected a regular expression';
@@ -61,7 +63,7 @@ export class Pattern {
   /** Like all comparisons of rules, it takes a letter with its accent for one character, however the record has it. */
   isIn(value: string): boolean {
     if (value.length * this.#size > MOST_STEPS) {
-      throw new Overrun(`a value of ${value.length.toLocaleString('en')} characters is too long for its pattern`);
+      throw new LimitExceeded(`a value of ${value.length.toLocaleString('en')} characters is too long for its pattern`);
     }
     spend(value.length * this.#size);
     return this.#expression.test(value.normalize('NFC'));
@@ -82,12 +84,13 @@ export class Pattern {
     const matcher = this.#expression.matcher(text);
     let [result, end] = ['', 0];
     for (let matches = 1; matcher.find(); matches++) {
-      // With it, `.*` would be replaced twice: once for the text, and once for the nothing after it.
+      // An empty match after another is passed over, or `.*` would be replaced twice: for the text, and for the nothing
+      // after it.
       if (matches > 1 && matcher.end() === end) continue;
       result += text.slice(end, matcher.start());
       for (const [index, piece] of pieces.entries()) result += index % 2 ? (matcher.group(Number(piece)) ?? '') : piece;
       end = matcher.end();
-      if (result.length > text.length + MOST_GROWTH) throw new Overrun('it makes the record too large');
+      if (result.length > text.length + MOST_GROWTH) throw new LimitExceeded('it makes the record too large');
       spend((text.length - end) * this.#size);
     }
     result += text.slice(end);

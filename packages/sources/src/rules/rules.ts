@@ -1,10 +1,11 @@
 import { about, listOf, oneOrMore, someText } from '@accession/config/yaml';
+import type { Field } from '@accession/records';
 import { z } from 'zod';
 import { add, type Choice, choiceOf, copy, drop, type Edit, move, prefix, replace, set, WrongRule } from './actions.ts';
 import { appliesWhen, RECORD_CONDITIONS, type RecordTest, WHERE } from './conditions.ts';
 import { fieldIn } from './fields.ts';
 import { PATTERN } from './pattern.ts';
-import { SELECTOR, type Selector } from './selector.ts';
+import { SELECTOR, type Selector, selectorIn } from './selector.ts';
 
 export type Rule = {
   /** Like "drop 9XX". */
@@ -45,19 +46,49 @@ const STATED = z.strictObject(
 type Stated = z.output<typeof STATED>;
 type Key = keyof Stated;
 
-/** The keys that go with each action, besides `if` and `unless`. */
-const ACTIONS = {
-  skip: [],
-  drop: ['where'],
-  prefix: ['with', 'where'],
-  set: ['to', 'where'],
-  replace: ['pattern', 'with', 'where'],
-  copy: ['to', 'as', 'where'],
-  move: ['to', 'as', 'where'],
-  add: [],
-} as const satisfies Partial<Record<Key, readonly Key[]>>;
+/** Reads a rule's keys for its action. */
+interface RuleKeys {
+  readonly stated: Stated;
+  /** Throws `WrongRule` if the rule lacks the key. */
+  needed<Name extends Key>(key: Name): NonNullable<Stated[Name]>;
+  /** The fields that the selector and the rule's `where` pick. */
+  chosen(selector: Selector): Choice;
+}
 
-type Action = keyof typeof ACTIONS;
+interface Action {
+  /** The keys that may go with it, besides `if` and `unless`. */
+  readonly keys: readonly Key[];
+  readonly multiplies?: boolean;
+  /** Only `skip` has none. */
+  readonly edit?: (rule: RuleKeys) => Edit;
+}
+
+/** A new action needs its key in `STATED`, an entry here, and a function in `actions.ts`. */
+const ACTIONS = {
+  skip: { keys: [] },
+  drop: { keys: ['where'], edit: ({ needed, chosen }) => drop(needed('drop').map(chosen)) },
+  prefix: { keys: ['with', 'where'], edit: ({ needed, chosen }) => prefix(chosen(needed('prefix')), needed('with')) },
+  set: {
+    keys: ['to', 'where'],
+    edit: ({ needed, chosen, stated }) => set(chosen(needed('set')), needed('to'), stated.where !== undefined),
+  },
+  replace: {
+    keys: ['pattern', 'with', 'where'],
+    multiplies: true,
+    edit: ({ needed, chosen }) => replace(chosen(needed('replace')), needed('pattern'), needed('with')),
+  },
+  copy: {
+    keys: ['to', 'as', 'where'],
+    multiplies: true,
+    edit: ({ needed, chosen, stated }) => copy(chosen(needed('copy')), targetIn(needed('to')), stated.as),
+  },
+  move: {
+    keys: ['to', 'as', 'where'],
+    multiplies: true,
+    edit: ({ needed, chosen, stated }) => move(chosen(needed('move')), targetIn(needed('to')), stated.as),
+  },
+  add: { keys: [], edit: ({ needed }) => add(fieldToAdd(needed('add'))) },
+} satisfies Partial<Record<Key, Action>>;
 
 const RULE = STATED.transform((stated, context): Rule => {
   try {
@@ -73,50 +104,43 @@ export const RULES = about(listOf(RULE), 'How each MARC record is edited, in thi
 
 function ruleOf(stated: Stated): Rule {
   const keys = Object.keys(stated) as Key[];
-  const [action, second] = keys.filter((key): key is Action => key in ACTIONS);
+  const [action, second] = keys.filter((key): key is keyof typeof ACTIONS => key in ACTIONS);
   if (!action) throw new WrongRule('', `each rule to have one of ${Object.keys(ACTIONS).join(', ')}`);
   if (second) throw new WrongRule(second, 'a hyphen before it, since it is a rule of its own');
-  const allowed: readonly Key[] = [action, ...ACTIONS[action], 'if', 'unless'];
+  const { keys: ownKeys, multiplies = false, edit }: Action = ACTIONS[action];
+  const allowed: readonly Key[] = [action, ...ownKeys, 'if', 'unless'];
   const stray = keys.find((key) => !allowed.includes(key));
   if (stray) throw new WrongRule(action, `it to go with ${allowed.slice(1).join(', ')}, and not with "${stray}"`);
 
   const subjects = [stated[action] ?? []].flat().map((one) => (typeof one === 'string' ? one : one.text));
   const common = { name: `${action} ${subjects.join(', ')}`, applies: appliesWhen(stated) };
-  if (action !== 'skip')
-    return { ...common, edit: editOf(action, stated), multiplies: ['copy', 'move', 'replace'].includes(action) };
+  if (edit) return { ...common, edit: edit(ruleKeysOf(action, stated)), multiplies };
   if (!stated.if && !stated.unless) throw new WrongRule('if', 'a condition, or every record would be skipped');
   return { ...common, skips: stated.skip ?? '' };
 }
 
-function editOf(action: Exclude<Action, 'skip'>, stated: Stated): Edit {
-  const needed = <Name extends Key>(key: Name): NonNullable<Stated[Name]> => {
-    if (stated[key] === undefined) throw new WrongRule(key, `it with "${action}"`);
-    return stated[key];
+function ruleKeysOf(action: string, stated: Stated): RuleKeys {
+  return {
+    stated,
+    needed(key) {
+      if (stated[key] === undefined) throw new WrongRule(key, `it with "${action}"`);
+      return stated[key];
+    },
+    chosen: (selector) => choiceOf(selector, stated.where),
   };
-  const chosen = (selector: Selector): Choice => choiceOf(selector, stated.where);
-  switch (action) {
-    case 'drop':
-      return drop(needed('drop').map(chosen));
-    case 'prefix':
-      return prefix(chosen(needed('prefix')), needed('with'));
-    case 'set':
-      return set(chosen(needed('set')), needed('to'), stated.where !== undefined);
-    case 'replace':
-      return replace(chosen(needed('replace')), needed('pattern'), needed('with'));
-    case 'copy':
-    case 'move': {
-      const { data: to } = SELECTOR.safeParse(needed('to'));
-      if (!to) throw new WrongRule('to', 'a tag or a subfield');
-      return (action === 'copy' ? copy : move)(chosen(needed(action)), to, stated.as);
-    }
-    case 'add': {
-      const field = fieldIn(needed('add'));
-      if (!field)
-        throw new WrongRule(
-          'add',
-          'a tag, two indicators with _ for a blank, and subfields with a space on each side of the code',
-        );
-      return add(field);
-    }
-  }
+}
+
+function targetIn(text: string): Selector {
+  const selector = selectorIn(text);
+  if (!selector) throw new WrongRule('to', 'a tag or a subfield');
+  return selector;
+}
+
+function fieldToAdd(text: string): Field {
+  const field = fieldIn(text);
+  if (field) return field;
+  throw new WrongRule(
+    'add',
+    'a tag, two indicators with _ for a blank, and subfields with a space on each side of the code',
+  );
 }

@@ -52,8 +52,10 @@ export function lengthOf(part: Part | undefined): number | undefined {
   return part?.kind === 'ind1' || part?.kind === 'ind2' ? 1 : undefined;
 }
 
-/** A tag with letters, such as Aleph's FMT and CAT, can be of either sort. */
-export function canHave(tag: string, part: Part): boolean {
+/**
+ * Whether a field with this tag can have the part. A tag with letters, like Aleph's FMT, may be a control field or not.
+ */
+function canHave(tag: string, part: Part): boolean {
   if (part.kind === 'field') return true;
   if (part.kind !== 'positions') return !isControlTag(tag);
   return tag === LEADER ? part.end <= LEADER_LENGTH : isControlTag(tag) || !/^\d/.test(tag);
@@ -93,13 +95,13 @@ export function valuesOf(field: Field, part: Part): string[] {
   if ('value' in field) {
     if (part.kind === 'positions')
       return field.value.length < part.end ? [] : [field.value.slice(part.start, part.end)];
-    return part.kind === 'field' ? filled([field.value]) : [];
+    return part.kind === 'field' ? nonEmpty([field.value]) : [];
   }
   switch (part.kind) {
     case 'field':
-      return filled([field.subfields.map(({ value }) => value).join(' ')]);
+      return nonEmpty([field.subfields.map(({ value }) => value).join(' ')]);
     case 'subfields':
-      return filled(field.subfields.filter(({ code }) => hasCode(part, code)).map(({ value }) => value));
+      return nonEmpty(field.subfields.filter(({ code }) => hasCode(part, code)).map(({ value }) => value));
     case 'positions':
       return [];
     default:
@@ -117,6 +119,6 @@ export function withBlanks(text: string): string {
   return text.replace(/[_#\\]/g, ' ');
 }
 
-function filled(values: readonly string[]): string[] {
+function nonEmpty(values: readonly string[]): string[] {
   return values.map((value) => value.trim()).filter((value) => value !== '');
 }

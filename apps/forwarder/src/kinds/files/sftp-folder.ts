@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { SftpServer } from '@accession/sftp';
+import { pathOf } from '@accession/sftp/keys';
 import { DestinationFault } from '../../kind.ts';
 import { asFault, type Folder } from './folder.ts';
 
@@ -7,7 +8,7 @@ const TIMEOUT_MS = 60_000;
 
 /** The folder must be there. */
 export async function sftpFolder(server: SftpServer, configFolder: string, signal: AbortSignal): Promise<Folder> {
-  const { connectSftp, pathOf } = await import('@accession/sftp');
+  const { connectSftp } = await import('@accession/sftp');
   const [path, { host }] = [pathOf(server.url), new URL(server.url)];
   const fail = asFault(`SFTP to ${host} failed`, signal);
   const sftp = await connectSftp(server, { configFolder, timeoutMs: TIMEOUT_MS, signal }).catch(fail);

@@ -3,9 +3,9 @@ import { basename, join } from 'node:path';
 import { unlessAbsent } from '@accession/disk';
 import { type Facts, type Guard, type JobRequest, type Lease, liftedGuards } from '@accession/jobs';
 import { type FetchedDeliveries, pathsOfFetched } from '@accession/uploads';
-import type { Notes } from './memory.ts';
+import type { NewFacts } from './fetch-history.ts';
 
-interface WorkplaceOptions {
+interface StagingOptions {
   readonly deliveries: FetchedDeliveries;
   readonly facts: Pick<Facts, 'set'>;
   readonly lease: Lease;
@@ -16,37 +16,38 @@ interface WorkplaceOptions {
 const DRAFT = '.draft-';
 
 /** Where one fetch keeps its downloads, and puts its next delivery together. */
-export class Workplace {
+export class Staging {
   /** The ids of the deliveries that this fetch has made. */
   readonly delivered: string[] = [];
   /** What lies here outlasts a failed fetch, to be resumed. */
   readonly downloads: string;
   /** The files of the next delivery go here. */
   readonly draft: string;
-  readonly #options: WorkplaceOptions;
+  readonly #options: StagingOptions;
 
-  constructor(options: WorkplaceOptions) {
+  constructor(options: StagingOptions) {
     const { deliveries, lease } = options;
     this.#options = options;
     this.downloads = join(deliveries.folder, '.downloads');
-    // A fetcher that wakes from a freeze must not write into its successor's draft.
+    // The lease's number is in the name, so that a fetcher that wakes from a freeze cannot write into its successor's
+    // draft.
     this.draft = join(deliveries.folder, `${DRAFT}${lease.number}`, 'files');
   }
 
   /** Finishes or removes what a killed fetcher left. */
   async prepare(): Promise<void> {
     const { deliveries, facts } = this.#options;
-    await deliveries.finishSealed(facts);
+    await deliveries.finishPending(facts);
     await deliveries.removeOld();
     await this.dropDrafts();
     for (const folder of [this.downloads, this.draft]) await mkdir(folder, { recursive: true });
   }
 
-  /** Makes a delivery of these files in the draft, and stores the notes in the same step. */
+  /** Makes a delivery of these files in the draft, and stores the facts in the same step. */
   async deliver(
     files: readonly string[],
     isPartial: boolean,
-    remember: Notes,
+    newFacts: NewFacts,
     { allow: lifted = [], replace }: Partial<Pick<JobRequest, 'allow' | 'replace'>> = {},
   ): Promise<void> {
     const { deliveries, facts, lease, again } = this.#options;
@@ -56,15 +57,15 @@ export class Workplace {
       await handle.sync().finally(() => handle.close());
     }
     await lease.renew();
-    const contents = { files, isPartial, again, allow, replace, remember };
+    const contents = { files, isPartial, again, allow, replace, newFacts };
     this.delivered.push(await deliveries.add(join(this.draft, '..'), contents, facts));
     await mkdir(this.draft, { recursive: true });
   }
 
-  /** For notes that go with no delivery. */
-  async remember(notes: Notes): Promise<void> {
+  /** For facts that go with no delivery, such as the new date of an unchanged file. */
+  async saveFacts(newFacts: NewFacts): Promise<void> {
     await this.#options.lease.keepFresh();
-    for (const [name, value] of Object.entries(notes)) await this.#options.facts.set(name, value);
+    for (const [name, value] of Object.entries(newFacts)) await this.#options.facts.set(name, value);
   }
 
   /** The files of the last complete delivery, by name. */

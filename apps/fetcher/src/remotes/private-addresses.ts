@@ -6,15 +6,15 @@ const RANGES = [
   ...['::/127', 'fc00::/7', 'fe80::/10'],
 ];
 
-const INNER = new BlockList();
+const PRIVATE = new BlockList();
 for (const range of RANGES) {
   const [address = '', length] = range.split('/');
-  INNER.addSubnet(address, Number(length), isIPv6(address) ? 'ipv6' : 'ipv4');
+  PRIVATE.addSubnet(address, Number(length), isIPv6(address) ? 'ipv6' : 'ipv4');
 }
 
 /** Whether it is an address of this machine or of a private network. */
-export function isInnerAddress(address: string): boolean {
-  return INNER.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
+export function isPrivateAddress(address: string): boolean {
+  return PRIVATE.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
 }
 
 /**
@@ -25,7 +25,7 @@ export async function addressesFor(url: URL, home: URL): Promise<{ address: stri
   const find = ({ hostname }: URL): Promise<{ address: string; family: number }[]> =>
     lookup(hostname.replace(/^\[|\]$/g, ''), { all: true });
   const [addresses, atHome] = [await find(url), await find(home)];
-  return atHome.some(({ address }) => isInnerAddress(address))
+  return atHome.some(({ address }) => isPrivateAddress(address))
     ? addresses
-    : addresses.filter(({ address }) => !isInnerAddress(address));
+    : addresses.filter(({ address }) => !isPrivateAddress(address));
 }

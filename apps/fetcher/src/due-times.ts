@@ -10,19 +10,19 @@ import {
   SourceWaits,
   writeFetchStatus,
 } from '@accession/sources';
+import { hashOfJson } from './fetch-history.ts';
 import { type FetchedProfile, isFetched } from './fetching.ts';
-import { shortHash } from './memory.ts';
 
-export interface Appointment {
+export interface DueTime {
   readonly source: string;
   readonly dueAt: number;
 }
 
 /** When each source is to be fetched. It works a time out again only if the source's profile or status has changed. */
-export class Appointments {
+export class DueTimes {
   readonly #facts: Facts;
   readonly #profiles: AllProfiles;
-  readonly #known = new WeakMap<ProfileReading, Appointment & { readonly status: string }>();
+  readonly #known = new WeakMap<ProfileReading, DueTime & { readonly status: string }>();
   #statuses = '';
 
   constructor(facts: Facts, data: string) {
@@ -30,9 +30,9 @@ export class Appointments {
     this.#profiles = new AllProfiles(data);
   }
 
-  async read(): Promise<Appointment[]> {
+  async read(): Promise<DueTime[]> {
     const statuses = JSON.stringify(await readAllFetchStatuses(this.#facts));
-    const appointments: Appointment[] = [];
+    const dueTimes: DueTime[] = [];
     for (const reading of await this.#profiles.read()) {
       const { source, profile } = reading;
       // A wrong profile holds up only its own source. `sources` and the dashboard tell of it.
@@ -44,10 +44,10 @@ export class Appointments {
         if (known?.status !== text) known = { source, status: text, dueAt: dueUnder(status, profile) };
         this.#known.set(reading, known);
       }
-      appointments.push(known);
+      dueTimes.push(known);
     }
     this.#statuses = statuses;
-    return appointments;
+    return dueTimes;
   }
 }
 
@@ -67,6 +67,6 @@ async function statusOf(facts: Facts, source: string): Promise<FetchStatus> {
 }
 
 function dueUnder(status: FetchStatus, { fetch }: FetchedProfile): number {
-  const mayBeMended = status.failure !== undefined && status.keys !== shortHash(fetch);
+  const mayBeMended = status.failure !== undefined && status.fetchKeysHash !== hashOfJson(fetch);
   return mayBeMended ? 0 : (nextFetch(fetch, status)?.getTime() ?? Number.POSITIVE_INFINITY);
 }

@@ -4,7 +4,7 @@ import { readFetchStatus } from './fetch-status.ts';
 import type { Profile } from './profile-file.ts';
 
 /** Why a source's deliveries are not arriving, each as a sentence. */
-export interface Lapses {
+export interface DeliveryProblems {
   readonly failedFetch: string | undefined;
   readonly silence: string | undefined;
 }
@@ -16,7 +16,12 @@ const UNITS = [
   ['second', 1000],
 ] as const;
 
-export async function lapsesOf(jobs: JobStore, source: string, profile: Profile, now = new Date()): Promise<Lapses> {
+export async function deliveryProblemsOf(
+  jobs: JobStore,
+  source: string,
+  profile: Profile,
+  now = new Date(),
+): Promise<DeliveryProblems> {
   const status = profile.fetch && (await readFetchStatus(jobs.facts, source));
   const heardAt = profile.expect && ((await lastDeliveryOf(jobs, source))?.createdAt ?? status?.since);
   return {

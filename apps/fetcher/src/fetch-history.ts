@@ -15,32 +15,32 @@ export interface SeenFile {
 }
 
 /** Facts for the job store, by name. */
-export type Notes = Readonly<Record<string, unknown>>;
+export type NewFacts = Readonly<Record<string, unknown>>;
 
 /**
- * What the job store remembers of a source's files and harvests. Nothing is written here: a note must be stored in the
- * same step as its delivery, which the `Workplace` does. Addresses are kept as hashes, since they can hold tokens.
+ * What the job store knows of a source's earlier fetches. This class only reads: it makes the new facts, and `Staging`
+ * stores them in the same step as their delivery. Addresses are kept as hashes, since they can hold tokens.
  */
-export class Memory {
+export class FetchHistory {
   readonly #facts: Facts;
   readonly #prefix: string;
-  readonly #place: string;
-  readonly #isBlank: boolean;
+  readonly #addressHash: string;
+  readonly #ignoresPast: boolean;
 
-  /** A blank one recalls nothing, so that all is fetched again. */
-  constructor(facts: Facts, source: string, { url, oai, set, prefix }: FetchKeys, isBlank: boolean) {
+  /** With `ignoresPast` it finds nothing, so that everything is fetched again. */
+  constructor(facts: Facts, source: string, { url, oai, set, prefix }: FetchKeys, ignoresPast: boolean) {
     this.#facts = facts;
     this.#prefix = `fetched ${sourceKey(source)} `;
-    this.#place = shortHash([url, oai, set, prefix]);
-    this.#isBlank = isBlank;
+    this.#addressHash = hashOfJson([url, oai, set, prefix]);
+    this.#ignoresPast = ignoresPast;
   }
 
-  /** Gives the way to look up a file. */
-  async recallFiles(): Promise<(file: RemoteFile) => SeenFile | undefined> {
-    const all = this.#isBlank ? [] : await this.#facts.list<SeenFile>(`${this.#prefix}file `);
+  /** Gives a function that tells how a file was last seen. */
+  async readFiles(): Promise<(file: RemoteFile) => SeenFile | undefined> {
+    const all = this.#ignoresPast ? [] : await this.#facts.list<SeenFile>(`${this.#prefix}file `);
     const byKey = new Map(all.filter(({ version, sha256 }) => version ?? sha256).map((seen) => [seen.key, seen]));
     return ({ key, otherKey = key }) => {
-      const [own, other] = [byKey.get(shortHash(key)), byKey.get(shortHash(otherKey))];
+      const [own, other] = [byKey.get(hashOfJson(key)), byKey.get(hashOfJson(otherKey))];
       // What was seen under the other key may be another file, so only the bytes can tell.
       return own ?? (other && { ...other, version: undefined });
     };
@@ -48,30 +48,30 @@ export class Memory {
 
   /** Under another `url` each file has another version, so it is downloaded and compared by its bytes. */
   versionOf({ version }: RemoteFile): string | undefined {
-    return version && `${this.#place} ${version}`;
+    return version && `${this.#addressHash} ${version}`;
   }
 
-  noteOfFile(
+  factsOfFile(
     file: RemoteFile & { readonly seen: SeenFile | undefined },
     sha256: string | undefined,
     isOutdated?: true,
-  ): Notes {
-    const seen: SeenFile = { key: shortHash(file.key), version: this.versionOf(file), sha256, isOutdated };
-    // This empties the note under the file's other key, which would go out of date.
+  ): NewFacts {
+    const seen: SeenFile = { key: hashOfJson(file.key), version: this.versionOf(file), sha256, isOutdated };
+    // The first fact empties what was stored under the file's other key, which would go out of date.
     const { key } = file.seen ?? seen;
     return { [`${this.#prefix}file ${key}`]: { key }, [`${this.#prefix}file ${seen.key}`]: seen };
   }
 
-  async recallBookmark(): Promise<Bookmark | undefined> {
+  async readBookmark(): Promise<Bookmark | undefined> {
     const stored = await this.#facts.get<{ place: string; bookmark: Bookmark }>(`${this.#prefix}bookmark`);
-    return stored?.place === this.#place && !this.#isBlank ? stored.bookmark : undefined;
+    return stored?.place === this.#addressHash && !this.#ignoresPast ? stored.bookmark : undefined;
   }
 
-  noteOfBookmark(bookmark: Bookmark): Notes {
-    return { [`${this.#prefix}bookmark`]: { place: this.#place, bookmark } };
+  factsOfBookmark(bookmark: Bookmark): NewFacts {
+    return { [`${this.#prefix}bookmark`]: { place: this.#addressHash, bookmark } };
   }
 }
 
-export function shortHash(value: unknown): string {
+export function hashOfJson(value: unknown): string {
   return hash('sha256', JSON.stringify(value)).slice(0, 32);
 }
