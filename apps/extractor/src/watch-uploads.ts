@@ -1,11 +1,11 @@
-import { changedSince, sourceKey, sourceMeant } from '@accession/decisions';
+import { changedSince, sourceKey } from '@accession/decisions';
 import { dataFolder, unlessAbsent } from '@accession/disk';
-import { isForCatalogue, type JobRequest, liftedGuards, type Sequel } from '@accession/jobs';
+import { isForCatalogue, type JobRequest, liftedGuards, type PredecessorLink } from '@accession/jobs';
 import { pause } from '@accession/service';
 import { whySourceWaits } from '@accession/sources';
 import { type Receipt, type Upload, Uploads } from '@accession/uploads';
 import { fingerprintOf } from './queueing/fingerprint.ts';
-import { type QueueingAdapters, type QueueingSettings, queueDelivery } from './queueing/index.ts';
+import { type QueueingAdapters, type QueueingSettings, queueDelivery, sourceNamed } from './queueing/index.ts';
 import type { RecordsOptions } from './records-mode.ts';
 import { pathBelow, whyRefused, withDefaults } from './request.ts';
 import { underProfile } from './under-profile.ts';
@@ -109,7 +109,7 @@ class UploadWatcher {
     const { jobs, log } = this.#adapters;
     // Another extractor may have taken it meanwhile.
     if (!(await this.#ifWaiting(upload.id))) return undefined;
-    const source = sourceMeant(upload.source, await jobs.sources());
+    const source = await sourceNamed(jobs, upload.source);
     const reason = await whySourceWaits(jobs, this.#settings.ACCESSION_DATA, source, this.#asked.target);
     if (reason !== undefined) {
       if (reason !== earlier?.reason) log.error({ delivery: upload.name }, `it waits: ${reason}`);
@@ -134,15 +134,15 @@ class UploadWatcher {
       return job ? { job: job.id, repeat: false } : { refusal: 'its file is no longer in the inbox' };
     }
     const wanted = await underProfile(asked, { data, paths: [path], isPartial: upload.partial });
-    const sequel = { follows: upload.follows, changed: await this.#changeSincePreview(upload, wanted) };
-    const request = sequel.changed ? { ...wanted, dryRun: true } : wanted;
+    const predecessor = { follows: upload.follows, changed: await this.#changeSincePreview(upload, wanted) };
+    const request = predecessor.changed ? { ...wanted, dryRun: true } : wanted;
     const inboxPath = pathBelow(dataFolder(data).inbox, path);
-    const delivery = { path, request, fingerprint, sequel, again: upload.again, jobId: upload.id, inboxPath };
+    const delivery = { path, request, fingerprint, predecessor, again: upload.again, jobId: upload.id, inboxPath };
     const { job, repeat } = await queueDelivery(this.#adapters, this.#settings, delivery, { signal: this.#signal });
     return { job: job.id, repeat };
   }
 
-  async #changeSincePreview({ follows, unlessChanged }: Upload, { profile }: JobRequest): Promise<Sequel['changed']> {
+  async #changeSincePreview({ follows, unlessChanged }: Upload, { profile }: JobRequest): Promise<PredecessorLink['changed']> {
     const { jobs } = this.#adapters;
     const seen = unlessChanged && follows ? await jobs.get(follows) : undefined;
     return seen && changedSince(seen, await jobs.list({ source: seen.source, target: seen.target }), profile);
