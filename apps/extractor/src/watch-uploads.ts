@@ -142,7 +142,10 @@ class UploadWatcher {
     return { job: job.id, repeat };
   }
 
-  async #changeSincePreview({ follows, unlessChanged }: Upload, { profile }: JobRequest): Promise<PredecessorLink['changed']> {
+  async #changeSincePreview(
+    { follows, unlessChanged }: Upload,
+    { profile }: JobRequest,
+  ): Promise<PredecessorLink['changed']> {
     const { jobs } = this.#adapters;
     const seen = unlessChanged && follows ? await jobs.get(follows) : undefined;
     return seen && changedSince(seen, await jobs.list({ source: seen.source, target: seen.target }), profile);

@@ -1,3 +1,4 @@
+export { compressed, decompressed } from './compression.ts';
 export {
   type ConfigFile,
   type ConfigFileContent,
@@ -5,7 +6,6 @@ export {
   ParsedFiles,
   readConfigFile,
 } from './config-files.ts';
-export { compressed, decompressed } from './compression.ts';
 export { type DataFolder, dataFolder, dataSettings } from './data-folder.ts';
 export { Database, type SqlValue, sqliteCodeOf } from './database.ts';
 export { isDiskFault, linkOrCopy, unlessAbsent } from './files.ts';
