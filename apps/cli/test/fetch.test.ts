@@ -108,14 +108,16 @@ describe.skipIf(!['openssh', 'vsftpd'].every(hasServer))('fetching', () => {
     const long = Array.from({ length: 500 }, (_, index) => book(index + 1, `Book ${'x'.repeat(8000)}`));
     publish(vendor, { 'a.mrc': Buffer.concat(long), 'b.mrc': books(600, 501), 'c.mrc': book(1, '', 'd') });
     const folder = join(accession.data, 'inbox/.fetched/vendor');
-    const has = (pattern) =>
-      existsSync(folder) && readdirSync(folder, { recursive: true }).some((path) => pattern.test(path));
+    // Only the numbered folders are looked into, since a draft may be renamed at any moment.
+    const has = (number, file) =>
+      existsSync(folder) &&
+      readdirSync(folder).some((name) => name.startsWith(`0000000${number}-`) && existsSync(join(folder, name, file)));
     const steps = [
       () => proxy.bytes().toClient > 1_500_000,
-      () => has(/^00000001-.*delivery.json/),
-      () => has(/^00000003-.*delivery.json/),
-      () => has(/^00000001-.*receipt.json/),
-      () => has(/^00000002-.*receipt.json/),
+      () => has(1, 'delivery.json'),
+      () => has(3, 'delivery.json'),
+      () => has(1, 'receipt.json'),
+      () => has(2, 'receipt.json'),
     ];
     for (const isReached of steps) {
       const running = accession.start('fetch');
