@@ -1,9 +1,13 @@
+/*
+ * JSON-LD is read in three steps. `Splitter` cuts the text into objects that fit in the memory, `expand` has jsonld.js apply
+ * the context to each, and `ExpandedTriples` makes triples of the result.
+ */
 import type { Note } from '../../note.ts';
 import type { Parsed, ReadOptions } from '../../reading/parsed.ts';
 import { Growth } from '../growth.ts';
 import { BrokenEntry, parse, shortened, type TripleParser } from '../parsing.ts';
+import { unstatedBase } from '../relative-iris.ts';
 import type { Triple } from '../triple.ts';
-import { unstatedBase } from '../unstated-base.ts';
 import { type Expansion, expand } from './expand.ts';
 import { ExpandedTriples } from './expanded.ts';
 import { BATCH_LENGTH, type Piece, Splitter } from './splitter.ts';
