@@ -1,153 +1,128 @@
-import { keepsOrder } from '@accession/decisions';
 import { isDiskFault } from '@accession/disk';
-import { type Queued, takeOverJob } from '@accession/extractor';
+import type { Queued } from '@accession/extractor';
 import { noticesOfSends, readDestinations, SendsAfterJobs } from '@accession/forwarder';
-import { importJobs } from '@accession/importer';
-import { describeCounts, isFinished, type Job, nameOf, shortId } from '@accession/jobs';
-import { receiptsOfJob, type SendResult } from '@accession/outgoing';
+import { isFinished, type Job, shortId } from '@accession/jobs';
+import { receiptsOfJob } from '@accession/outgoing';
 import { readPublishing } from '@accession/publishing';
-import { EXIT, type ExitStatus, messageOf, withAdapters } from '@accession/service';
+import { type ExitStatus, type Keep, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder } from '@accession/stores';
-import type { Call } from './command.ts';
+import { type Call, openingFor } from './command.ts';
 import { indexBesideLoad } from './indexing.ts';
-import { openingFor } from './opening.ts';
-import { type JobReport, reportJson, reportLines, reportOn } from './output/job-report.ts';
-import { print, printJson } from './output/print.ts';
+import { loadJob } from './load-job.ts';
+import { reportOn } from './output/job-report.ts';
 import { ProgressBar } from './output/progress-bar.ts';
-import { sendLines } from './output/send-report.ts';
+import { exitStatusOf, printResult, type RunResult } from './output/run-result.ts';
 import { openPipeline, type Pipeline, type PipelineSettings } from './pipeline.ts';
-import { leaveForLater, type Published, type PublishFlag, publish, publishedLines } from './publish.ts';
+import { leaveForLater, type PublishFlag, publish } from './publish.ts';
 
-/** Makes ready jobs, each only once the one before it has been loaded. */
+/** Yields jobs that are ready to load. It is asked for the next job only when the one before has been loaded. */
 export type JobMaker = (pipeline: Pipeline, progress: ProgressBar) => AsyncIterable<Queued>;
 
-/** As much as was done, which is shown also when a later step fails. */
-interface RunResult extends Published {
-  reports: JobReport[];
-  sent: readonly SendResult[];
+type RunCall = Call<PublishFlag & { readonly dryRun?: true }>;
+
+/** What the steps of one run share. */
+interface Run {
+  readonly pipeline: Pipeline;
+  readonly settings: PipelineSettings;
+  readonly signal: AbortSignal;
+  readonly progress: ProgressBar;
+  readonly publishes: 'now' | 'later' | 'never';
+  /** A dry run has neither of these two, and a run with no destination has no sends. */
+  readonly sends: SendsAfterJobs | undefined;
+  readonly finishIndex: (() => Promise<void>) | undefined;
+  readonly result: RunResult;
+  /** The job that was being loaded when the signal fired. */
+  interrupted?: Job;
 }
 
-/** Loads the jobs, sends their changes, writes the dumps and the query API, and says what happened. A dry run only loads. */
-export function runPipeline(
-  { flags, signal }: Call<PublishFlag & { readonly dryRun?: true }>,
-  settings: PipelineSettings,
-  makeJobs: JobMaker,
-): Promise<ExitStatus> {
-  const progress = new ProgressBar();
+/** Loads the jobs, publishes and sends their changes, and prints what happened. A dry run only loads and prints. */
+export function runPipeline(call: RunCall, settings: PipelineSettings, makeJobs: JobMaker): Promise<ExitStatus> {
   return withAdapters(async (keep) => {
-    // A wrong publish.yaml or destination is refused before any work begins.
-    await readPublishing(settings);
-    const destinations = await readDestinations(settings.ACCESSION_DATA);
-    const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
-    const { catalogue, jobs } = pipeline;
-    const onSent = noticesOfSends(pipeline.notices);
-    const sends =
-      catalogue && !flags.dryRun
-        ? new SendsAfterJobs({ ...pipeline, catalogue, onSent }, settings, destinations, signal)
-        : undefined;
-    await keep(Promise.resolve(sends));
-    const finishIndex = flags.dryRun ? undefined : await indexBesideLoad(pipeline, settings, signal, keep);
-    const result: RunResult = { reports: [], sent: [] };
-    const putsOff = flags.publish === false && !flags.dryRun;
-    let wayOut = '';
+    const run = await startRun(call, settings, keep);
+    const { progress, result } = run;
     try {
-      for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
-        await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
-        const loaded = await load(pipeline, settings, job, { signal, progress });
-        if (putsOff) await leaveForLater(pipeline, result);
-        if (signal.aborted && !isFinished(loaded))
-          wayOut = `, and "accession abort ${shortId(job.id)}" gives the job up`;
-        signal.throwIfAborted();
-        sends?.ask();
-        result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
-      }
-      if (putsOff && !result.isPutOff) await leaveForLater(pipeline, result);
-      if (putsOff) await finishIndex?.();
-      else if (!flags.dryRun) {
-        progress.show('writing the dumps and the query API');
-        await Promise.all([publish(pipeline, settings, result, signal), finishIndex?.()]);
-      }
-      if (sends && destinations.length > 0) {
-        // With no job, what an earlier command left unsent goes all the same.
-        if (result.reports.length === 0) sends.ask();
-        progress.show('sending to the destinations');
-        result.sent = await sends.results();
-        result.reports = await Promise.all(
-          result.reports.map(async (report) => ({ ...report, receipts: await receiptsOfJob(jobs, report.job.id) })),
-        );
-      }
+      await loadJobs(run, makeJobs);
+      await publishAndFinishIndex(run);
+      await finishSends(run);
     } catch (error) {
       progress.clear();
-      if (result.reports.length > 0) await printResult(result, flags.json);
-      if (signal.aborted) throw new Error(`${messageOf(signal.reason)}; the same command goes on from here${wayOut}`);
-      if (!isDiskFault(error)) throw error;
-      const advice = `check the room and the rights in ${settings.ACCESSION_DATA}, and give the same command again`;
-      throw new Error(`${messageOf(error)}: ${advice}`, { cause: error });
+      if (result.reports.length > 0) await printResult(result, call.flags.json);
+      throw withAdvice(error, run);
     }
     progress.clear();
-    await printResult(result, flags.json);
-    return exitStatusOf(
-      result.reports.map(({ job }) => job),
-      result.sent,
-    );
+    await printResult(result, call.flags.json);
+    return exitStatusOf(result);
   });
 }
 
-/** Gives the job as it is afterwards. */
-async function load(
-  pipeline: Pipeline,
-  settings: PipelineSettings,
-  job: Job,
-  { signal, progress }: { readonly signal: AbortSignal; readonly progress: ProgressBar },
-): Promise<Job> {
-  const only = (other: Job): boolean => other.id === job.id || goesBefore(other, job);
-  const onProgress = (loading: Job): void => {
-    progress.show(`loading ${nameOf(loading)}`, loading.total ? loading.counts.read / loading.total : undefined);
-    if (loading.id === job.id || !isFinished(loading)) return;
-    const other = `job ${shortId(loading.id)} (${nameOf(loading)})`;
-    pipeline.log.warn(`${other} of the same source went first, and is ${loading.state}: ${describeCounts(loading)}`);
+async function startRun({ flags, signal }: RunCall, settings: PipelineSettings, keep: Keep): Promise<Run> {
+  // A wrong publish.yaml or destination is refused before any work begins.
+  await readPublishing(settings);
+  const destinations = await readDestinations(settings.ACCESSION_DATA);
+  const progress = new ProgressBar();
+  const pipeline = await openPipeline(settings, openingFor(settings, signal, progress), keep);
+  const { catalogue } = pipeline;
+  const onSent = noticesOfSends(pipeline.notices);
+  const sends =
+    catalogue && !flags.dryRun && destinations.length > 0
+      ? new SendsAfterJobs({ ...pipeline, catalogue, onSent }, settings, destinations, signal)
+      : undefined;
+  return {
+    pipeline,
+    settings,
+    signal,
+    progress,
+    publishes: flags.dryRun ? 'never' : flags.publish === false ? 'later' : 'now',
+    sends: await keep(Promise.resolve(sends)),
+    finishIndex: flags.dryRun ? undefined : await indexBesideLoad(pipeline, settings, signal, keep),
+    result: { reports: [], sent: [] },
   };
-  // OPERATION shares a job's parts among importers, and here there is no other.
-  const takeOver = (unread: Job): Promise<void> => takeOverJob(pipeline, settings, unread, signal);
-  const insistOn = job.state === 'ABORT' ? undefined : job.id;
-  await importJobs(pipeline, { ...settings, OPERATION: undefined }, { signal, only, insistOn, takeOver, onProgress });
-  return (await pipeline.jobs.get(job.id)) ?? job;
 }
 
-/**
- * A source's jobs are loaded in the order that they came, so one that a crash left behind goes first.
- * So does another process's prio job, which cannot have the source's lease while this one holds it.
- */
-function goesBefore(other: Job, job: Job): boolean {
-  if (!keepsOrder(job) || !keepsOrder(other) || other.source !== job.source) return false;
-  return other.number < job.number || other.priority === 'prio';
+/** Each job's changes are sent in the background, while the next job loads. */
+async function loadJobs(run: Run, makeJobs: JobMaker): Promise<void> {
+  const { pipeline, settings, signal, progress, result } = run;
+  for await (const { job, ...repeated } of makeJobs(pipeline, progress)) {
+    await claimDataFolder(pipeline.jobs, settings.ACCESSION_DATA);
+    const loaded = await loadJob(pipeline, settings, job, { signal, progress });
+    // This is noted after every job, since the run may be stopped before its end.
+    if (run.publishes === 'later') await leaveForLater(pipeline, result);
+    if (signal.aborted && !isFinished(loaded)) run.interrupted = loaded;
+    signal.throwIfAborted();
+    run.sends?.ask();
+    result.reports.push(await reportOn(pipeline, loaded, settings.ACCESSION_DATA, repeated));
+  }
 }
 
-/** A destination that is down does not fail the load: it catches up later. */
-function exitStatusOf(jobs: readonly Job[], sent: readonly SendResult[]): ExitStatus {
-  if (jobs.some(({ state }) => state !== 'DONE')) return EXIT.failed;
-  const counts = [...jobs.map((job) => job.counts), ...sent];
-  return counts.some(({ rejected, unknown }) => rejected + unknown > 0) ? EXIT.someRejected : EXIT.ok;
+async function publishAndFinishIndex(run: Run): Promise<void> {
+  const { pipeline, settings, signal, progress, publishes, finishIndex, result } = run;
+  if (publishes === 'now') {
+    progress.show('writing the dumps and the query API');
+    await Promise.all([publish(pipeline, settings, result, signal), finishIndex?.()]);
+  } else if (publishes === 'later') {
+    if (!result.isLeftForLater) await leaveForLater(pipeline, result);
+    await finishIndex?.();
+  }
 }
 
-function printResult({ reports, sent, ...published }: RunResult, json = false): Promise<void> {
-  const exports = published.exported?.files ?? [];
-  if (json)
-    return printJson({ jobs: reports.map(reportJson), exports, ...(sent.length > 0 && { destinations: sent }) });
-  const destinations = sent.length > 0 ? ['Destinations:', ...sent.flatMap(sendLines).map((line) => `  ${line}`)] : [];
-  return print([
-    ...reports.flatMap((report) => [...reportLines(report), '']),
-    ...comparedAloneLines(reports),
-    ...publishedLines(published),
-    ...destinations,
-  ]);
+async function finishSends({ pipeline, progress, sends, result }: Run): Promise<void> {
+  if (!sends) return;
+  // A run that made no job still sends what an earlier command left unsent.
+  if (result.reports.length === 0) sends.ask();
+  progress.show('sending to the destinations');
+  result.sent = await sends.results();
+  result.reports = await Promise.all(
+    result.reports.map(async (report) => ({ ...report, receipts: await receiptsOfJob(pipeline.jobs, report.job.id) })),
+  );
 }
 
-function comparedAloneLines(reports: readonly JobReport[]): string[] {
-  const sources = reports.flatMap(({ job }) => (job.dryRun ? job.source : []));
-  if (new Set(sources).size === sources.length) return [];
-  return [
-    'Each delivery was compared alone with the catalogue as it is now. A real run loads them one after another,',
-    'so its counts differ if they have records in common.',
-  ];
+/** Adds what the user can do next to an interruption or a fault of the disk. Any other error stays as it is. */
+function withAdvice(error: unknown, { signal, settings, interrupted }: Run): unknown {
+  if (signal.aborted) {
+    const orAbort = interrupted ? `, and "accession abort ${shortId(interrupted.id)}" gives the job up` : '';
+    return new Error(`${messageOf(signal.reason)}; the same command goes on from here${orAbort}`);
+  }
+  if (!isDiskFault(error)) return error;
+  const advice = `check the room and the rights in ${settings.ACCESSION_DATA}, and give the same command again`;
+  return new Error(`${messageOf(error)}: ${advice}`, { cause: error });
 }

@@ -1,5 +1,5 @@
 import { type Catalogue, openCatalogue } from '@accession/catalogue';
-import { type Layer, readSettings, type Settings } from '@accession/config';
+import { type Layer, readSettings, type Settings, UsageError } from '@accession/config';
 import { catalogueTarget } from '@accession/importer';
 import type { JobStore, Target } from '@accession/jobs';
 import type { Logger } from '@accession/logger';
@@ -30,6 +30,8 @@ export interface Pipeline extends Buckets {
 
 export type Stores = Omit<Pipeline, 'notices'>;
 
+export const NEEDS_OPERATION = 'record-load-api cannot tell new records from old: give --operation CREATE or UPDATE';
+
 export function readPipelineSettings(layers: readonly Layer[]): PipelineSettings {
   if (!layers.some((layer) => layer.RECORD_LOAD_URL)) return readSettings(pipelineSettings, layers);
   const settings = readSettings({ ...pipelineSettings, ...recordLoadSettings }, layers);
@@ -57,4 +59,10 @@ export async function openPipeline(settings: PipelineSettings, opening: Opening,
   await requireBuckets(jobs, settings);
   if (catalogue) await notePublishing(jobs, settings, opening.signal, { byCommand: true });
   return { ...pipeline, notices: await keep(openNotices(pipeline, settings)) };
+}
+
+/** For `fetch` and `serve`, whose `--operation` is needed with record-load-api and means nothing without it. */
+export function checkOperationFlag({ recordLoad }: PipelineSettings, operation: 'CREATE' | 'UPDATE' | undefined): void {
+  if (recordLoad && !operation) throw new UsageError(NEEDS_OPERATION);
+  if (operation && !recordLoad) throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
 }

@@ -2,14 +2,14 @@ import { counted } from '@accession/config';
 import { type ExportResult, exportIfChanged } from '@accession/export-generator';
 import { unknownSources } from '@accession/publishing';
 import { type Stashed, stashLedger } from '@accession/stasher';
+import { clearLeftForLater, markLeftForLater } from './left-for-later.ts';
 import { shortPath } from './output/print.ts';
 import type { PipelineSettings, Stores } from './pipeline.ts';
-import { endPuttingOff, putOffPublishing } from './put-off.ts';
 
 export interface Published {
   exported?: ExportResult;
   stashed?: Stashed;
-  isPutOff?: true;
+  isLeftForLater?: true;
 }
 
 export interface PublishFlag {
@@ -18,8 +18,8 @@ export interface PublishFlag {
 }
 
 export async function leaveForLater({ jobs }: Stores, published: Published): Promise<void> {
-  await putOffPublishing(jobs);
-  published.isPutOff = true;
+  await markLeftForLater(jobs);
+  published.isLeftForLater = true;
 }
 
 /** Writes the dumps and the query API. What is done goes into `published`, also if the other fails. */
@@ -30,7 +30,7 @@ export async function publish(
   signal: AbortSignal,
 ): Promise<void> {
   const { catalogue, jobs, log } = pipeline;
-  await endPuttingOff(jobs);
+  await clearLeftForLater(jobs);
   for (const sentence of await unknownSources(settings, await jobs.sources())) log.warn(sentence);
   const exporting = async (): Promise<void> => {
     if (catalogue) published.exported = await exportIfChanged({ ...pipeline, catalogue }, settings, { signal });
@@ -44,8 +44,8 @@ export async function publish(
   }
 }
 
-export function publishedLines({ exported, stashed, isPutOff }: Published): string[] {
-  if (isPutOff) return ['The dumps and the query API are left for later: "accession run" writes them.'];
+export function publishedLines({ exported, stashed, isLeftForLater }: Published): string[] {
+  if (isLeftForLater) return ['The dumps and the query API are left for later: "accession run" writes them.'];
   const lines: string[] = [];
   if (exported && exported.files.length > 0) {
     lines.push(

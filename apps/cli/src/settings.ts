@@ -6,7 +6,7 @@ import { importSettings } from '@accession/importer';
 import { noticeSettings } from '@accession/notices';
 import { queueSettings } from '@accession/queue';
 import { stashSettings } from '@accession/stasher';
-import { ledgerSettings } from './ledger.ts';
+import { jobCommandSettings } from './open-job-store.ts';
 
 /** The services' settings, as `run` has them. With `RECORD_LOAD_URL`, those of that target come on top. */
 export const pipelineSettings = {
@@ -18,5 +18,5 @@ export const pipelineSettings = {
   ...stashSettings,
   ...sendSettings,
   ...noticeSettings,
-  ...ledgerSettings,
+  ...jobCommandSettings,
 };

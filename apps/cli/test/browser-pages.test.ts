@@ -86,9 +86,9 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     const other = await load(mrk(1, 'Ulysses'), { source: 'two' });
     const { page, link } = await open(desk);
     await page.goto('/history?record=1');
-    expect(await page.locator('.life h2').allInnerTexts()).toEqual(['Emma', 'Ulysses']);
-    const emma = page.locator('.life').first();
-    expect(await emma.locator('.facts').innerText()).toMatch(/Last change.*created.*first\.mrk/s);
+    expect(await page.locator('.record-history h2').allInnerTexts()).toEqual(['Emma', 'Ulysses']);
+    const emma = page.locator('.record-history').first();
+    expect(await emma.locator('.definitions').innerText()).toMatch(/Last change.*created.*first\.mrk/s);
     expect(await emma.locator('.timeline > li').allInnerTexts()).toEqual([
       expect.stringContaining('Skipped 3 times in a row'),
       expect.stringContaining('created'),
@@ -96,7 +96,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
     await page.goto(`/jobs/${other.id}/records/1`);
     await link('History of this record').click();
     await link('Show all records with this id, of any source').waitFor();
-    expect(await page.locator('.life h2').allInnerTexts()).toEqual(['Ulysses']);
+    expect(await page.locator('.record-history h2').allInnerTexts()).toEqual(['Ulysses']);
   });
 
   test('the list of jobs is filtered by source, state and day, and an error page leads back', async () => {

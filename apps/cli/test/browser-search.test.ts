@@ -62,7 +62,7 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
       await link(TITLE).first().click();
       await page.waitForURL(/held/);
       expect(await shown('h1')).toEqual([TITLE]);
-      expect(await shown('.facts')).toEqual([expect.stringMatching(/shop.*\.\.\/a&b#1.*created.*march\.mrk/is)]);
+      expect(await shown('.definitions')).toEqual([expect.stringMatching(/shop.*\.\.\/a&b#1.*created.*march\.mrk/is)]);
       expect(await shown('.found > li')).toEqual([
         expect.stringMatching(/gifts/),
         expect.stringMatching(/alma.*Stored/s),

@@ -98,15 +98,15 @@ describe.skipIf(!HAS_CHROMIUM)('in Chromium', () => {
       await shown('.overview li', /wrong\.yaml, line 1/);
       await link('koha').click();
       await button('Preview the first send').click();
-      await shown('#errand', '15 records would be created');
+      await shown('#last-request', '15 records would be created');
       expect(await site.held()).toEqual([]);
       await button('Send 10 as a trial').click();
-      await shown('#errand', '10 records were created');
+      await shown('#last-request', '10 records were created');
 
       await button('Preview the first send').click();
-      await shown('#errand', '5 records would be created');
+      await shown('#last-request', '5 records would be created');
       appendFileSync(file, 'rules: [{drop: 9XX}]\n');
-      await shown('#errand', 'file has changed since');
+      await shown('#last-request', 'file has changed since');
       expect(await button('Start sending').count()).toBe(0);
       await button('Preview the first send').click();
       await button('Start sending').click();

@@ -4,22 +4,23 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import type { Access } from './access/access.ts';
 import { Credentials } from './access/credentials.ts';
-import { findWhatIsPublic, findWhoAsks, isStaff, published, staffOnly } from './access/gate.ts';
-import { refuseOtherNames, refuseOtherSites, securityHeaders } from './access/guards.ts';
+import { findWhoAsks, isStaff, openToPublic, staffOnly } from './access/gate.ts';
+import { findWhatIsPublic } from './access/publish-file.ts';
+import { refuseOtherNames, refuseOtherSites, securityHeaders } from './access/request-checks.ts';
 import { signInRoutes } from './access/sign-in.ts';
 import { assetRoutes } from './assets.ts';
 import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
+import { healthRoutes, metricsRoutes } from './monitoring.ts';
 import { Refusal } from './refusal.ts';
-import { requireStore } from './require-store.ts';
 import { apiRoutes } from './routes/api.ts';
 import { destinationRoutes } from './routes/destinations.ts';
 import { downloadRoutes } from './routes/downloads.ts';
 import { frontPageRoutes } from './routes/front-page.ts';
-import { healthRoutes, metricsRoutes } from './routes/health.ts';
 import { oaiRoutes } from './routes/oai.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { publishedRoutes } from './routes/published.ts';
 import { recordRoutes } from './routes/records.ts';
+import { requireStore } from './routes/require-store.ts';
 import { searchRoutes } from './routes/search.ts';
 import { sourceRoutes } from './routes/sources.ts';
 import { render } from './views/layout.ts';
@@ -38,9 +39,9 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.use(findWhatIsPublic(dashboard), refuseOtherNames(access), findWhoAsks(credentials));
   app.route('/', assetRoutes());
   app.route('/', frontPageRoutes(dashboard));
-  app.route('/', published(publishedRoutes(dashboard)));
-  app.route('/', published(recordRoutes(dashboard)));
-  app.route('/', published(oaiRoutes(dashboard)));
+  app.route('/', openToPublic(publishedRoutes(dashboard)));
+  app.route('/', openToPublic(recordRoutes(dashboard)));
+  app.route('/', openToPublic(oaiRoutes(dashboard)));
 
   app.use(refuseOtherSites);
   app.route('/', signInRoutes(credentials));
@@ -55,21 +56,21 @@ export function createApp(dashboard: Dashboard, access: Access): Routes {
   app.route('/', sourceRoutes(dashboard));
   app.route('/', destinationRoutes(dashboard));
 
-  app.notFound((c) => explain(c, 404, 'there is nothing at this address'));
+  app.notFound((c) => answerWithError(c, 404, 'there is nothing at this address'));
   app.onError((error, c) => {
-    if (error instanceof Refusal) return explain(c, error.status, error.message);
-    if (error instanceof UsageError && isStaff(c)) return explain(c, 409, error.message);
+    if (error instanceof Refusal) return answerWithError(c, error.status, error.message);
+    if (error instanceof UsageError && isStaff(c)) return answerWithError(c, 409, error.message);
     const isCutByClient =
       CUT_BY_CLIENT.includes((error as NodeJS.ErrnoException).code ?? '') && c.env.outgoing.destroyed;
     if (!isCutByClient) dashboard.log.error({ err: error }, `${c.req.method} ${c.req.path} failed`);
     if (c.env.outgoing.headersSent) return RESPONSE_ALREADY_SENT;
-    if (error instanceof StoreAway) return explain(c, 503, 'the catalogue does not answer');
-    return explain(c, 500, "the dashboard could not answer; the server's log says why");
+    if (error instanceof StoreAway) return answerWithError(c, 503, 'the catalogue does not answer');
+    return answerWithError(c, 500, "the dashboard could not answer; the server's log says why");
   });
   return app;
 }
 
-function explain(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
+function answerWithError(c: Exchange, status: Refusal['status'] | 500, reason: string): Response | Promise<Response> {
   c.status(status);
   const isBrowser = c.req.header('accept')?.includes('text/html');
   return isBrowser ? render(c, problemPage(status, reason, isStaff(c), pageBefore(c))) : c.json({ error: reason });

@@ -37,7 +37,7 @@ export interface Env {
   Bindings: HttpBindings;
   Variables: {
     /** Of whoever asks. An ordinary member of the public has none. */
-    standing?: 'staff' | 'signed in' | 'too many tries' | 'no token set';
+    caller?: 'staff' | 'signed in' | 'too many tries' | 'no token set';
     /** What is open to anyone. It is not set while publish.yaml is missing or wrong. */
     public?: { readonly file: PublishFile; readonly scope: Scope };
     /** Why publish.yaml is wrong. Only staff may read it. */

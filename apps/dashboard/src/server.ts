@@ -7,9 +7,9 @@ import { listenOn } from '@accession/service';
 import { Uploads } from '@accession/uploads';
 import { getRequestListener } from '@hono/node-server';
 import type { Access } from './access/access.ts';
+import { followPublishing } from './access/publish-file.ts';
 import { createApp } from './app.ts';
 import type { DashboardAdapters } from './dashboard.ts';
-import { followPublishing } from './reading/publishing.ts';
 import type { DashboardSettings } from './settings.ts';
 
 export interface RunningDashboard {

@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { undoOf } from '@accession/decisions';
+import { prune } from '@accession/history';
 import { abort, claimPart, makeReady, newJob, noteExported, noteExportFailed } from '@accession/jobs';
+import { recordText } from '@accession/records';
 import { expect, test } from 'vitest';
 import { addJob, newDashboard } from './dashboard.ts';
 
@@ -101,4 +103,57 @@ test('when the first export has failed, Published does not say that dumps wait f
   const { text } = await ask('/published');
   expect(text).toContain('when an export succeeds');
   expect(text).not.toContain('when a job has changed');
+});
+
+test('the Jobs page works while the folder of the profiles cannot be listed, and says so for each source', async () => {
+  const { ask, jobs, folders } = await newDashboard();
+  await addJob(jobs, 'load', ['created'], 1, 'gpo');
+  mkdirSync(join(folders.root, 'config'), { recursive: true });
+  writeFileSync(join(folders.root, 'config/sources'), 'a file, where a folder should be');
+  const { status, text } = await ask('/');
+  expect(status).toBe(200);
+  expect(text).toMatch(/gpo<\/bdi><\/a>: its deliveries wait: .*cannot be listed/);
+});
+
+test('the Jobs page tells of a source that waits because the profile with its id was removed', async () => {
+  const { ask, jobs } = await newDashboard();
+  await addJob(jobs, 'load', ['created'], 1, 'gpo');
+  const profile = { name: 'gpo.yaml', text: 'id: 035$a', id: ['035$a'], steps: [] };
+  await jobs.update('load', (job) => ({ ...job, origin: { ...job.origin, profile } }));
+  expect((await ask('/')).text).toMatch(/its deliveries wait: the id of the source &quot;gpo&quot; has changed/);
+});
+
+test('a skipped record of a pruned job is not shown as a later job has made it', async () => {
+  const { ask, jobs, folders } = await newDashboard();
+  const titled = (value) => {
+    const fields = [{ tag: '245', ind1: '0', ind2: '0', subfields: [{ code: 'a', value }] }];
+    return recordText({ format: 'marc', id: '1', data: { leader: '00000nam a2200000 a 4500', fields } });
+  };
+  const load = async (id, status, step, texts) => {
+    await addJob(jobs, id, [], 1);
+    const rows = [
+      {
+        sequence: 1,
+        position: { entry: null, number: 1 },
+        status,
+        format: 'marc',
+        id: '1',
+        reason: null,
+        notes: [],
+        ...texts,
+      },
+    ];
+    const plan = { job: id, part: 'UPSERT', chunk: 1, holder: 'test', source: (await jobs.get(id)).source, step, rows };
+    await jobs.ledger.plan(plan);
+    await jobs.ledger.commit(plan, { rows });
+    await jobs.ledger.endPart({ ...plan, chunk: 2 });
+  };
+  const fields = async () => (await ask('/api/jobs/skip/outcomes/1')).json().fields;
+  await load('first', 'created', 1, { after: titled('Emma') });
+  await load('skip', 'skipped');
+  expect((await fields()).lines).toContain('245 00 $a Emma');
+
+  await load('later', 'updated', 2, { before: titled('Emma'), after: titled('Ulysses') });
+  await prune(jobs, { before: new Date('2999-01-01'), scratch: folders.scratch });
+  expect(await fields()).toBe(null);
 });

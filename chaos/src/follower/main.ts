@@ -5,7 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { catalogueSettings, openCatalogue } from '@accession/catalogue';
 import { readSettings } from '@accession/config';
-import { saveFollower, startFollowing } from '@accession/jobs';
+import { findFollower, saveFollower } from '@accession/jobs';
 import { createLogger } from '@accession/logger';
 import { jobStoreSettings, openJobStore } from '@accession/stores';
 import { FOLLOWER, openCopy } from './copy.ts';
@@ -22,9 +22,7 @@ const [jobs, catalogue] = [await openJobStore(settings, opening), await openCata
 const copy = openCopy('.');
 
 while ((await jobs.feed.head()) < beginAt) await sleep(POLL_MS);
-let position = await startFollowing(jobs, FOLLOWER, async () => {
-  for await (const { source, id, text } of catalogue.records()) await keep(source, id, text);
-});
+let position = await startFollowing();
 copy.run('INSERT INTO starts VALUES (?)', position);
 
 while (position < endAt) {
@@ -44,4 +42,20 @@ async function keep(source: string, id: string, text: string | null): Promise<vo
   if (text === null) copy.run('DELETE FROM records WHERE source = ? AND id = ?', source, id);
   else copy.run('INSERT OR REPLACE INTO records VALUES (?, ?, ?)', source, id, text);
   await sleep(2);
+}
+
+/**
+ * Returns the position to go on from. A new follower first copies the catalogue, and loading need not stop for that.
+ * A chunk is loaded before it is committed, so the copy has every change up to the position, and any later change that
+ * it has comes again in the feed.
+ */
+async function startFollowing(): Promise<number> {
+  const known = await findFollower<'snapshot'>(jobs, FOLLOWER);
+  if (known && known.state !== 'snapshot') return known.position;
+  // A copy that broke off keeps its position. Otherwise the follower would miss the deletion of a record that it copied.
+  const follower = { name: FOLLOWER, position: known?.position ?? (await jobs.feed.head()), needsTexts: true };
+  await saveFollower(jobs, { ...follower, state: 'snapshot' });
+  for await (const { source, id, text } of catalogue.records()) await keep(source, id, text);
+  await saveFollower(jobs, follower);
+  return follower.position;
 }

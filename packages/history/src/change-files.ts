@@ -10,7 +10,7 @@ import {
   toMarcXml,
   without,
 } from '@accession/records';
-import { settleNamesakes } from './namesakes.ts';
+import { resolveIdClashes } from './id-clashes.ts';
 import { type ChangeKind, type NetChange, NetChanges } from './net-changes.ts';
 
 export interface ChangeFile {
@@ -38,11 +38,11 @@ export async function withChangeFiles<T>(
   options: ChangeFileOptions,
   work: (files: ChangeFile[]) => Promise<T>,
 ): Promise<T> {
-  for (const job of jobs) checkHasVersions(job);
+  for (const job of jobs) requireVersions(job);
   const inOrder = [...new Map(jobs.map((job) => [job.id, job])).values()].sort((a, b) => a.number - b.number);
   const changes = await NetChanges.of(feed, inOrder, options.scratch, options.signal);
   try {
-    await settleNamesakes(
+    await resolveIdClashes(
       changes,
       jobs.map(({ source }) => source),
       { ...options, feed },
@@ -54,7 +54,7 @@ export async function withChangeFiles<T>(
   }
 }
 
-function checkHasVersions({ id, target, dryRun, pruned }: Job): void {
+function requireVersions({ id, target, dryRun, pruned }: Job): void {
   const job = `job ${shortId(id)}`;
   if (!isForCatalogue({ target }))
     throw new UsageError(`${job} went to ${target}, so its records are in that system already`);

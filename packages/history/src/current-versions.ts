@@ -20,7 +20,7 @@ const SCHEMA = `
     source TEXT, format TEXT, id TEXT, position INTEGER, job TEXT, text BLOB, keys TEXT, UNIQUE (source, format, id)
   ); BEGIN`;
 const KEY = '(source, format, id) = (?, ?, ?)';
-const ROWS_A_TURN = 1000;
+const ROWS_BETWEEN_PAUSES = 1000;
 
 /** The catalogue as the feed tells it, in a scratch file: each record's last change, unless that deleted it. */
 export class CurrentVersions {
@@ -83,7 +83,7 @@ export class CurrentVersions {
     let row = this.#database.get<Row>(next, '', '', '');
     for (let turn = 1; row; row = this.#database.get<Row>(next, row[0], row[1], row[2]), turn++) {
       yield versionOf(row);
-      if (turn % ROWS_A_TURN === 0) await setImmediate();
+      if (turn % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   }
 

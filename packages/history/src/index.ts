@@ -2,6 +2,5 @@ export { type ChangeFile, type ChangeFileOptions, withChangeFiles } from './chan
 export { type CurrentVersion, CurrentVersions } from './current-versions.ts';
 export { type Difference, differenceOf, fieldsOf } from './difference.ts';
 export { type Pruned, prune } from './prune.ts';
+export { requestForWholeSource, requestUndo } from './request-jobs.ts';
 export { type TraceStep, trace } from './trace.ts';
-export { requestUndo } from './undo.ts';
-export { requestForWholeSource } from './whole-source.ts';

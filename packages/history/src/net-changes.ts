@@ -3,7 +3,7 @@ import { type Database, openScratchDatabase } from '@accession/disk';
 import type { Feed, Job } from '@accession/jobs';
 import { type Format, keysOfText, kindInId, number001In, type RecordKey } from '@accession/records';
 
-import { outsideName } from './namesakes.ts';
+import { idInOtherSystems } from './id-clashes.ts';
 
 export type ChangeKind = 'created' | 'updated' | 'deleted';
 
@@ -13,7 +13,7 @@ export interface NetChange extends RecordKey {
   readonly after: string | null;
 }
 
-type Named = Pick<NetChange, 'source' | 'format' | 'id'>;
+type ChangedRecord = Pick<NetChange, 'source' | 'format' | 'id'>;
 
 const SCHEMA = `
   CREATE TABLE changes (
@@ -29,7 +29,7 @@ const ADD_CHANGE = `
     before = iif(excluded.first < first, excluded.before, before), first = min(first, excluded.first),
     after = iif(excluded.last >= last, excluded.after, after), last = max(last, excluded.last)`;
 
-const ROWS_A_TURN = 1000;
+const ROWS_BETWEEN_PAUSES = 1000;
 
 /** What several jobs did together: for each record, its version before the first of them and after the last. */
 export class NetChanges {
@@ -51,12 +51,12 @@ export class NetChanges {
             bytes(after),
             position,
             position,
-            outsideName({ format, id }),
+            idInOtherSystems({ format, id }),
           );
         }
       }
       const changes = new NetChanges(database);
-      await changes.#deleteFormerNumbers();
+      await changes.#addDeletionsOfFormer001s();
       return changes;
     } catch (error) {
       database.close();
@@ -78,36 +78,36 @@ export class NetChanges {
   }
 
   /** The first records of different sources that have one name outside. */
-  inTwoSources(): Named[] | undefined {
+  firstClashBetweenSources(): ChangedRecord[] | undefined {
     const shared =
       'SELECT name FROM changes WHERE kind IS NOT NULL GROUP BY name HAVING min(source) <> max(source) LIMIT 1';
     const [name] = this.#database.get<[string]>(shared) ?? [];
-    return name === undefined ? undefined : this.#named('name = ? AND kind IS NOT NULL GROUP BY source', name);
+    return name === undefined ? undefined : this.#recordsWhere('name = ? AND kind IS NOT NULL GROUP BY source', name);
   }
 
-  deletedAs(name: string): Named[] {
-    return this.#named("name = ? AND kind = 'deleted'", name);
+  deletionsKnownAs(name: string): ChangedRecord[] {
+    return this.#recordsWhere("name = ? AND kind = 'deleted'", name);
   }
 
-  drop({ source, format, id }: Named): void {
+  drop({ source, format, id }: ChangedRecord): void {
     this.#database.run('DELETE FROM changes WHERE (source, format, id) = (?, ?, ?)', source, format, id);
   }
 
   /** Another system knows a record by its 001. So where that has changed, the old one must go, unless it is in use again. */
-  async #deleteFormerNumbers(): Promise<void> {
+  async #addDeletionsOfFormer001s(): Promise<void> {
     const matchOf = (text: string | null): string | undefined => keysOfText('marc', text ?? '').match;
     for await (const { source, id, before, after } of this.list('marc', ['updated'])) {
       const [former, match] = [matchOf(before), matchOf(after)];
       const number = number001In(former);
       if (number === undefined || number001In(match) === undefined || former === match) continue;
-      const name = outsideName({ format: 'marc', id: `(${kindInId(id)})${number}` });
-      if (this.#named('name = ? AND after IS NOT NULL', name).some((other) => other.id !== id)) continue;
+      const name = idInOtherSystems({ format: 'marc', id: `(${kindInId(id)})${number}` });
+      if (this.#recordsWhere('name = ? AND after IS NOT NULL', name).some((other) => other.id !== id)) continue;
       const gone = `${id} as ${number}`;
       this.#database.run(ADD_CHANGE, source, 'marc', gone, Buffer.from(before ?? ''), null, 0, 0, gone);
     }
   }
 
-  #named(condition: string, name: string): Named[] {
+  #recordsWhere(condition: string, name: string): ChangedRecord[] {
     const rows = this.#database.all<[string, Format, string]>(
       `SELECT source, format, id FROM changes WHERE ${condition}`,
       name,
@@ -130,7 +130,7 @@ export class NetChanges {
       const [rowid, source, id, before, after] = row;
       last = rowid;
       yield { source, format, id, before: before?.toString() ?? null, after: after?.toString() ?? null };
-      if (turn % ROWS_A_TURN === 0) await setImmediate();
+      if (turn % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   }
 

@@ -32,7 +32,7 @@ export async function prune(store: JobStore, { before, scratch, signal }: PruneO
       !beingUndone.has(job.id) &&
       new Date(job.modifiedAt) < before,
   );
-  const unread = await jobsStillToFollow(store);
+  const unread = await jobsNeededByFollowers(store);
   const jobs = old.filter(({ id }) => !unread.has(id));
 
   const current = await CurrentVersions.open(scratch);
@@ -51,7 +51,7 @@ export async function prune(store: JobStore, { before, scratch, signal }: PruneO
   return { jobs, noLongerUndoable, stillNeeded: old.filter(({ id }) => unread.has(id)) };
 }
 
-async function jobsStillToFollow(store: JobStore): Promise<Set<string>> {
+async function jobsNeededByFollowers(store: JobStore): Promise<Set<string>> {
   const positions = (await listFollowers(store)).filter(({ needsTexts }) => needsTexts).map(({ position }) => position);
   const jobs = new Set<string>();
   if (positions.length > 0)

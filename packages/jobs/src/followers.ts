@@ -27,19 +27,3 @@ export function listFollowers({ facts }: Store): Promise<Follower[]> {
 export function saveFollower({ facts }: Store, follower: Follower): Promise<void> {
   return facts.set(PREFIX + follower.name, follower);
 }
-
-/**
- * Gives the position from which a follower of the catalogue goes on. A new one first takes a snapshot, by reading the
- * catalogue's records. Loading need not stop for that: a chunk is loaded before it is committed, so the snapshot has
- * every change up to the position, and any later change that it has comes again in the feed.
- */
-export async function startFollowing(store: Store, name: string, takeSnapshot: () => Promise<void>): Promise<number> {
-  const known = await findFollower<'snapshot'>(store, name);
-  if (known && known.state !== 'snapshot') return known.position;
-  // A snapshot that broke off keeps its position, or the follower would miss the deletion of what it took then.
-  const follower = { name, position: known?.position ?? (await store.feed.head()), needsTexts: true };
-  await saveFollower(store, { ...follower, state: 'snapshot' });
-  await takeSnapshot();
-  await saveFollower(store, follower);
-  return follower.position;
-}

@@ -1,5 +1,8 @@
+/*
+ * The words in which the command and the dashboard describe a job: its name, its counts and its notes.
+ */
 import type { Note } from '@accession/records';
-import { type Contents, GUARDS, type Job, NO_CONTENTS, requestOf } from './model/job.ts';
+import { type Job, requestOf } from './model/job.ts';
 import { SKIP_REASONS, type SkipReason, STATUSES } from './model/outcome.ts';
 import type { StepTally, StoredProfile } from './model/profile.ts';
 
@@ -106,39 +109,6 @@ export function nameOf({ origin, operation, source }: Job): string {
     case 'request':
       return `${operation} request`;
   }
-}
-
-/** The name of its file, if it has one. */
-export function deliveryOf(job: Job | undefined): string | null {
-  return job?.origin.kind === 'delivery' ? job.origin.name : null;
-}
-
-/** The id of the job that it takes back, if it is an undo. */
-export function undoneBy(job: Job | undefined): string | null {
-  return job?.origin.kind === 'undo' ? job.origin.job : null;
-}
-
-export function entriesOf({ origin }: Job): Contents['entries'] {
-  return (origin.kind === 'delivery' ? origin : NO_CONTENTS).entries;
-}
-
-/** What the command and the dashboard give as JSON. It has the same keys for every kind of job. */
-export function jobJson(job: Job): Record<string, unknown> {
-  const { id, state, total, counts, notes, error, pruned, createdAt, modifiedAt } = job;
-  const origin = { delivery: deliveryOf(job), undoes: undoneBy(job), entries: entriesOf(job) };
-  const request = requestOf(job);
-  const force = request.allow.length === GUARDS.length;
-  const progress = {
-    state,
-    total,
-    counts,
-    skippedBecause: skipCounts(job),
-    notes,
-    error: error?.message ?? null,
-    pruned,
-  };
-  const profile = request.profile ? { name: request.profile.name, text: request.profile.text } : null;
-  return { id, ...origin, ...request, profile, force, ...progress, rules: stepsOf(job), createdAt, modifiedAt };
 }
 
 /** For a dry run under a profile: each rule and check, with what it did. */

@@ -64,9 +64,9 @@ export class TargetUnavailable extends Error {
    */
   readonly retryAfterMs: number | null;
 
-  constructor(message: string, facts: Pick<TargetUnavailable, 'untouched' | 'retryAfterMs'>) {
+  constructor(message: string, details: Pick<TargetUnavailable, 'untouched' | 'retryAfterMs'>) {
     super(message);
-    this.untouched = facts.untouched;
-    this.retryAfterMs = facts.retryAfterMs;
+    this.untouched = details.untouched;
+    this.retryAfterMs = details.retryAfterMs;
   }
 }

@@ -7,11 +7,18 @@ export {
   readFetchStatus,
   writeFetchStatus,
 } from './fetch-status.ts';
-export { type Lapses, lapsesOf } from './lapses.ts';
 export { type FileMeaning, type FileRule, meaningOf } from './lists/file-meaning.ts';
 export { readDeletions } from './lists/read-deletions.ts';
 export { type MonthTotal, totalsAsCsv, totalsByMonth } from './months.ts';
-export { namesOfSources, overviewOfSource, overviewOfSources, type SourceOverview } from './overview.ts';
+export {
+  namesOfSources,
+  overviewOfSource,
+  overviewOfSources,
+  problemsOfSource,
+  profileUnlessWrong,
+  type SourceOverview,
+  type SourceProblem,
+} from './overview.ts';
 export type { Profile } from './profile-file.ts';
 export { profileFolder, profileFrom, readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 export { requireKeys, whySourceWaits } from './waiting.ts';

@@ -27,7 +27,7 @@ export async function lapsesOf(jobs: JobStore, source: string, profile: Profile,
 
 /** A repeat does not count, or a script that loads the same old file every night would hide the silence. */
 export async function lastDeliveryOf(jobs: JobStore, source: string): Promise<Job | undefined> {
-  return (await jobs.list({ source })).findLast((job) => job.origin.kind === 'delivery' && !job.dryRun);
+  return (await jobs.list({ source, real: true, kind: 'delivery', last: 1 }))[0];
 }
 
 function describeSilence(ms: number, expected: number | undefined): string | undefined {

@@ -2,6 +2,7 @@ import { sourceMeant } from '@accession/decisions';
 import { type Job, type JobStore, nameOf, shortId } from '@accession/jobs';
 import { nextFetch, readFetchStatus } from './fetch-status.ts';
 import { lapsesOf, lastDeliveryOf } from './lapses.ts';
+import type { Profile } from './profile-file.ts';
 import { readProfile, SourceWaits, sourcesWithProfiles } from './read.ts';
 import { whySourceWaits } from './waiting.ts';
 
@@ -22,6 +23,12 @@ export interface SourceOverview {
   readonly nextFetch: string | null;
   /** A sentence for each thing that someone should see to. */
   readonly problems: readonly string[];
+}
+
+export interface SourceProblem {
+  readonly source: string;
+  readonly kind: 'waiting' | 'failedDelivery' | 'failedFetch' | 'silence';
+  readonly problem: string;
 }
 
 /** Neither is there before the first delivery. */
@@ -53,18 +60,10 @@ export async function overviewOfSource(
   name: string,
   now = new Date(),
 ): Promise<SourceOverview> {
-  const profile = await readProfile(data, name).catch(unlessWaiting(undefined));
-  const waits = await whySourceWaits(jobs, data, name);
+  const profile = await profileUnlessWrong(data, name);
   const last = jobs && (await lastDeliveryOf(jobs, name));
-  const lapses = jobs && profile && (await lapsesOf(jobs, name, profile, now));
   const status = jobs && (await readFetchStatus(jobs.facts, name));
   const next = profile?.fetch && nextFetch(profile.fetch, status ?? { since: now.toISOString() });
-  const problems = [
-    waits && `its deliveries wait: ${waits}`,
-    last?.error && `its last delivery failed (job ${shortId(last.id)}): ${last.error.message}`,
-    lapses?.failedFetch,
-    lapses?.silence,
-  ];
   return {
     name,
     title: profile?.title ?? null,
@@ -72,8 +71,31 @@ export async function overviewOfSource(
     lastDelivery: last ? { job: last.id, name: nameOf(last), at: last.createdAt, state: last.state } : null,
     lastFetch: status?.triedAt ? { at: status.triedAt, error: status.failure ?? null } : null,
     nextFetch: next?.toISOString() ?? null,
-    problems: problems.filter((problem) => typeof problem === 'string'),
+    problems: (await problemsOfSource(jobs, data, name, now)).map(({ problem }) => problem),
   };
+}
+
+export async function problemsOfSource(
+  jobs: JobStore | undefined,
+  data: string,
+  source: string,
+  now = new Date(),
+): Promise<SourceProblem[]> {
+  const profile = await profileUnlessWrong(data, source);
+  const waits = await whySourceWaits(jobs, data, source);
+  const last = jobs && (await lastDeliveryOf(jobs, source));
+  const lapses = jobs && profile && (await lapsesOf(jobs, source, profile, now));
+  const sentences: [SourceProblem['kind'], string | null | undefined][] = [
+    ['waiting', waits && `its deliveries wait: ${waits}`],
+    ['failedDelivery', last?.error && `its last delivery failed (job ${shortId(last.id)}): ${last.error.message}`],
+    ['failedFetch', lapses?.failedFetch],
+    ['silence', lapses?.silence],
+  ];
+  return sentences.flatMap(([kind, problem]) => (problem ? { source, kind, problem } : []));
+}
+
+export function profileUnlessWrong(data: string, source: string): Promise<Profile | undefined> {
+  return readProfile(data, source).catch(unlessWaiting(undefined));
 }
 
 function unlessWaiting<T>(instead: T): (error: unknown) => T {

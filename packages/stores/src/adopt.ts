@@ -15,9 +15,9 @@ import {
 } from '@accession/jobs';
 import { describe, recordFromText } from '@accession/records';
 import { type Difference, Differences } from './differences.ts';
+import { gapsBetween, type Stores } from './out-of-step.ts';
 import { type PairingSettings, stampAsCurrent } from './pairing.ts';
 import { whileNothingLoads } from './rebuild.ts';
-import { gapsBetween, type Stores } from './standing.ts';
 
 const BROKE_OFF = { status: 500, message: 'it broke off, and a later job did the rest' };
 
@@ -34,9 +34,9 @@ export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal
       await refuseIfOnlyBehind(stores, differences);
       await withdrawPlans(jobs, leases);
       const made: Job[] = [];
-      for (const [source, total] of differences.all()) {
+      for (const [source, total] of differences.counts()) {
         const holder = leases.get(source)?.holder ?? '';
-        made.push(await record(stores, { source, total, holder }, differences.of(source)));
+        made.push(await enterInLedger(stores, { source, total, holder }, differences.batchesOf(source)));
       }
       await stampAsCurrent(stores);
       return made;
@@ -50,7 +50,7 @@ export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal
 async function refuseIfOnlyBehind(stores: Stores, differences: Differences): Promise<void> {
   const { behind, ahead } = await gapsBetween(stores);
   const isAhead = ahead.length + differences.sourcesAhead().length > 0;
-  if (isAhead || behind.length === 0 || differences.all().size === 0 || differences.countPruned() > 0) return;
+  if (isAhead || behind.length === 0 || differences.counts().size === 0 || differences.countPruned() > 0) return;
   throw new UsageError(
     `the catalogue ${stores.catalogue.location} only lacks changes that the ledger has, so nothing was changed. ` +
       'Run "accession rebuild" without --keep-catalogue; "accession undo" takes a job back',
@@ -71,7 +71,8 @@ async function withdrawPlans(jobs: JobStore, leases: ReadonlyMap<string, Lease>)
   }
 }
 
-async function record(
+/** Adds a job whose outcomes are these differences, and commits it without loading anything. */
+async function enterInLedger(
   { jobs, catalogue }: Stores,
   { source, total, holder }: { readonly source: string; readonly total: number; readonly holder: string },
   batches: AsyncIterable<readonly Difference[]>,

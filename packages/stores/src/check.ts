@@ -4,8 +4,8 @@ import { areAlike } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import { isFinished, isRequest, type JobStore, NO_COUNTS, STATUSES, shortId } from '@accession/jobs';
 import { type Difference, Differences } from './differences.ts';
+import type { Stores } from './out-of-step.ts';
 import { type PairingSettings, requireCatalogue } from './pairing.ts';
-import type { Stores } from './standing.ts';
 
 /** What was looked at, and a sentence for each thing that is wrong with it. */
 export interface Findings {
@@ -49,9 +49,9 @@ export async function checkCatalogue(
     signal,
   });
   try {
-    for (const [source, count] of differences.settled()) {
+    for (const [source, count] of differences.countsExceptLoading()) {
       let examples: readonly Difference[] = [];
-      for await (examples of differences.of(source, { settledOnly: true })) break;
+      for await (examples of differences.batchesOf(source, { exceptLoading: true })) break;
       const named = examples.slice(0, MOST_NAMED).map(describe).join(', ') + (count > MOST_NAMED ? ', …' : '');
       problems.push(
         `catalogue and ledger disagree on ${counted(count, 'record')} of the source "${source}": ${named}${advice}`,
@@ -67,7 +67,7 @@ export async function checkCatalogue(
 }
 
 /** Two records of a source that one delivered record could mean, such as `1` and `(DLC)1`. Format 1 made such pairs. */
-export async function pairsIn(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
+export async function recordsHeldTwice(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
   const pairs = [];
   for await (const records of catalogue.namesakes()) {
     const alike = records.filter((a) => records.some((b) => a !== b && areAlike(a, b)));

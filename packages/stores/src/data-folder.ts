@@ -8,14 +8,14 @@ import { UsageError } from '@accession/config';
 import { dataFolder, removeDeadPartFiles, unlessAbsent, writeWhole } from '@accession/disk';
 import type { JobStore } from '@accession/jobs';
 
-type Named = Pick<JobStore, 'identity' | 'location'>;
+type JobStoreName = Pick<JobStore, 'identity' | 'location'>;
 
 const FILE = '.job-store.json';
 
 /** Throws a `UsageError` if the data folder belongs with another job store. Otherwise tells whether it names this one. */
 export async function requireJobStore(jobs: JobStore, data: string): Promise<boolean> {
   const { root } = dataFolder(data);
-  const named = await readJson<Named>(join(root, FILE));
+  const named = await readJson<JobStoreName>(join(root, FILE));
   if (named?.identity === jobs.identity) return true;
   const refusal = (fault: string): UsageError =>
     new UsageError(
@@ -36,20 +36,20 @@ export async function requireJobStore(jobs: JobStore, data: string): Promise<boo
 /** For one who has been given no job store: throws a `UsageError` if the data folder belongs with one. */
 export async function requireNoJobStore(data: string): Promise<void> {
   const { root } = dataFolder(data);
-  const named = await readJson<Named>(join(root, FILE));
+  const named = await readJson<JobStoreName>(join(root, FILE));
   if (named)
     throw new UsageError(`${root} belongs with the job store ${named.location}, which is not there: check MONGO_URI`);
 }
 
 /** The same as `requireJobStore`, and has the folder name this job store from when that has a job. */
 export async function claimDataFolder(jobs: JobStore, data: string): Promise<void> {
-  if (!(await requireJobStore(jobs, data)) && (await hasJobs(jobs))) await nameJobStore(jobs, data);
+  if (!(await requireJobStore(jobs, data)) && (await hasJobs(jobs))) await bindDataFolder(jobs, data);
 }
 
-export async function nameJobStore({ identity, location }: JobStore, data: string): Promise<void> {
+export async function bindDataFolder({ identity, location }: JobStore, data: string): Promise<void> {
   const { root } = dataFolder(data);
   await removeDeadPartFiles(root);
-  await writeWhole(join(root, FILE), `${JSON.stringify({ identity, location } satisfies Named)}\n`);
+  await writeWhole(join(root, FILE), `${JSON.stringify({ identity, location } satisfies JobStoreName)}\n`);
 }
 
 async function hasJobs(jobs: JobStore): Promise<boolean> {

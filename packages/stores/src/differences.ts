@@ -4,7 +4,8 @@ import { type Database, openScratchDatabase } from '@accession/disk';
 import { CurrentVersions } from '@accession/history';
 import { isChange, type JobStore } from '@accession/jobs';
 import type { Format, MatchKeys, RecordKey } from '@accession/records';
-import type { Stores } from './standing.ts';
+import { inBatches } from '@accession/service';
+import type { Stores } from './out-of-step.ts';
 
 /** A record that the catalogue does not hold as the ledger has it. `null` is no record. */
 export interface Difference extends RecordKey {
@@ -20,12 +21,19 @@ export interface ComparingOptions {
   readonly scratch: string;
   readonly signal: AbortSignal;
   /** Whether a held record of this source is believed where the ledger lacks its text. By default it is. */
-  readonly believes?: (source: string) => boolean;
+  readonly trustsHeldText?: (source: string) => boolean;
 }
 
-type Row = [source: string, format: Format, id: string, held: Buffer | null, Buffer | number | null, keys: string];
+type Row = [
+  source: string,
+  format: Format,
+  id: string,
+  held: Buffer | null,
+  expected: Buffer | number | null,
+  keys: string,
+];
 
-// `expected` is 0 where the text is pruned. `known` has a digest of each version that the ledger has ever had. A pruned
+// `expected` is `PRUNED` where the text is pruned. `known` has a digest of each version that the ledger has ever had. A pruned
 // version could have been any text, so it stands there under a digest of its key alone.
 const SCHEMA = `
   CREATE TABLE differences (
@@ -33,7 +41,12 @@ const SCHEMA = `
     digest TEXT, pruned_digest TEXT, loading INTEGER, UNIQUE (source, format, id)
   );
   CREATE TABLE known (digest TEXT PRIMARY KEY) WITHOUT ROWID; BEGIN`;
-const BATCH = { records: 500, characters: 4 << 20 };
+const PRUNED = 0;
+const BATCH = {
+  items: 500,
+  size: 4 << 20,
+  sizeOf: ({ held, expected }: Difference): number => (held?.length ?? 0) + (expected?.length ?? 0),
+};
 
 /** Every difference between the catalogue and the ledger, in a scratch file. */
 export class Differences {
@@ -58,8 +71,13 @@ export class Differences {
     this.#database = database;
   }
 
-  /** How many there are of each source, leaving out records that a job was loading during the comparison. */
-  settled(): Map<string, number> {
+  /** The number of differences in each source that has any. */
+  counts(): Map<string, number> {
+    return new Map(this.#database.all<[string, number]>('SELECT source, count(*) FROM differences GROUP BY 1'));
+  }
+
+  /** Like `counts`, without the records that a job was loading during the comparison. Those differ for a good reason. */
+  countsExceptLoading(): Map<string, number> {
     return new Map(
       this.#database.all<[string, number]>('SELECT source, count(*) FROM differences WHERE NOT loading GROUP BY 1'),
     );
@@ -72,47 +90,43 @@ export class Differences {
     return this.#database.all<[string]>(select).flat();
   }
 
-  /** Those of one source, a few hundred at a time. */
-  async *of(source: string, { settledOnly = false } = {}): AsyncIterable<Difference[]> {
-    const next = `SELECT source, format, id, held, expected, keys FROM differences
-      WHERE (source, format, id) > (?, ?, ?) AND loading <= ? ORDER BY 1, 2, 3 LIMIT 1`;
-    let [batch, characters]: [Difference[], number] = [[], 0];
-    let row = this.#database.get<Row>(next, source, '', '', Number(!settledOnly));
-    for (; row?.[0] === source; row = this.#database.get<Row>(next, source, row[1], row[2], Number(!settledOnly))) {
-      const [, format, id, held, expected, keys] = row;
-      const texts = {
-        held: held?.toString() ?? null,
-        expected: expected === 0 ? undefined : (expected?.toString() ?? null),
-      };
-      characters += (texts.held?.length ?? 0) + (texts.expected?.length ?? 0);
-      if (
-        batch.push({ source, format, id, ...texts, keys: JSON.parse(keys) ?? undefined }) < BATCH.records &&
-        characters < BATCH.characters
-      )
-        continue;
+  /** One source's differences, a few hundred at a time. */
+  async *batchesOf(source: string, { exceptLoading = false } = {}): AsyncIterable<Difference[]> {
+    for await (const batch of inBatches(this.#list(source, exceptLoading), BATCH)) {
       yield batch;
-      [batch, characters] = [[], 0];
       await setImmediate();
     }
-    if (batch.length > 0) yield batch;
-  }
-
-  /** How many there are of each source, all included. */
-  all(): Map<string, number> {
-    return new Map(this.#database.all<[string, number]>('SELECT source, count(*) FROM differences GROUP BY 1'));
   }
 
   /** How many lack their expected text. */
   countPruned(): number {
-    return this.#database.get<[number]>('SELECT count(*) FROM differences WHERE expected IS 0')?.[0] ?? 0;
+    return this.#database.get<[number]>('SELECT count(*) FROM differences WHERE expected IS ?', PRUNED)?.[0] ?? 0;
   }
 
   close(): void {
     this.#database.close();
   }
 
+  *#list(source: string, exceptLoading: boolean): Iterable<Difference> {
+    const select = `SELECT source, format, id, held, expected, keys FROM differences
+      WHERE (source, format, id) > (?, ?, ?) ${exceptLoading ? 'AND NOT loading' : ''} ORDER BY 1, 2, 3 LIMIT 1`;
+    let row = this.#database.get<Row>(select, source, '', '');
+    while (row?.[0] === source) {
+      const [, format, id, held, expected, keys] = row;
+      yield {
+        source,
+        format,
+        id,
+        held: held?.toString() ?? null,
+        expected: expected === PRUNED ? undefined : (expected?.toString() ?? null),
+        keys: JSON.parse(keys) ?? undefined,
+      };
+      row = this.#database.get<Row>(select, source, format, id);
+    }
+  }
+
   async #compare({ jobs, catalogue }: Stores, head: number, options: ComparingOptions): Promise<void> {
-    const { scratch, signal, believes = () => true } = options;
+    const { scratch, signal, trustsHeldText = () => true } = options;
     const current = await CurrentVersions.open(scratch);
     try {
       await current.read(jobs.feed, { after: 0, until: head, withTexts: true }, signal, (change) => {
@@ -124,7 +138,7 @@ export class Differences {
         this.records += 1;
         const version = current.get(record.source, record);
         current.remove(record.source, record);
-        const hasItsText = version?.text === undefined ? believes(record.source) : version.text === record.text;
+        const hasItsText = version?.text === undefined ? trustsHeldText(record.source) : version.text === record.text;
         if (version && hasItsText && version.keys?.base === record.keys.base) continue;
         this.#add({ ...record, held: record.text, expected: version ? version.text : null, keys: version?.keys });
       }
@@ -137,7 +151,7 @@ export class Differences {
   #add(difference: Difference): void {
     const { source, format, id, held, expected } = difference;
     const texts = [held, expected].map((text) =>
-      typeof text === 'string' ? Buffer.from(text) : text === null ? null : 0,
+      typeof text === 'string' ? Buffer.from(text) : text === null ? null : PRUNED,
     );
     const digests = [digestOf(difference, held ?? ''), digestOf(difference, undefined)];
     this.#database.run(

@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { type Settings, UsageError } from '@accession/config';
 import { dataFolder, type dataSettings } from '@accession/disk';
-import { CATALOGUE, Lease, type leaseSettings, type Mark, PAIRING_LEASE, sourceLease } from '@accession/jobs';
+import { Lease, type leaseSettings, type Mark, PAIRING_LEASE } from '@accession/jobs';
 import { Differences } from './differences.ts';
-import { reindexSource } from './reindex.ts';
-import { aheadMessage, gapsBetween, knownCatalogue, rememberCatalogue, type Stores, whyOutOfStep } from './standing.ts';
+import {
+  aheadMessage,
+  gapsBetween,
+  knownCatalogue,
+  rememberCatalogue,
+  type Stores,
+  whyOutOfStep,
+} from './out-of-step.ts';
+import { reindexOutdated } from './reindex.ts';
 
 export type PairingSettings = Settings<typeof dataSettings & typeof leaseSettings>;
 
@@ -14,15 +21,7 @@ export async function requireCatalogue(stores: Stores, settings: PairingSettings
   const reason = await whyOutOfStep(stores);
   if (reason) throw new UsageError(reason);
   if ((await stores.catalogue.outdatedSources()).length === 0) return;
-  await whilePairing(stores, settings, signal, () => reindexOutdated(stores, settings, signal));
-}
-
-async function reindexOutdated(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
-  for (const source of await stores.catalogue.outdatedSources()) {
-    const name = sourceLease({ source, target: CATALOGUE });
-    const lease = await Lease.waitFor(stores.jobs.leases, name, settings.LEASE_SECONDS, signal);
-    await reindexSource(stores, source, signal).finally(() => lease.release());
-  }
+  await whilePairing(stores, settings, signal, () => reindexOutdated(stores, settings.LEASE_SECONDS, signal));
 }
 
 export async function whilePairing<T>(
@@ -68,7 +67,7 @@ export async function pair(stores: Stores, settings: PairingSettings, signal: Ab
   try {
     const sources = differences.sourcesAhead();
     if (sources.length > 0) throw new UsageError(aheadMessage(stores, sources));
-    if (differences.settled().size === 0) await stampAsCurrent(stores);
+    if (differences.countsExceptLoading().size === 0) await stampAsCurrent(stores);
   } finally {
     differences.close();
   }

@@ -2,12 +2,13 @@ import type { Catalogue } from '@accession/catalogue';
 import { counted, UsageError } from '@accession/config';
 import { dataFolder } from '@accession/disk';
 import { CATALOGUE, Lease, sourceLease } from '@accession/jobs';
+import { inBatches } from '@accession/service';
 import { type ComparingOptions, type Difference, Differences } from './differences.ts';
+import { aheadMessage, gapsBetween, type Stores } from './out-of-step.ts';
 import { type PairingSettings, pair, stampAsCurrent, whilePairing } from './pairing.ts';
 import { reindexSource } from './reindex.ts';
-import { aheadMessage, gapsBetween, type Stores } from './standing.ts';
 
-const RECORDS_AT_ONCE = 200;
+const REWRITE_BATCH = { items: 200, size: 4 << 20, sizeOf: ({ text }: { text: string }): number => text.length };
 
 export interface RebuildOptions {
   readonly signal: AbortSignal;
@@ -26,7 +27,10 @@ export function rebuild(stores: Stores, settings: PairingSettings, options: Rebu
     const { ahead, marks } = await gapsBetween(stores);
     if (ahead.length > 0) throw new UsageError(aheadMessage(stores, ahead));
     const comparing = { scratch: dataFolder(settings.ACCESSION_DATA).scratch, signal };
-    const differences = await Differences.between(stores, { ...comparing, believes: (source) => marks.has(source) });
+    const differences = await Differences.between(stores, {
+      ...comparing,
+      trustsHeldText: (source) => marks.has(source),
+    });
     try {
       const unmarkedAhead = differences.sourcesAhead().filter((source) => !marks.has(source));
       if (unmarkedAhead.length > 0) throw new UsageError(aheadMessage(stores, unmarkedAhead));
@@ -34,15 +38,15 @@ export function rebuild(stores: Stores, settings: PairingSettings, options: Rebu
 
       for (const source of await stores.catalogue.outdatedSources()) await reindexSource(stores, source, signal);
       let changed = 0;
-      for (const source of differences.all().keys()) {
-        for await (const batch of differences.of(source)) {
+      for (const source of differences.counts().keys()) {
+        for await (const batch of differences.batchesOf(source)) {
           signal.throwIfAborted();
           await restore(stores.catalogue, source, batch, options.embedded);
           changed += batch.length;
         }
       }
       for (const source of await stores.catalogue.sources()) {
-        if (await stores.catalogue.lacksTriples(source)) changed += await writeAgain(stores.catalogue, source);
+        if (await stores.catalogue.lacksTriples(source)) changed += await rewriteAllRecords(stores.catalogue, source);
       }
       await stampAsCurrent(stores);
       return changed;
@@ -84,7 +88,7 @@ async function requirePrunedTexts(
   comparing: ComparingOptions,
 ): Promise<void> {
   const inEmbedded = embedded && (await Differences.between({ jobs, catalogue: embedded }, comparing));
-  const isWholeAndCurrent = inEmbedded?.settled().size === 0;
+  const isWholeAndCurrent = inEmbedded?.countsExceptLoading().size === 0;
   inEmbedded?.close();
   if (isWholeAndCurrent) return;
   throw new UsageError(
@@ -95,15 +99,16 @@ async function requirePrunedTexts(
 }
 
 /** Writes each of a source's records as if it were new, which puts back its triples. Gives their number. */
-async function writeAgain(catalogue: Catalogue, source: string): Promise<number> {
+async function rewriteAllRecords(catalogue: Catalogue, source: string): Promise<number> {
   let count = 0;
-  const batch: Difference[] = [];
-  for await (const { text, ...key } of catalogue.records({ source })) {
-    count += 1;
-    if (batch.push({ ...key, held: null, expected: text }) === RECORDS_AT_ONCE)
-      await restore(catalogue, source, batch.splice(0));
+  for await (const records of inBatches(catalogue.records({ source }), REWRITE_BATCH)) {
+    await restore(
+      catalogue,
+      source,
+      records.map(({ text, ...key }) => ({ ...key, held: null, expected: text })),
+    );
+    count += records.length;
   }
-  await restore(catalogue, source, batch);
   return count;
 }
 

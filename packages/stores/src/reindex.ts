@@ -1,6 +1,15 @@
-import { isChange, type Outcome } from '@accession/jobs';
+import { CATALOGUE, isChange, Lease, type Outcome, sourceLease } from '@accession/jobs';
 import type { RecordKey } from '@accession/records';
-import type { Stores } from './standing.ts';
+import type { Stores } from './out-of-step.ts';
+
+/** Takes each source's lease in turn, so the other sources go on loading. */
+export async function reindexOutdated(stores: Stores, leaseSeconds: number, signal: AbortSignal): Promise<void> {
+  for (const source of await stores.catalogue.outdatedSources()) {
+    const name = sourceLease({ source, target: CATALOGUE });
+    const lease = await Lease.waitFor(stores.jobs.leases, name, leaseSeconds, signal);
+    await reindexSource(stores, source, signal).finally(() => lease.release());
+  }
+}
 
 /** Indexes a source by today's mapping of MARC. The caller holds the source's lease. */
 export async function reindexSource({ jobs, catalogue }: Stores, source: string, signal: AbortSignal): Promise<void> {

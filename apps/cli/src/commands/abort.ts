@@ -11,8 +11,8 @@ import {
 } from '@accession/jobs';
 import { EXIT, withAdapters } from '@accession/service';
 import type { Call, Command } from '../command.ts';
-import { findJob, withJobStore } from '../ledger.ts';
-import { openingFor } from '../opening.ts';
+import { openingFor } from '../command.ts';
+import { findJob, withJobStore } from '../open-job-store.ts';
 import { print, printJson } from '../output/print.ts';
 import { openPipeline, readPipelineSettings } from '../pipeline.ts';
 

@@ -7,9 +7,8 @@ import { type ChangeFile, withChangeFiles } from '@accession/history';
 import { isFinished, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { findJob, withJobStore } from '../ledger.ts';
-import { print, printJson, shortPath } from '../output/print.ts';
-import { tableLines } from '../output/table.ts';
+import { findJob, withJobStore } from '../open-job-store.ts';
+import { print, printJson, shortPath, tableLines } from '../output/print.ts';
 
 export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonly out?: string }> = (call) =>
   withJobStore(call, async (store, settings) => {
@@ -17,13 +16,8 @@ export const changes: Command<{ readonly format?: 'iso2709' | 'marcxml'; readonl
     const unfinished = jobs.find((job) => !isFinished(job));
     if (unfinished)
       throw new UsageError(`job ${shortId(unfinished.id)} is not finished, so its changes are not all known`);
-    const folder = resolve(
-      call.flags.out ??
-        `changes-${jobs
-          .slice(0, 3)
-          .map(({ id }) => shortId(id))
-          .join('-')}`,
-    );
+    const firstIds = jobs.slice(0, 3).map(({ id }) => shortId(id));
+    const folder = resolve(call.flags.out ?? `changes-${firstIds.join('-')}`);
     if (existsSync(folder) && (await readdir(folder)).length > 0) {
       throw new UsageError(`${shortPath(folder) || folder} is not empty: give --out a new folder`);
     }

@@ -4,22 +4,30 @@ import { counted, UsageError } from '@accession/config';
 import { checkDumps } from '@accession/export-generator';
 import { CATALOGUE, nameOf, shortId } from '@accession/jobs';
 import { EXIT, withAdapters } from '@accession/service';
-import { checkCatalogue, checkLedger, type Findings, openJobStore, pairsIn, requireJobStore } from '@accession/stores';
+import {
+  checkCatalogue,
+  checkLedger,
+  type Findings,
+  openJobStore,
+  recordsHeldTwice,
+  requireJobStore,
+} from '@accession/stores';
 import type { Command } from '../command.ts';
-import { noJobs } from '../ledger.ts';
-import { openingFor } from '../opening.ts';
+import { openingFor } from '../command.ts';
+import { isPublishingLeftForLater } from '../left-for-later.ts';
+import { noJobsError } from '../open-job-store.ts';
 import { print, printJson } from '../output/print.ts';
 import { readPipelineSettings } from '../pipeline.ts';
-import { isPublishingPutOff } from '../put-off.ts';
 
 const NOTHING: Findings = { count: 0, problems: [] };
-const PUT_OFF = 'note: the dumps and the query API were left for later; "accession run" brings them up to date';
+const LEFT_FOR_LATER = 'note: the dumps and the query API were left for later; "accession run" brings them up to date';
 
 export const check: Command = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
     const settings = readPipelineSettings(layers);
     const opening = openingFor(settings, signal);
-    if (settings.MONGO_URI === undefined && !existsSync(settings.ACCESSION_DATA)) throw noJobs(settings.ACCESSION_DATA);
+    if (settings.MONGO_URI === undefined && !existsSync(settings.ACCESSION_DATA))
+      throw noJobsError(settings.ACCESSION_DATA);
     const jobs = await keep(openJobStore(settings, opening));
     const catalogue = settings.recordLoad ? undefined : await keep(openCatalogue(settings, opening));
     const problems: string[] = [];
@@ -31,13 +39,13 @@ export const check: Command = ({ flags, layers, signal }) =>
     const ledger = await checkLedger(jobs, signal);
     const records = catalogue ? await checkCatalogue({ jobs, catalogue }, settings, signal) : NOTHING;
     const unfinished = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(({ dryRun }) => !dryRun);
-    const isPutOff = await isPublishingPutOff(jobs);
+    const isLeftForLater = await isPublishingLeftForLater(jobs);
     // Dumps wait for an unfinished job, and a folder that has never had a run here need not hold any.
-    const current = !isPutOff && unfinished.length === 0 && records.problems.length === 0;
+    const current = !isLeftForLater && unfinished.length === 0 && records.problems.length === 0;
     const expected = { exist: current && isOwnFolder === true && records.count > 0, current };
     const dumps = catalogue ? await checkDumps({ ...opening, jobs, catalogue }, settings, expected, signal) : NOTHING;
     problems.push(...ledger.problems, ...records.problems, ...dumps.problems);
-    const pairs = catalogue ? await pairsIn(catalogue) : [];
+    const pairs = catalogue ? await recordsHeldTwice(catalogue) : [];
 
     if (flags.json) {
       const counts = { jobs: ledger.count, records: records.count, dumps: dumps.count };
@@ -45,7 +53,7 @@ export const check: Command = ({ flags, layers, signal }) =>
         ok: problems.length === 0,
         ...counts,
         unfinished: unfinished.map(({ id }) => id),
-        publishingPutOff: isPutOff,
+        publishingPutOff: isLeftForLater,
         problems,
         pairs,
       });
@@ -62,7 +70,7 @@ export const check: Command = ({ flags, layers, signal }) =>
         ...unfinished.map(
           (job) => `note: job ${shortId(job.id)} (${nameOf(job)}) is unfinished, so the dumps do not show it yet`,
         ),
-        ...(isPutOff ? [PUT_OFF] : []),
+        ...(isLeftForLater ? [LEFT_FOR_LATER] : []),
       ]);
     }
     return problems.length === 0 ? EXIT.ok : EXIT.failed;

@@ -4,9 +4,8 @@ import { counted } from '@accession/config';
 import { duplicatesAsCsv, type Listed } from '@accession/search';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { plain, print, printJsonList } from '../output/print.ts';
-import { tableLines } from '../output/table.ts';
-import { withSearch } from '../searching.ts';
+import { withSearch } from '../open-search.ts';
+import { escapeControls, print, printJsonList, tableLines } from '../output/print.ts';
 
 export const duplicates: Command<{ readonly csv?: true }> = (call) =>
   withSearch(call, async (search) => {
@@ -15,7 +14,7 @@ export const duplicates: Command<{ readonly csv?: true }> = (call) =>
     else if (call.flags.csv) await pipeline(Readable.from(duplicatesAsCsv(list())), process.stdout, { end: false });
     else {
       for (const group of list()) {
-        const rows = group.map(({ source, id, title }) => [source, id, title ?? ''].map(plain));
+        const rows = group.map(({ source, id, title }) => [source, id, title ?? ''].map(escapeControls));
         await print([...tableLines(rows), '']);
       }
       await print([

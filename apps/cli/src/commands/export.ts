@@ -15,10 +15,10 @@ import {
 import { EXIT, withAdapters } from '@accession/service';
 import { openExistingJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
-import { heldSettings, openCatalogueOf } from '../held.ts';
-import { noJobs } from '../ledger.ts';
-import { openingFor } from '../opening.ts';
-import { plain, print, printJson, shortPath } from '../output/print.ts';
+import { openingFor } from '../command.ts';
+import { catalogueCommandSettings, openCatalogueOf } from '../open-catalogue.ts';
+import { noJobsError } from '../open-job-store.ts';
+import { escapeControls, print, printJson, shortPath } from '../output/print.ts';
 
 interface Flags {
   readonly source?: readonly string[];
@@ -29,7 +29,7 @@ interface Flags {
 type Write = (path: string) => Promise<Written>;
 
 const { EXPORT_WAIT_SECONDS, CSV_ESCAPE_FORMULAS } = exportSettings;
-const SETTINGS = { ...heldSettings, EXPORT_WAIT_SECONDS, CSV_ESCAPE_FORMULAS };
+const SETTINGS = { ...catalogueCommandSettings, EXPORT_WAIT_SECONDS, CSV_ESCAPE_FORMULAS };
 
 export const exportRecords: Command<Flags> = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
@@ -39,17 +39,19 @@ export const exportRecords: Command<Flags> = ({ flags, layers, signal }) =>
     const settings = readSettings(SETTINGS, layers);
     const opening = openingFor(settings, signal);
     const jobs = await keep(openExistingJobStore(settings, opening));
-    if (!jobs) throw noJobs(settings.ACCESSION_DATA);
+    if (!jobs) throw noJobsError(settings.ACCESSION_DATA);
     const catalogue = await keep(openCatalogueOf(jobs, settings, opening));
     if (!catalogue) throw new UsageError('no job has loaded records into the catalogue, so there are none to export');
     const sources = flags.source && sourcesMeant(flags.source, await catalogue.sources());
 
     const write: Write = (path) =>
       writeHeld({ ...opening, jobs, catalogue }, settings, { path, format, sources, signal });
-    const written = await (out ? toFile(out, write) : toOutput(dataFolder(settings.ACCESSION_DATA).scratch, write));
+    const written = await (out
+      ? writeToFile(out, write)
+      : writeToStandardOutput(dataFolder(settings.ACCESSION_DATA).scratch, write));
 
     const summary = summaryOf(written, format);
-    if (!out) process.stderr.write(`${plain(summary)}\n`);
+    if (!out) process.stderr.write(`${escapeControls(summary)}\n`);
     else if (flags.json) await printJson({ path: out, format, ...written });
     else await print([`${shortPath(out)}: ${summary}`]);
     return EXIT.ok;
@@ -71,7 +73,7 @@ function sourcesMeant(names: readonly string[], known: readonly string[]): strin
 }
 
 /** A file that is there already stays until the new one is whole, and hands its permissions on. */
-async function toFile(out: string, write: Write): Promise<Written> {
+async function writeToFile(out: string, write: Write): Promise<Written> {
   const earlier = await stat(out).catch(unlessAbsent);
   if (earlier && !earlier.isFile()) {
     throw new UsageError(
@@ -88,7 +90,7 @@ async function toFile(out: string, write: Write): Promise<Written> {
 }
 
 /** Nothing is printed until all has been written, since what went down a pipe cannot be taken back. */
-function toOutput(scratch: string, write: Write): Promise<Written> {
+function writeToStandardOutput(scratch: string, write: Write): Promise<Written> {
   return withPartFile(scratch, undefined, async (part) => {
     const written = await write(part);
     const file = await open(part);

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { readSettings, UsageError } from '@accession/config';
+import { readSettings } from '@accession/config';
 import { dataFolder, partPathFor, removeDeadPartFiles } from '@accession/disk';
 import { type GuardFlags, guardOptionsOf, type QueueingProgress, takeFetched } from '@accession/extractor';
 import { chooseSources, type FetchResult, fetchSettings, fetchSource } from '@accession/fetcher';
@@ -9,7 +9,7 @@ import { SourceWaits } from '@accession/sources';
 import { type Fetched, FetchedDeliveries, receiptOfFetched } from '@accession/uploads';
 import type { Command } from '../command.ts';
 import { print } from '../output/print.ts';
-import { readPipelineSettings } from '../pipeline.ts';
+import { checkOperationFlag, readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
 
 interface FetchFlags extends GuardFlags {
@@ -22,11 +22,7 @@ export const fetch: Command<FetchFlags> = async (call) => {
   const { operands, flags, layers, signal } = call;
   const { operation, dryRun, again } = flags;
   const settings = { ...readPipelineSettings(layers), ...readSettings(fetchSettings, layers) };
-  if (settings.recordLoad && !operation) {
-    throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
-  }
-  if (operation && !settings.recordLoad)
-    throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
+  checkOperationFlag(settings, operation);
   const { allow } = guardOptionsOf(flags);
   const data = settings.ACCESSION_DATA;
   const { sources, faults } = await chooseSources(data, operands);

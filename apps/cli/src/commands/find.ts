@@ -1,9 +1,8 @@
 import { formatCount, integer, UsageError } from '@accession/config';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { plain, print, printJson } from '../output/print.ts';
-import { tableLines } from '../output/table.ts';
-import { withSearch } from '../searching.ts';
+import { withSearch } from '../open-search.ts';
+import { escapeControls, print, printJson, tableLines } from '../output/print.ts';
 
 const USUAL_LIMIT = { table: 50, json: 1000 };
 const LIMIT = integer(1, 100_000);
@@ -21,7 +20,7 @@ export const find: Command<{ readonly limit?: string }> = (call) => {
     else if (records.length === 0) await print([`no held record matches "${text}"`]);
     else {
       const rows = records.map(({ source, id, title, byline }) =>
-        [source, id, `${title ?? ''}${byline ? ` (${byline})` : ''}`.trim()].map(plain),
+        [source, id, `${title ?? ''}${byline ? ` (${byline})` : ''}`.trim()].map(escapeControls),
       );
       await print([
         ...tableLines([['SOURCE', 'ID', 'TITLE'], ...rows]),

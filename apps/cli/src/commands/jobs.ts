@@ -1,11 +1,10 @@
 import { describeCounts, type Job, jobJson, nameOf, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { findJob, withJobStore } from '../ledger.ts';
-import { openingFor } from '../opening.ts';
+import { openingFor } from '../command.ts';
+import { findJob, withJobStore } from '../open-job-store.ts';
 import { reportLines, reportOn } from '../output/job-report.ts';
-import { print, printJson } from '../output/print.ts';
-import { localTime, tableLines } from '../output/table.ts';
+import { localTime, print, printJson, tableLines } from '../output/print.ts';
 
 export const jobs: Command = (call) =>
   withJobStore(call, async (store, settings) => {

@@ -1,8 +1,8 @@
 import type { Status } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { findJob, withJobStore } from '../ledger.ts';
-import { outcomeLines, type ShownOutcome, shown } from '../output/outcome-lines.ts';
+import { findJob, withJobStore } from '../open-job-store.ts';
+import { outcomeLines, type ShownOutcome, toShownOutcome } from '../output/outcome-lines.ts';
 import { print, printJsonList } from '../output/print.ts';
 
 export const outcomes: Command<{ readonly status?: Status; readonly diff?: true }> = (call) =>
@@ -16,7 +16,7 @@ export const outcomes: Command<{ readonly status?: Status; readonly diff?: true 
     const found = async function* (): AsyncIterable<ShownOutcome> {
       for await (const row of diff ? jobs.ledger.rows(id, filter) : jobs.ledger.outcomes(id, filter)) {
         call.signal.throwIfAborted();
-        yield shown(row);
+        yield toShownOutcome(row);
       }
     };
     if (json) await printJsonList('outcomes', found());

@@ -4,9 +4,8 @@ import { prune as pruneLedger } from '@accession/history';
 import { nameOf, shortId } from '@accession/jobs';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { withJobStore } from '../ledger.ts';
-import { print, printJson } from '../output/print.ts';
-import { localTime, tableLines } from '../output/table.ts';
+import { withJobStore } from '../open-job-store.ts';
+import { localTime, print, printJson, tableLines } from '../output/print.ts';
 
 export const prune: Command<{ readonly before: string }> = (call) => {
   const day = call.flags.before;

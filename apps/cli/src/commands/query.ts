@@ -7,9 +7,8 @@ import { cellOf } from '@accession/export-generator';
 import { csvLine } from '@accession/records';
 import { EXIT, withAdapters } from '@accession/service';
 import type { Command } from '../command.ts';
-import { commandSettings, openingFor } from '../opening.ts';
-import { plain, print } from '../output/print.ts';
-import { tableLines } from '../output/table.ts';
+import { commandSettings, openingFor } from '../command.ts';
+import { escapeControls, print, tableLines } from '../output/print.ts';
 
 export const query: Command<{ readonly csv?: true }> = ({ operands: [text = ''], flags, layers, signal }) =>
   withAdapters(async (keep) => {
@@ -38,7 +37,7 @@ async function* cellsOf(pieces: AsyncIterable<Results>): AsyncIterable<(readonly
 
 async function printTable(pieces: AsyncIterable<Results>): Promise<void> {
   for await (const rows of cellsOf(pieces)) {
-    await print(tableLines(rows.map((cells) => cells.map(plain))));
+    await print(tableLines(rows.map((cells) => cells.map(escapeControls))));
   }
 }
 

@@ -3,10 +3,10 @@ import { counted } from '@accession/config';
 import { describeCounts, shortId } from '@accession/jobs';
 import { readPublishing } from '@accession/publishing';
 import { EXIT, withAdapters } from '@accession/service';
-import { adoptCatalogue, rebuild as fill, forgetBuckets, nameJobStore, requireJobStore } from '@accession/stores';
+import { adoptCatalogue, bindDataFolder, rebuild as fill, forgetBuckets, requireJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
+import { openingFor } from '../command.ts';
 import { remakeIndex } from '../indexing.ts';
-import { openingFor } from '../opening.ts';
 import { print, printJson } from '../output/print.ts';
 import { openStores, readPipelineSettings } from '../pipeline.ts';
 import { leaveForLater, type Published, type PublishFlag, publish, publishedLines } from '../publish.ts';
@@ -25,7 +25,7 @@ export const rebuild: Command<PublishFlag & { readonly keepCatalogue?: true }> =
         lines.push(`job ${shortId(job.id)} enters the source ${job.source} in the ledger: ${describeCounts(job)}`);
         changed += job.counts.read;
       }
-      await nameJobStore(jobs, settings.ACCESSION_DATA);
+      await bindDataFolder(jobs, settings.ACCESSION_DATA);
     } else {
       await requireJobStore(jobs, settings.ACCESSION_DATA);
       const embedded = catalogue?.isEmbedded === false ? await keep(openEmbeddedIfThere(settings)) : undefined;

@@ -17,7 +17,7 @@ import { CATALOGUE, type JobRequest, type Operation } from '@accession/jobs';
 import { RECORD_LOAD_API } from '@accession/melinda';
 import { SourceWaits } from '@accession/sources';
 import type { Command } from '../command.ts';
-import { type PipelineSettings, readPipelineSettings } from '../pipeline.ts';
+import { NEEDS_OPERATION, type PipelineSettings, readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
 
 interface RunFlags extends GuardFlags {
@@ -35,9 +35,9 @@ interface RunFlags extends GuardFlags {
 export const run: Command<RunFlags> = async (call) => {
   const { operands, flags, signal } = call;
   const settings = readPipelineSettings(call.layers);
-  const waiting = new Set<string>();
-  const deliveries = await deliveriesOf(operands, flags, settings, waiting);
-  if (deliveries.length === 0 && waiting.size > 0) throw new SourceWaits([...waiting].join('\n'));
+  const waitReasons = new Set<string>();
+  const deliveries = await deliveriesOf(operands, flags, settings, waitReasons);
+  if (deliveries.length === 0 && waitReasons.size > 0) throw new SourceWaits([...waitReasons].join('\n'));
 
   const status = await runPipeline(call, settings, async function* (pipeline, progress) {
     const named = new Set(operands.map(normalize));
@@ -49,14 +49,14 @@ export const run: Command<RunFlags> = async (call) => {
           progress.show(`${step === 'reading' ? step : 'queueing'} ${basename(delivery.path)}`, done / total);
         const placed = { ...delivery, folder: named.has(delivery.path) ? undefined : folder };
         const queueing = queueDelivery(pipeline, settings, placed, { signal, onProgress, insists: true });
-        const queued = await unlessWaiting(queueing, waiting);
+        const queued = await unlessWaiting(queueing, waitReasons);
         if (queued) yield queued;
       }
     } finally {
       folder?.close();
     }
   });
-  if (waiting.size > 0) throw new SourceWaits([...waiting].join('\n'));
+  if (waitReasons.size > 0) throw new SourceWaits([...waitReasons].join('\n'));
   return status;
 };
 
@@ -65,10 +65,10 @@ async function deliveriesOf(
   operands: readonly string[],
   flags: RunFlags,
   settings: PipelineSettings,
-  waiting: Set<string>,
+  waitReasons: Set<string>,
 ): Promise<Delivery[]> {
   const data = settings.ACCESSION_DATA;
-  const asked = { ...requestOf(flags, settings), source: flags.source };
+  const asked = { ...requestFromFlags(flags, settings), source: flags.source };
   const unfinished: string[] = [];
   const found = await findDeliveries(operands, { data, onUnfinished: (path) => unfinished.push(path) });
   if (flags.complete) requireAllFiles(unfinished);
@@ -77,14 +77,14 @@ async function deliveriesOf(
   const deliveries: Delivery[] = [];
   const togetherWith = flags.together ? found.slice(1) : [];
   for (const path of flags.together ? found.slice(0, 1) : found) {
-    const plain = requestFor(path, dataFolder(data).inbox, asked);
+    const withoutProfile = requestFor(path, dataFolder(data).inbox, asked);
     const handing = { data, settings, paths: [path, ...togetherWith], isPartial: flags.complete === false };
-    const request = await unlessWaiting(underProfile(plain, handing), waiting);
+    const request = await unlessWaiting(underProfile(withoutProfile, handing), waitReasons);
     if (!request) continue;
-    if (request.complete && !plain.complete) requireAllFiles(unfinished);
+    if (request.complete && !withoutProfile.complete) requireAllFiles(unfinished);
     deliveries.push({ path, togetherWith, request, again: flags.again ?? false });
   }
-  requireOneCompleteEach(
+  requireOneCompletePerSource(
     deliveries.filter(({ request }) => request.complete && (flags.complete || request.profile?.complete)),
   );
   return deliveries;
@@ -94,7 +94,7 @@ function requireAllFiles([path]: readonly string[]): void {
   if (path) throw new UsageError(`--complete needs every file, but ${path} is an unfinished upload or a broken link`);
 }
 
-function requireOneCompleteEach(complete: readonly Delivery[]): void {
+function requireOneCompletePerSource(complete: readonly Delivery[]): void {
   const bySource = new Map<string, number>();
   for (const { request } of complete)
     bySource.set(sourceKey(request.source), (bySource.get(sourceKey(request.source)) ?? 0) + 1);
@@ -116,11 +116,11 @@ async function unlessWaiting<T>(work: Promise<T>, reasons: Set<string>): Promise
   }
 }
 
-function requestOf(flags: RunFlags, { recordLoad }: PipelineSettings): Omit<JobRequest, 'source'> {
+function requestFromFlags(flags: RunFlags, { recordLoad }: PipelineSettings): Omit<JobRequest, 'source'> {
   const { operation = 'UPSERT', replace = false, complete = false, dryRun = false } = flags;
   if (flags.source?.trim() === '') throw new UsageError('--source is empty: expected a name, like "vendor-a"');
   if (recordLoad && operation !== 'CREATE' && operation !== 'UPDATE') {
-    throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
+    throw new UsageError(NEEDS_OPERATION);
   }
   if (complete && operation !== 'UPSERT') throw new UsageError(`--complete cannot go with --operation ${operation}`);
   const target = recordLoad ? RECORD_LOAD_API : CATALOGUE;

@@ -16,7 +16,7 @@ import type { SendResult } from '@accession/outgoing';
 import { EXIT, messageOf, withAdapters } from '@accession/service';
 import { claimDataFolder, openJobStore, requireCatalogue } from '@accession/stores';
 import type { Command } from '../command.ts';
-import { openingFor } from '../opening.ts';
+import { openingFor } from '../command.ts';
 import { print, printJson } from '../output/print.ts';
 import { ProgressBar } from '../output/progress-bar.ts';
 import { sendLines } from '../output/send-report.ts';

@@ -1,4 +1,4 @@
-import { readSettings, UsageError } from '@accession/config';
+import { readSettings } from '@accession/config';
 import { serviceSettings as dashboardSettings, readAccess } from '@accession/dashboard';
 import { readDestinations } from '@accession/forwarder';
 import { createLogger } from '@accession/logger';
@@ -6,7 +6,7 @@ import { readPublishing } from '@accession/publishing';
 import { EXIT, Monitor, PATIENCE_MS, unlessStopped, whileStarting, withAdapters } from '@accession/service';
 import type { Command } from '../command.ts';
 import { print, printJson } from '../output/print.ts';
-import { openPipeline, readPipelineSettings } from '../pipeline.ts';
+import { checkOperationFlag, openPipeline, readPipelineSettings } from '../pipeline.ts';
 import { startDashboardThread } from '../serving/dashboard-thread.ts';
 import { runServices } from '../serving/services.ts';
 import { serveSettings } from '../serving/settings.ts';
@@ -25,12 +25,7 @@ export const serve: Command<ServeFlags> = async ({ flags, layers, signal }) => {
   readAccess(dashboard);
   await readPublishing(settings);
   await readDestinations(settings.ACCESSION_DATA);
-  if (settings.recordLoad && !operation) {
-    throw new UsageError('record-load-api cannot tell new records from old: give --operation CREATE or UPDATE');
-  }
-  if (operation && !settings.recordLoad) {
-    throw new UsageError('--operation is for record-load-api: set RECORD_LOAD_URL');
-  }
+  checkOperationFlag(settings, operation);
   const log = createLogger('accession', { level: settings.LOG_LEVEL });
 
   const monitor = new Monitor();

@@ -4,17 +4,16 @@ import { EXIT, withAdapters } from '@accession/service';
 import { overviewOfSources, type SourceOverview } from '@accession/sources';
 import { openExistingJobStore, requireNoJobStore } from '@accession/stores';
 import type { Command } from '../command.ts';
-import { heldSettings, openCatalogueOf } from '../held.ts';
-import { openingFor } from '../opening.ts';
-import { print, printJson } from '../output/print.ts';
-import { localTime, tableLines } from '../output/table.ts';
+import { openingFor } from '../command.ts';
+import { catalogueCommandSettings, openCatalogueOf } from '../open-catalogue.ts';
+import { localTime, print, printJson, tableLines } from '../output/print.ts';
 
 const HEADINGS = ['SOURCE', 'RECORDS', 'LAST DELIVERY', 'TITLE'];
 const FETCH_HEADINGS = ['LAST FETCH', 'NEXT FETCH'];
 
 export const sources: Command = ({ flags, layers, signal }) =>
   withAdapters(async (keep) => {
-    const settings = readSettings(heldSettings, layers);
+    const settings = readSettings(catalogueCommandSettings, layers);
     const [data, opening] = [settings.ACCESSION_DATA, openingFor(settings, signal)];
     const jobs = await keep(openExistingJobStore(settings, opening));
     if (!jobs) await requireNoJobStore(data);

@@ -3,11 +3,10 @@ import { deliveryOf, isChange, shortId, undoneBy } from '@accession/jobs';
 import { receiptsOfRecord } from '@accession/outgoing';
 import { EXIT } from '@accession/service';
 import type { Command } from '../command.ts';
-import { withJobStore } from '../ledger.ts';
-import { outcomeLines, shown } from '../output/outcome-lines.ts';
-import { print, printJson } from '../output/print.ts';
+import { withJobStore } from '../open-job-store.ts';
+import { outcomeLines, toShownOutcome } from '../output/outcome-lines.ts';
+import { localTime, print, printJson } from '../output/print.ts';
 import { receiptLine } from '../output/send-report.ts';
-import { localTime } from '../output/table.ts';
 
 export const trace: Command = (call) =>
   withJobStore(call, async (jobs) => {
@@ -23,7 +22,7 @@ export const trace: Command = (call) =>
         undoes: undoneBy(job),
         source,
         committedAt,
-        ...shown(row),
+        ...toShownOutcome(row),
         ...(receipts.length > 0 && { receipts }),
       });
     }

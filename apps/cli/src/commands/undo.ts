@@ -2,7 +2,7 @@ import { UsageError } from '@accession/config';
 import { whyNotUndoable } from '@accession/decisions';
 import { requestUndo } from '@accession/history';
 import type { Command } from '../command.ts';
-import { findJob, withJobStore } from '../ledger.ts';
+import { findJob, withJobStore } from '../open-job-store.ts';
 import { readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
 

@@ -5,7 +5,7 @@ import { requestForWholeSource } from '@accession/history';
 import type { ExitStatus } from '@accession/service';
 import { readProfile } from '@accession/sources';
 import type { Call, Command } from '../command.ts';
-import { withJobStore } from '../ledger.ts';
+import { withJobStore } from '../open-job-store.ts';
 import { readPipelineSettings } from '../pipeline.ts';
 import { runPipeline } from '../pipeline-run.ts';
 

@@ -1,7 +1,7 @@
 import { counted, formatCount } from '@accession/config';
 import { type Inspection, MOST_FIELD_NAMES, type Occurrence, type Some } from '@accession/extractor';
 import { describeNoteCounts } from '@accession/jobs';
-import { tableLines } from './table.ts';
+import { tableLines } from './print.ts';
 
 const MOST_SHOWN = 10;
 
@@ -32,15 +32,15 @@ export function inspectionLines(found: Inspection): string[] {
     describeNoteCounts(found.notes).map(
       (note) => `note: ${note.replace(/; (?:its|the) outcomes? .*/, '').replace('loaded', 'read')}`,
     ),
-    someLines('unreadable', found.unreadable, ({ name, number, reason }) =>
+    firstFewLines('unreadable', found.unreadable, ({ name, number, reason }) =>
       number === undefined ? `${name}: ${reason}` : `${name}, record ${formatCount(number)}: ${reason}`,
     ),
-    someLines('not read', found.unread, ({ name, reason, firstLine, encoding }) =>
+    firstFewLines('not read', found.unread, ({ name, reason, firstLine, encoding }) =>
       firstLine === undefined
         ? `${name}: ${reason}`
         : `${name}: a list or table (${titleOf(encoding)}), which is read only if the profile's files name it`,
     ),
-    someLines('ignored', found.ignored, (name) => name),
+    firstFewLines('ignored', found.ignored, (name) => name),
     fieldLines(found, marc),
     propertyLines(found),
     found.isCutShort ? [`only the first ${formatCount(MOST_FIELD_NAMES)} different fields were counted`] : [],
@@ -65,7 +65,7 @@ function overviewLines({ records, kinds, deletions, formats, encodings }: Inspec
   return tableLines(rows.filter(([, text]) => text !== ''));
 }
 
-function someLines<T>(heading: string, { count, first }: Some<T>, line: (item: T) => string): string[] {
+function firstFewLines<T>(heading: string, { count, first }: Some<T>, line: (item: T) => string): string[] {
   if (count === 0) return [];
   const more = count > MOST_SHOWN ? [`and ${formatCount(count - MOST_SHOWN)} more`] : [];
   const lines = [...first.slice(0, MOST_SHOWN).map(line), ...more];

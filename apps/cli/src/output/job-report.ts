@@ -15,6 +15,7 @@ import {
   nameOf,
   type Outcome,
   outstanding,
+  requestOf,
   shortId,
   skipCounts,
   stepsOf,
@@ -22,10 +23,9 @@ import {
 import type { Logger } from '@accession/logger';
 import { type JobReceipts, receiptsOfJob } from '@accession/outgoing';
 import { writeRejectsFile } from '@accession/rejects';
-import { outcomeLines, type ShownOutcome, shown } from './outcome-lines.ts';
+import { outcomeLines, type ShownOutcome, toShownOutcome } from './outcome-lines.ts';
 import { shortPath } from './print.ts';
 import { commandForRejects } from './rejects-command.ts';
-import { ruleLines } from './rule-lines.ts';
 import { jobReceiptsLine } from './send-report.ts';
 
 /** A job with what a user needs to act on it. */
@@ -34,7 +34,7 @@ export interface JobReport extends Queued {
   readonly data: string;
   readonly rejects: string | null;
   /** The first few rejected and unknown records. */
-  readonly troubles: readonly Outcome[];
+  readonly firstUnloaded: readonly Outcome[];
   /** For a dry run, the first updates and deletions that it would make. */
   readonly preview: readonly ShownOutcome[];
   /** What the destinations have made of its changes. */
@@ -51,15 +51,15 @@ export async function reportOn(
   repeated: Omit<Queued, 'job'> = { repeat: false },
 ): Promise<JobReport> {
   const { ledger } = jobs;
-  const troubles: Outcome[] = [];
+  const firstUnloaded: Outcome[] = [];
   if (job.counts.rejected + job.counts.unknown > 0) {
     for await (const outcome of ledger.outcomes(job.id, { statuses: ['rejected', 'unknown'] })) {
-      if (troubles.push(outcome) === MOST_SHOWN) break;
+      if (firstUnloaded.push(outcome) === MOST_SHOWN) break;
     }
   }
   const preview: ShownOutcome[] = [];
   for await (const row of job.dryRun ? ledger.rows(job.id, { statuses: ['updated', 'deleted'] }) : []) {
-    if (preview.push(shown(row)) === MOST_PREVIEWED) break;
+    if (preview.push(toShownOutcome(row)) === MOST_PREVIEWED) break;
   }
   // The importer has written the file, unless it ran on another machine.
   const rejects = isFinished(job) ? await writeRejectsFile(ledger, job, dataFolder(data).rejects, log) : undefined;
@@ -68,7 +68,7 @@ export async function reportOn(
     ...repeated,
     data,
     rejects: rejects ?? null,
-    troubles,
+    firstUnloaded,
     preview,
     receipts: await receiptsOfJob(jobs, job.id),
   };
@@ -109,12 +109,12 @@ function repeatDetails(report: JobReport): unknown[] {
   ];
 }
 
-function mendingAdvice({ job, rejects, troubles, data }: JobReport): string[] {
+function mendingAdvice({ job, rejects, firstUnloaded, data }: JobReport): string[] {
   if (!rejects) return [];
   // Loaded on their own, they would replace the very values that their rejection has kept.
   if (job.origin.kind === 'delivery' && job.origin.clashedInFolder)
     return [`its rejected records: ${shortPath(rejects)}`];
-  const needsEncoding = troubles.some(({ reason }) => reason?.includes('--encoding'));
+  const needsEncoding = firstUnloaded.some(({ reason }) => reason?.includes('--encoding'));
   const command = commandForRejects(job, shortPath(rejects), data);
   return [
     `mend and deliver again: ${shortPath(rejects)}`,
@@ -124,12 +124,12 @@ function mendingAdvice({ job, rejects, troubles, data }: JobReport): string[] {
 }
 
 function jobDetails(report: JobReport): unknown[] {
-  const { job, troubles, preview } = report;
+  const { job, firstUnloaded, preview } = report;
   const { counts, error } = job;
   const entries = entriesOf(job);
   const id = shortId(job.id);
   const ignored = entries.ignoredNames.slice(0, MOST_SHOWN).join(', ') + (entries.ignored > MOST_SHOWN ? ', …' : '');
-  const unshown = counts.rejected + counts.unknown - troubles.length;
+  const unshown = counts.rejected + counts.unknown - firstUnloaded.length;
   return [
     job.dryRun && 'a dry run: this is what loading it would do, and nothing was changed',
     error && `error: ${error.message}`,
@@ -144,7 +144,7 @@ function jobDetails(report: JobReport): unknown[] {
       entries.ignored > 0 &&
       `${counted(entries.ignored, 'entry', 'entries')} with no records ignored: ${ignored}`,
     ...describeNotes(job).map((note) => `note: ${note}`),
-    ...troubles.map(({ status, position, id, reason }) => {
+    ...firstUnloaded.map(({ status, position, id, reason }) => {
       const place = describePosition(deliveryOf(job), position);
       return `${status}: ${position.held ? `${place} ${id}` : place}: ${reason}`;
     }),
@@ -156,4 +156,19 @@ function jobDetails(report: JobReport): unknown[] {
     job.dryRun && counts.read > 0 && `every record, with its differences: accession outcomes ${id} --diff`,
     ...mendingAdvice(report),
   ];
+}
+
+/** What each rule and check of a dry run's profile did. */
+function ruleLines(job: Job): string[] {
+  const steps = stepsOf(job);
+  if (!steps) return [];
+  const lines = steps.flatMap(({ line, name, records, examples }) => [
+    `  line ${line}, ${name}: ${records === 0 ? 'never matched' : counted(records, 'record')}`,
+    ...examples.flatMap(({ id, went, came }) => [
+      `    ${id}`,
+      ...went.map((field) => `      - ${field}`),
+      ...came.map((field) => `      + ${field}`),
+    ]),
+  ]);
+  return [`what ${requestOf(job).profile?.name} did:`, ...lines];
 }

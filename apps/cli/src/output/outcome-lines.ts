@@ -4,7 +4,7 @@ import { describePosition, type LedgerRow, type Outcome, withoutTexts } from '@a
 /** An outcome as it is shown: without the texts behind it, but with what an update changed. */
 export type ShownOutcome = Outcome & { readonly difference?: Difference };
 
-export function shown(row: LedgerRow): ShownOutcome {
+export function toShownOutcome(row: LedgerRow): ShownOutcome {
   const { keys, keysBefore, syntax, savesUnedited, withdraws, trail, ...outcome } = withoutTexts(row);
   const difference = differenceOf(row);
   return { ...outcome, ...(difference && { difference }) };

@@ -1,4 +1,4 @@
-import { plain } from './print.ts';
+import { escapeControls } from './print.ts';
 
 const WIDTH = 24;
 const REDRAW_MS = 80;
@@ -20,7 +20,7 @@ export class ProgressBar {
     const line =
       fraction === undefined ? `${label}…` : `${bar} ${String(Math.floor(done * 100)).padStart(3)}%  ${label}`;
     // With wrapping off, a line that is too long cannot leave its beginning behind.
-    this.#output.write(`${CLEAR_LINE}\x1b[?7l${plain(line)}\x1b[?7h`);
+    this.#output.write(`${CLEAR_LINE}\x1b[?7l${escapeControls(line)}\x1b[?7h`);
   }
 
   clear(): void {

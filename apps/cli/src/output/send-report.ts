@@ -2,7 +2,7 @@ import { counted, formatCount } from '@accession/config';
 import { describeResult } from '@accession/forwarder';
 import { RECEIPT_STATUSES } from '@accession/jobs';
 import type { JobReceipts, SendResult, ShownReceipt } from '@accession/outgoing';
-import { localTime } from './table.ts';
+import { localTime } from './print.ts';
 
 export function sendLines(result: SendResult): string[] {
   const { name, rejected, unknown, allRejected, troubles, error } = result;

@@ -4,8 +4,8 @@ import { unknownSources } from '@accession/publishing';
 import { messageOf, OnDemand, runOnSchedule, untilDone } from '@accession/service';
 import { followLedger } from '@accession/stasher';
 import { claimDataFolder } from '@accession/stores';
+import { clearLeftForLater, markLeftForLater } from '../left-for-later.ts';
 import type { Pipeline } from '../pipeline.ts';
-import { endPuttingOff, putOffPublishing } from '../put-off.ts';
 import type { ServeSettings } from './settings.ts';
 
 /** Writes the dumps and the query API as `PUBLISH_WHEN` says, until the signal fires. */
@@ -13,20 +13,20 @@ export async function keepPublishing(pipeline: Pipeline, settings: ServeSettings
   const afterJobs = settings.PUBLISH_WHEN === 'after-jobs';
   const writes = settings.PUBLISH_WHEN !== 'never';
   await Promise.all([
-    writes && keepDumps(pipeline, settings, signal),
+    writes && keepDumpsUpToDate(pipeline, settings, signal),
     writes && followLedger(pipeline, settings, { signal, afterJobs }),
-    !afterJobs && putOffAfterJobs(pipeline, settings, signal),
+    !afterJobs && markLeftForLaterAfterJobs(pipeline, settings, signal),
   ]);
 }
 
-async function keepDumps(pipeline: Pipeline, settings: ServeSettings, signal: AbortSignal): Promise<void> {
+async function keepDumpsUpToDate(pipeline: Pipeline, settings: ServeSettings, signal: AbortSignal): Promise<void> {
   const { catalogue, jobs, log } = pipeline;
   const watch = { log, signal };
   const afterJobs = settings.PUBLISH_WHEN === 'after-jobs';
   const dumps = new OnDemand('writing the dumps', watch, async () => {
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
     if (await hasWrongPublishFile(settings)) return;
-    if (afterJobs) await endPuttingOff(jobs);
+    if (afterJobs) await clearLeftForLater(jobs);
     const exported = catalogue && (await exportIfChanged({ ...pipeline, catalogue }, settings, { signal }));
     if (!exported?.written) return;
     log.info({ files: exported.files }, 'wrote the dumps');
@@ -45,11 +45,15 @@ async function keepDumps(pipeline: Pipeline, settings: ServeSettings, signal: Ab
   await dumps.idle();
 }
 
-async function putOffAfterJobs({ jobs, log }: Pipeline, settings: ServeSettings, signal: AbortSignal): Promise<void> {
+async function markLeftForLaterAfterJobs(
+  { jobs, log }: Pipeline,
+  settings: ServeSettings,
+  signal: AbortSignal,
+): Promise<void> {
   const watch = { log, signal };
   const note = async (): Promise<void> => {
     await claimDataFolder(jobs, settings.ACCESSION_DATA);
-    await putOffPublishing(jobs);
+    await markLeftForLater(jobs);
   };
   const noting = new OnDemand('noting that the dumps wait', watch, note);
   await untilDone('following the jobs', watch, () => watchFinishedJobs(jobs, signal, () => noting.ask()));

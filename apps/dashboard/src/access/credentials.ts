@@ -32,7 +32,7 @@ export class Credentials {
   }
 
   /** A sender who has to wait is not told whether the token was right. */
-  judge(c: Exchange, given: string): Verdict {
+  checkToken(c: Exchange, given: string): Verdict {
     const sender = {
       peer: c.env.incoming.socket.remoteAddress ?? '',
       // The last address is the one that the proxy itself has added.

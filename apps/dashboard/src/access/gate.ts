@@ -2,17 +2,16 @@
  * The rule of access. Staff may read and do everything. They are those who have the token or, while none is set, those
  * who ask directly from this machine. Anyone else is the public, and so is a page of another site in a browser of staff.
  *
- * The public may read only the routes that are `published`, only while publish.yaml is there and right, and only what
+ * The public may read only the routes that are wrapped in `openToPublic`, only while publish.yaml is there and right, and only what
  * its scope covers. Nothing else has CORS headers, or may be kept by a cache.
  */
 
-import { UsageError } from '@accession/config';
 import { covers, EVERYTHING, type Scope } from '@accession/publishing';
 import { Hono, type MiddlewareHandler } from 'hono';
-import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
+import type { Env, Exchange, Routes } from '../dashboard.ts';
 import { Refusal } from '../refusal.ts';
 import type { Credentials } from './credentials.ts';
-import { isForwarded, isFromOtherSite } from './guards.ts';
+import { isForwarded, isFromOtherSite } from './request-checks.ts';
 import { WAIT_SECONDS } from './wrong-tries.ts';
 
 const PUBLIC_HEADERS = {
@@ -34,42 +33,28 @@ const PREFLIGHT_HEADERS = {
 const NO_TOKEN_SET =
   'this request came through a proxy, so it needs a token, and none is set: set ACCESSION_TOKEN or ACCESSION_TOKEN_FILE';
 
-/** Reads publish.yaml once for the request. */
-export function findWhatIsPublic(dashboard: Dashboard): MiddlewareHandler<Env> {
-  return async (c, next) => {
-    try {
-      const { file, scope } = await dashboard.publishing();
-      if (file) c.set('public', { file, scope });
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      c.set('publishFault', error.message);
-    }
-    await next();
-  };
-}
-
 export function findWhoAsks(credentials: Credentials): MiddlewareHandler<Env> {
   return (c, next) => {
     if (isFromOtherSite(c)) return next();
     const bearer = /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-    if (!credentials.hasToken) c.set('standing', isForwarded(c) ? 'no token set' : 'staff');
-    else if (credentials.hasSession(c)) c.set('standing', 'signed in');
+    if (!credentials.hasToken) c.set('caller', isForwarded(c) ? 'no token set' : 'staff');
+    else if (credentials.hasSession(c)) c.set('caller', 'signed in');
     else if (bearer !== undefined) {
-      const verdict = credentials.judge(c, bearer);
-      if (verdict !== 'wrong') c.set('standing', verdict === 'right' ? 'staff' : verdict);
+      const verdict = credentials.checkToken(c, bearer);
+      if (verdict !== 'wrong') c.set('caller', verdict === 'right' ? 'staff' : verdict);
     }
     return next();
   };
 }
 
 export function isStaff(c: Exchange): boolean {
-  return c.get('standing') === 'staff' || c.get('standing') === 'signed in';
+  return c.get('caller') === 'staff' || c.get('caller') === 'signed in';
 }
 
 export const staffOnly: MiddlewareHandler<Env> = async (c, next) => (isStaff(c) ? next() : askForToken(c));
 
 /** Opens these routes to the public, from any site. Each must keep to `readableScope`, or ask `admitTo`. */
-export function published(routes: Routes): Routes {
+export function openToPublic(routes: Routes): Routes {
   const gated = new Hono<Env>();
   for (const path of new Set(routes.routes.map(({ path }) => path))) gated.use(path, admitReaders);
   return gated.route('/', routes);
@@ -104,14 +89,14 @@ function setPublicHeaders(c: Exchange): void {
 }
 
 function askForToken(c: Exchange): Response {
-  if (c.get('standing') === 'too many tries') throw new Refusal(429, tooManyTries(c));
-  if (c.get('standing') !== 'no token set' && c.req.header('accept')?.includes('text/html')) {
+  if (c.get('caller') === 'too many tries') throw new Refusal(429, tooManyTries(c));
+  if (c.get('caller') !== 'no token set' && c.req.header('accept')?.includes('text/html')) {
     const { pathname, search } = new URL(c.req.url);
     const next = c.req.method === 'GET' ? pathname + search : '/';
     return c.redirect(`/sign-in?${new URLSearchParams({ next })}`, 303);
   }
   c.header('www-authenticate', 'Bearer');
-  if (c.get('standing') === 'no token set') throw new Refusal(401, NO_TOKEN_SET);
+  if (c.get('caller') === 'no token set') throw new Refusal(401, NO_TOKEN_SET);
   throw new Refusal(401, 'this needs the token: sign in, or send it as "Authorization: Bearer …"');
 }
 

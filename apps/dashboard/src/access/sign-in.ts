@@ -1,9 +1,10 @@
-import { text } from 'node:stream/consumers';
 import { Hono } from 'hono';
+import { html } from 'hono/html';
 import type { Env, Routes } from '../dashboard.ts';
-import { limited } from '../limited.ts';
+import { readForm } from '../request-body.ts';
+import type { Page } from '../views/layout.ts';
 import { render } from '../views/layout.ts';
-import { signInPage } from '../views/sign-in.ts';
+import { sentence } from '../views/reasons.ts';
 import type { Credentials } from './credentials.ts';
 import { isStaff, staffOnly, tooManyTries } from './gate.ts';
 
@@ -13,14 +14,13 @@ export function signInRoutes(credentials: Credentials): Routes {
   if (!credentials.hasToken) return new Hono<Env>().get('/sign-in', staffOnly, (c) => c.redirect('/', 303));
   return new Hono<Env>()
     .get('/sign-in', (c) => {
-      const next = ownPath(c.req.query('next'));
+      const next = pathOnThisSite(c.req.query('next'));
       return isStaff(c) ? c.redirect(next, 303) : render(c, signInPage({ next }));
     })
     .post('/sign-in', async (c) => {
-      const body = limited(c.env.incoming, MOST_FORM_BYTES, 'the form is too large to hold a token');
-      const form = new URLSearchParams(await text(body));
-      const [next, token] = [ownPath(form.get('next')), form.get('token')?.trim() ?? ''];
-      const verdict = credentials.judge(c, token);
+      const form = await readForm(c.env.incoming, MOST_FORM_BYTES, 'the form is too large to hold a token');
+      const [next, token] = [pathOnThisSite(form.get('next')), form.get('token')?.trim() ?? ''];
+      const verdict = credentials.checkToken(c, token);
       if (verdict !== 'right') {
         c.status(verdict === 'wrong' ? 401 : 429);
         return render(c, signInPage({ next, fault: verdict === 'wrong' ? 'That is not the token' : tooManyTries(c) }));
@@ -35,6 +35,21 @@ export function signInRoutes(credentials: Credentials): Routes {
 }
 
 /** Browsers read `//host` and `/\host` as other sites. */
-function ownPath(path: string | null | undefined): string {
+function pathOnThisSite(path: string | null | undefined): string {
   return path && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/';
+}
+
+function signInPage({ next, fault }: { readonly next: string; readonly fault?: string }): Page {
+  const body = html`
+    <form class="card question" method="post" action="/sign-in">
+      <h1>Sign in</h1>
+      ${fault && html`<p class="notice bad" role="alert">${sentence(fault)}.</p>`}
+      <input type="hidden" name="next" value="${next}">
+      <label class="field">Token
+        <input type="password" name="token" autocomplete="current-password" required autofocus>
+        <small>Whoever runs this server has it, as <code>ACCESSION_TOKEN</code>.</small>
+      </label>
+      <div class="actions"><button class="primary">Sign in</button></div>
+    </form>`;
+  return { title: 'Sign in', body };
 }

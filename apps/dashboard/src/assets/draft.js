@@ -10,11 +10,11 @@ function offerReapplyUnless(isUnsaved) {
   document.getElementById('unsaved').hidden = !isUnsaved;
 }
 
-function look() {
+function checkForUnsavedChanges() {
   const isTyped = [...form.querySelectorAll('textarea')].some((box) => box.value !== box.defaultValue);
   offerReapplyUnless(isTyped || form.hasAttribute('data-unsaved'));
 }
 
-form.addEventListener('input', look);
-addEventListener('pageshow', look);
-look();
+form.addEventListener('input', checkForUnsavedChanges);
+addEventListener('pageshow', checkForUnsavedChanges);
+checkForUnsavedChanges();

@@ -29,7 +29,7 @@ export interface DestinationList {
 }
 
 /** What was last asked for on a destination's page. */
-export interface Errand {
+export interface LastRequest {
   readonly request: SendRequest;
   readonly answer: SendAnswer | undefined;
   readonly isOver: boolean;
@@ -37,7 +37,7 @@ export interface Errand {
 
 export interface DestinationView extends DestinationState {
   readonly hasForwarder: boolean;
-  readonly errand: Errand | undefined;
+  readonly lastRequest: LastRequest | undefined;
   readonly head: number;
   readonly rejections: readonly Receipt[];
   /** The ids after which this page of rejections begins, and the next. */
@@ -69,7 +69,7 @@ export async function viewOfDestination(
 ): Promise<DestinationView> {
   const rejections = await jobs.receipts.rejected(destination.key, after, PAGE + 1);
   return {
-    errand: await errandAt(jobs, destination),
+    lastRequest: await lastRequestTo(jobs, destination),
     ...(await stateOf(jobs, destination)),
     hasForwarder: await jobs.leases.isHeld(DESK_LEASE),
     head: await jobs.feed.head(),
@@ -79,7 +79,7 @@ export async function viewOfDestination(
   };
 }
 
-export async function errandAt(jobs: JobStore, { key }: ReportedDestination): Promise<Errand | undefined> {
+export async function lastRequestTo(jobs: JobStore, { key }: ReportedDestination): Promise<LastRequest | undefined> {
   const [request, last] = [await sendRequest(jobs, key).get(), await sendAnswer(jobs, key).get()];
   const answer = last?.id === request?.id ? last : undefined;
   return request && { request, answer, isOver: (answer?.result ?? answer?.failure) !== undefined };

@@ -41,6 +41,8 @@ async function deliveredText({ format, id, original }: LedgerRow): Promise<strin
 
 /** The version that the last change up to the job's end left. */
 async function heldText(jobs: JobStore, job: Job, { format, id }: LedgerRow): Promise<string | undefined> {
+  // Pruning moves a job's `modifiedAt`, which then no longer tells when the job ended.
+  if (job.pruned) return undefined;
   let text: string | undefined;
   for await (const { source, committedAt, row } of id === null ? [] : trace(jobs, id)) {
     const isSameRecord = source === job.source && row.format === format && row.id === id;

@@ -12,11 +12,11 @@ import { describe, recordFromText } from '@accession/records';
 import type { Listed } from '@accession/search';
 import type { Dashboard } from '../dashboard.ts';
 import { Refusal } from '../refusal.ts';
-import { type NamedJob, named } from './jobs.ts';
-import { briefCatchUp } from './search.ts';
+import { type NamedJob, withName } from './jobs.ts';
+import { waitBrieflyForIndex } from './search.ts';
 
 /** A record that the catalogue holds, with all that is known of it. */
-export interface Held extends SourcedKey, UneditedTexts {
+export interface HeldRecord extends SourcedKey, UneditedTexts {
   /** Its last change, with the held text as `after`. */
   readonly row: LedgerRow;
   readonly job: NamedJob | undefined;
@@ -28,7 +28,7 @@ export interface Held extends SourcedKey, UneditedTexts {
   readonly behind: number;
 }
 
-export async function findHeld({ jobs, catalogue, search }: Dashboard, key: SourcedKey): Promise<Held> {
+export async function findHeldRecord({ jobs, catalogue, search }: Dashboard, key: SourcedKey): Promise<HeldRecord> {
   const { source, format, id } = key;
   const last = await lastChangeOf(jobs, key);
   if (!last) throw new Refusal(404, `the source "${source}" holds no record "${id}"`);
@@ -41,10 +41,10 @@ export async function findHeld({ jobs, catalogue, search }: Dashboard, key: Sour
     ...key,
     ...(format === 'marc' && (await jobs.unedited.get(source, [id])).get(id)),
     row: { ...last.row, ...(after && describe(recordFromText(key, after))), after },
-    job: job && (await named(jobs, job)),
+    job: job && (await withName(jobs, job)),
     committedAt: last.committedAt,
     receipts: [...new Map(receipts.map((one) => [`${one.destination} ${one.address}`, one])).values()],
-    behind: await briefCatchUp(search),
+    behind: await waitBrieflyForIndex(search),
     sameTitle: await search.sameTitleAs(key),
   };
 }

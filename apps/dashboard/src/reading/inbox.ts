@@ -13,7 +13,7 @@ export async function leftInInbox({ jobs, settings }: Dashboard): Promise<LeftIn
 }
 
 /** The files in the inbox that may be the job's delivery, newest first. An extractor renames a file that it has taken. */
-export async function filesOf({ settings, uploads }: Dashboard, { id, origin }: Job): Promise<string[]> {
+export async function inboxFilesOf({ settings, uploads }: Dashboard, { id, origin }: Job): Promise<string[]> {
   const upload = await uploads.get(id);
   if (upload) return [uploads.pathOf(upload)];
   if (origin.kind !== 'delivery' || origin.inboxPath === undefined) return [];

@@ -15,24 +15,24 @@ import {
 } from '@accession/jobs';
 import { readProfile, SourceWaits } from '@accession/sources';
 import type { Dashboard } from '../dashboard.ts';
-import { filesOf } from './inbox.ts';
-import { type NamedJob, repeatsOf, type Undone, undoneIn } from './jobs.ts';
+import { inboxFilesOf } from './inbox.ts';
+import { type NamedJob, repeatsOf, type UndoState, undoStateOf } from './jobs.ts';
 
 /** A job, with what has become of it since and what can be done with it now. */
 export interface JobView {
   readonly job: NamedJob;
-  readonly undone: Undone;
+  readonly undone: UndoState;
   readonly repeats: readonly Repeat[];
   readonly hasRejectsFile: boolean;
   readonly stoppedBy: readonly Guard[];
   /** Whether its records can be had for another job: its file is still there, or it needs none. */
-  readonly canFollow: boolean;
+  readonly canPreviewAgain: boolean;
   /** It is a preview that can be carried out: that of a reapply, or of an upload that is still kept. */
   readonly canLoad: boolean;
   /** The job that came of asking to load it: the load, or a second preview. */
-  readonly sequel: (Job & { readonly undone: Undone }) | undefined;
+  readonly successor: (Job & { readonly undone: UndoState }) | undefined;
   /** The latest preview that lifts a guard which stopped it. */
-  readonly lifted: Job | undefined;
+  readonly liftedPreview: Job | undefined;
   /** The upload that is to load it, until that has its job. */
   readonly waitingLoad: string | undefined;
   /** Of a preview. */
@@ -42,29 +42,29 @@ export interface JobView {
 /** How a conflict's reason ends, now and in store format 1. */
 const LIFTABLE_CONFLICT = /--allow conflicts or --force [a-z ]+$|with --force$/;
 
-export async function viewOf(dashboard: Dashboard, job: NamedJob): Promise<JobView> {
+export async function viewOfJob(dashboard: Dashboard, job: NamedJob): Promise<JobView> {
   const { jobs, uploads } = dashboard;
   const later = await laterJobs(jobs, job);
-  const sequels = sequelsAmong(dashboard, later, job);
-  const sequel = sequels.findLast((other) => !other.dryRun || predecessorLinkOf(other).changed);
+  const successors = successorsAmong(dashboard, later, job);
+  const successor = successors.findLast((other) => !other.dryRun || predecessorLinkOf(other).changed);
   const isOver = isFinished(job);
   return {
     job,
-    undone: undoneIn(later, job),
+    undone: undoStateOf(later, job),
     repeats: await repeatsOf(jobs, job),
     hasRejectsFile: isOver && (await hasRejectsFile(jobs.ledger, job)),
     stoppedBy: await guardsThatStopped(jobs, job),
-    canFollow: isOver && (job.origin.kind === 'reapply' || (await filesOf(dashboard, job)).length > 0),
+    canPreviewAgain: isOver && (job.origin.kind === 'reapply' || (await inboxFilesOf(dashboard, job)).length > 0),
     canLoad: job.dryRun && (job.origin.kind === 'reapply' || (await uploads.get(job.id)) !== undefined),
-    sequel: sequel && { ...sequel, undone: undoneIn(later, sequel) },
-    lifted: sequels.findLast((other) => requestOf(other).allow.length > requestOf(job).allow.length),
-    waitingLoad: sequel ? undefined : (await uploads.get(uploads.loadIdOf(job.id)))?.id,
+    successor: successor && { ...successor, undone: undoStateOf(later, successor) },
+    liftedPreview: successors.findLast((other) => requestOf(other).allow.length > requestOf(job).allow.length),
+    waitingLoad: successor ? undefined : (await uploads.get(uploads.loadIdOf(job.id)))?.id,
     changed: job.dryRun && isOver ? await whatHasChanged(dashboard, job) : undefined,
   };
 }
 
 /** A load that store format 1 made is known only by its id. */
-export function sequelsAmong({ uploads }: Dashboard, later: readonly Job[], { id }: Job): Job[] {
+export function successorsAmong({ uploads }: Dashboard, later: readonly Job[], { id }: Job): Job[] {
   const load = uploads.loadIdOf(id);
   return later.filter((other) => predecessorLinkOf(other).follows === id || other.id === load);
 }
@@ -84,12 +84,12 @@ export async function guardsThatStopped({ ledger }: JobStore, job: Job): Promise
   const guards: Guard[] = [];
   if (await hasConflict(ledger, job)) guards.push('conflicts');
   if (job.skippedBecause.stale) guards.push('stale');
-  if (isStopped(job)) guards.push('deletions');
+  if (isStoppedByGuard(job)) guards.push('deletions');
   return guards.filter((guard) => !requestOf(job).allow.includes(guard));
 }
 
 /** Whether the guard on deletions has ended it. */
-export function isStopped(job: Job): boolean {
+export function isStoppedByGuard(job: Job): boolean {
   return isForCatalogue(job) && job.error?.status === STOPPED_BY_GUARD;
 }
 

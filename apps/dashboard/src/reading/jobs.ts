@@ -6,10 +6,10 @@ export interface NamedJob extends Job {
   readonly name: string;
 }
 
-export type Undone = ReturnType<typeof howUndone> | 'under way';
+export type UndoState = ReturnType<typeof howUndone> | 'under way';
 
 export interface ListedJob extends NamedJob {
-  readonly undone: Undone;
+  readonly undone: UndoState;
 }
 
 /** What the list of jobs can be narrowed to. */
@@ -20,7 +20,7 @@ export const STATE_FILTERS = {
   aborted: (job) => job.state === 'ABORT' && !job.dryRun,
   undone: (_, undone) => undone !== 'not',
   previews: (job) => job.dryRun,
-} as const satisfies Record<string, (job: Job, undone: Undone) => boolean>;
+} as const satisfies Record<string, (job: Job, undone: UndoState) => boolean>;
 
 export interface JobQuery {
   readonly source?: string | undefined;
@@ -47,7 +47,7 @@ export async function listJobs(store: JobStore, query: JobQuery, page = 1): Prom
   const end = page * JOBS_A_PAGE;
   const isInDays = dayFilterOf(query);
   const latest = await latestJobs(store, query, isInDays, end + 1);
-  const jobs = await Promise.all(latest.slice(end - JOBS_A_PAGE, end).map((job) => named(store, job)));
+  const jobs = await Promise.all(latest.slice(end - JOBS_A_PAGE, end).map((job) => withName(store, job)));
   const [newer, older] = [latest[end - JOBS_A_PAGE - 1]?.createdAt, latest[end] && jobs.at(-1)?.createdAt];
   const repeats = (query.state ? [] : await listRepeats(store)).filter(
     ({ source, at }) =>
@@ -68,7 +68,7 @@ async function latestJobs(
     const undos = latest.filter(undoneBy);
     const fitting = latest
       .filter(({ createdAt }) => isInDays(createdAt))
-      .map((job) => ({ ...job, undone: undoneIn(undos, job) }))
+      .map((job) => ({ ...job, undone: undoStateOf(undos, job) }))
       .filter((job) => !state || STATE_FILTERS[state](job, job.undone));
     if (fitting.length >= wanted || latest.length < last) return fitting.reverse();
   }
@@ -84,7 +84,7 @@ function dayFilterOf({ from, to, zone = 'UTC' }: JobQuery): (time: string) => bo
   };
 }
 
-export function undoneIn(later: readonly Job[], job: Job): Undone {
+export function undoStateOf(later: readonly Job[], job: Job): UndoState {
   return later.some((other) => undoneBy(other) === job.id && !isFinished(other)) ? 'under way' : howUndone(job, later);
 }
 
@@ -96,7 +96,7 @@ export async function repeatsOf(store: JobStore, { id }: Job): Promise<Repeat[]>
 export async function findJob(store: JobStore, id: string): Promise<NamedJob> {
   const job = id.includes('\0') ? undefined : ((await store.get(id)) ?? (await onlyJobBeginning(store, id)));
   if (!job) throw new Refusal(404, `there is no job "${id}"`);
-  return named(store, job);
+  return withName(store, job);
 }
 
 async function onlyJobBeginning(store: JobStore, idPrefix: string): Promise<Job | undefined> {
@@ -105,7 +105,7 @@ async function onlyJobBeginning(store: JobStore, idPrefix: string): Promise<Job 
 }
 
 /** An undo is called after the job that it undoes. */
-export async function named<T extends Job>(store: JobStore, job: T): Promise<T & NamedJob> {
+export async function withName<T extends Job>(store: JobStore, job: T): Promise<T & NamedJob> {
   const undone = job.origin.kind === 'undo' ? await store.get(job.origin.job) : undefined;
   const name = undone ? `undo of ${nameOf(undone)}` : nameOf(job);
   return { ...job, name: job.origin.kind === 'delivery' ? name : name.charAt(0).toUpperCase() + name.slice(1) };

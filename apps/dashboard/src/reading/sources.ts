@@ -1,47 +1,65 @@
 import { sourceMeant } from '@accession/decisions';
 import type { JobStore } from '@accession/jobs';
-import { lapsesOf, readProfile, SourceWaits, sourcesWithProfiles, whySourceWaits } from '@accession/sources';
+import {
+  type MonthTotal,
+  namesOfSources,
+  overviewOfSource,
+  problemsOfSource,
+  profileUnlessWrong,
+  type SourceOverview,
+  type SourceProblem,
+  SourceWaits,
+  totalsByMonth,
+} from '@accession/sources';
+import type { OpenedProfile } from '@accession/sources/editing';
+import type { Dashboard } from '../dashboard.ts';
+import { Refusal } from '../refusal.ts';
 
-export interface SourceProblem {
-  readonly source: string;
-  readonly kind: 'waiting' | 'failedFetch' | 'silence';
-  readonly problem: string;
-}
-
-export async function sourceProblems(jobs: JobStore, data: string): Promise<SourceProblem[]> {
-  const problems: SourceProblem[] = [];
-  const names = await sourcesWithProfiles(data);
-  const known = names.length > 0 ? await jobs.sources() : [];
-  for (const source of names.map((name) => sourceMeant(name, known))) {
-    const reason = await whySourceWaits(jobs, data, source);
-    if (reason) problems.push({ source, kind: 'waiting', problem: `its deliveries wait: ${reason}` });
-    const profile = reason ? undefined : await readProfile(data, source);
-    const lapses = profile && (await lapsesOf(jobs, source, profile));
-    for (const kind of ['failedFetch', 'silence'] as const) {
-      if (lapses?.[kind]) problems.push({ source, kind, problem: lapses[kind] });
-    }
-  }
-  return problems;
+export interface SourceView extends SourceOverview {
+  readonly months: readonly MonthTotal[];
+  /** Or why it cannot be edited here. */
+  readonly profile: OpenedProfile | string;
+  /** It has records in a catalogue, or has had. */
+  readonly isLoaded: boolean;
 }
 
 export interface KnownSource {
   readonly name: string;
-  /** Its profile says that each delivery is all that it holds. */
+  /** Its profile says that each delivery holds all of its records. */
   readonly isComplete: boolean;
 }
 
-/** Those that have had a job, and those that have a profile. */
 export async function knownSources(jobs: JobStore, data: string): Promise<KnownSource[]> {
-  const loaded = await jobs.sources();
-  const profiled = new Set((await sourcesWithProfiles(data)).map((name) => sourceMeant(name, loaded)));
   const sources: KnownSource[] = [];
-  for (const name of new Set([...loaded, ...profiled])) {
-    const profile = profiled.has(name) ? await readProfile(data, name).catch(unlessWaiting) : undefined;
-    sources.push({ name, isComplete: profile?.complete === true });
+  for (const name of await namesOfSources(jobs, data)) {
+    sources.push({ name, isComplete: (await profileUnlessWrong(data, name))?.complete === true });
   }
-  return sources.sort((a, b) => a.name.localeCompare(b.name));
+  return sources;
 }
 
-function unlessWaiting(error: unknown): undefined {
-  if (!(error instanceof SourceWaits)) throw error;
+/** The problems that no job shows. A failed delivery is left out, since it stands in the list of jobs. */
+export async function sourceProblems(jobs: JobStore, data: string): Promise<SourceProblem[]> {
+  const problems: SourceProblem[] = [];
+  for (const name of await namesOfSources(jobs, data)) problems.push(...(await problemsOfSource(jobs, data, name)));
+  return problems.filter(({ kind }) => kind !== 'failedDelivery');
+}
+
+export async function findSource({ jobs, settings }: Dashboard, name = ''): Promise<string> {
+  const names = await namesOfSources(jobs, settings.ACCESSION_DATA);
+  const source = sourceMeant(name, names);
+  if (!names.includes(source)) throw new Refusal(404, `there is no source "${name}"`);
+  return source;
+}
+
+export async function viewOfSource(dashboard: Dashboard, source: string): Promise<SourceView> {
+  const { jobs, settings } = dashboard;
+  const catalogue = await dashboard.catalogue?.();
+  const months = totalsByMonth(await jobs.list({ source }));
+  const { openProfile } = await import('@accession/sources/editing');
+  const profile = await openProfile(settings.ACCESSION_DATA, source).catch((error) => {
+    if (error instanceof SourceWaits) return error.message;
+    throw error;
+  });
+  const overview = await overviewOfSource({ jobs, catalogue }, settings.ACCESSION_DATA, source);
+  return { ...overview, months, profile, isLoaded: catalogue !== undefined && months.length > 0 };
 }

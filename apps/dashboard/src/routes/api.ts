@@ -5,20 +5,21 @@ import {
   describeNotes,
   isFinished,
   type Job,
-  jobJson as jobFacts,
   laterJobs,
   type Outcome,
+  jobJson as sharedJobJson,
 } from '@accession/jobs';
 import { Hono } from 'hono';
-import { abortJob, receiveUpload } from '../actions.ts';
+import { abortJob, loadForProgram } from '../actions/job-actions.ts';
+import { receiveUpload } from '../actions/receive-upload.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { dumpUrl, latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
 import { findJob, listJobs, repeatsOf } from '../reading/jobs.ts';
-import { findRow, historyOf, listOutcomes } from '../reading/records.ts';
+import { findRow, listOutcomes } from '../reading/outcomes.ts';
+import { latestStepsOf } from '../reading/record-history.ts';
 import { findUpload, type UploadProgress } from '../reading/uploads.ts';
 import { Refusal } from '../refusal.ts';
-import { loadForProgram } from '../sequels.ts';
 import { jobQueryIn, outcomeQueryIn, pageIn } from './parameters.ts';
 
 export function apiRoutes(dashboard: Dashboard): Routes {
@@ -62,7 +63,7 @@ export function apiRoutes(dashboard: Dashboard): Routes {
     .get('/history', async (c) => {
       const record = c.req.query('record');
       if (!record) throw new Refusal(400, "record is missing: expected a record's id, 001 or IRI");
-      const { steps, earlier } = await historyOf(jobs, record);
+      const { steps, earlier } = await latestStepsOf(jobs, record);
       const history = steps.map(({ jobId, job, source, committedAt, row }) => ({
         job: jobId,
         delivery: deliveryOf(job),
@@ -89,8 +90,8 @@ export function apiRoutes(dashboard: Dashboard): Routes {
 }
 
 function jobJson(job: Job): object {
-  const { pruned, ...facts } = jobFacts(job);
-  return { ...facts, finished: isFinished(job), notes: describeNotes(job) };
+  const { pruned, ...shared } = sharedJobJson(job);
+  return { ...shared, finished: isFinished(job), notes: describeNotes(job) };
 }
 
 function outcomeJson({ sequence, status, format, id, title, position, reason, notes }: Outcome): object {

@@ -3,12 +3,12 @@ import type { JobStore } from '@accession/jobs';
 import { DESK_LEASE, type ReportedDestination, type SendRequest, sendRequest } from '@accession/outgoing';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
-import { errandAt, findDestination, listDestinations, viewOfDestination } from '../reading/destinations.ts';
+import { findDestination, lastRequestTo, listDestinations, viewOfDestination } from '../reading/destinations.ts';
 import { Refusal } from '../refusal.ts';
 import { destinationPage, destinationsPage } from '../views/destinations.ts';
-import { TRIAL_RECORDS } from '../views/errand.ts';
 import { render } from '../views/layout.ts';
 import { destinationUrl } from '../views/links.ts';
+import { TRIAL_RECORDS } from '../views/send-request.ts';
 import { flagIn } from './parameters.ts';
 
 export function destinationRoutes({ jobs }: Dashboard): Routes {
@@ -22,8 +22,8 @@ export function destinationRoutes({ jobs }: Dashboard): Routes {
     })
     .post('/destination/preview', async (c) => {
       const destination = await destinationOf(c);
-      const isBusy = (await errandAt(jobs, destination))?.isOver === false;
-      if (!isBusy) await ask(jobs, destination, { id: randomUUID(), dryRun: true, retry: flagIn(c, 'retry') });
+      const isBusy = (await lastRequestTo(jobs, destination))?.isOver === false;
+      if (!isBusy) await askForwarder(jobs, destination, { id: randomUUID(), dryRun: true, retry: flagIn(c, 'retry') });
       return c.redirect(destinationUrl(destination.name), 303);
     })
     .post('/destination/send', async (c) => {
@@ -41,7 +41,7 @@ async function sendAsPreviewed(
   isTrial: boolean,
 ): Promise<void> {
   const id = `${preview} sent`;
-  const { request, answer } = (await errandAt(jobs, destination)) ?? {};
+  const { request, answer } = (await lastRequestTo(jobs, destination)) ?? {};
   if (request?.id === id) return;
   const result = request?.id === preview && request.dryRun ? answer?.result : undefined;
   if (!request || !result || request.digest !== destination.digest || (result.error && !result.needsConsent))
@@ -50,10 +50,10 @@ async function sendAsPreviewed(
   const bounds = isTrial
     ? { limit: TRIAL_RECORDS }
     : { mostDeletions: result.needsConsent ? result.deleted + result.rejected : 0 };
-  await ask(jobs, destination, { id, dryRun: false, retry: request.retry, ...bounds });
+  await askForwarder(jobs, destination, { id, dryRun: false, retry: request.retry, ...bounds });
 }
 
-async function ask(
+async function askForwarder(
   jobs: JobStore,
   { key, digest, isPaused }: ReportedDestination,
   request: Omit<SendRequest, 'digest'>,

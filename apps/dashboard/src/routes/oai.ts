@@ -5,7 +5,7 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { Dashboard, Env, Routes } from '../dashboard.ts';
 import { Refusal } from '../refusal.ts';
-import { requireStore } from '../require-store.ts';
+import { requireStore } from './require-store.ts';
 
 const smallForms = bodyLimit({
   maxSize: 65_536,

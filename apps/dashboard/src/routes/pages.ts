@@ -1,19 +1,18 @@
 import { requestUndo } from '@accession/history';
 import { lastExports, laterJobs } from '@accession/jobs';
 import { Hono } from 'hono';
-import { abortJob } from '../actions.ts';
+import { abortJob, loadForPage, PREVIEW_VARIANTS, previewAgain, reapplyAsPreviewed } from '../actions/job-actions.ts';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
 import { readDays, SPANS } from '../reading/days.ts';
 import { latestExports } from '../reading/dumps.ts';
 import { fieldsFor } from '../reading/fields.ts';
 import { leftInInbox } from '../reading/inbox.ts';
-import { viewOf } from '../reading/job-view.ts';
-import { findJob, listJobs, type NamedJob, undoneIn } from '../reading/jobs.ts';
-import { livesOf } from '../reading/lives.ts';
-import { findRow, listOutcomes, startOfPage } from '../reading/records.ts';
+import { viewOfJob } from '../reading/job-view.ts';
+import { findJob, listJobs, type NamedJob, undoStateOf } from '../reading/jobs.ts';
+import { findRow, listOutcomes, startOfPage } from '../reading/outcomes.ts';
+import { historiesOf } from '../reading/record-history.ts';
 import { knownSources, sourceProblems } from '../reading/sources.ts';
 import { findUpload } from '../reading/uploads.ts';
-import { loadForPage, previewAgain, reapplyAsPreviewed, WAYS_ON } from '../sequels.ts';
 import { abortPage, undoPage } from '../views/confirm.ts';
 import { DELIMITER } from '../views/fields.ts';
 import { historyPage } from '../views/history.ts';
@@ -32,13 +31,13 @@ export function pageRoutes(dashboard: Dashboard): Routes {
 
   return new Hono<Env>()
     .get('/', async (c) => {
-      const desk = {
+      const data = {
         list: await listJobs(jobs, jobQueryIn(c), pageIn(c)),
         sources: await knownSources(jobs, settings.ACCESSION_DATA),
         problems: await sourceProblems(jobs, settings.ACCESSION_DATA),
         left: await leftInInbox(dashboard),
       };
-      return render(c, jobsPage(desk, settings.MAX_UPLOAD_BYTES));
+      return render(c, jobsPage(data, settings.MAX_UPLOAD_BYTES));
     })
     .get('/jobs/:job', async (c) => {
       const [job, query, until] = [await jobOf(c), outcomeQueryIn(c), sequenceIn(c, 'until')];
@@ -46,10 +45,10 @@ export function pageRoutes(dashboard: Dashboard): Routes {
         const after = await startOfPage(jobs.ledger, job, query, until);
         return c.redirect(withQuery(jobUrl(job.id), { status: query.status, after }), 303);
       }
-      return render(c, jobPage(await viewOf(dashboard, job), await listOutcomes(jobs.ledger, job, query)));
+      return render(c, jobPage(await viewOfJob(dashboard, job), await listOutcomes(jobs.ledger, job, query)));
     })
     .post('/jobs/:job/preview', async (c) =>
-      c.redirect(await previewAgain(dashboard, await jobOf(c), choiceIn(c, 'way', WAYS_ON) ?? 'same'), 303),
+      c.redirect(await previewAgain(dashboard, await jobOf(c), choiceIn(c, 'way', PREVIEW_VARIANTS) ?? 'same'), 303),
     )
     .post('/jobs/:job/reapply', async (c) => c.redirect(await reapplyAsPreviewed(dashboard, await jobOf(c)), 303))
     .get('/jobs/:job/records/:sequence{[0-9]{1,9}}', async (c) => {
@@ -61,7 +60,7 @@ export function pageRoutes(dashboard: Dashboard): Routes {
     .post('/jobs/:job/abort', async (c) => c.redirect(jobUrl((await abortJob(dashboard, await jobOf(c))).id), 303))
     .get('/jobs/:job/undo', async (c) => {
       const job = await jobOf(c);
-      return render(c, undoPage(job, undoneIn(await laterJobs(jobs, job), job)));
+      return render(c, undoPage(job, undoStateOf(await laterJobs(jobs, job), job)));
     })
     .post('/jobs/:job/undo', async (c) => c.redirect(jobUrl((await requestUndo(jobs, await jobOf(c))).id), 303))
     .get('/uploads/:id', async (c) => {
@@ -71,7 +70,10 @@ export function pageRoutes(dashboard: Dashboard): Routes {
     .post('/uploads/:id/load', async (c) => c.redirect(await loadForPage(dashboard, c.req.param('id')), 303))
     .get('/history', async (c) => {
       const [record, source] = [c.req.query('record')?.trim() ?? '', sourceIn(c)];
-      return render(c, historyPage(record, source, record === '' ? undefined : await livesOf(jobs, record, source)));
+      return render(
+        c,
+        historyPage(record, source, record === '' ? undefined : await historiesOf(jobs, record, source)),
+      );
     })
     .get('/published', async (c) => {
       const [exports, days] = await Promise.all([latestExports(dashboard.exports), readDays(dashboard.query)]);

@@ -2,7 +2,7 @@ import { integer, oneOf, type Value, yesOrNo } from '@accession/config';
 import { STATUSES } from '@accession/jobs';
 import type { Exchange } from '../dashboard.ts';
 import { type JobQuery, STATE_FILTERS } from '../reading/jobs.ts';
-import type { OutcomeQuery } from '../reading/records.ts';
+import type { OutcomeQuery } from '../reading/outcomes.ts';
 import { Refusal } from '../refusal.ts';
 
 const USUAL_OUTCOMES = 50;

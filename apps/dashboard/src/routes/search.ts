@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { duplicatesAsCsv } from '@accession/search';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Routes } from '../dashboard.ts';
-import { findHeld } from '../reading/held.ts';
+import { findHeldRecord } from '../reading/held.ts';
 import { listDuplicates, searchRecords } from '../reading/search.ts';
 import { Refusal } from '../refusal.ts';
 import { duplicatesPage } from '../views/duplicates.ts';
@@ -24,7 +24,7 @@ export function searchRoutes(dashboard: Dashboard): Routes {
       const [source, id] = [sourceIn(c), c.req.query('id')?.replaceAll('\0', '\ufffd')];
       if (!source || !id) throw new Refusal(400, 'the address must name a source and an id');
       const format = choiceIn(c, 'format', ['marc', 'rdf']) ?? 'marc';
-      return render(c, heldPage(await findHeld(dashboard, { source, format, id })));
+      return render(c, heldPage(await findHeldRecord(dashboard, { source, format, id })));
     })
     .get('/duplicates', async (c) => render(c, duplicatesPage(await listDuplicates(search, pageIn(c)))))
     .get('/duplicates.csv', async (c) => {

@@ -5,10 +5,10 @@ import { overviewOfSources, readProfile, totalsAsCsv, totalsByMonth } from '@acc
 import type { Draft } from '@accession/sources/editing';
 import { Hono } from 'hono';
 import type { Dashboard, Env, Exchange, Routes } from '../dashboard.ts';
-import { limited } from '../limited.ts';
-import { findSource, viewOfSource } from '../reading/source-view.ts';
-import { type Trial, tryOnRecords } from '../reading/trial.ts';
+import { type RuleTrial, tryOnRecords } from '../reading/rule-trial.ts';
+import { findSource, viewOfSource } from '../reading/sources.ts';
 import { Refusal } from '../refusal.ts';
+import { readForm } from '../request-body.ts';
 import { render } from '../views/layout.ts';
 import { jobUrl, sourceUrl } from '../views/links.ts';
 import type { Editing } from '../views/profile-form.ts';
@@ -18,6 +18,7 @@ import { attachment } from './send-file.ts';
 
 /** A profile may have 256 KiB, and a form may spell each byte with three. */
 const MOST_FORM_BYTES = 1024 * 1024;
+const TOO_LARGE = 'the rules and checks are larger than 256 KiB, the most that a profile may be';
 const SAVING_SECONDS = 30;
 
 export function sourceRoutes(dashboard: Dashboard): Routes {
@@ -38,7 +39,7 @@ export function sourceRoutes(dashboard: Dashboard): Routes {
       render(c, sourcePage(await viewOfSource(dashboard, await sourceOf(c)), { wasSaved: flagIn(c, 'saved') })),
     )
     .post('/source', async (c) => {
-      const [source, form] = [await sourceOf(c), await formIn(c)];
+      const [source, form] = [await sourceOf(c), await readForm(c.env.incoming, MOST_FORM_BYTES, TOO_LARGE)];
       const draft = { rules: form.get('rules'), checks: form.get('checks') };
       const [version, only] = [form.get('version'), form.get('only')?.trim().replaceAll('\0', '\ufffd') || undefined];
       if (draft.rules === null || draft.checks === null || version === null)
@@ -47,7 +48,7 @@ export function sourceRoutes(dashboard: Dashboard): Routes {
       const { DraftRefused, ProfileChanged } = await import('@accession/sources/editing');
       try {
         if (form.has('save')) {
-          await save(dashboard, source, version, draft as Draft);
+          await saveUnderLease(dashboard, source, version, draft as Draft);
           return c.redirect(`${sourceUrl(source)}&saved#profile`, 303);
         }
         editing = { ...editing, trial: await tryDraft(dashboard, source, draft as Draft, only) };
@@ -72,21 +73,24 @@ export function sourceRoutes(dashboard: Dashboard): Routes {
     });
 }
 
-async function formIn(c: Exchange): Promise<URLSearchParams> {
-  const chunks: Uint8Array[] = [];
-  const tooLarge = 'the rules and checks are larger than 256 KiB, the most that a profile may be';
-  for await (const chunk of limited(c.env.incoming, MOST_FORM_BYTES, tooLarge)) chunks.push(chunk);
-  return new URLSearchParams(Buffer.concat(chunks).toString());
-}
-
-async function tryDraft(dashboard: Dashboard, source: string, draft: Draft, only?: string): Promise<Trial | undefined> {
+async function tryDraft(
+  dashboard: Dashboard,
+  source: string,
+  draft: Draft,
+  only?: string,
+): Promise<RuleTrial | undefined> {
   const editor = (await import('@accession/sources/editing')).editorOf(draft);
   const catalogue = await dashboard.catalogue?.();
   return catalogue && tryOnRecords({ jobs: dashboard.jobs, catalogue }, source, editor, only);
 }
 
 /** Under a lease, or two people who save at once could both find the file unchanged. */
-async function save({ jobs, settings }: Dashboard, source: string, version: string, draft: Draft): Promise<void> {
+async function saveUnderLease(
+  { jobs, settings }: Dashboard,
+  source: string,
+  version: string,
+  draft: Draft,
+): Promise<void> {
   const { DraftRefused, saveDraft } = await import('@accession/sources/editing');
   const lease = await Lease.take(jobs.leases, `profile ${sourceKey(source)}`, SAVING_SECONDS);
   if (!lease) throw new DraftRefused('the profile is being saved by someone else just now');

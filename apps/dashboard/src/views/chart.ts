@@ -2,7 +2,7 @@ import { counted, formatCount } from '@accession/config';
 import { html } from 'hono/html';
 import type { Period } from '../reading/days.ts';
 import type { Html } from './layout.ts';
-import { dayOrMonth } from './words.ts';
+import { dayOrMonth } from './parts.ts';
 
 /** A day with one change must show beside a day with a million. */
 const LEAST_PERCENT = 1;

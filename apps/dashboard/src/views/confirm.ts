@@ -2,13 +2,13 @@ import { counted } from '@accession/config';
 import { whyNotUndoable } from '@accession/decisions';
 import { isFinished } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { NamedJob, Undone } from '../reading/jobs.ts';
+import type { NamedJob, UndoState } from '../reading/jobs.ts';
 import { Refusal } from '../refusal.ts';
-import { facts, type Html, type Page } from './layout.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl } from './links.ts';
-import { moment } from './words.ts';
+import { definitionList, timeElement } from './parts.ts';
 
-export function undoPage(job: NamedJob, undone: Undone): Page {
+export function undoPage(job: NamedJob, undone: UndoState): Page {
   const obstacle = undone === 'wholly' ? 'it has been undone already' : whyNotUndoable(job);
   if (obstacle) throw new Refusal(409, `the job cannot be undone: ${obstacle}`);
   const { created, updated, deleted } = job.counts;
@@ -41,7 +41,7 @@ function confirmation(job: NamedJob, verb: 'Undo' | 'Abort', consequences: Html)
   const body = html`
     <form class="card question" method="post" action="${jobUrl(job.id)}/${verb.toLowerCase()}">
       <h1>${verb} <bdi>${job.name}</bdi>?</h1>
-      ${facts({ Source: html`<bdi>${job.source}</bdi>`, Started: moment(job.createdAt) })}
+      ${definitionList({ Source: html`<bdi>${job.source}</bdi>`, Started: timeElement(job.createdAt) })}
       ${consequences}
       <div class="actions">
         <button class="primary">${verb} the job</button>

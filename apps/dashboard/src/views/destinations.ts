@@ -3,10 +3,11 @@ import type { Receipt } from '@accession/jobs';
 import { keyInOutgoingId } from '@accession/outgoing';
 import { html } from 'hono/html';
 import type { DestinationList, DestinationState, DestinationView } from '../reading/destinations.ts';
-import { errandReport, previewButton } from './errand.ts';
-import { emptyState, facts, type Html, type Page } from './layout.ts';
+import type { Html, Page } from './layout.ts';
 import { destinationUrl, jobUrl, withQuery } from './links.ts';
-import { moment, sentence } from './words.ts';
+import { definitionList, emptyState, timeElement } from './parts.ts';
+import { sentence } from './reasons.ts';
+import { previewButton, requestReport } from './send-request.ts';
 
 const NO_FORWARDER = html`<p class="notice bad">The forwarder is not running, so nothing can be sent from here, and this page may be out of date.</p>`;
 
@@ -17,8 +18,8 @@ export function destinationsPage({ destinations, hasForwarder }: DestinationList
       : html`
         <li>
           <div><a class="name" href="${destinationUrl(one.name)}"><bdi>${one.name}</bdi></a> ${stateMark(one)}<small>${one.address}</small></div>
-          ${destinationFacts(one)}
-          ${trouble(one)}
+          ${destinationDetails(one)}
+          ${lastErrorNotice(one)}
         </li>`,
   );
   const advice = html`A destination is a system such as Koha or VuFind that is kept in step with the catalogue. It appears
@@ -33,8 +34,8 @@ export function destinationsPage({ destinations, hasForwarder }: DestinationList
 }
 
 export function destinationPage(view: DestinationView): Page {
-  const { name, address, errand, isSending, hasForwarder } = view;
-  const isBusy = errand?.isOver === false;
+  const { name, address, lastRequest, isSending, hasForwarder } = view;
+  const isBusy = lastRequest?.isOver === false;
   const mayAsk = hasForwarder && !view.isPaused && !isBusy;
   const body = html`
     <p class="crumbs"><a href="/destinations">Destinations</a></p>
@@ -45,12 +46,12 @@ export function destinationPage(view: DestinationView): Page {
         <div class="actions">${mayAsk && previewButton(name, view.isStarted ? 'Preview a send' : 'Preview the first send')}</div>
       </div>
       <p class="quiet">Records go to <code>${address}</code></p>
-      ${destinationFacts(view)}
+      ${destinationDetails(view)}
       ${!hasForwarder && NO_FORWARDER}
-      ${trouble(view)}
+      ${lastErrorNotice(view)}
       ${view.isPaused && html`<p class="notice">It gets nothing while its file says <code>paused: true</code>.</p>`}
       ${!view.isStarted && !view.isPaused && html`<p class="notice">It gets nothing until its first send. From then on, it follows every job.</p>`}
-      ${errand && errandReport(view, errand)}
+      ${lastRequest && requestReport(view, lastRequest)}
     </div>
     <div id="rejections" data-live>${view.rejected > 0 && rejections(view, mayAsk)}</div>`;
   return { title: `Destination ${name}`, section: 'Destinations', body, refreshMs: isBusy || isSending ? 1000 : 3000 };
@@ -78,18 +79,18 @@ function wordAndTone({
   return rejected > 0 ? ['Some rejected', 'bad'] : ['Up to date', 'good'];
 }
 
-function destinationFacts({ held, behind, rejected, unknown, storedAt }: DestinationState): Html {
-  return facts({
+function destinationDetails({ held, behind, rejected, unknown, storedAt }: DestinationState): Html {
+  return definitionList({
     'Sent there': counted(held, 'record'),
     // What rules and `prefer` leave out is known only to a send.
     'Still to send': behind > 0 ? `Up to ${formatCount(behind)}` : 'None',
     Rejected: rejected > 0 ? formatCount(rejected) : 'None',
-    'Last sent': storedAt ? moment(storedAt) : 'Never',
+    'Last sent': storedAt ? timeElement(storedAt) : 'Never',
     'Without an answer': unknown > 0 && formatCount(unknown),
   });
 }
 
-function trouble({ error, needsConsent }: DestinationState): Html | undefined {
+function lastErrorNotice({ error, needsConsent }: DestinationState): Html | undefined {
   if (!error) return undefined;
   const advice = needsConsent && 'Preview a send to allow that.';
   return html`<p class="notice bad">The last send stopped. ${sentence(error)}. ${advice}</p>`;
@@ -120,6 +121,6 @@ function rejection({ id, sentFor = id, action, reason = '', job, at }: Receipt):
         <a class="name" href="${withQuery('/history', { record: key?.id, source: key?.source })}">${sentFor}</a>
         <p class="remark">${action === 'delete' && 'Its deletion was rejected. '}${sentence(reason)}</p>
       </div>
-      <div>${moment(at)}<small><a href="${jobUrl(job)}">The job that changed it</a></small></div>
+      <div>${timeElement(at)}<small><a href="${jobUrl(job)}">The job that changed it</a></small></div>
     </li>`;
 }

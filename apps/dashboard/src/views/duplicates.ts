@@ -2,8 +2,9 @@ import { counted } from '@accession/config';
 import { type Listed, sharedNumbers } from '@accession/search';
 import { html } from 'hono/html';
 import type { ResultPage } from '../reading/search.ts';
-import { emptyState, type Html, type Page } from './layout.ts';
+import type { Html, Page } from './layout.ts';
 import { withQuery } from './links.ts';
+import { emptyState } from './parts.ts';
 import { lagNotice, listedRecord, pager } from './search.ts';
 
 const RULE = 'Records are the same title if they share a standard number and their titles agree.';

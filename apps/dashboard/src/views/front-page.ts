@@ -2,18 +2,19 @@ import type { PublishFile } from '@accession/publishing';
 import { html } from 'hono/html';
 import { INDEX_KEY } from '../reading/days.ts';
 import type { Export } from '../reading/dumps.ts';
-import { emptyState, facts, type Html, type Page } from './layout.ts';
+import type { Html, Page } from './layout.ts';
+import { definitionList, emptyState } from './parts.ts';
 import { dumpList } from './published.ts';
 
 /** Only what the public may read. */
-export interface Offer {
+export interface PublicContents {
   readonly file: PublishFile;
   readonly exports: readonly Export[];
   readonly hasQueryApi: boolean;
   readonly hasOaiPmh: boolean;
 }
 
-export function frontPage({ file, exports, hasQueryApi, hasOaiPmh }: Offer): Page {
+export function frontPage({ file, exports, hasQueryApi, hasOaiPmh }: PublicContents): Page {
   const { title = 'Published records', description, publisher, license, contact, base = '/' } = file;
   const services = [
     hasQueryApi && service('Query API', `/${INDEX_KEY}`, base + INDEX_KEY, 'Each day’s changes, as JSON'),
@@ -22,7 +23,7 @@ export function frontPage({ file, exports, hasQueryApi, hasOaiPmh }: Offer): Pag
   const body = html`
     <div class="heading" id="front-page"><h1>${title}</h1><a class="button" href="/sign-in">Sign in</a></div>
     ${description && html`<p>${description}</p>`}
-    ${facts({
+    ${definitionList({
       Publisher: publisher,
       Licence: license && html`<a href="${license}" rel="license">${license}</a>`,
       Contact: contact && html`<a href="mailto:${contact}">${contact}</a>`,

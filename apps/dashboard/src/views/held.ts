@@ -1,13 +1,14 @@
 import { differenceOf, fieldsOf } from '@accession/history';
 import type { ShownReceipt } from '@accession/outgoing';
 import { html } from 'hono/html';
-import type { Held } from '../reading/held.ts';
+import type { HeldRecord } from '../reading/held.ts';
 import { DELIMITER, differenceList, fieldList } from './fields.ts';
-import { emptyState, facts, type Html, type Page } from './layout.ts';
+import { statusMark } from './job-status.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl, recordUrl, sourceUrl, withQuery } from './links.ts';
-import { statusMark } from './outcomes.ts';
+import { definitionList, emptyState, timeElement } from './parts.ts';
+import { sentence } from './reasons.ts';
 import { lagNotice, recordList } from './search.ts';
-import { moment, sentence } from './words.ts';
 
 const RECEIPT_WORDS = {
   record: { 'left out': 'Left out', stored: 'Stored', rejected: 'Rejected', unknown: 'Not known whether it arrived' },
@@ -19,7 +20,7 @@ const RECEIPT_WORDS = {
   },
 };
 
-export function heldPage(held: Held): Page {
+export function heldPage(held: HeldRecord): Page {
   const { source, id, row, job, withheld, receipts, sameTitle } = held;
   const title = row.title ?? id;
   const body = html`
@@ -27,13 +28,13 @@ export function heldPage(held: Held): Page {
       <h1><bdi>${title}</bdi></h1>
       <div class="actions"><a class="button" href="${withQuery('/history', { record: id, source })}">History of this record</a></div>
     </div>
-    ${facts({
+    ${definitionList({
       Source: html`<a href="${sourceUrl(source)}"><bdi>${source}</bdi></a>`,
       Id: html`<code>${id}</code>`,
       DOI: row.doi,
       'Last change': job && html`<a href="${recordUrl(job.id, row.sequence)}">${statusMark(row.status)}</a>`,
       'By the job': job && html`<a href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a>`,
-      When: moment(held.committedAt),
+      When: timeElement(held.committedAt),
     })}
     ${withheld && html`<p class="notice">A newer version was delivered, and the profile has kept it out: ${withheld.fault}</p>`}
     ${(sameTitle.length > 0 || held.behind > 0) && sameTitleList(held)}
@@ -42,7 +43,7 @@ export function heldPage(held: Held): Page {
   return { title, section: 'other', body };
 }
 
-function sameTitleList({ source, sameTitle, behind }: Held): Html {
+function sameTitleList({ source, sameTitle, behind }: HeldRecord): Html {
   const isOnlyElsewhere = sameTitle.every((other) => other.source !== source);
   return html`
     <h2>${isOnlyElsewhere ? 'The same title from other sources' : 'Other records of the same title'}</h2>
@@ -50,7 +51,7 @@ function sameTitleList({ source, sameTitle, behind }: Held): Html {
     ${sameTitle.length > 0 && recordList(sameTitle)}`;
 }
 
-function receiptRow(receipt: ShownReceipt, held: Held): Html {
+function receiptRow(receipt: ShownReceipt, held: HeldRecord): Html {
   const { destination, address, job, action, status, remoteId, reason, at } = receipt;
   const outcome = RECEIPT_WORDS[action === 'delete' ? 'deletion' : 'record'][status];
   return html`
@@ -62,12 +63,12 @@ function receiptRow(receipt: ShownReceipt, held: Held): Html {
       </div>
       <div>
         <span class="receipt ${status.replace(' ', '-')}">${outcome}</span>${status === 'stored' && remoteId && html` as <code>${remoteId}</code>`}
-        <small>${moment(at)}</small>
+        <small>${timeElement(at)}</small>
       </div>
     </li>`;
 }
 
-function versions({ row, delivered }: Held): Html {
+function versions({ row, delivered }: HeldRecord): Html {
   if (row.after === undefined)
     return emptyState('No fields to show', 'The catalogue does not have this record’s text.');
   const edits = delivered === undefined ? undefined : differenceOf({ ...row, before: delivered }, DELIMITER);

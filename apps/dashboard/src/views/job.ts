@@ -13,15 +13,15 @@ import {
 import { html } from 'hono/html';
 import type { JobView } from '../reading/job-view.ts';
 import { hasChangeFiles } from '../reading/jobs.ts';
-import type { OutcomeList } from '../reading/records.ts';
-import { guardNotices } from './guards.ts';
+import type { OutcomeList } from '../reading/outcomes.ts';
+import { guardNotices } from './guard-notices.ts';
 import { jobNotices } from './job-notices.ts';
-import { facts, type Html, type Page, postButton } from './layout.ts';
+import { outcomeBar, progressOf, stateMark, stateWord } from './job-status.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl, uploadUrl, withQuery } from './links.ts';
 import { outcomeList } from './outcome-list.ts';
-import { outcomeBar, progressOf, stateMark, stateWord } from './outcomes.ts';
+import { definitionList, postButton, timeElement } from './parts.ts';
 import { ruleList } from './rules.ts';
-import { moment } from './words.ts';
 
 const ALLOWED: Readonly<Record<Guard, string>> = {
   conflicts: 'other works under held ids',
@@ -39,7 +39,7 @@ export function jobPage(view: JobView, list: OutcomeList): Page {
         ${stateMark(job, undone)}
         <div class="actions">${actions(view)}</div>
       </div>
-      ${jobFacts(job)}
+      ${jobDetails(job)}
       ${guardNotices(view)}
       ${jobNotices(view)}
       ${(job.counts.read > 0 || !isFinished(job)) && html`<p class="total">${total(job)}</p>${outcomeBar(job, undone)}`}
@@ -57,13 +57,13 @@ function total(job: Job): string {
   return progressOf(job) ?? (job.dryRun ? `What would become of ${records}` : records);
 }
 
-function jobFacts(job: Job): Html {
+function jobDetails(job: Job): Html {
   const { replace, allow, encoding, profile } = requestOf(job);
   const undone = undoneBy(job);
   const choices = [replace && 'replace RDF records whole', encoding, job.priority === 'prio' && 'ahead of other jobs'];
-  return facts({
+  return definitionList({
     Source: html`<a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a>`,
-    Started: moment(job.createdAt),
+    Started: timeElement(job.createdAt),
     'It holds': whatItHolds(job),
     Allows: allow.map((guard) => ALLOWED[guard]).join(', '),
     Choices: choices.filter(Boolean).join(', '),
@@ -98,13 +98,14 @@ function actions(view: JobView): Html {
     ${job.dryRun && job.state === 'DONE' && previewAction(view)}`;
 }
 
-function previewAction({ job, canLoad, sequel, waitingLoad }: JobView): Html | undefined {
+function previewAction({ job, canLoad, successor, waitingLoad }: JobView): Html | undefined {
   if (!canLoad || waitingLoad) return undefined;
-  if (!sequel && job.origin.kind === 'reapply')
+  if (!successor && job.origin.kind === 'reapply')
     return postButton(`${jobUrl(job.id)}/reapply`, 'Reapply now', 'primary');
-  if (!sequel) return postButton(`${uploadUrl(job.id)}/load`, 'Load this delivery', 'primary');
-  const stands = sequel.dryRun || !isFinished(sequel) || (sequel.state === 'DONE' && sequel.undone === 'not');
-  return stands ? undefined : postButton(`${jobUrl(job.id)}/preview`, 'Preview again', 'primary');
+  if (!successor) return postButton(`${uploadUrl(job.id)}/load`, 'Load this delivery', 'primary');
+  const needsNoNewPreview =
+    successor.dryRun || !isFinished(successor) || (successor.state === 'DONE' && successor.undone === 'not');
+  return needsNoNewPreview ? undefined : postButton(`${jobUrl(job.id)}/preview`, 'Preview again', 'primary');
 }
 
 function changesMenu(url: string): Html {

@@ -1,15 +1,17 @@
 import { counted } from '@accession/config';
 import { isFinished, type LeftInInbox, type Repeat, shortId } from '@accession/jobs';
+import type { SourceProblem } from '@accession/sources';
 import { html } from 'hono/html';
 import { type JobList, type JobQuery, type ListedJob, STATE_FILTERS } from '../reading/jobs.ts';
-import type { KnownSource, SourceProblem } from '../reading/sources.ts';
-import { deliveryForm } from './deliver.ts';
-import { emptyState, type Html, type Page } from './layout.ts';
+import type { KnownSource } from '../reading/sources.ts';
+import { deliveryForm } from './delivery-form.ts';
+import { outcomeBar, progressOf, stateMark, statusesOf, statusMark } from './job-status.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl, sourceUrl, withQuery } from './links.ts';
-import { outcomeBar, progressOf, stateMark, statusesOf, statusMark } from './outcomes.ts';
-import { moment, sentence, withoutFlags } from './words.ts';
+import { emptyState, timeElement } from './parts.ts';
+import { sentence, withoutFlags } from './reasons.ts';
 
-export interface Desk {
+export interface JobsPageData {
   readonly list: JobList;
   readonly sources: readonly KnownSource[];
   readonly problems: readonly SourceProblem[];
@@ -18,11 +20,11 @@ export interface Desk {
 
 const MOST_LEFT_SHOWN = 10;
 
-export function jobsPage({ list, sources, problems, left }: Desk, mostBytes: number): Page {
+export function jobsPage({ list, sources, problems, left }: JobsPageData, mostBytes: number): Page {
   const { jobs, query } = list;
   const { source } = query;
   const body = html`
-    <div class="desk">
+    <div class="jobs-page">
       <h1>Jobs${source && html` <span class="quiet">of <bdi>${source}</bdi></span>`}
         ${isFiltered(query) && html`<a href="/">Show all</a>`}</h1>
       ${deliveryForm(sources, source, mostBytes)}
@@ -93,7 +95,7 @@ function repeatRow({ name, source, job, at }: Repeat): Html {
     <li class="job">
       <div>
         <bdi class="name">${name}</bdi>
-        <small><a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a> · ${moment(at)}</small>
+        <small><a href="${withQuery('/', { source })}"><bdi>${source}</bdi></a> · ${timeElement(at)}</small>
       </div>
       <p class="quiet">A repeat of <a href="${jobUrl(job)}">job ${shortId(job)}</a>, so nothing was loaded.</p>
     </li>`;
@@ -105,7 +107,7 @@ function jobRow(job: ListedJob): Html {
     <li class="job">
       <div>
         <a class="name" href="${jobUrl(job.id)}"><bdi>${job.name}</bdi></a>
-        <small><a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a> · ${moment(job.createdAt)}</small>
+        <small><a href="${withQuery('/', { source: job.source })}"><bdi>${job.source}</bdi></a> · ${timeElement(job.createdAt)}</small>
       </div>
       <div>
         ${(job.counts.read > 0 || !isFinished(job)) && outcomeBar(job, job.undone)}

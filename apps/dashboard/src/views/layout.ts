@@ -49,7 +49,7 @@ export function render(
       <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="26" height="26">Accession</a>
       ${section && menu(section)}
       ${section && isStaff(c) && searchBox(searched)}
-      ${c.get('standing') === 'signed in' && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
+      ${c.get('caller') === 'signed in' && html`<form method="post" action="/sign-out"><button class="plain">Sign out</button></form>`}
     </header>
     <p id="offline" class="notice bad" role="alert" hidden>The server does not answer, so this page may be out of date.</p>
     <p id="announcer" class="unseen" role="status"></p>
@@ -75,20 +75,4 @@ function searchBox(text = ''): Html {
         aria-label="Search the held records" placeholder="Title, ISBN or id">
       <button>Search</button>
     </form>`;
-}
-
-export function emptyState(heading: string, advice: Html | string): Html {
-  return html`<div class="empty"><p><strong>${heading}</strong></p><p>${advice}</p></div>`;
-}
-
-export function postButton(url: string, label: string, look?: 'primary'): Html {
-  return html`<form method="post" action="${url}"><button class="${look}">${label}</button></form>`;
-}
-
-/** A list of names and values. Those with no value are left out. */
-export function facts(values: Readonly<Record<string, Html | string | false | null | undefined>>): Html {
-  const items = Object.entries(values).map(
-    ([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`,
-  );
-  return html`<dl class="facts">${items}</dl>`;
 }

@@ -1,11 +1,12 @@
 import { formatCount } from '@accession/config';
 import { describePosition, isFinished, type Job, type Outcome, type Status } from '@accession/jobs';
 import { html } from 'hono/html';
-import type { OutcomeList } from '../reading/records.ts';
-import { emptyState, type Html } from './layout.ts';
+import type { OutcomeList } from '../reading/outcomes.ts';
+import { statusesOf, statusMark } from './job-status.ts';
+import type { Html } from './layout.ts';
 import { jobUrl, recordUrl, withQuery } from './links.ts';
-import { statusesOf, statusMark } from './outcomes.ts';
-import { sentence } from './words.ts';
+import { emptyState } from './parts.ts';
+import { sentence } from './reasons.ts';
 
 /** A job's records. The filter and the table are renewed apart, so a full page stays still while the counts move. */
 export function outcomeList(job: Job, list: OutcomeList): Html {

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import type { Exchange } from '../dashboard.ts';
 import type { Page } from './layout.ts';
-import { sentence } from './words.ts';
+import { sentence } from './reasons.ts';
 
 export function problemPage(status: number, reason: string, isForStaff: boolean, back?: string): Page {
   const title = status === 404 ? 'Not found' : status >= 500 ? 'Something went wrong' : 'That cannot be done';

@@ -1,19 +1,20 @@
 import { counted, formatCount } from '@accession/config';
 import type { Draft, DraftRefused, OpenedProfile, Part } from '@accession/sources/editing';
 import { html } from 'hono/html';
-import type { SourceView } from '../reading/source-view.ts';
-import type { Trial } from '../reading/trial.ts';
-import { type Html, postButton } from './layout.ts';
+import type { RuleTrial } from '../reading/rule-trial.ts';
+import type { SourceView } from '../reading/sources.ts';
+import type { Html } from './layout.ts';
 import { sourceUrl, withQuery } from './links.ts';
+import { postButton } from './parts.ts';
+import { sentence } from './reasons.ts';
 import { stepItem } from './rules.ts';
-import { sentence } from './words.ts';
 
 /** What was sent in the form, and what came of it. */
 export interface Editing {
   readonly draft?: Draft;
   readonly version?: string;
   readonly only?: string | undefined;
-  readonly trial?: Trial | undefined;
+  readonly trial?: RuleTrial | undefined;
   readonly refusal?: DraftRefused;
   /** It was refused because the file has changed. */
   readonly isOutdated?: boolean;
@@ -44,13 +45,13 @@ export function profileForm({ name, profile, isLoaded }: SourceView, editing: Ed
   // Once she has been shown what the file says now, she may save over that.
   const version = (!editing.isOutdated && editing.version) || profile.version;
   const shown = draft ?? profile.draft;
-  const spelt = ({ rules, checks }: Draft): string =>
+  const comparable = ({ rules, checks }: Draft): string =>
     JSON.stringify([rules, checks].map((text) => text.trimEnd().split(/\r\n?|\n/)));
   return html`
     ${heading}
     ${wasSaved && html`<p class="notice" role="status"><strong>Saved.</strong> New deliveries follow these rules and checks. The held records stay as they are until you reapply.</p>`}
     ${profile.whyUnsavable && !refusal && html`<p class="notice warning">${profile.whyUnsavable}. You can still try rules here, and copy them into the file.</p>`}
-    <form id="draft" method="post" action="${sourceUrl(name)}#outcome" ${spelt(shown) !== spelt(profile.draft) && 'data-unsaved'}>
+    <form id="draft" method="post" action="${sourceUrl(name)}#outcome" ${comparable(shown) !== comparable(profile.draft) && 'data-unsaved'}>
       <input type="hidden" name="version" value="${version}">
       <div class="columns">${box('rules', shown, refusal)}${box('checks', shown, refusal)}</div>
       <div class="actions">
@@ -96,7 +97,7 @@ function draftText({ rules, checks }: Draft): Html {
   return html`<pre class="card">${`rules:\n${rules}\n\nchecks:\n${checks}`}</pre>`;
 }
 
-function trialReport({ counts, steps, isSample, only }: Trial): Html {
+function trialReport({ counts, steps, isSample, only }: RuleTrial): Html {
   const { edited, unedited, skipped, rejected } = counts;
   const tried = edited + unedited + skipped + rejected;
   if (tried === 0) {

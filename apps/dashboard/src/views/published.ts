@@ -5,8 +5,9 @@ import { html } from 'hono/html';
 import { type DayEntry, INDEX_KEY, periodsOf, SPANS, type Span } from '../reading/days.ts';
 import { type Dump, dumpUrl, type Export } from '../reading/dumps.ts';
 import { chart } from './chart.ts';
-import { emptyState, type Html, type Page } from './layout.ts';
-import { dayOrMonth, moment, sentence } from './words.ts';
+import type { Html, Page } from './layout.ts';
+import { dayOrMonth, emptyState, timeElement } from './parts.ts';
+import { sentence } from './reasons.ts';
 
 const SPAN_NAMES: Readonly<Record<Span, string>> = { month: '30 days', year: 'A year', all: 'All' };
 const FORMATS: Readonly<Record<Dump['extension'], string>> = { ttl: 'Turtle', csv: 'CSV', xml: 'MARCXML' };
@@ -28,7 +29,7 @@ export function publishedPage(
 ): Page {
   const body = html`
     <h1>Published</h1>
-    <p id="audience" data-live>${audience(open, exports)}</p>
+    <p id="audience" data-live>${whoMayRead(open, exports)}</p>
     <section id="changes" data-live>${changes(days, span)}</section>
     <div class="columns">
       <section id="dumps" data-live>
@@ -59,13 +60,13 @@ function exportWarning({ failure, position }: LastExport, head: number, hasDumps
     );
   return html`
     <div class="notice bad" role="alert">
-      <strong>The last export failed, ${moment(failure.at)}.</strong>
+      <strong>The last export failed, ${timeElement(failure.at)}.</strong>
       ${isBehind && 'These dumps are older, and lack the latest changes.'}
       <p>${sentence(failure.reason)}</p>
     </div>`;
 }
 
-function audience(open: Scope | undefined, exports: readonly Export[]): Html {
+function whoMayRead(open: Scope | undefined, exports: readonly Export[]): Html {
   if (!open) return html`These files are private. <code>config/publish.yaml</code> can open them to anyone.`;
   const { sources, except, hide } = open;
   const which = sources === 'all' ? 'all sources' : sources.join(', ') || 'no source';
@@ -100,7 +101,7 @@ export function dumpList({ base, created, dumps }: Export): Html {
     </li>`;
   return html`
     <ul class="card rows files">${dumps.map(row)}</ul>
-    <p><small>Made ${moment(created)}. For a link that always gives the latest, put <code>latest</code> in place of the
+    <p><small>Made ${timeElement(created)}. For a link that always gives the latest, put <code>latest</code> in place of the
       digits. <a href="${dumpUrl(`${base}-dcat.ttl`)}">Description in DCAT</a></small></p>`;
 }
 

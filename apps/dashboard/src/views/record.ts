@@ -5,10 +5,11 @@ import type { Fields } from '../reading/fields.ts';
 import type { NamedJob } from '../reading/jobs.ts';
 import { byteExcerpt } from './bytes.ts';
 import { DELIMITER, differenceList, fieldList } from './fields.ts';
-import { emptyState, facts, type Html, type Page } from './layout.ts';
+import { statusMark } from './job-status.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
 import { remarksOn, titleOf } from './outcome-list.ts';
-import { statusMark } from './outcomes.ts';
+import { definitionList, emptyState } from './parts.ts';
 
 const HEADINGS: Readonly<Record<Fields['version'], string>> = {
   loaded: 'The record',
@@ -26,7 +27,7 @@ export function recordPage(job: NamedJob, row: LedgerRow, fields: Fields | undef
       <h1><bdi>${titleOf(row)}</bdi></h1>
       <div class="actions">${history && html`<a class="button" href="${history}">History of this record</a>`}</div>
     </div>
-    ${facts({
+    ${definitionList({
       [job.dryRun ? 'Would be' : 'Outcome']: statusMark(row.status),
       Id: row.id && html`<code>${row.id}</code>`,
       DOI: row.doi,

@@ -2,8 +2,9 @@ import { counted, formatCount } from '@accession/config';
 import type { Listed } from '@accession/search';
 import { html } from 'hono/html';
 import { MOST_RESULTS, type ResultPage } from '../reading/search.ts';
-import { emptyState, type Html, type Page } from './layout.ts';
+import type { Html, Page } from './layout.ts';
 import { heldUrl, withQuery } from './links.ts';
+import { emptyState } from './parts.ts';
 
 const WHAT_IS_FOUND = 'Search for words of a title, a name or a subject, or for an ISBN, ISSN, DOI, OCLC number or id.';
 

@@ -2,18 +2,19 @@ import { counted, formatCount } from '@accession/config';
 import { STATUSES } from '@accession/jobs';
 import type { MonthTotal, SourceOverview } from '@accession/sources';
 import { html } from 'hono/html';
-import type { SourceView } from '../reading/source-view.ts';
-import { emptyState, facts, type Html, type Page } from './layout.ts';
+import type { SourceView } from '../reading/sources.ts';
+import type { Html, Page } from './layout.ts';
 import { jobUrl, sourceUrl, withQuery } from './links.ts';
+import { dayOrMonth, definitionList, emptyState, timeElement } from './parts.ts';
 import { type Editing, profileForm } from './profile-form.ts';
-import { dayOrMonth, moment, sentence } from './words.ts';
+import { sentence } from './reasons.ts';
 
 export function sourcesPage(sources: readonly SourceOverview[]): Page {
   const rows = sources.map(
     (source) => html`
       <li>
         <div><a class="name" href="${sourceUrl(source.name)}"><bdi>${source.name}</bdi></a><small><bdi>${source.title}</bdi></small></div>
-        ${sourceFacts(source)}
+        ${sourceDetails(source)}
         ${problemsOf(source)}
       </li>`,
   );
@@ -41,21 +42,21 @@ export function sourcePage(source: SourceView, editing: Editing): Page {
       <h1><bdi>${name}</bdi> ${title && html`<bdi class="quiet">${title}</bdi>`}</h1>
       <div class="actions"><a class="button" href="${withQuery('/', { source: name })}">Its jobs</a></div>
     </div>
-    ${sourceFacts(source)}
+    ${sourceDetails(source)}
     ${problemsOf(source)}
     ${profileForm(source, editing)}
     ${months.length > 0 && monthTable(name, months)}`;
   return { title: `Source ${name}`, section: 'Sources', body };
 }
 
-function sourceFacts({ records, lastDelivery: last, nextFetch }: SourceOverview): Html {
+function sourceDetails({ records, lastDelivery: last, nextFetch }: SourceOverview): Html {
   const isDue = nextFetch !== null && Date.parse(nextFetch) <= Date.now();
-  return facts({
+  return definitionList({
     'In the catalogue': counted(records, 'record'),
     'Last delivery': last
-      ? html`${moment(last.at)}<small><a href="${jobUrl(last.job)}"><bdi>${last.name}</bdi></a></small>`
+      ? html`${timeElement(last.at)}<small><a href="${jobUrl(last.job)}"><bdi>${last.name}</bdi></a></small>`
       : 'None yet',
-    'Next fetch': nextFetch ? html`${isDue && 'Due since '}${moment(nextFetch)}` : 'None planned',
+    'Next fetch': nextFetch ? html`${isDue && 'Due since '}${timeElement(nextFetch)}` : 'None planned',
   });
 }
 

@@ -2,7 +2,8 @@ import { html } from 'hono/html';
 import type { UploadProgress } from '../reading/uploads.ts';
 import type { Html, Page } from './layout.ts';
 import { jobUrl, uploadUrl } from './links.ts';
-import { moment, sentence } from './words.ts';
+import { timeElement } from './parts.ts';
+import { sentence } from './reasons.ts';
 
 const PATIENCE_MS = 15_000;
 
@@ -12,12 +13,12 @@ export function uploadPage(progress: UploadProgress): Page {
   const body = html`
     <div id="upload" class="card question" data-live>
       <h1><bdi>${name}</bdi></h1>
-      ${news(progress)}
+      ${uploadStatus(progress)}
     </div>`;
   return { title: name, section: 'Jobs', body, refreshMs: progress.state === 'waiting' ? 300 : 0 };
 }
 
-function news(progress: UploadProgress): Html {
+function uploadStatus(progress: UploadProgress): Html {
   const { id, createdAt } = progress.upload;
   if (progress.state === 'refused') return html`<p class="notice bad">${sentence(progress.reason)}</p>`;
   if (progress.state === 'waiting') {
@@ -29,7 +30,7 @@ function news(progress: UploadProgress): Html {
       ${isLate && html`<p class="notice">No extractor has taken it yet. One may be busy with an earlier upload, or none may be watching this inbox.</p>`}`;
   }
   return html`
-    <p>The same file was loaded for this source on ${moment(progress.job.createdAt)}, so nothing was loaded now.</p>
+    <p>The same file was loaded for this source on ${timeElement(progress.job.createdAt)}, so nothing was loaded now.</p>
     <form class="actions" method="post" action="${uploadUrl(id)}/load">
       <a class="button primary" href="${jobUrl(progress.job.id)}">See that job</a>
       <button>Load it again</button>

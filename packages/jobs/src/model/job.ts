@@ -207,3 +207,17 @@ export function changeCount({ counts }: Job): number {
 export function effectCount(job: Job): number {
   return changeCount(job) + (job.uneditedOnly ?? 0);
 }
+
+/** The name of its file, if it has one. */
+export function deliveryOf(job: Job | undefined): string | null {
+  return job?.origin.kind === 'delivery' ? job.origin.name : null;
+}
+
+/** The id of the job that it takes back, if it is an undo. */
+export function undoneBy(job: Job | undefined): string | null {
+  return job?.origin.kind === 'undo' ? job.origin.job : null;
+}
+
+export function entriesOf({ origin }: Job): Contents['entries'] {
+  return (origin.kind === 'delivery' ? origin : NO_CONTENTS).entries;
+}

@@ -62,9 +62,9 @@ export function jobKey(request: JobRequest, sha256: string): string {
   const { source, target, operation, replace, complete, allow, dryRun, encoding, profile } = request;
   // What format 1 could ask for keeps the key that it had there.
   const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
-  const facts = [source, target, operation, replace, complete, lifted, dryRun, sha256];
+  const asked = [source, target, operation, replace, complete, lifted, dryRun, sha256];
   return createHash('sha256')
-    .update(JSON.stringify([...facts, ...[encoding, profile?.digest, profile?.meaning].filter(Boolean)]))
+    .update(JSON.stringify([...asked, ...[encoding, profile?.digest, profile?.meaning].filter(Boolean)]))
     .digest('hex');
 }
 

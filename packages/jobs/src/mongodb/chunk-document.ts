@@ -32,14 +32,14 @@ export interface PlannedChunk extends ChunkDocument {
 }
 
 /** A committed chunk's place among all of them. */
-export interface Place {
+export interface CommitPlace {
   /** Commits have the numbers 1, 2, 3, and no two have the same. */
   readonly commit: number;
   /** The head of the feed after it. */
   readonly position: number;
 }
 
-export interface CommittedChunk extends PlannedChunk, Place {
+export interface CommittedChunk extends PlannedChunk, CommitPlace {
   readonly committedAt: Date;
   /** How many positions it takes. */
   readonly changes: number;

@@ -4,10 +4,10 @@ import { sourceMarks } from '../ledger.ts';
 import type { LedgerRow } from '../model/outcome.ts';
 import {
   COMMITTED,
+  type CommitPlace,
   type CommittedChunk,
   LEDGER,
   NUMBERED,
-  type Place,
   type PlannedChunk,
   STEPPED,
 } from './chunk-document.ts';
@@ -31,9 +31,9 @@ export class ChunkReader {
   }
 
   /** That of the last commit. */
-  async lastPlace(): Promise<Place> {
+  async lastPlace(): Promise<CommitPlace> {
     const options = { sort: { commit: -1 }, projection: { _id: 0, commit: 1, position: 1 } } as const;
-    const last = await this.#connection.retryWhileAway(() => this.#chunks.findOne<Place>(NUMBERED, options));
+    const last = await this.#connection.retryWhileAway(() => this.#chunks.findOne<CommitPlace>(NUMBERED, options));
     return last ?? { commit: 0, position: 0 };
   }
 

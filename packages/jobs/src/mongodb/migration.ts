@@ -12,16 +12,16 @@ import { openParts } from '../model/transitions.ts';
 import { type CommittedChunk, LEDGER, type PlannedChunk } from './chunk-document.ts';
 import type { Connection } from './connection.ts';
 import { HAS_RUN_OUT, LEASES } from './mongo-leases.ts';
-import { type Store as LedgerStore, numberCommits } from './number-commits.ts';
+import { type LedgerToMigrate, numberCommits } from './number-commits.ts';
 
-interface Store extends LedgerStore {
+interface StoreToMigrate extends LedgerToMigrate {
   /** Whether another process has finished the migration, so that importers may be at work again. */
-  isOvertaken(): Promise<boolean>;
+  isMigratedByOther(): Promise<boolean>;
 }
 
 const FORMAT_1_LEASE = { _id: { $gt: '' }, holder: { $exists: true } };
 
-export async function migrateFromFormat1(store: Store, opening: Opening): Promise<void> {
+export async function migrateFromFormat1(store: StoreToMigrate, opening: Opening): Promise<void> {
   await shutOutFormat1(store.connection, opening);
   await store.jobs.migrateFromFormat1();
   const steps = await numberCommits(store);
@@ -58,7 +58,7 @@ async function shutOutFormat1(connection: Connection, { log, signal, patienceMs 
  * A part's first chunk without results may have a plan in doubt, which gets its step and its progress. Format 1 may have
  * planned the next chunk too, but never loaded that one, so its plan is withdrawn.
  */
-async function carryOverPlans(store: Store, job: Job, steps: Map<string, number>): Promise<void> {
+async function carryOverPlans(store: StoreToMigrate, job: Job, steps: Map<string, number>): Promise<void> {
   const { connection, packer } = store;
   const chunks = connection.collection<Partial<CommittedChunk> & Pick<PlannedChunk, '_id' | 'holder'>>(LEDGER);
   const processes = connection.collection<{ _id: string; process: unknown }>('loadProcesses');
@@ -72,7 +72,7 @@ async function carryOverPlans(store: Store, job: Job, steps: Map<string, number>
     while ((await find(first))?.committedAt) first += 1;
     const [inDoubt, neverLoaded] = [await find(first), await find(first + 1)];
     // From here on, any importer that comes to these chunks changes their holder.
-    if (await store.isOvertaken()) return;
+    if (await store.isMigratedByOther()) return;
     if (neverLoaded) await change(neverLoaded, { $unset: { outcomes: 1, texts: 1 } });
     if (!inDoubt?.outcomes) continue;
     const stored = await connection.retryWhileAway(() => processes.findOne({ _id: inDoubt._id }));

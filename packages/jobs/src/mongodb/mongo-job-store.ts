@@ -46,7 +46,7 @@ export async function openMongoJobStore(
     const unedited = new MongoUnedited(connection, packer);
     const receipts = new MongoReceipts(connection);
 
-    const { identity = '', migratingFrom } = await stateFormat(connection, location);
+    const { identity = '', migratingFrom } = await readOrRaiseFormat(connection, location);
     await Promise.all([
       jobs.makeIndexes(),
       makeLedgerIndexes(connection),
@@ -54,8 +54,9 @@ export async function openMongoJobStore(
       receipts.makeIndexes(),
     ]);
     if (migratingFrom) {
-      const isOvertaken = async (): Promise<boolean> => !(await stateFormat(connection, location)).migratingFrom;
-      await migrateFromFormat1({ connection, jobs, packer, isOvertaken }, opening);
+      const isMigratedByOther = async (): Promise<boolean> =>
+        !(await readOrRaiseFormat(connection, location)).migratingFrom;
+      await migrateFromFormat1({ connection, jobs, packer, isMigratedByOther }, opening);
       await changeFormat(connection, {}, { $unset: { migratingFrom: 1 } });
     }
     await leases.makeIndexes();
@@ -82,7 +83,7 @@ export async function openMongoJobStore(
   }
 }
 
-async function stateFormat(connection: Connection, location: string): Promise<FormatDocument> {
+async function readOrRaiseFormat(connection: Connection, location: string): Promise<FormatDocument> {
   const formats = connection.collection<FormatDocument>('accession');
   const current = { version: FORMAT_VERSION, identity: randomUUID() };
   for (;;) {

@@ -20,7 +20,7 @@ import {
 import type { Failure, Job, Operation } from '../model/job.ts';
 import { type LedgerRow, type Outcome, searchName, withoutTexts } from '../model/outcome.ts';
 import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
-import { type ChunkDocument, type CommittedChunk, LEDGER, type Place, stemOf } from './chunk-document.ts';
+import { type ChunkDocument, type CommitPlace, type CommittedChunk, LEDGER, stemOf } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
@@ -35,7 +35,7 @@ export class MongoLedger implements Ledger {
   readonly #packer: RowPacker;
   readonly #unedited: MongoUnedited;
   /** The last commit that this process has seen. While it is the only importer, that spares it a read. */
-  #last: Place | undefined;
+  #last: CommitPlace | undefined;
 
   constructor(
     connection: Connection,
@@ -63,9 +63,16 @@ export class MongoLedger implements Ledger {
       const rows = await this.#packer.unpack(found.outcomes, found.texts);
       if (!found.committedAt) {
         const { source, dryRun } = job;
-        return { job, inDoubt: { ...turn, source, dryRun, rows, step: found.step, progress: parsed(found.progress) } };
+        return {
+          job,
+          inDoubt: { ...turn, source, dryRun, rows, step: found.step, progress: parseIfSet(found.progress) },
+        };
       }
-      job = await this.#count(turn, { rows, failure: found.failure, report: parsed(found.loader) }, found.committedAt);
+      job = await this.#countInJob(
+        turn,
+        { rows, failure: found.failure, report: parseIfSet(found.loader) },
+        found.committedAt,
+      );
     }
   }
 
@@ -106,7 +113,7 @@ export class MongoLedger implements Ledger {
         if (!isDuplicateKey(error)) throw error;
       }
     }
-    return this.#count(plan, result, fields.committedAt);
+    return this.#countInJob(plan, result, fields.committedAt);
   }
 
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
@@ -149,7 +156,7 @@ export class MongoLedger implements Ledger {
         original: row.original,
         after: isCurrent(row) ? row.after : undefined,
       }));
-      if (!differIn(rows, left, 'before', 'after', 'unedited', 'uneditedBefore')) continue;
+      if (!differInAny(rows, left, 'before', 'after', 'unedited', 'uneditedBefore')) continue;
       const update: Document = { $set: { texts: await this.#packer.packTexts(chunk._id, left) } };
       await this.#connection.retryWhileAway(() => this.#chunks.updateOne({ _id: chunk._id }, update));
       await this.#packer.dropPiecesExcept(chunk._id, chunk.outcomes, update.$set.texts);
@@ -161,7 +168,7 @@ export class MongoLedger implements Ledger {
     { rows, failure, report }: LoadResult,
   ): Promise<Partial<CommittedChunk> & Pick<CommittedChunk, 'changes' | 'committedAt'>> {
     const isAsPlanned = rows.every((row, index) => row === plan.rows[index]);
-    const hasNewTexts = differIn(rows, plan.rows, 'before', 'after', 'original', 'unedited', 'uneditedBefore');
+    const hasNewTexts = differInAny(rows, plan.rows, 'before', 'after', 'original', 'unedited', 'uneditedBefore');
     return {
       outcomes: isAsPlanned ? undefined : await this.#packer.packOutcomes(chunkId(plan), rows),
       texts: hasNewTexts ? await this.#packer.packTexts(chunkId(plan), rows) : undefined,
@@ -174,14 +181,14 @@ export class MongoLedger implements Ledger {
     };
   }
 
-  async #count(turn: ChunkTurn, { rows, failure, report }: LoadResult, committedAt: Date): Promise<Job> {
+  async #countInJob(turn: ChunkTurn, { rows, failure, report }: LoadResult, committedAt: Date): Promise<Job> {
     if (report) await this.#jobs.logReport({ id: chunkId(turn), job: turn.job, committedAt, report });
     return this.#jobs.update(turn.job, (job) => commitChunk(job, turn, rows, failure));
   }
 
   async *#results({ job, part }: ChunkTurn): AsyncIterable<ChunkResults> {
     for await (const { outcomes, loader } of this.#reader.committed({ job, part }, 'first', false)) {
-      yield { outcomes: await this.#packer.unpack(outcomes), report: parsed(loader) };
+      yield { outcomes: await this.#packer.unpack(outcomes), report: parseIfSet(loader) };
     }
   }
 
@@ -192,10 +199,10 @@ export class MongoLedger implements Ledger {
   }
 }
 
-function differIn(rows: readonly LedgerRow[], others: readonly LedgerRow[], ...keys: (keyof LedgerRow)[]): boolean {
+function differInAny(rows: readonly LedgerRow[], others: readonly LedgerRow[], ...keys: (keyof LedgerRow)[]): boolean {
   return rows.some((row, index) => keys.some((key) => row[key] !== others[index]?.[key]));
 }
 
-function parsed(json: string | undefined): unknown {
+function parseIfSet(json: string | undefined): unknown {
   return json === undefined ? undefined : JSON.parse(json);
 }

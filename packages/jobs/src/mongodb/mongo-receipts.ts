@@ -44,7 +44,7 @@ export class MongoReceipts implements Receipts {
   }
 
   async latest(destination: string, ids: readonly string[]): Promise<Map<string, Receipt>> {
-    const found = await this.#find({ _id: { $in: ids.map((id) => nameOf(id, destination)) } });
+    const found = await this.#find({ _id: { $in: ids.map((id) => idOf(id, destination)) } });
     return new Map(found.map(({ receipt }) => [receipt.id, receipt]));
   }
 
@@ -64,13 +64,13 @@ export class MongoReceipts implements Receipts {
     const writeOf = (receipt: Receipt, isLatest: boolean): AnyBulkWriteOperation<ReceiptDocument> => {
       const { id, position, job, status, isHeld } = receipt;
       const replacement = { destination, job, status, isHeld, isLatest, json: JSON.stringify(receipt) };
-      const filter = { _id: nameOf(id, destination, isLatest ? undefined : position) };
+      const filter = { _id: idOf(id, destination, isLatest ? undefined : position) };
       return { replaceOne: { filter, replacement, upsert: true } };
     };
     const writes = [
       ...earlier.map((one) => writeOf(one, false)),
       ...latest.map((one) => writeOf(one, true)),
-      ...forget.map((id) => ({ deleteOne: { filter: { _id: nameOf(id, destination) } } })),
+      ...forget.map((id) => ({ deleteOne: { filter: { _id: idOf(id, destination) } } })),
     ];
     if (writes.length > 0) await this.#connection.retryWhileAway(() => this.#receipts.bulkWrite(writes));
   }
@@ -117,6 +117,6 @@ export class MongoReceipts implements Receipts {
   }
 }
 
-function nameOf(id: string, destination: string, position?: number): string {
+function idOf(id: string, destination: string, position?: number): string {
   return `${id} ${destination} ${position ?? 'latest'}`;
 }

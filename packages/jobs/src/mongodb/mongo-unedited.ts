@@ -47,7 +47,7 @@ export class MongoUnedited implements UneditedStore {
   }
 
   async get(source: string, ids: readonly string[]): Promise<Map<string, UneditedTexts>> {
-    const wanted = new Map(ids.map((id) => [nameOf(source, id), id]));
+    const wanted = new Map(ids.map((id) => [idOf(source, id), id]));
     const found = new Map<string, UneditedTexts>();
     for (const { _id, texts } of ids.length > 0 ? await this.#find({ _id: { $in: [...wanted.keys()] } }) : []) {
       if (texts) found.set(wanted.get(_id) ?? '', decodeUnedited(await this.#packer.read(texts)));
@@ -56,7 +56,7 @@ export class MongoUnedited implements UneditedStore {
   }
 
   async findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]> {
-    const wanted = lookups.map(({ by, key }) => nameOf(source, `${by} ${key}`));
+    const wanted = lookups.map(({ by, key }) => idOf(source, `${by} ${key}`));
     const [options, limit] = [{ projection: { texts: 0 } }, wanted.length * MOST_SHARING + 1];
     const found = wanted.length > 0 ? await this.#find({ keys: { $in: wanted } }, { ...options, limit }) : [];
     const ids: string[][] = [];
@@ -89,18 +89,18 @@ export class MongoUnedited implements UneditedStore {
   async write(source: string, step: number, rows: readonly LedgerRow[]): Promise<void> {
     const writes: AnyBulkWriteOperation<UneditedDocument>[] = [];
     for (const [id, unedited] of uneditedSavedBy(rows)) {
-      const _id = nameOf(source, id);
+      const _id = idOf(source, id);
       const texts = unedited && (await this.#packer.pack(`${UNEDITED} ${_id}`, encodeUnedited(unedited)));
       const { match, oai, numbers = [] } = unedited?.withheld?.keys ?? {};
       const others = [...(oai === undefined ? [] : [`oai ${oai}`]), ...numbers.map((number) => `number ${number}`)];
-      const keys = [`match ${match}`, ...others].map((key) => nameOf(source, key));
+      const keys = [`match ${match}`, ...others].map((key) => idOf(source, key));
       const replacement = { step, texts, ...(unedited?.withheld && { id, keys }) };
       writes.push({ replaceOne: { filter: { _id, step: { $lte: step } }, replacement, upsert: true } });
     }
     if (writes.length === 0) return;
     await this.#connection
       .retryWhileAway(() => this.#unedited.bulkWrite(writes, { ordered: false }))
-      .catch(unlessOvertaken);
+      .catch(ignoreNewerStep);
   }
 
   #find(filter: object, options: object = {}): Promise<UneditedDocument[]> {
@@ -108,7 +108,7 @@ export class MongoUnedited implements UneditedStore {
   }
 }
 
-function unlessOvertaken(error: unknown): void {
+function ignoreNewerStep(error: unknown): void {
   const isOvertaken =
     error instanceof MongoBulkWriteError &&
     isDuplicateKey(error) &&
@@ -116,14 +116,14 @@ function unlessOvertaken(error: unknown): void {
   if (!isOvertaken) throw error;
 }
 
-function nameOf(source: string, name: string): string {
-  return `${shortHash(source)}:${shortHash(name)}`;
+function idOf(source: string, name: string): string {
+  return `${hashInId(source)}:${hashInId(name)}`;
 }
 
 function rangeOf(source: string): { $gt: string; $lt: string } {
-  return { $gt: `${shortHash(source)}:`, $lt: `${shortHash(source)};` };
+  return { $gt: `${hashInId(source)}:`, $lt: `${hashInId(source)};` };
 }
 
-function shortHash(text: string): string {
+function hashInId(text: string): string {
   return hash('sha256', text, 'base64url').slice(0, 22);
 }

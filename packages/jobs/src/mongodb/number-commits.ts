@@ -8,7 +8,7 @@ import type { JobDocuments } from './job-documents.ts';
 import { inLoadedOrder, type TimedChunk } from './loaded-order.ts';
 import type { RowPacker } from './packed-rows.ts';
 
-export interface Store {
+export interface LedgerToMigrate {
   readonly connection: Connection;
   readonly jobs: JobDocuments;
   readonly packer: RowPacker;
@@ -18,7 +18,7 @@ const CHUNKS_A_PAGE = 100;
 const BY_TIME = { committedAt: 1, _id: 1 } as const;
 
 /** Gives each committed chunk of format 1 its place in the feed. Gives each source's last step. */
-export async function numberCommits(store: Store): Promise<Map<string, number>> {
+export async function numberCommits(store: LedgerToMigrate): Promise<Map<string, number>> {
   const { connection, jobs, packer } = store;
   const chunks = connection.collection<CommittedChunk>(LEDGER);
   const inPlaceOf = await misplacedByTime(store, chunks);
@@ -49,7 +49,10 @@ export async function numberCommits(store: Store): Promise<Map<string, number>> 
 }
 
 /** For each chunk that a wrong clock has put out of place, the chunk of its source that belongs there. */
-async function misplacedByTime(store: Store, chunks: Collection<CommittedChunk>): Promise<Map<string, string>> {
+async function misplacedByTime(
+  store: LedgerToMigrate,
+  chunks: Collection<CommittedChunk>,
+): Promise<Map<string, string>> {
   const { connection, jobs, packer } = store;
   const bySource = new Map<string, TimedChunk[]>();
   let job: Job | undefined;

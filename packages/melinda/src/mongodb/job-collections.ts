@@ -13,8 +13,7 @@ import type { Collection, Document } from 'mongodb';
 import { RECORD_LOAD_API } from '../request.ts';
 import { changedFields, type JobDocument, newDocument, OPERATIONS, PROJECTION, STATES, toJob } from './job-document.ts';
 import { nextJobNumber, numberJobsOfFormat1 } from './job-numbers.ts';
-import { appendResults } from './job-results.ts';
-import { logReport } from './load-logs.ts';
+import { appendResults, logReport } from './job-results.ts';
 
 interface StoredJob {
   readonly job: Job;
@@ -140,9 +139,9 @@ export class JobCollections implements JobDocuments {
   async #update(id: string, transition: (job: Job) => Job, addition?: Addition): Promise<Job> {
     const revision = randomUUID();
     const isRecent = this.#latest?.job.id === id && performance.now() - this.#latest.readAt < REREAD_AFTER_MS;
-    let recalled = isRecent && !addition ? this.#latest : undefined;
-    for (; ; recalled = undefined) {
-      const stored = recalled ?? (await this.#find(id));
+    let cached = isRecent && !addition ? this.#latest : undefined;
+    for (; ; cached = undefined) {
+      const stored = cached ?? (await this.#find(id));
       if (!stored) throw new LeaseLost(`there is no job ${id}`);
       // Our write went through, and only its answer was lost.
       if (stored.document.accession?.revision === revision) return stored.job;
@@ -150,7 +149,7 @@ export class JobCollections implements JobDocuments {
       try {
         next = transition(stored.job);
       } catch (error) {
-        if (recalled) continue;
+        if (cached) continue;
         throw error;
       }
       const fields = { ...changedFields(stored.document, stored.job, next), 'accession.revision': revision };

@@ -1,5 +1,9 @@
+/*
+ * What Melinda's services read about a load: the results in the job's document, and the reports in the collection `logs`.
+ */
+
 import type { Operation, Outcome } from '@accession/jobs';
-import type { ChunkResults } from '@accession/jobs/mongodb';
+import type { ChunkResults, Connection, ReportedChunk } from '@accession/jobs/mongodb';
 import { BSON, type Document } from 'mongodb';
 import type { LoaderResult } from '../record-load-api/results.ts';
 import { headersOf } from '../request.ts';
@@ -48,7 +52,7 @@ function recordResult(part: Operation, outcome: Outcome): Document {
   const { id, status, candidates } = outcome;
   const headers = headersOf(outcome);
   const hasDatabaseId = (part !== 'CREATE' || status === 'created') && /^\d{9}$/.test(id ?? '');
-  const [recordStatus, detailedRecordStatus, message] = wording(outcome);
+  const [recordStatus, detailedRecordStatus, message] = melindaStatusOf(outcome);
   return {
     databaseId: hasDatabaseId ? id : NO_ID,
     recordMetadata: headers?.recordMetadata ?? { blobSequence: outcome.sequence, title: outcome.title },
@@ -59,7 +63,7 @@ function recordResult(part: Operation, outcome: Outcome): Document {
   };
 }
 
-function wording({
+function melindaStatusOf({
   status,
   id,
   reason,
@@ -79,4 +83,20 @@ function wording({
     default:
       return ['SKIPPED', 'SKIPPED', reason];
   }
+}
+
+/** Copies the loader's report to Melinda's collection `logs`, under the chunk's id, so that it stands there once. */
+export async function logReport(
+  connection: Connection,
+  { id, job, committedAt, report }: ReportedChunk,
+): Promise<void> {
+  const item = {
+    _id: id,
+    logItemType: 'LOAD_PROCESS_LOG',
+    correlationId: job,
+    ...(report as LoaderResult).report,
+    creationTime: committedAt,
+    protected: false,
+  };
+  await connection.insert('logs', item);
 }

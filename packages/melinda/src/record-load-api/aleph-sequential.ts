@@ -22,7 +22,7 @@ const TOO_LONG: Refused = { reason: `Aleph cannot take a record over ${MOST_RECO
 
 /** Writes a record as record-load-api takes it, or says why Aleph cannot take it. */
 export function toAlephSequential(systemNumber: string, record: MarcRecord): Written {
-  const lines = [`FMT   L ${formatOf(record.leader)}`, `LDR   L ${withCarets(record.leader)}`];
+  const lines = [`FMT   L ${formatOf(record.leader)}`, `LDR   L ${spacesAsCarets(record.leader)}`];
   for (const field of record.fields) {
     if (field.tag === 'FMT') continue;
     const contents = plainContent(field) ?? checkedContents(field);
@@ -55,7 +55,7 @@ function checkedContents(field: Field): string[] | Refused {
   if (fault) return { reason: `Aleph cannot take field ${field.tag}: ${fault}` };
   // Splitting copies what is left at each cut, so it is not begun on what is sure to be refused.
   if (values.some((value) => value.length > MOST_RECORD_BYTES)) return TOO_LONG;
-  const contents = 'value' in field ? [withCarets(field.value)] : contentLines(field);
+  const contents = 'value' in field ? [spacesAsCarets(field.value)] : contentLines(field);
   if (contents.every((content) => Buffer.byteLength(content) <= MOST_FIELD_BYTES)) return contents;
   return { reason: `Aleph cannot take field ${field.tag}: it is over ${MOST_FIELD_BYTES} bytes and cannot be split` };
 }
@@ -71,7 +71,7 @@ function formatOf(leader: string): string {
   return FORMATS.find(([, types]) => types.includes(leader.charAt(6)))?.[0] ?? 'BK';
 }
 
-function withCarets(value: string): string {
+function spacesAsCarets(value: string): string {
   return value.replaceAll(' ', '^');
 }
 

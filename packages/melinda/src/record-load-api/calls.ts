@@ -49,7 +49,7 @@ export function tryWriting(part: Plan['part'], row: LedgerRow): Written {
   return written;
 }
 
-export function writtenRow(part: Plan['part'], row: LedgerRow): string {
+export function alephTextOf(part: Plan['part'], row: LedgerRow): string {
   const written = tryWriting(part, row);
   if ('reason' in written) throw new TypeError(`a planned record cannot be written: ${written.reason}`);
   return written.text;
@@ -94,19 +94,19 @@ export class Calls {
       pRejectFile: request?.loadParams.pRejectFile,
       pLogFile: request?.loadParams.pLogFile,
     };
-    return this.#call('POST', query, rows.map((row) => writtenRow(this.#part, row)).join(RECORD_SEPARATOR));
+    return this.#call('POST', query, rows.map((row) => alephTextOf(this.#part, row)).join(RECORD_SEPARATOR));
   }
 
   poll(process: LoadProcess): Call {
     const files = this.#part === 'FIX' ? {} : { pLogFile: process.pLogFile, pRejectFile: process.pRejectFile };
-    return this.#call('GET', { ...this.#naming(process), ...files });
+    return this.#call('GET', { ...this.#processQuery(process), ...files });
   }
 
   clear(process: LoadProcess): Call {
-    return this.#call('DELETE', this.#naming(process));
+    return this.#call('DELETE', this.#processQuery(process));
   }
 
-  #naming({ processId, loaderProcessId }: LoadProcess): Query {
+  #processQuery({ processId, loaderProcessId }: LoadProcess): Query {
     return { correlationId: this.#job.id, pActiveLibrary: this.library, processId, loaderProcessId };
   }
 

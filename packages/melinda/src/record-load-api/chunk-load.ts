@@ -10,7 +10,7 @@ import type { Logger } from '@accession/logger';
 import { messageOf, pause } from '@accession/service';
 import { Calls, type LoadProcess, UnsafeValue } from './calls.ts';
 import { type Answer, send } from './http.ts';
-import { loaderResult, readEnded, rowsAfter } from './results.ts';
+import { loaderResult, readEndedProcess, rowsAfter } from './results.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
 const FIRST_POLL_WAIT_MS = 2;
@@ -53,7 +53,7 @@ export class ChunkLoad {
         await this.#loading.lease.renew();
         attempt = await this.#start();
       }
-      return 'doubt' in attempt ? this.#unknown(attempt.doubt) : attempt;
+      return 'doubt' in attempt ? this.#asUnknown(attempt.doubt) : attempt;
     } catch (error) {
       if (error instanceof UnsafeValue) return this.#failJob({ status: 400, message: error.message });
       throw error;
@@ -69,26 +69,26 @@ export class ChunkLoad {
 
   async #start(): Promise<Attempt> {
     const answer = await send(this.#calls.start(this.#rows));
-    if (isTurnedAway(answer)) return this.#turnedAway(answer);
+    if (isRefusal(answer)) return this.#handleRefusal(answer);
     this.#untouched = false;
     const process = answer.status === 200 ? readProcess(answer.body) : undefined;
     if (!process) return { doubt: `${describe(answer)} when the chunk was sent, and named no process` };
     if (process === 'too old') return this.#serverTooOld();
     // The load is under way, so it is followed while its process is being stored, and also if that fails.
-    const kept = this.#loading.keepProgress(process).catch((error) => {
+    const storing = this.#loading.keepProgress(process).catch((error) => {
       this.#log.warn({ job: this.#loading.job.id }, `process ${process.processId} is not stored: ${messageOf(error)}`);
     });
-    return this.#follow(process).finally(() => kept);
+    return this.#follow(process).finally(() => storing);
   }
 
   async #follow(process: LoadProcess): Promise<Attempt> {
     const answer = await this.#waitFor(process);
     if (answer.status === 404) return { doubt: `record-load-api no longer knows process ${process.processId}` };
-    if (answer.status !== 200 && answer.status !== 409 && answer.status !== 406) return this.#turnedAway(answer);
+    if (answer.status !== 200 && answer.status !== 409 && answer.status !== 406) return this.#handleRefusal(answer);
 
     const { part } = this.#loading.plan;
     try {
-      const ended = readEnded(answer.status, answer.body, this.#calls.library, part);
+      const ended = readEndedProcess(answer.status, answer.body, this.#calls.library, part);
       const report = loaderResult(process, this.#rows.length, ended, this.#settings.KEEP_LOAD_PROCESS_RESULTS);
       return { rows: rowsAfter(part, this.#rows, ended), report, afterCommit: () => this.#clear(process) };
     } catch (error) {
@@ -111,7 +111,7 @@ export class ChunkLoad {
   }
 
   /** The server did not do what it was asked. That stops the importer, holds the job up, or fails the job. */
-  #turnedAway(answer: Answer): Loaded {
+  #handleRefusal(answer: Answer): Loaded {
     const { job } = this.#loading;
     const untouched = this.#untouched;
     const message = describe(answer);
@@ -132,7 +132,7 @@ export class ChunkLoad {
     throw new TargetUnavailable(message, { untouched, retryAfterMs: this.#settings.ERROR_503_WAIT_TIME });
   }
 
-  #unknown(doubt: string): Loaded {
+  #asUnknown(doubt: string): Loaded {
     const reason = `${doubt}, so the record may or may not be loaded; it is not sent again`;
     return { rows: this.#rows.map((row) => unloaded(row, 'unknown', reason)) };
   }
@@ -141,7 +141,7 @@ export class ChunkLoad {
   #serverTooOld(): Loaded {
     const message = `${TOO_OLD}. One chunk was sent, and its records are unknown; upgrade record-load-api and start Accession again, and the rest is loaded`;
     this.stop = new TargetUnavailable(message, { untouched: false, retryAfterMs: Number.POSITIVE_INFINITY });
-    return { ...this.#unknown(TOO_OLD), afterCommit: () => Promise.reject(this.stop) };
+    return { ...this.#asUnknown(TOO_OLD), afterCommit: () => Promise.reject(this.stop) };
   }
 
   #failJob(failure: Failure): Loaded {
@@ -164,7 +164,7 @@ export class ChunkLoad {
 }
 
 /** Whether a POST has certainly started nothing. */
-function isTurnedAway({ status }: Answer): boolean {
+function isRefusal({ status }: Answer): boolean {
   return typeof status === 'number' ? status === 503 || (status >= 300 && status < 500) : status === 'unreached';
 }
 

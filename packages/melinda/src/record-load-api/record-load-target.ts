@@ -16,7 +16,7 @@ import type { Logger } from '@accession/logger';
 import { type MarcRecord, unpack } from '@accession/records';
 import { headersOf, melindaRequestOf, RECORD_LOAD_API } from '../request.ts';
 import { RECORD_SEPARATOR } from './aleph-sequential.ts';
-import { alephId, systemNumberOf, tryWriting, writtenRow } from './calls.ts';
+import { alephId, alephTextOf, systemNumberOf, tryWriting } from './calls.ts';
 import { ChunkLoad } from './chunk-load.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
@@ -77,7 +77,7 @@ function rowsOfOneCall(work: Work, records: readonly Sendable[], edit: Edit | un
     if (isChange(row.status) && numbers.has(number)) break;
     rows.push(row);
     numbers.add(number);
-    if (row.after !== undefined) room -= Buffer.byteLength(writtenRow(work.part, row)) + RECORD_SEPARATOR.length;
+    if (row.after !== undefined) room -= Buffer.byteLength(alephTextOf(work.part, row)) + RECORD_SEPARATOR.length;
   }
   return rows;
 }

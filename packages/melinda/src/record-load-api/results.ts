@@ -4,7 +4,7 @@ import { alephId, type LoadProcess, systemNumberOf } from './calls.ts';
 import type { RecordLoadSettings } from './settings.ts';
 
 /** A process that has ended: 200, 409 after a crash of the loader, or 406 where it processed nothing. */
-export interface Ended {
+export interface EndedProcess {
   readonly status: number;
   /** In the order of the input. One that repeats the one before it marks an error. */
   readonly handledIds: readonly string[];
@@ -23,7 +23,7 @@ export interface LoaderResult {
 }
 
 /** Reads the answer to a poll. It throws if that is not what the protocol promises. */
-export function readEnded(status: number, body: string, library: string, part: Operation): Ended {
+export function readEndedProcess(status: number, body: string, library: string, part: Operation): EndedProcess {
   // A fix is told by its status alone.
   const said = status === 406 || (part === 'FIX' && !body.trimStart().startsWith('{')) ? {} : JSON.parse(body);
   const ending = library.toUpperCase();
@@ -39,7 +39,7 @@ export function readEnded(status: number, body: string, library: string, part: O
 }
 
 /** What became of each row that was sent, in the same order. */
-export function rowsAfter(part: Operation, sent: readonly LedgerRow[], ended: Ended): LedgerRow[] {
+export function rowsAfter(part: Operation, sent: readonly LedgerRow[], ended: EndedProcess): LedgerRow[] {
   if (ended.status === 406) return sent.map((row) => unloaded(row, 'rejected', 'LoaderProcess processed no record.'));
   if (part === 'FIX') {
     return sent.map((row) =>
@@ -57,7 +57,7 @@ export function rowsAfter(part: Operation, sent: readonly LedgerRow[], ended: En
 }
 
 // New ids say nothing of their records, so they are paired only where every record and every error is explained.
-function pairInOrder(rows: readonly LedgerRow[], { handledIds, errorIdCount }: Ended): LedgerRow[] {
+function pairInOrder(rows: readonly LedgerRow[], { handledIds, errorIdCount }: EndedProcess): LedgerRow[] {
   const candidates = withoutErrors(handledIds);
   if (rows.length !== handledIds.length || errorIdCount > handledIds.length - candidates.length) {
     const reason = 'LoaderProcess did not return databaseIds for all records in chunk.';
@@ -70,7 +70,7 @@ function pairInOrder(rows: readonly LedgerRow[], { handledIds, errorIdCount }: E
   );
 }
 
-function matchById(rows: readonly LedgerRow[], { handledIds }: Ended): LedgerRow[] {
+function matchById(rows: readonly LedgerRow[], { handledIds }: EndedProcess): LedgerRow[] {
   const handled = new Set(handledIds);
   return rows.map((row) =>
     handled.has(row.id ?? '')
@@ -86,7 +86,7 @@ function withoutErrors(handledIds: readonly string[]): string[] {
 export function loaderResult(
   { processId, loaderProcessId }: LoadProcess,
   recordAmount: number,
-  { status, handledIds, rejectedIds, rejectMessages, errorIdCount }: Ended,
+  { status, handledIds, rejectedIds, rejectMessages, errorIdCount }: EndedProcess,
   keep: RecordLoadSettings['KEEP_LOAD_PROCESS_RESULTS'],
 ): LoaderResult {
   const erroredAmount = Math.max(errorIdCount, handledIds.length - withoutErrors(handledIds).length);

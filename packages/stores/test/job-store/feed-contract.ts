@@ -1,5 +1,5 @@
 import { prune } from '@accession/history';
-import { findFollower, listFollowers, saveFollower, startFollowing } from '@accession/jobs';
+import { findFollower, listFollowers, saveFollower } from '@accession/jobs';
 import { collect, temporaryFolder } from '@accession/testing';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { addLoaded, aRow, open } from './fixtures.ts';
@@ -112,18 +112,6 @@ export function feedContract(place) {
       const store = await open(settings);
       expect(await findFollower(store, 'a')).toEqual(follower);
       expect((await listFollowers(store)).map(({ name }) => name)).toEqual(['a', 'b', 'c']);
-    });
-
-    test('a new follower takes one snapshot, and keeps its first position if that breaks off', async () => {
-      const store = await openNew();
-      await addLoaded(store, [[aRow(1), aRow(2)]]);
-      await expect(startFollowing(store, 'index', () => Promise.reject(new Error('killed')))).rejects.toThrow('killed');
-      await addLoaded(store, [[aRow(1, 'deleted')]]);
-      const snapshot = vi.fn(async () => {});
-      expect([await startFollowing(store, 'index', snapshot), await startFollowing(store, 'index', snapshot)]).toEqual([
-        2, 2,
-      ]);
-      expect(snapshot).toHaveBeenCalledTimes(1);
     });
 
     test("prune keeps each record's current version, until that is replaced", async () => {

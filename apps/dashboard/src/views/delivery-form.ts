@@ -1,9 +1,9 @@
 import { formatBytes } from '@accession/config';
 import { html } from 'hono/html';
-import { tooLarge } from '../actions.ts';
+import { tooLargeReason } from '../actions/receive-upload.ts';
 import type { KnownSource } from '../reading/sources.ts';
 import type { Html } from './layout.ts';
-import { sentence } from './words.ts';
+import { sentence } from './reasons.ts';
 
 /** `upload.js` sends it. */
 export function deliveryForm(sources: readonly KnownSource[], source: string | undefined, mostBytes: number): Html {
@@ -12,7 +12,7 @@ export function deliveryForm(sources: readonly KnownSource[], source: string | u
   );
   return html`
     <form id="deliver" class="card" aria-labelledby="deliver-heading"
-      data-most-bytes="${mostBytes}" data-too-large="${sentence(tooLarge(mostBytes))}">
+      data-most-bytes="${mostBytes}" data-too-large="${sentence(tooLargeReason(mostBytes))}">
       <h2 id="deliver-heading">New delivery</h2>
       <label class="drop">
         <input class="unseen" type="file" name="files" multiple required>

@@ -3,9 +3,9 @@ import type { Settings } from '@accession/config';
 import { CATALOGUE, type JobStore, leaseSettings } from '@accession/jobs';
 import type { Opening } from '@accession/service';
 import { requireCatalogue, requireJobStore } from '@accession/stores';
-import { ledgerSettings } from './ledger.ts';
+import { jobCommandSettings } from './open-job-store.ts';
 
-export const heldSettings = { ...catalogueSettings, ...leaseSettings, ...ledgerSettings };
+export const catalogueCommandSettings = { ...catalogueSettings, ...leaseSettings, ...jobCommandSettings };
 
 /**
  * For the commands that say what is held, and would be wrong about it with stores that do not belong together.
@@ -13,7 +13,7 @@ export const heldSettings = { ...catalogueSettings, ...leaseSettings, ...ledgerS
  */
 export async function openCatalogueOf(
   jobs: JobStore,
-  settings: Settings<typeof heldSettings>,
+  settings: Settings<typeof catalogueCommandSettings>,
   opening: Opening,
 ): Promise<Catalogue | undefined> {
   await requireJobStore(jobs, settings.ACCESSION_DATA);

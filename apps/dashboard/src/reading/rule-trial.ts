@@ -5,7 +5,7 @@ import { EXAMPLES_OF_EACH_STEP, type JobStore, type StepTally, tallied } from '@
 import type { Editor } from '@accession/sources/rules';
 
 /** What rules and checks make of a source's records as they were delivered. Nothing is written. */
-export interface Trial {
+export interface RuleTrial {
   readonly counts: Readonly<Record<'edited' | 'unedited' | 'skipped' | 'rejected', number>>;
   readonly steps: readonly (Editor['steps'][number] & StepTally)[];
   /** The source has records that were not tried. */
@@ -19,10 +19,10 @@ interface Stores {
   readonly catalogue: Catalogue;
 }
 
-export const MOST_TRIED = 1000;
+const MOST_TRIED = 1000;
 const LONGEST_MS = 5000;
 
-export async function tryOnRecords(stores: Stores, source: string, editor: Editor, only?: string): Promise<Trial> {
+export async function tryOnRecords(stores: Stores, source: string, editor: Editor, only?: string): Promise<RuleTrial> {
   const counts = { edited: 0, unedited: 0, skipped: 0, rejected: 0 };
   let [tried, isSample] = [0, false];
   let tallies: readonly StepTally[] | undefined;

@@ -1,11 +1,12 @@
 import { counted, formatCount } from '@accession/config';
 import { CHANGES, changeCount, type Guard, type Job, requestOf, type Spared } from '@accession/jobs';
 import { html } from 'hono/html';
+import type { PreviewVariant } from '../actions/job-actions.ts';
 import type { JobView } from '../reading/job-view.ts';
-import type { WayOn } from '../sequels.ts';
-import { type Html, postButton } from './layout.ts';
+import type { Html } from './layout.ts';
 import { jobUrl, withQuery } from './links.ts';
-import { sentence } from './words.ts';
+import { postButton } from './parts.ts';
+import { sentence } from './reasons.ts';
 
 const LIFTS: Readonly<Record<Guard, string>> = {
   conflicts: 'Preview with the conflicts allowed',
@@ -17,7 +18,7 @@ const MOST_SHOWN_OPEN = 10;
 
 /** What each guard has stopped, and the ways on. Nowhere else can a page lift a guard. */
 export function guardNotices(view: JobView): Html {
-  const { job, stoppedBy, lifted } = view;
+  const { job, stoppedBy, liftedPreview } = view;
   const records = (status: string, text: string): Html =>
     html`<a href="${withQuery(jobUrl(job.id), { status })}">${text}</a>`;
   const stale = counted(job.skippedBecause.stale ?? 0, 'record is', 'records are');
@@ -31,9 +32,9 @@ export function guardNotices(view: JobView): Html {
   return html`
     ${stoppedBy.toReversed().map(
       (guard) => html`
-        <div class="notice guard ${guard === 'deletions' && 'bad'}">${explanations[guard]()}${waysOn(view, guard)}</div>`,
+        <div class="notice guard ${guard === 'deletions' && 'bad'}">${explanations[guard]()}${previewButtons(view, guard)}</div>`,
     )}
-    ${lifted && html`<p class="notice"><a href="${jobUrl(lifted.id)}">It has been previewed since, with a guard lifted.</a></p>`}`;
+    ${liftedPreview && html`<p class="notice"><a href="${jobUrl(liftedPreview.id)}">It has been previewed since, with a guard lifted.</a></p>`}`;
 }
 
 function stoppedDeletions({ job, undone }: JobView): Html {
@@ -70,11 +71,11 @@ function sparedList({ source }: Job, { count, first }: Spared): Html {
     </details>`;
 }
 
-function waysOn({ job, canFollow }: JobView, guard: Guard): Html {
-  if (!canFollow) {
+function previewButtons({ job, canPreviewAgain }: JobView, guard: Guard): Html {
+  if (!canPreviewAgain) {
     return html`<p>Its file is not kept here. To lift this guard, deliver it again on the <a href="/">Jobs page</a>.</p>`;
   }
-  const preview = (way: WayOn, label: string): Html =>
+  const preview = (way: PreviewVariant, label: string): Html =>
     postButton(withQuery(`${jobUrl(job.id)}/preview`, { way }), label);
   const mayBePart = guard === 'deletions' && job.dryRun && requestOf(job).complete;
   return html`

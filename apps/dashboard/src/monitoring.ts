@@ -1,6 +1,10 @@
 import { type JobStore, outstanding } from '@accession/jobs';
+import type { MonitorReply } from '@accession/service';
 import { gauge, type Monitor } from '@accession/service';
-import { type SourceProblem, sourceProblems } from './reading/sources.ts';
+import type { SourceProblem } from '@accession/sources';
+import { Hono } from 'hono';
+import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
+import { sourceProblems } from './reading/sources.ts';
 
 /** The dashboard tells of the backlog, since it can do so also while no importer runs. */
 export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
@@ -27,4 +31,16 @@ export function measureSources(monitor: Monitor, jobs: JobStore, data: string): 
     ),
     gauge('accession_sources_waiting', 'Sources whose profile needs seeing to.', counting('waiting')),
   );
+}
+
+export function healthRoutes({ monitor }: Dashboard): Routes {
+  return new Hono<Env>().get('/health', async (c) => send(c, await monitor.health()));
+}
+
+export function metricsRoutes({ monitor }: Dashboard): Routes {
+  return new Hono<Env>().get('/metrics', async (c) => send(c, await monitor.metrics()));
+}
+
+function send(c: Exchange, { status, type, body }: MonitorReply): Response {
+  return c.body(body, status, { 'content-type': type });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sentence } from '../src/views/words.ts';
+import { sentence } from '../src/views/reasons.ts';
 
 test.each([
   [

@@ -8,6 +8,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { requestForWholeSource } from '@accession/history';
 import {
+  abort,
   GUARDS,
   type Guard,
   isFinished,
@@ -21,16 +22,22 @@ import {
 } from '@accession/jobs';
 import { readProfile } from '@accession/sources';
 import type { Upload } from '@accession/uploads';
-import type { Dashboard } from './dashboard.ts';
-import { filesOf } from './reading/inbox.ts';
-import { guardsThatStopped, sequelsAmong, whatHasChanged } from './reading/job-view.ts';
-import { findUpload } from './reading/uploads.ts';
-import { Refusal } from './refusal.ts';
-import { jobUrl, uploadUrl } from './views/links.ts';
+import type { Dashboard } from '../dashboard.ts';
+import { inboxFilesOf } from '../reading/inbox.ts';
+import { guardsThatStopped, successorsAmong, whatHasChanged } from '../reading/job-view.ts';
+import { findUpload } from '../reading/uploads.ts';
+import { Refusal } from '../refusal.ts';
+import { jobUrl, uploadUrl } from '../views/links.ts';
 
 /** How a preview differs from the job that it follows: by one lifted guard, by being only a part, or not at all. */
-export const WAYS_ON = [...GUARDS, 'partial', 'same'] as const;
-export type WayOn = (typeof WAYS_ON)[number];
+export const PREVIEW_VARIANTS = [...GUARDS, 'partial', 'same'] as const;
+export type PreviewVariant = (typeof PREVIEW_VARIANTS)[number];
+
+export async function abortJob({ jobs }: Dashboard, found: Job): Promise<Job> {
+  const job = isFinished(found) ? found : await jobs.update(found.id, abort);
+  if (job.state !== 'ABORT') throw new Refusal(409, 'the job cannot be aborted: it has ended already');
+  return job;
+}
 
 /** Loads what was previewed, or what was held back as a repeat. Gives the address of what comes of it. */
 export async function loadForPage(dashboard: Dashboard, id: string): Promise<string> {
@@ -51,7 +58,7 @@ export async function loadForProgram(dashboard: Dashboard, id: string): Promise<
 }
 
 /** Gives the address of the new preview. */
-export async function previewAgain(dashboard: Dashboard, job: Job, way: WayOn): Promise<string> {
+export async function previewAgain(dashboard: Dashboard, job: Job, way: PreviewVariant): Promise<string> {
   if (!isFinished(job)) throw new Refusal(409, 'the job has not ended yet');
   const lifted = GUARDS.filter((guard) => guard === way);
   const stoppedBy = await guardsThatStopped(dashboard.jobs, job);
@@ -63,7 +70,7 @@ export async function previewAgain(dashboard: Dashboard, job: Job, way: WayOn): 
   const partial = way === 'partial' || !complete;
   const choices = { source, operation, replace, encoding, allow, partial, complete: !partial, force: false };
   const request = { ...choices, name: nameOf(job), dryRun: true, again: true, follows: job.id };
-  const occasion = `${job.id} ${way} ${(await sequelsOf(dashboard, job)).length}`;
+  const occasion = `${job.id} ${way} ${(await successorsOf(dashboard, job)).length}`;
   return uploadUrl((await dashboard.uploads.addKept(await deliveredFile(dashboard, job), request, occasion)).id);
 }
 
@@ -71,7 +78,7 @@ export async function previewAgain(dashboard: Dashboard, job: Job, way: WayOn): 
 export async function reapplyAsPreviewed(dashboard: Dashboard, preview: Job): Promise<string> {
   if (preview.origin.kind !== 'reapply' || !preview.dryRun || preview.state !== 'DONE')
     throw new Refusal(409, 'the job is no finished preview of a reapply');
-  const asked = (await sequelsOf(dashboard, preview)).find((job) => !job.dryRun);
+  const asked = (await successorsOf(dashboard, preview)).find((job) => !job.dryRun);
   if (asked) return jobUrl(asked.id);
   const changed = await whatHasChanged(dashboard, preview);
   return reapply(dashboard, preview, { dryRun: changed !== undefined, allow: preview.origin.allow, changed });
@@ -91,8 +98,8 @@ async function reapply(
   return jobUrl((await requestForWholeSource(jobs, { source, dryRun }, origin)).id);
 }
 
-async function sequelsOf(dashboard: Dashboard, job: Job): Promise<Job[]> {
-  return sequelsAmong(dashboard, await laterJobs(dashboard.jobs, job), job);
+async function successorsOf(dashboard: Dashboard, job: Job): Promise<Job[]> {
+  return successorsAmong(dashboard, await laterJobs(dashboard.jobs, job), job);
 }
 
 async function findLoadable(dashboard: Dashboard, id: string): Promise<{ upload: Upload; job: Job | undefined }> {
@@ -108,7 +115,7 @@ async function findLoadable(dashboard: Dashboard, id: string): Promise<{ upload:
 async function deliveredFile(dashboard: Dashboard, job: Job): Promise<string> {
   const upload = await dashboard.uploads.get(job.id);
   if (upload) return dashboard.uploads.pathOf(upload);
-  for (const path of await filesOf(dashboard, job)) {
+  for (const path of await inboxFilesOf(dashboard, job)) {
     const hash = createHash('sha256');
     await pipeline(createReadStream(path), hash);
     if (jobKey(requestOf(job), hash.digest('hex')) === job.key) return path;

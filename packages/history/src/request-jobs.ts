@@ -1,5 +1,28 @@
+/*
+ * The jobs that have no delivery: an undo, a reapply and a removal. Their records come from the stores, so each is ready
+ * for an importer as soon as it is added.
+ */
 import { randomUUID } from 'node:crypto';
-import { CATALOGUE, type Job, type JobStore, makeReady, newJob, type Origin, type Task } from '@accession/jobs';
+import { UsageError } from '@accession/config';
+import { undoKey, undoOf, whyNotUndoable } from '@accession/decisions';
+import {
+  CATALOGUE,
+  type Job,
+  type JobStore,
+  makeReady,
+  newJob,
+  type Origin,
+  shortId,
+  type Task,
+} from '@accession/jobs';
+
+/** Adds a ready job that takes back this one's changes, unless an unfinished one is there to be resumed. */
+export async function requestUndo(jobs: JobStore, job: Job): Promise<Job> {
+  const obstacle = whyNotUndoable(job);
+  if (obstacle) throw new UsageError(`job ${shortId(job.id)} cannot be undone: ${obstacle}`);
+  const [unfinished] = await jobs.list({ key: undoKey(job), unfinished: true });
+  return unfinished ?? jobs.add(undoOf(job, { id: randomUUID(), createdAt: new Date().toISOString() }));
+}
 
 type WholeSource = Extract<Origin, { kind: 'reapply' | 'removal' }>;
 

@@ -4,24 +4,24 @@ import type { Job, JobStore } from '@accession/jobs';
 import { withAdapters } from '@accession/service';
 import { jobStoreSettings, openExistingJobStore } from '@accession/stores';
 import type { Call } from './command.ts';
-import { commandSettings, openingFor } from './opening.ts';
+import { commandSettings, openingFor } from './command.ts';
 
-export const ledgerSettings = { ...jobStoreSettings, ...commandSettings };
+export const jobCommandSettings = { ...jobStoreSettings, ...commandSettings };
 
 /** For the commands that look at jobs. They make no data folder where there is none. */
 export function withJobStore<T>(
   { layers, signal }: Call,
-  work: (jobs: JobStore, settings: Settings<typeof ledgerSettings>) => Promise<T>,
+  work: (jobs: JobStore, settings: Settings<typeof jobCommandSettings>) => Promise<T>,
 ): Promise<T> {
-  const settings = readSettings(ledgerSettings, layers);
+  const settings = readSettings(jobCommandSettings, layers);
   return withAdapters(async (keep) => {
     const jobs = await keep(openExistingJobStore(settings, openingFor(settings, signal)));
     if (jobs) return work(jobs, settings);
-    throw noJobs(settings.ACCESSION_DATA);
+    throw noJobsError(settings.ACCESSION_DATA);
   });
 }
 
-export function noJobs(data: string): UsageError {
+export function noJobsError(data: string): UsageError {
   return new UsageError(
     `there are no jobs in ${dataFolder(data).root}: import a delivery with "accession run", or give --data`,
   );

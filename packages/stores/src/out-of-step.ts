@@ -41,14 +41,15 @@ export async function gapsBetween({ jobs, catalogue }: Stores, only?: string): P
   for (const source of only === undefined ? new Set([...before.keys(), ...standing.marks.keys()]) : [only]) {
     const [held, known] = [standing.marks.get(source), before.get(source)];
     if (held?.chunk === known?.committed?.chunk && held?.whole !== false) continue;
-    if (held && (await isUnknown(jobs, held, (await jobs.ledger.marks(source)).get(source)))) gaps.ahead.push(source);
+    if (held && (await isUnknownMark(jobs, held, (await jobs.ledger.marks(source)).get(source))))
+      gaps.ahead.push(source);
     else if ((held?.step ?? 0) - Number(held?.whole === false) < (known?.committed?.step ?? 0))
       gaps.behind.push(source);
   }
   return { ...gaps, ...standing };
 }
 
-async function isUnknown(jobs: JobStore, { step, chunk }: Mark, marks: SourceMarks | undefined): Promise<boolean> {
+async function isUnknownMark(jobs: JobStore, { step, chunk }: Mark, marks: SourceMarks | undefined): Promise<boolean> {
   const sameStep = [marks?.committed, marks?.planned].find((mark) => mark?.step === step);
   if (sameStep) return sameStep.chunk !== chunk;
   return step > (marks?.committed?.step ?? 0) || !(await jobs.get(jobOfChunk(chunk)));
@@ -64,7 +65,7 @@ export async function whyOutOfStep(stores: Stores, only?: string): Promise<strin
   const { location } = stores.catalogue;
   const isSameOne = identity === (known?.identity ?? null) && marks.size > 0;
   const fault = isSameOne
-    ? `is older than the ledger, and lacks changes to ${named(behind)}`
+    ? `is older than the ledger, and lacks changes to ${nameSources(behind)}`
     : marks.size === 0 && (await stores.catalogue.count()) === 0
       ? 'is missing or empty, though jobs have loaded records'
       : 'is not the one that these jobs were last loaded into';
@@ -77,12 +78,12 @@ export async function whyOutOfStep(stores: Stores, only?: string): Promise<strin
 
 export function aheadMessage({ jobs, catalogue }: Stores, sources: readonly string[]): string {
   return (
-    `the catalogue ${catalogue.location} has changes to ${named(sources)} that the job store (${jobs.location}) knows nothing of. ` +
+    `the catalogue ${catalogue.location} has changes to ${nameSources(sources)} that the job store (${jobs.location}) knows nothing of. ` +
     'The job store is missing, or older, or another one: check MONGO_URI, or restore it from the same backup as the catalogue. ' +
     'If it is lost, "accession rebuild --keep-catalogue" goes on from what the catalogue holds'
   );
 }
 
-function named([first, ...others]: readonly string[]): string {
+function nameSources([first, ...others]: readonly string[]): string {
   return `the source "${first}"${others.length > 0 ? ` and ${others.length} more` : ''}`;
 }

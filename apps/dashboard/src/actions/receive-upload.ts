@@ -1,19 +1,13 @@
 import { formatBytes } from '@accession/config';
-import { abort, GUARDS, type Guard, isFinished, type Job } from '@accession/jobs';
+import { GUARDS, type Guard } from '@accession/jobs';
 import { encodingNamed } from '@accession/records';
 import { isFileName, type Upload, type UploadRequest } from '@accession/uploads';
-import type { Dashboard, Exchange } from './dashboard.ts';
-import { limited } from './limited.ts';
-import { Refusal } from './refusal.ts';
-import { choiceIn, flagIn } from './routes/parameters.ts';
+import type { Dashboard, Exchange } from '../dashboard.ts';
+import { Refusal } from '../refusal.ts';
+import { bodyUpTo } from '../request-body.ts';
+import { choiceIn, flagIn } from '../routes/parameters.ts';
 
 const MOST_SOURCE_BYTES = 255;
-
-export async function abortJob({ jobs }: Dashboard, found: Job): Promise<Job> {
-  const job = isFinished(found) ? found : await jobs.update(found.id, abort);
-  if (job.state !== 'ABORT') throw new Refusal(409, 'the job cannot be aborted: it has ended already');
-  return job;
-}
 
 /** Streams the request's body into the inbox. */
 export function receiveUpload({ uploads, settings }: Dashboard, c: Exchange): Promise<Upload> {
@@ -24,10 +18,10 @@ export function receiveUpload({ uploads, settings }: Dashboard, c: Exchange): Pr
     );
   }
   const most = settings.MAX_UPLOAD_BYTES;
-  return uploads.add(uploadRequestOf(c), limited(c.env.incoming, most, tooLarge(most)));
+  return uploads.add(uploadRequestOf(c), bodyUpTo(c.env.incoming, most, tooLargeReason(most)));
 }
 
-export function tooLarge(most: number): string {
+export function tooLargeReason(most: number): string {
   return `the delivery is larger than MAX_UPLOAD_BYTES (${formatBytes(most)}): put it in the inbox folder instead`;
 }
 

@@ -1,7 +1,5 @@
-import { type TraceStep, trace } from '@accession/history';
-import type { Job, JobStore, Ledger, LedgerRow, Outcome, Status } from '@accession/jobs';
+import type { Job, Ledger, LedgerRow, Outcome, Status } from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
-import { type NamedJob, named } from './jobs.ts';
 
 export interface OutcomeQuery {
   readonly status: Status | undefined;
@@ -14,19 +12,6 @@ export interface OutcomeList extends OutcomeQuery {
   /** The `after` of the next page, if there is one. */
   readonly next: number | null;
 }
-
-export interface Step extends TraceStep {
-  readonly job: NamedJob | undefined;
-}
-
-export interface History {
-  /** Newest first. */
-  readonly steps: readonly Step[];
-  /** How many older ones are left out. */
-  readonly earlier: number;
-}
-
-export const MOST_STEPS = 200;
 
 /** Pages go by sequence number, so the last of a large job costs no more than the first. */
 export async function listOutcomes(ledger: Ledger, job: Job, query: OutcomeQuery): Promise<OutcomeList> {
@@ -61,14 +46,4 @@ export async function findRow(ledger: Ledger, job: Job, sequence: number): Promi
     break;
   }
   throw new Refusal(404, `the job has no outcome for record ${sequence}`);
-}
-
-export async function historyOf(jobs: JobStore, record: string): Promise<History> {
-  const steps: Step[] = [];
-  let all = 0;
-  for await (const step of record.includes('\0') ? [] : trace(jobs, record)) {
-    all += 1;
-    if (steps.unshift({ ...step, job: step.job && (await named(jobs, step.job)) }) > MOST_STEPS) steps.pop();
-  }
-  return { steps, earlier: all - steps.length };
 }

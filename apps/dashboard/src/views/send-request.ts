@@ -1,10 +1,11 @@
 import { counted, formatCount } from '@accession/config';
 import type { SendResult } from '@accession/outgoing';
 import { html } from 'hono/html';
-import type { DestinationView, Errand } from '../reading/destinations.ts';
-import { type Html, postButton } from './layout.ts';
+import type { DestinationView, LastRequest } from '../reading/destinations.ts';
+import type { Html } from './layout.ts';
 import { withQuery } from './links.ts';
-import { moment, sentence } from './words.ts';
+import { postButton, timeElement } from './parts.ts';
+import { sentence } from './reasons.ts';
 
 export const TRIAL_RECORDS = 10;
 
@@ -13,7 +14,7 @@ export function previewButton(name: string, label: string, query: { retry?: 'tru
 }
 
 /** The preview or send that was last asked for here. */
-export function errandReport(view: DestinationView, { request, answer, isOver }: Errand): Html {
+export function requestReport(view: DestinationView, { request, answer, isOver }: LastRequest): Html {
   const what = request.dryRun ? 'preview' : request.limit ? 'trial' : request.retry ? 'retry' : 'send';
   if (!answer || !isOver) {
     return html`<p class="notice" role="status">The ${what} ${answer ? 'is under way' : 'is waiting for the forwarder'}. You may leave this page.</p>`;
@@ -21,15 +22,15 @@ export function errandReport(view: DestinationView, { request, answer, isOver }:
   const { result, failure, at } = answer;
   const fault = failure ?? (request.dryRun && result?.needsConsent ? null : result?.error);
   return html`
-    <section id="errand" class="card">
-      <h2>The ${what} of ${moment(at)}</h2>
+    <section id="last-request" class="card">
+      <h2>The ${what} of ${timeElement(at)}</h2>
       ${fault && html`<p class="notice bad">It stopped. ${sentence(fault)}.</p>`}
-      ${result && !(fault && request.dryRun) && outcome(result, request.dryRun)}
-      ${result && !fault && request.dryRun && waysOn(view, { request, answer, isOver }, result)}
+      ${result && !(fault && request.dryRun) && resultList(result, request.dryRun)}
+      ${result && !fault && request.dryRun && sendButtons(view, { request, answer, isOver }, result)}
     </section>`;
 }
 
-function outcome(result: SendResult, dryRun: boolean): Html {
+function resultList(result: SendResult, dryRun: boolean): Html {
   const { created, updated, deleted, deletedAs, rejected, unknown, leftOut, troubles } = result;
   const counts = {
     created,
@@ -52,7 +53,7 @@ function outcome(result: SendResult, dryRun: boolean): Html {
     ${reasons.length > 0 && html`<ul class="notice">${reasons}</ul>`}`;
 }
 
-function waysOn(view: DestinationView, { request, answer }: Errand, result: SendResult): Html | undefined {
+function sendButtons(view: DestinationView, { request, answer }: LastRequest, result: SendResult): Html | undefined {
   const { name, isStarted, isPaused, hasForwarder, digest, head } = view;
   const { stored, rejected, deleted, deletedAs, needsConsent } = result;
   if (request.digest !== digest)

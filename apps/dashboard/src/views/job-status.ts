@@ -1,8 +1,8 @@
 import { counted, formatCount } from '@accession/config';
 import { isFinished, type Job, type JobState, type QueueingProgress, STATUSES, type Status } from '@accession/jobs';
 import { html } from 'hono/html';
-import { isStopped } from '../reading/job-view.ts';
-import type { Undone } from '../reading/jobs.ts';
+import { isStoppedByGuard } from '../reading/job-view.ts';
+import type { UndoState } from '../reading/jobs.ts';
 import type { Html } from './layout.ts';
 
 /** Each status has a sign and its word beside its colour. */
@@ -32,7 +32,7 @@ const PREVIEW_STATES: Readonly<Partial<Record<JobState, string>>> = {
   ABORT: 'Preview aborted',
 };
 
-const UNDONE_STATES: Readonly<Record<Exclude<Undone, 'not'>, string>> = {
+const UNDONE_STATES: Readonly<Record<Exclude<UndoState, 'not'>, string>> = {
   wholly: 'Undone',
   partly: 'Partly undone',
   'under way': 'Being undone',
@@ -50,18 +50,18 @@ export function statusesOf({ counts }: Job): Status[] {
   return STATUSES.filter((status) => counts[status] > 0);
 }
 
-export function stateWord(job: Job, undone: Undone = 'not'): string {
+export function stateWord(job: Job, undone: UndoState = 'not'): string {
   if (undone !== 'not') return UNDONE_STATES[undone];
   if (job.state === 'ABORT' && !isFinished(job)) return 'Aborting';
-  if (isStopped(job)) return job.dryRun ? 'Preview stopped' : 'Stopped';
+  if (isStoppedByGuard(job)) return job.dryRun ? 'Preview stopped' : 'Stopped';
   return (job.dryRun && PREVIEW_STATES[job.state]) || STATES[job.state];
 }
 
-export function stateMark(job: Job, undone: Undone = 'not'): Html {
+export function stateMark(job: Job, undone: UndoState = 'not'): Html {
   return html`<span class="state ${toneOf(job, undone)}">${stateWord(job, undone)}</span>`;
 }
 
-function toneOf(job: Job, undone: Undone): string {
+function toneOf(job: Job, undone: UndoState): string {
   if (!isFinished(job) || undone === 'under way') return 'busy';
   if (undone !== 'not') return 'undone';
   if (job.dryRun) return 'preview';
@@ -69,7 +69,7 @@ function toneOf(job: Job, undone: Undone): string {
 }
 
 /** The outcomes side by side. What is still to load stays empty, so it is the progress bar too. */
-export function outcomeBar(job: Job, undone: Undone = 'not'): Html {
+export function outcomeBar(job: Job, undone: UndoState = 'not'): Html {
   if (job.state === 'QUEUEING') return readingBar(job);
   const { counts } = job;
   const whole = Math.max(counts.read, job.total ?? 0, 1);

@@ -1,8 +1,8 @@
 import type { JobStore } from '@accession/jobs';
 import { withDeadline } from '@accession/service';
 import type { MiddlewareHandler } from 'hono';
-import type { Env } from './dashboard.ts';
-import { Refusal } from './refusal.ts';
+import type { Env } from '../dashboard.ts';
+import { Refusal } from '../refusal.ts';
 
 const ANSWER_MS = 10_000;
 

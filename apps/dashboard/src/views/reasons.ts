@@ -1,20 +1,3 @@
-import { html } from 'hono/html';
-import type { Html } from './layout.ts';
-
-const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
-const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'short', year: 'numeric', timeZone: 'UTC' });
-
-/** The script puts it in the reader's own time zone. */
-export function moment(time: string): Html {
-  return html`<time datetime="${time}">${MOMENT.format(new Date(time))} UTC</time>`;
-}
-
-/** For `2026-03-01` or `2026-03`. */
-export function dayOrMonth(name: string): string {
-  return (name.length > 7 ? DAY : MONTH).format(new Date(name));
-}
-
 /** Reasons are shared with the command, and name its flags. These are the same phrases in the words of the pages. */
 const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/\. If the delivery is only a part, give --no-complete; otherwise /, '; '],
