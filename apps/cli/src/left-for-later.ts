@@ -1,13 +1,16 @@
 import type { JobStore } from '@accession/jobs';
 
-/** The position in the feed up to which the dumps were left behind on purpose. */
+/**
+ * This fact holds the feed's position when publishing was last left for later, as by `--no-publish`. With it, `check`
+ * can tell dumps that are behind on purpose from dumps that are wrong.
+ */
 const FACT = 'publishing left for later';
 
 export async function markLeftForLater({ facts, feed }: JobStore): Promise<void> {
   await facts.set(FACT, { position: await feed.head() });
 }
 
-/** A later change that was to be published ends it, also if its dumps then fail. */
+/** It is false once the feed has moved on, since those later changes were meant to be published. */
 export async function isPublishingLeftForLater({ facts, feed }: JobStore): Promise<boolean> {
   const mark = await facts.get<{ position: number }>(FACT);
   return mark !== undefined && mark.position === (await feed.head());

@@ -8,8 +8,8 @@ import { jobCommandSettings } from './open-job-store.ts';
 export const catalogueCommandSettings = { ...catalogueSettings, ...leaseSettings, ...jobCommandSettings };
 
 /**
- * For the commands that say what is held, and would be wrong about it with stores that do not belong together.
- * There is no catalogue while no job has been for it.
+ * Opens the catalogue for a command that reports what it holds, and refuses stores that do not belong together. Returns
+ * `undefined` if no job has gone to the catalogue yet.
  */
 export async function openCatalogueOf(
   jobs: JobStore,

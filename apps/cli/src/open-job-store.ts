@@ -8,7 +8,7 @@ import { commandSettings, openingFor } from './command.ts';
 
 export const jobCommandSettings = { ...jobStoreSettings, ...commandSettings };
 
-/** For the commands that look at jobs. They make no data folder where there is none. */
+/** Opens the job store for a command that looks at jobs. It makes no data folder where there is none. */
 export function withJobStore<T>(
   { layers, signal }: Call,
   work: (jobs: JobStore, settings: Settings<typeof jobCommandSettings>) => Promise<T>,

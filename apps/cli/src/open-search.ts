@@ -8,10 +8,10 @@ import { openingFor } from './command.ts';
 import { jobCommandSettings, noJobsError } from './open-job-store.ts';
 import { ProgressBar } from './output/progress-bar.ts';
 
-/** So many changes take a second or more. */
+/** Indexing this many changes takes a second or more, so the user is told what the wait is for. */
 const FEWEST_CHANGES_TO_ANNOUNCE = 10_000;
 
-/** For the commands that ask the search index. By the time of the work, that has every change so far. */
+/** Opens the search index, brings it up to date, and then does the work. */
 export function withSearch<T>({ layers, signal }: Call, work: (search: Search) => Promise<T>): Promise<T> {
   const settings = readSettings({ ...jobCommandSettings, ...catalogueSettings }, layers);
   const progress = new ProgressBar();

@@ -50,7 +50,7 @@ export async function openStores(settings: PipelineSettings, opening: Opening, k
   return { ...stores, catalogue, target: catalogueTarget({ jobs, catalogue }, settings) };
 }
 
-/** The same, and refuses stores that do not belong together. */
+/** Like `openStores`, and also refuses stores that do not belong together. */
 export async function openPipeline(settings: PipelineSettings, opening: Opening, keep: Keep): Promise<Pipeline> {
   const pipeline = await openStores(settings, opening, keep);
   const { jobs, catalogue } = pipeline;

@@ -28,11 +28,11 @@ import { pageBefore, problemPage } from './views/problem.ts';
 
 const CUT_BY_CLIENT = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
 
-/** A request passes these in order, so whatever is added below a guard is behind it. */
+/** A request passes through these in order, so each check protects every route that is added below it. */
 export function createApp(dashboard: Dashboard, access: Access): Routes {
   const app = new Hono<Env>();
   app.use(securityHeaders);
-  // Orchestrators ask under names of their own, and learn nothing else.
+  // This comes before the check of the host name, since health probes use names of their own.
   app.route('/', healthRoutes(dashboard));
 
   const credentials = new Credentials(access, dashboard);

@@ -14,7 +14,7 @@ import type { DashboardSettings } from './settings.ts';
 export interface DashboardAdapters {
   readonly jobs: JobStore;
   readonly query: Storage;
-  /** Only to be read. There is none beside Aleph, or before an importer has made it. */
+  /** Opens the catalogue for reading. There is none when records go to Aleph, or before an importer has made it. */
   readonly catalogue?: () => Promise<Catalogue | undefined>;
   readonly search: Search;
   readonly log: Logger;
@@ -24,7 +24,7 @@ export interface DashboardAdapters {
 /** Everything that the routes work on. */
 export interface Dashboard extends DashboardAdapters {
   readonly uploads: Uploads;
-  /** There is none beside Aleph. */
+  /** There is none when records go to Aleph. */
   readonly oai: OaiProvider | undefined;
   /** The folder of the dumps. */
   readonly exports: string;
@@ -36,7 +36,7 @@ export interface Dashboard extends DashboardAdapters {
 export interface Env {
   Bindings: HttpBindings;
   Variables: {
-    /** Of whoever asks. An ordinary member of the public has none. */
+    /** Who is asking, as far as `findWhoAsks` could tell. It is not set for an ordinary member of the public. */
     caller?: 'staff' | 'signed in' | 'too many tries' | 'no token set';
     /** What is open to anyone. It is not set while publish.yaml is missing or wrong. */
     public?: { readonly file: PublishFile; readonly scope: Scope };

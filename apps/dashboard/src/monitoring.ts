@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
 import { sourceProblems } from './reading/sources.ts';
 
-/** The dashboard tells of the backlog, since it can do so also while no importer runs. */
+/** The dashboard reports the backlog, since it can do so even while no importer runs. */
 export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
   monitor.add(
     gauge('accession_jobs_unfinished', 'Jobs that have not ended.', async () => {
@@ -18,7 +18,7 @@ export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
   );
 }
 
-/** It tells of sources for the same reason: a fetcher that has died makes them silent. */
+/** The dashboard also reports the sources' problems, since a fetcher that has died could not report their silence. */
 export function measureSources(monitor: Monitor, jobs: JobStore, data: string): void {
   const counting = (wanted: SourceProblem['kind']) => async (): Promise<number> =>
     (await sourceProblems(jobs, data)).filter(({ kind }) => kind === wanted).length;

@@ -41,7 +41,7 @@ export async function newDashboard(env = {}) {
 
 /** Adds a job that is being loaded, with one committed record for each status given. */
 export async function addJob(jobs, id, statuses, total = statuses.length, source = undefined) {
-  const job = aJob({}, { id, key: id, name: `${id}.mrc`, ...(source && { source }) });
+  const job = aJob(source && { source }, { id, key: id, name: `${id}.mrc` });
   await jobs.add(claimPart(makeReady(job, total, {}), 'UPSERT', 'test'));
   const rows = statuses.map((status, index) => {
     const position = { entry: null, number: index + 1 };

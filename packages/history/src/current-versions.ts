@@ -6,7 +6,7 @@ import type { Format, MatchKeys, RecordKey } from '@accession/records';
 /** What the ledger says that the catalogue holds under one key. */
 export interface CurrentVersion extends RecordKey {
   readonly source: string;
-  /** That of the change that made it. */
+  /** The position in the feed of the change that made this version. */
   readonly position: number;
   /** `undefined` where texts were not asked for, or where format 1 has pruned this one. */
   readonly text: string | undefined;

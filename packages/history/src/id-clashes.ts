@@ -1,4 +1,7 @@
-/* Another system knows a record by its 001 or its IRI alone, so records that Accession keeps apart can meet there. */
+/*
+ * Another system knows a record by its 001 or its IRI alone. So two records that Accession keeps apart, by their source
+ * or their 003, can be one record there. This file finds such clashes before the change files are written.
+ */
 import { UsageError } from '@accession/config';
 import { type Feed, searchName } from '@accession/jobs';
 import { kindInId, type RecordKey } from '@accession/records';

@@ -77,7 +77,7 @@ export class NetChanges {
     return this.#database.get<[number | null]>('SELECT max(last) FROM changes')?.[0] ?? 0;
   }
 
-  /** The first records of different sources that have one name outside. */
+  /** The first records of different sources that another system would take for one record. */
   firstClashBetweenSources(): ChangedRecord[] | undefined {
     const shared =
       'SELECT name FROM changes WHERE kind IS NOT NULL GROUP BY name HAVING min(source) <> max(source) LIMIT 1';

@@ -40,7 +40,7 @@ export async function prune(store: JobStore, { before, scratch, signal }: PruneO
     await current.read(store.feed, { after: 0 }, signal);
     for (const job of [...all.filter(({ pruned }) => pruned), ...jobs]) {
       signal?.throwIfAborted();
-      // The mark goes first, so that no undo begins on half the versions.
+      // The job is marked as pruned first, so that no undo begins with half of its versions gone.
       if (!job.pruned) await store.update(job.id, (stored) => ({ ...stored, pruned: true }));
       if (effectCount(job) > 0) await store.ledger.dropVersions(job.id, (outcome) => current.isFrom(job, outcome));
     }

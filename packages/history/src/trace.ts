@@ -4,7 +4,7 @@ import { keyOfIri } from '@accession/records';
 
 export interface TraceStep {
   readonly jobId: string;
-  /** Missing where its producer has deleted it. */
+  /** Missing for a request that its sender has deleted. */
   readonly job: Job | undefined;
   readonly source: string;
   readonly committedAt: string;

@@ -5,15 +5,15 @@ import type { JobStore } from './store.ts';
 const POLL_MS = 500;
 
 /**
- * Calls back at the start, for what finished while nobody watched, and whenever a job that was no dry run has finished
- * since the last look. It asks the store and not the importer, so that the jobs of other processes count too.
+ * Calls `onFinished` whenever a job that was no dry run has finished, and once at the start for the jobs that finished
+ * while nobody watched. It polls the store, so it also sees the jobs of other processes.
  */
 export async function watchFinishedJobs(jobs: JobStore, signal: AbortSignal, onFinished: () => void): Promise<void> {
   let [latest] = await jobs.list({ last: 1 });
   let open = await jobs.list({ unfinished: true });
   if (latest) onFinished();
   for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
-    // A short job comes and goes between two looks.
+    // A short job may begin and finish between two polls, and so never be seen as unfinished.
     const arrived = await jobsAfter(jobs, latest);
     const stillOpen = await jobs.list({ unfinished: true });
     const openIds = new Set(stillOpen.map(({ id }) => id));
@@ -22,7 +22,9 @@ export async function watchFinishedJobs(jobs: JobStore, signal: AbortSignal, onF
   }
 }
 
-/** Goes by number too, since another program deletes its requests. */
+/**
+ * The known job may have gone, since another program deletes its requests. Then the numbers tell which jobs are newer.
+ */
 async function jobsAfter(jobs: JobStore, known: Job | undefined): Promise<Job[]> {
   for (let last = 1; ; last *= 8) {
     const recent = await jobs.list({ last });

@@ -1,6 +1,6 @@
 import { type Contents, liftedGuards, NO_CONTENTS, type Origin } from './model/job.ts';
 
-/** What format 1 kept in place of a job's origin. */
+/** The fields that a job had in store format 1, where it now has an `origin`. */
 export interface Format1Origin extends Partial<Pick<Contents, 'entries'>> {
   readonly replace: boolean;
   readonly complete: boolean;

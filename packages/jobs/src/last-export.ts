@@ -5,7 +5,7 @@ export interface LastExport {
   readonly base: string;
   /** The feed's head when the dumps were last known to be up to date. */
   readonly position?: number | undefined;
-  /** Of the last export, if that failed. */
+  /** Set if the last export failed. */
   readonly failure?: { readonly at: string; readonly reason: string };
 }
 

@@ -17,8 +17,9 @@ export function sourceLease(job: Pick<Job, 'source' | 'target'>): string {
 }
 
 /**
- * The lease under which a part is loaded. A plan holds only while nobody else changes its records, and a record belongs
- * to its source. A dry run changes nothing, and another program's requests are that program's to order.
+ * The lease under which a part is loaded. Usually that is the source's lease, since a plan is right only while nobody
+ * else changes the source's records. Two kinds of job need only a lease on their own part: a dry run, which changes
+ * nothing, and a request, whose sender decides the order.
  */
 export function loadingLease({ job, part }: Work): string {
   return job.dryRun || isRequest(job) ? `part:${queueOf(job, part)}` : sourceLease(job);

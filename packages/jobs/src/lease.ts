@@ -14,12 +14,15 @@ export const leaseSettings = {
 
 const POLL_MS = 100;
 
-/** The holders, by lease, that this process failed to release, as on a full disk. It would otherwise wait for itself. */
+/**
+ * The leases that this process failed to release, as on a full disk, with their holders. It releases them before it
+ * takes them again, or it would wait for itself.
+ */
 const unreleased = new Map<string, string>();
 
 /** The sole right to some work. It renews itself until it is released. */
 export class Lease {
-  /** Differs for every taking, also within one process. */
+  /** New each time that a lease is taken, also within one process. */
   readonly holder = `${thisProcess}-${randomBytes(6).toString('hex')}`;
   readonly name: string;
   readonly #leases: Leases;
@@ -28,7 +31,7 @@ export class Lease {
   #renewedAt = 0;
   #heartbeat: NodeJS.Timeout | undefined;
 
-  /** Gives `undefined` while another holds it. */
+  /** Returns `undefined` while someone else holds the lease. */
   static async take(leases: Leases, name: string, seconds: number): Promise<Lease | undefined> {
     const earlier = unreleased.get(name);
     if (earlier !== undefined) await leases.release(name, earlier);
@@ -37,7 +40,7 @@ export class Lease {
     const number = await leases.take(name, lease.holder, lease.#ms);
     if (number === undefined) return undefined;
     lease.#number = number;
-    // A missed beat needs no handling here: the holder renews before each step that depends on the lease.
+    // A failed renewal needs no handling here, since the holder renews before each step that depends on the lease.
     lease.#heartbeat = setInterval(() => lease.renew().catch(() => {}), lease.#ms / 3).unref();
     return lease;
   }
@@ -57,12 +60,12 @@ export class Lease {
     this.#ms = ms;
   }
 
-  /** Higher than that of every earlier holder. */
+  /** Higher than the number of every earlier holder, so a store can refuse a late write from one of those. */
   get number(): number {
     return this.#number;
   }
 
-  /** Makes sure of the lease for a whole term from now, or throws `LeaseLost`. */
+  /** Extends the lease to its full length from now, or throws `LeaseLost`. */
   async renew(): Promise<void> {
     const now = Date.now();
     if (!(await this.#leases.renew(this.name, this.holder, this.#ms))) {
@@ -71,12 +74,15 @@ export class Lease {
     this.#renewedAt = now;
   }
 
-  /** The same, for steps that follow each other quickly: it is content with 95% of a term. */
+  /**
+   * Like `renew`, but does nothing if at least 95% of the lease is left. It is for steps that follow each other
+   * quickly.
+   */
   async keepFresh(): Promise<void> {
     if (Math.abs(Date.now() - this.#renewedAt) > this.#ms / 20) await this.renew();
   }
 
-  /** Never fails: a lease that cannot be released runs out, unless this process wants it again first. */
+  /** It never throws, since a lease that cannot be released runs out by itself. */
   async release(): Promise<void> {
     clearInterval(this.#heartbeat);
     await this.#leases.release(this.name, this.holder).catch(() => unreleased.set(this.name, this.holder));

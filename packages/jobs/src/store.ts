@@ -6,7 +6,7 @@ import type { UneditedStore } from './unedited.ts';
 
 /** The jobs themselves, without their outcomes. */
 export interface Jobs {
-  /** Gives it back with its number. */
+  /** Returns the job with the number that the store has given it. */
   add(job: Job): Promise<Job>;
   get(id: string): Promise<Job | undefined>;
   /** In the order that they came. */
@@ -20,7 +20,7 @@ export interface Jobs {
 export interface JobStore extends Jobs {
   /** Made at random with the store, so a copy has the same one and no other store has. */
   readonly identity: string;
-  /** For people: a path, or a database. */
+  /** A path or a database, to be shown in messages. */
   readonly location: string;
   readonly ledger: Ledger;
   readonly feed: Feed;
@@ -41,7 +41,7 @@ export interface JobFilter {
   /** Only jobs of our own that were no dry run. With it, a source's jobs are found without reading the others. */
   readonly real?: true;
   readonly kind?: Job['origin']['kind'];
-  /** That of the delivery. */
+  /** The file name of the delivery. */
   readonly name?: string;
   /** Only jobs of our own whose number is higher. */
   readonly after?: number;
@@ -49,10 +49,13 @@ export interface JobFilter {
   readonly last?: number;
 }
 
-/** What the job store knows of the world around it, such as its catalogue and its followers. Values are JSON. */
+/**
+ * Small named values that belong to no job, such as which catalogue is in use and how far each follower has read. Each
+ * value is stored as JSON.
+ */
 export interface Facts {
   get<T>(name: string): Promise<T | undefined>;
-  /** The values of all whose names begin so. */
+  /** The values of all facts whose names begin with the prefix. */
   list<T>(prefix: string): Promise<T[]>;
   set(name: string, value: unknown): Promise<void>;
   remove(name: string): Promise<void>;
@@ -78,7 +81,7 @@ export function laterJobs(jobs: Jobs, { source, target, number }: Job): Promise<
   return jobs.list({ source, target, after: number });
 }
 
-/** Those that came before it. */
+/** The jobs of the same source and target that came before this one. */
 export async function earlierJobs(jobs: Jobs, { source, target, number }: Job): Promise<Job[]> {
   return (await jobs.list({ source, target })).filter((job) => job.number < number);
 }

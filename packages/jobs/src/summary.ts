@@ -88,7 +88,7 @@ const SKIPS: Readonly<Record<SkipReason, string>> = {
   noop: 'under noop',
 };
 
-/** Every command and page takes the beginning of a job's id in its place. */
+/** The beginning of a job's id. Every command and page accepts it in place of the whole id. */
 export function shortId(id: string): string {
   return id.slice(0, 8);
 }

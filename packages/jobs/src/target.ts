@@ -10,12 +10,15 @@ export interface Target {
   /** Tells one outside system from another of its kind. It holds no credentials. */
   readonly address?: string;
   readonly chunkSize: BatchSize;
-  /** Throws `TargetUnavailable` if it is unfit for this job's records. */
+  /** Throws `TargetUnavailable` if the target cannot take this job's records now. */
   check?(job: Job): Promise<void>;
-  /** The outcome that each record is expected to have, up to where the chunk must end. It changes nothing. */
+  /**
+   * Works out each record's outcome, and changes nothing. It may return fewer rows than records, to end the chunk
+   * early.
+   */
   preview(work: Work, records: readonly Loadable[], edit?: Edit): Promise<Pick<Plan, 'rows' | 'step'>>;
   load(loading: Loading): Promise<Loaded>;
-  /** What became of a plan in doubt that must not be loaded again, since that is what breaks the importer. */
+  /** Gives the outcomes of a plan in doubt without loading it again, for when loading it keeps killing the importer. */
   giveUp(loading: Loading, reason: string): Promise<LoadResult>;
   /** The chunks that a job still needs once its queue is empty, which come from the stores. It may throw `JobFailed`. */
   followUp?(job: Job): AsyncIterable<readonly Incoming[]>;
@@ -31,14 +34,17 @@ export interface Loading {
     /** Throws `LeaseLost` if another importer has the work by now. */
     renew(): Promise<void>;
   };
-  /** Lets the next attempt follow the load, should this one end. It finds this as the plan's `progress`. */
+  /** Stores how far the load has come. After a crash, the next importer finds this as the plan's `progress`. */
   keepProgress(progress: unknown): Promise<void>;
-  /** Shows in the job that it is waiting for the target, and is not forgotten. */
+  /**
+   * Marks the part as PROCESSING, so that other programs can see that the job is waiting for the target and is not
+   * stuck.
+   */
   markProcessing(): Promise<void>;
 }
 
 export interface Loaded extends LoadResult {
-  /** What must wait until no crash can lose the result. It throws only `TargetUnavailable`. */
+  /** Clean-up that must wait until the result is committed. It throws only `TargetUnavailable`. */
   afterCommit?(): Promise<void>;
 }
 
@@ -59,8 +65,8 @@ export class TargetUnavailable extends Error {
   /** Certainly nothing of the plan was loaded. */
   readonly untouched: boolean;
   /**
-   * When to try again. `null` ends the importer, for someone to mend a setting. `Infinity` keeps a service from loading
-   * until someone restarts it, for where a restart that comes by itself would do harm.
+   * How long to wait before trying again. `null` ends the importer, because someone must mend a setting. `Infinity`
+   * leaves the service running without loading, for cases where an automatic restart would do harm.
    */
   readonly retryAfterMs: number | null;
 

@@ -1,13 +1,13 @@
 /*
- * The catalogue holds MARC records as their profile has edited them. The job store keeps them as they were delivered,
- * for the guards and for `reapply`. Of a record that no profile has touched it keeps nothing: the held text is the
- * delivered one. Like the feed, what is kept changes only with a commit.
+ * The catalogue holds MARC records as their profile has edited them. The guards and `reapply` need them as the source
+ * sent them, so the job store holds these unedited texts. It holds nothing for a record that no profile has touched,
+ * since the catalogue's text is then the delivered one. Like the feed, the unedited texts change only with a commit.
  */
 import type { MatchKeys } from '@accession/records';
 import type { LedgerRow } from './model/outcome.ts';
 
 export interface UneditedTexts {
-  /** What the held version was made from, where that was another text. */
+  /** The text that the profile made the held version from, if the two differ. */
   readonly delivered?: string | undefined;
   readonly withheld?: Withheld | undefined;
 }
@@ -25,24 +25,27 @@ export interface KeyLookup {
 }
 
 export interface UneditedStore {
-  /** Whether it is worth asking for this source's records. */
+  /** False only if the source has no unedited text at all, which spares the caller a lookup for each chunk. */
   mayHold(source: string): Promise<boolean>;
-  /** What is kept under these ids. */
+  /** By id. A record that has no unedited text is left out. */
   get(source: string, ids: readonly string[]): Promise<Map<string, UneditedTexts>>;
-  /** For each key, the ids of the withheld records that have it. A number that over `MOST_SHARING` have finds none. */
+  /**
+   * For each key, the ids of the withheld records that have it. A standard number finds nothing if more than
+   * `MOST_SHARING` records have it.
+   */
   findWithheld(source: string, lookups: readonly KeyLookup[]): Promise<string[][]>;
-  /** The ids of the source's withheld records. It gives once each that is there throughout. */
+  /** The ids of the source's withheld records. A record that stays withheld during the reading comes exactly once. */
   withheld(source: string): AsyncIterable<string>;
 }
 
-/** What a commit of these rows keeps, by id. `undefined` forgets. */
+/** What a commit of these rows must save, by id. `undefined` means that the record's texts are to be deleted. */
 export function uneditedSavedBy(rows: readonly LedgerRow[]): Map<string, UneditedTexts | undefined> {
   return new Map(
     rows.flatMap(({ savesUnedited, id, unedited }) => (savesUnedited && id !== null ? [[id, unedited]] : [])),
   );
 }
 
-/** Texts hold no NUL, and would take several times the room in JSON. */
+/** The texts are joined with NUL, which none of them contains. In JSON they would take several times the room. */
 export function encodeUnedited({ delivered = '', withheld }: UneditedTexts): Buffer {
   if (!withheld) return Buffer.from(delivered);
   const { text, ...rest } = withheld;

@@ -1,6 +1,6 @@
 /*
- * Our own items travel in messages that have Melinda's headers. In a queue that other programs can read, a record's
- * body is Melinda's too, `{"data": …}`, with the rest of the item beside it.
+ * Accession's own items travel in messages that have Melinda's headers. In a queue that other programs can read, a
+ * record's body also has Melinda's shape, `{"data": …}`, with the rest of the item under `accession`.
  */
 import { decodeItem, type Item, type Job } from '@accession/jobs';
 import type { Message } from '@accession/queue';

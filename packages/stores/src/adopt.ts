@@ -46,7 +46,9 @@ export function adoptCatalogue(stores: Stores, settings: PairingSettings, signal
   });
 }
 
-/** Keeping such a catalogue would tell every follower to delete or take back what the ledger can restore. */
+/**
+ * Adopting a catalogue that is merely out of date would tell every follower to drop changes that `rebuild` can restore.
+ */
 async function refuseIfOnlyBehind(stores: Stores, differences: Differences): Promise<void> {
   const { behind, ahead } = await gapsBetween(stores);
   const isAhead = ahead.length + differences.sourcesAhead().length > 0;
@@ -85,7 +87,7 @@ async function enterInLedger(
   let step = (await jobs.ledger.marks(source)).get(source)?.committed?.step ?? 0;
   for await (const batch of batches) {
     const found = await catalogue.find(source, batch);
-    // What the job store has kept of such a record belongs to another version.
+    // The unedited texts of such a record belong to another version, so they are deleted.
     const unedited = await jobs.unedited.get(
       source,
       batch.map(({ id }) => id),

@@ -7,8 +7,9 @@ type BucketSettings = Readonly<Partial<Record<BucketSetting, string | undefined>
 const BUCKET_SETTINGS: readonly BucketSetting[] = ['ARCHIVE_S3_BUCKET', 'QUERY_S3_BUCKET'];
 
 /**
- * The job store remembers the buckets that its changes go to. Without the setting they would go to the data folder, and
- * the bucket's readers would wait for them in vain. Naming another bucket is no oversight, and that one is filled.
+ * The job store remembers which buckets its changes go to, and this refuses to go on if a bucket's setting is missing.
+ * The changes would otherwise go to the data folder, and the bucket's readers would wait in vain. A setting that names
+ * another bucket is taken as a deliberate move.
  */
 export async function requireBuckets(jobs: JobStore, settings: BucketSettings, names = BUCKET_SETTINGS): Promise<void> {
   for (const name of names) {

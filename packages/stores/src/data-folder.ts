@@ -33,7 +33,7 @@ export async function requireJobStore(jobs: JobStore, data: string): Promise<boo
   throw refusal(`${jobs.location} is empty: check MONGO_URI and MONGO_DATABASE, or restore it from a backup`);
 }
 
-/** For one who has been given no job store: throws a `UsageError` if the data folder belongs with one. */
+/** For a command that found no job store. Throws a `UsageError` if the data folder belongs with one. */
 export async function requireNoJobStore(data: string): Promise<void> {
   const { root } = dataFolder(data);
   const named = await readJson<JobStoreName>(join(root, FILE));
@@ -41,7 +41,7 @@ export async function requireNoJobStore(data: string): Promise<void> {
     throw new UsageError(`${root} belongs with the job store ${named.location}, which is not there: check MONGO_URI`);
 }
 
-/** The same as `requireJobStore`, and has the folder name this job store from when that has a job. */
+/** Like `requireJobStore`, and also binds the data folder to this job store once the store has a job. */
 export async function claimDataFolder(jobs: JobStore, data: string): Promise<void> {
   if (!(await requireJobStore(jobs, data)) && (await hasJobs(jobs))) await bindDataFolder(jobs, data);
 }
@@ -56,7 +56,10 @@ async function hasJobs(jobs: JobStore): Promise<boolean> {
   return (await jobs.list({ last: 1 })).length > 0;
 }
 
-/** Only a dump of the whole catalogue has a revision. If it holds records, it shows that there have been jobs, also where no file names their store. */
+/**
+ * A dump with records shows that there have been jobs, even in a folder that names no job store. Only a dump of the
+ * whole catalogue counts, and only that kind has a revision.
+ */
 async function hasDumpsOfCatalogue(data: string): Promise<boolean> {
   const { exports } = dataFolder(data);
   for (const name of (await readdir(exports).catch(unlessAbsent)) ?? []) {

@@ -1,3 +1,11 @@
+/*
+ * Compares the catalogue with the ledger, in scratch files so that memory stays flat.
+ *
+ * The feed is replayed up to its present head, which gives the version that each record should have. Each record of the
+ * catalogue is then compared with that version and struck off. Whatever is left over is missing from the catalogue.
+ * Jobs may go on loading meanwhile, so at the end, each difference that a planned or newly committed chunk could
+ * explain is marked as `loading`.
+ */
 import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { type Database, openScratchDatabase } from '@accession/disk';
@@ -13,14 +21,14 @@ export interface Difference extends RecordKey {
   readonly held: string | null;
   /** `undefined` where there should be a record, and format 1 has pruned its text. */
   readonly expected: string | null | undefined;
-  /** Those of the expected version, where the ledger has them. */
+  /** The match keys of the expected version, if the ledger has them. */
   readonly keys?: MatchKeys | undefined;
 }
 
 export interface ComparingOptions {
   readonly scratch: string;
   readonly signal: AbortSignal;
-  /** Whether a held record of this source is believed where the ledger lacks its text. By default it is. */
+  /** Whether to accept the catalogue's text of a record whose text the ledger has pruned. By default it is accepted. */
   readonly trustsHeldText?: (source: string) => boolean;
 }
 
@@ -98,7 +106,7 @@ export class Differences {
     }
   }
 
-  /** How many lack their expected text. */
+  /** The number of differences whose expected text has been pruned. */
   countPruned(): number {
     return this.#database.get<[number]>('SELECT count(*) FROM differences WHERE expected IS ?', PRUNED)?.[0] ?? 0;
   }

@@ -1,7 +1,8 @@
 /*
- * Whether a catalogue is the job store's own, and has got as far. Each chunk that changes a source leaves the same mark
- * in the ledger and in the catalogue, so a catalogue that is missing, older or another's has other marks. Two copies
- * with the same marks are told apart by the identity that `rebuild` gives the one that it fills.
+ * Tells whether a catalogue belongs to the job store, and has all of its changes. Each chunk that changes a source
+ * leaves the same mark in the ledger and in the catalogue. So a catalogue that is missing, older or someone else's has
+ * other marks. Two copies with the same marks are told apart by the identity that `rebuild` gives to the copy that it
+ * fills.
  */
 import type { Catalogue, Standing } from '@accession/catalogue';
 import { type JobStore, jobOfChunk, type Mark, type SourceMarks } from '@accession/jobs';
@@ -17,7 +18,7 @@ interface KnownCatalogue {
   readonly location: string;
 }
 
-/** The sources of which the catalogue lacks changes that the ledger has, and those of which it has changes that the ledger lacks. */
+/** In a source that is `behind`, the catalogue lacks changes. In one that is `ahead`, the ledger lacks changes. */
 export interface Gaps {
   readonly behind: readonly string[];
   readonly ahead: readonly string[];
@@ -55,7 +56,10 @@ async function isUnknownMark(jobs: JobStore, { step, chunk }: Mark, marks: Sourc
   return step > (marks?.committed?.step ?? 0) || !(await jobs.get(jobOfChunk(chunk)));
 }
 
-/** Why nothing may be loaded into this catalogue or published from it, going by all sources or by one. */
+/**
+ * Why nothing may be loaded into this catalogue or published from it, if there is a reason. With `only`, just that
+ * source's marks are compared.
+ */
 export async function whyOutOfStep(stores: Stores, only?: string): Promise<string | undefined> {
   const known = await knownCatalogue(stores.jobs);
   const { behind, ahead, identity, marks } = await gapsBetween(stores, only);

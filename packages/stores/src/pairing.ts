@@ -1,3 +1,7 @@
+/*
+ * A job store is paired with one catalogue: it remembers that catalogue's identity and location. The pairing is made at
+ * the first use, and made anew by `rebuild`. From then on, `out-of-step.ts` checks that the two still agree.
+ */
 import { randomUUID } from 'node:crypto';
 import { type Settings, UsageError } from '@accession/config';
 import { dataFolder, type dataSettings } from '@accession/disk';
@@ -48,10 +52,13 @@ async function isPaired({ jobs }: Stores): Promise<boolean> {
   return (await knownCatalogue(jobs)) !== undefined && (await jobs.ledger.marks()).size > 0;
 }
 
-/** Format 1 kept no marks in the catalogue. So where the job store was migrated from it, the records are compared, once. */
+/**
+ * Pairs the stores, or throws a `UsageError` if the catalogue has records that the job store does not know. A catalogue
+ * of format 1 has no marks, so its records are compared with the ledger instead, this one time.
+ */
 export async function pair(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
   if (await isPaired(stores)) return;
-  // In this order, since another importer may begin to load meanwhile.
+  // The catalogue is read before the ledger. If another importer begins to load meanwhile, the ledger then knows of it.
   const held = await stores.catalogue.sources();
   const { ahead, identity } = await gapsBetween(stores);
   const loaded = await stores.jobs.ledger.marks();

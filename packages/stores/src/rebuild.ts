@@ -12,13 +12,14 @@ const REWRITE_BATCH = { items: 200, size: 4 << 20, sizeOf: ({ text }: { text: st
 
 export interface RebuildOptions {
   readonly signal: AbortSignal;
-  /** Where another catalogue is being filled, the embedded one, if there is one. It may have texts that the ledger lacks. */
+  /** The embedded catalogue, if a SPARQL store is being filled. It may have texts that the ledger has pruned. */
   readonly embedded?: Catalogue | undefined;
 }
 
 /**
- * Makes the catalogue hold what the ledger says, by writing only what differs. Its marks come last, so one that is half
- * filled is still refused, and the next call goes on with it. Gives the number of records written or removed.
+ * Makes the catalogue hold what the ledger says, by writing only what differs. The marks are written last, so a
+ * half-filled catalogue is still refused, and the next call finishes it. Returns the number of records written or
+ * removed.
  */
 export function rebuild(stores: Stores, settings: PairingSettings, options: RebuildOptions): Promise<number> {
   const { signal } = options;
@@ -56,7 +57,10 @@ export function rebuild(stores: Stores, settings: PairingSettings, options: Rebu
   });
 }
 
-/** Does the work under the lease of every source that has records or a job. Importers keep away from any that comes later. */
+/**
+ * Does the work while holding the lease of every source that has records or a job. A source that is new meanwhile is
+ * not loaded either, since importers take no new work during pairing.
+ */
 export function whileNothingLoads<T>(
   stores: Stores,
   settings: PairingSettings,
@@ -67,7 +71,8 @@ export function whileNothingLoads<T>(
   return whilePairing(stores, settings, signal, async () => {
     const leases = new Map<string, Lease>();
     try {
-      // In this order, since a job may end meanwhile.
+      // The unfinished jobs are read first. A job that ends meanwhile then shows in the marks, and its source is not
+      // missed.
       const loading = (await jobs.list({ target: CATALOGUE, unfinished: true })).map(({ source }) => source);
       const loaded = [...(await jobs.ledger.marks()).keys(), ...(await catalogue.sources())];
       for (const source of new Set([...loading, ...loaded])) {

@@ -32,14 +32,17 @@ export const abort: Command = (call) =>
     return EXIT.ok;
   });
 
-/** Where the process that had the job is gone, nobody else would free its messages or give its records their outcomes. */
+/**
+ * If the process that had the job has died, this command ends the job itself. Nobody else would remove its messages or
+ * give its records their outcomes.
+ */
 function endIfAbandoned({ layers, signal }: Call, job: Job): Promise<void> {
   const settings = { ...readPipelineSettings(layers), OFFLINE_PERIOD: undefined, OPERATION: undefined };
   return withAdapters(async (keep) => {
     const pipeline = await openPipeline(settings, openingFor(settings, signal), keep);
     const { jobs, queue, target } = pipeline;
     if (await hasDeadReader(jobs, job)) {
-      // Its extractor may have made it ready just before it let go.
+      // The job is read again, since its extractor may have made it ready just before releasing the lease.
       if (isQueueing((await jobs.get(job.id)) ?? job)) return queue.remove(queueOf(job, job.operation));
     }
     if (job.target === target.name && !(await jobs.leases.isHeld(loadingLease({ job, part: job.operation })))) {

@@ -40,7 +40,8 @@ export const check: Command = ({ flags, layers, signal }) =>
     const records = catalogue ? await checkCatalogue({ jobs, catalogue }, settings, signal) : NOTHING;
     const unfinished = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(({ dryRun }) => !dryRun);
     const isLeftForLater = await isPublishingLeftForLater(jobs);
-    // Dumps wait for an unfinished job, and a folder that has never had a run here need not hold any.
+    // The dumps need not be current while a job is unfinished. They need not exist in a data folder that has never had
+    // a run with this job store.
     const current = !isLeftForLater && unfinished.length === 0 && records.problems.length === 0;
     const expected = { exist: current && isOwnFolder === true && records.count > 0, current };
     const dumps = catalogue ? await checkDumps({ ...opening, jobs, catalogue }, settings, expected, signal) : NOTHING;

@@ -66,7 +66,7 @@ export const fetch: Command<FetchFlags> = async (call) => {
   return hasFailed ? EXIT.failed : status;
 };
 
-/** What this fetch brought, and what an earlier one that was killed did not see to the end. */
+/** The deliveries that this fetch brought, and those that an earlier fetch left unloaded when it was killed. */
 async function stillToLoad(jobs: JobStore, deliveries: FetchedDeliveries, result: FetchResult): Promise<Fetched[]> {
   const delivered = new Set(result.delivered);
   const found: Fetched[] = [];

@@ -25,7 +25,7 @@ export const query: Command<{ readonly csv?: true }> = ({ operands: [text = ''],
     return EXIT.ok;
   });
 
-/** The cells of each piece. The first piece that has rows begins with the variables. */
+/** The result as rows of cells, a piece at a time. The first row holds the names of the variables. */
 async function* cellsOf(pieces: AsyncIterable<Results>): AsyncIterable<(readonly string[])[]> {
   let header: (readonly string[])[] | undefined;
   for await (const { variables, rows } of pieces) {

@@ -60,7 +60,7 @@ export const run: Command<RunFlags> = async (call) => {
   return status;
 };
 
-/** It leaves out those of a source whose profile is wrong, and notes why. */
+/** The deliveries of a source with a wrong profile are left out, and the reason is added to `waitReasons`. */
 async function deliveriesOf(
   operands: readonly string[],
   flags: RunFlags,

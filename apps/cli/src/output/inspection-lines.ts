@@ -108,7 +108,7 @@ function tableUnder(headings: readonly string[], rows: readonly string[][]): str
   return rows.length > 0 ? tableLines([headings, ...rows]) : [];
 }
 
-/** Only all is 100%. */
+/** It rounds down, so that 100% always means every record. */
 function share(part: number, total: number): string {
   const percent = Math.floor((100 * part) / total);
   return percent === 0 ? '<1%' : `${percent}%`;

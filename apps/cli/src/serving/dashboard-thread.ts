@@ -12,7 +12,7 @@ export interface MonitorQuestion {
 
 export interface DashboardWork {
   readonly settings: ServiceSettings;
-  /** Beside Aleph there is none, whatever the data folder holds. */
+  /** False when records go to Aleph, even if the data folder holds a catalogue. */
   readonly hasCatalogue: boolean;
 }
 

@@ -5,7 +5,7 @@ import { type DashboardSettings, token as tokenValue } from '../settings.ts';
 
 /** Who may use the dashboard. */
 export interface Access {
-  /** As it was at the start. Without one, whoever asks directly from this machine. */
+  /** The token as it was at the start. If there is none, anyone who asks directly from this machine is staff. */
   readonly token: string | undefined;
   readonly tokenFile: string | undefined;
   /** The names that it answers to, beside IP addresses. */

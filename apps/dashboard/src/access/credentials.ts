@@ -13,7 +13,7 @@ const COOKIE = 'accession-session';
 
 export type Verdict = 'right' | 'wrong' | 'too many tries';
 
-/** Judges tokens and cookies against the token as it is now. */
+/** Checks tokens and session cookies against the current token, which may change while the dashboard runs. */
 export class Credentials {
   readonly hasToken: boolean;
   readonly #file: string | undefined;
@@ -58,7 +58,7 @@ export class Credentials {
   }
 
   async endSession(c: Exchange): Promise<void> {
-    // The last good token serves, so that this also works while the file is being replaced.
+    // This uses the last good token, so that signing out also works while the token file is being replaced.
     const [cookie, token] = [deleteCookie(c, COOKIE), this.#lastToken];
     if (cookie && token && this.#sessions.isOpen(cookie, token)) await this.#sessions.end(cookie, token);
   }

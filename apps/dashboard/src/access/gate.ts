@@ -53,14 +53,17 @@ export function isStaff(c: Exchange): boolean {
 
 export const staffOnly: MiddlewareHandler<Env> = async (c, next) => (isStaff(c) ? next() : askForToken(c));
 
-/** Opens these routes to the public, from any site. Each must keep to `readableScope`, or ask `admitTo`. */
+/**
+ * Opens these routes to the public, from any site. Each route must itself limit its answer, with `readableScope` or
+ * `admitTo`.
+ */
 export function openToPublic(routes: Routes): Routes {
   const gated = new Hono<Env>();
   for (const path of new Set(routes.routes.map(({ path }) => path))) gated.use(path, admitReaders);
   return gated.route('/', routes);
 }
 
-/** What an answer that is made for this request may hold. */
+/** The sources and fields that this request may see, for an answer that is built on demand. */
 export function readableScope(c: Exchange): Scope {
   return isStaff(c) ? EVERYTHING : (c.get('public')?.scope ?? { sources: [], except: [], hide: [] });
 }

@@ -24,8 +24,9 @@ export const securityHeaders: MiddlewareHandler<Env> = (c, next) => {
 };
 
 /**
- * A page of another site can point its own name at our address, which shows in `Host`. It cannot do that with a bare IP
- * address, and the port tells nothing, since a container's may be published under any other.
+ * Stops DNS rebinding, in which another site points its own name at our address. That name shows in `Host`. A bare IP
+ * address cannot be rebound, so it is allowed. The port is not compared, since a container's may be published under any
+ * number.
  */
 export function refuseOtherNames({ hosts }: Access): MiddlewareHandler<Env> {
   let nameInBase: string | undefined;
@@ -41,7 +42,7 @@ export function refuseOtherNames({ hosts }: Access): MiddlewareHandler<Env> {
   };
 }
 
-/** A page of another site can send us a form, which has its `Origin`. */
+/** Stops forms that a page of another site sends here. The browser names that site in `Origin`. */
 export const refuseOtherSites: MiddlewareHandler<Env> = (c, next) => {
   if (!isFromOtherSite(c)) return next();
   const { origin, host } = c.req.header();
@@ -53,7 +54,10 @@ export function isFromOtherSite(c: Exchange): boolean {
   return origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
 }
 
-/** Of a dashboard that listens on this machine only. A proxy shows in a header that it adds, or in `Host`. */
+/**
+ * Whether a request to a dashboard that listens only on this machine came through a proxy. That shows in `Host`, or in
+ * a header that the proxy adds.
+ */
 export function isForwarded(c: Exchange): boolean {
   return !isLoopback(hostNameOf(c)) || Object.keys(c.env.incoming.headers).some((name) => PROXY_HEADER.test(name));
 }

@@ -9,13 +9,14 @@ const LONGEST_ADDRESS = 64;
 export interface Sender {
   /** The other end of the connection, which may be a proxy. */
   readonly peer: string;
-  /** For whom that says it asks. */
+  /** The client that the peer says it is asking for. */
   readonly forwardedFor: string;
 }
 
 /**
- * Counts wrong tokens by the minute. The clients of a proxy count apart, so that one cannot lock out the rest. Anyone
- * can claim to be a proxy, so a peer has a limit too, which spares the clients that have given the right token before.
+ * Counts wrong tokens by the minute. Each client of a proxy is counted apart, so that one cannot lock out the rest.
+ * Anyone can claim to be a proxy, though, so each peer has a limit too. That limit does not apply to clients that have
+ * given the right token before.
  */
 export class WrongTries {
   readonly #counts = new LRUCache<string, { readonly until: number; count: number }>({ max: MOST_ADDRESSES });

@@ -1,7 +1,10 @@
 /*
- * The jobs that are asked for on another job's page. Two rules keep them safe. A guard is lifted only for the records
- * that it has stopped, and only into a preview. And a preview is loaded only while it still shows what would happen:
- * otherwise it is made again. For a delivery the extractor sees to that, since its job may be made much later.
+ * What the buttons on a job's page do. Most of them make a new job, its successor, and two rules keep that safe:
+ *
+ * A guard can be lifted only on the page of a job that it has stopped, and the new job is always a preview.
+ *
+ * A preview is loaded only while it still shows what would happen. Otherwise it is made again. For a reapply that is
+ * checked here. For a delivery the extractor checks it, since the job may be made much later.
  */
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
@@ -45,7 +48,10 @@ export async function loadForPage(dashboard: Dashboard, id: string): Promise<str
   return uploadUrl((await dashboard.uploads.load(upload, { follows: job?.id, unlessChanged: true })).id);
 }
 
-/** A program would not see a second preview. It gets its load, unless that could delete what it has not seen. */
+/**
+ * The same for the JSON API. A program would not look at a second preview, so it gets its load, or a refusal if the
+ * load might delete records that the preview did not show.
+ */
 export async function loadForProgram(dashboard: Dashboard, id: string): Promise<Upload> {
   const { uploads } = dashboard;
   const { upload, job } = await findLoadable(dashboard, id);

@@ -15,7 +15,7 @@ import {
 import { Refusal } from '../refusal.ts';
 
 export interface DestinationState extends ReportedDestination, Partial<LastSend> {
-  /** How many of its records have such a receipt. */
+  /** How many records the destination holds, has rejected, or has not answered for. */
   readonly held: number;
   readonly rejected: number;
   readonly unknown: number;
@@ -23,12 +23,12 @@ export interface DestinationState extends ReportedDestination, Partial<LastSend>
 }
 
 export interface DestinationList {
-  /** Otherwise the report may be old, and nobody answers a request. */
+  /** While no forwarder runs, the reports may be old, and nobody answers a request. */
   readonly hasForwarder: boolean;
   readonly destinations: readonly (DestinationState | Extract<DestinationReport, { fault: string }>)[];
 }
 
-/** What was last asked for on a destination's page. */
+/** The preview or send that was last asked for on a destination's page. */
 export interface LastRequest {
   readonly request: SendRequest;
   readonly answer: SendAnswer | undefined;
@@ -40,7 +40,7 @@ export interface DestinationView extends DestinationState {
   readonly lastRequest: LastRequest | undefined;
   readonly head: number;
   readonly rejections: readonly Receipt[];
-  /** The ids after which this page of rejections begins, and the next. */
+  /** This page of rejections begins after the id `after`, and the next page after the id `next`. */
   readonly after: string;
   readonly next: string | undefined;
 }

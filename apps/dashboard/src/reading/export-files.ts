@@ -21,7 +21,7 @@ export interface ScopedFile {
 type Manifest = Record<string, unknown>;
 
 const NAME = /^(.*)-(\d{17}|latest|dcat)\.(\w+)$/;
-/** The last that a text names. In DCAT, what the publisher wrote comes before the dumps. */
+/** Finds the last dump that a text names. In DCAT the publisher's own words come first, and might name another. */
 const STAMP_OF_A_DUMP = /^.*-(\d{17})\.(?:ttl|csv|xml)\b/s;
 
 export async function openExportFile(folder: string, name: string): Promise<ScopedFile | undefined> {

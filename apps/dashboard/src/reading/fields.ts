@@ -16,7 +16,10 @@ const READING: ReadOptions = {
   contexts: { files: {}, hosts: [] },
 };
 
-/** The ledger keeps the fields of changed records. For the others, this finds the nearest thing. */
+/**
+ * The fields to show for an outcome. The ledger has those of a changed record. A rejected record is read again from its
+ * bytes, and a skipped one is shown as the catalogue held it then.
+ */
 export async function fieldsFor(
   jobs: JobStore,
   job: Job,

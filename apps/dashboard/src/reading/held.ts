@@ -33,7 +33,7 @@ export async function findHeldRecord({ jobs, catalogue, search }: Dashboard, key
   const last = await lastChangeOf(jobs, key);
   if (!last) throw new Refusal(404, `the source "${source}" holds no record "${id}"`);
   if (last.row.status === 'deleted') throw new Refusal(404, `the record "${id}" of "${source}" has been deleted`);
-  // Format 1 has pruned current versions too.
+  // Format 1 pruned current versions too, so the text may have to come from the catalogue.
   const after = last.row.after ?? (await (await catalogue?.())?.get(source, [key]))?.[0] ?? undefined;
   const job = await jobs.get(last.job);
   const receipts = await receiptsOfRecord(jobs, key);

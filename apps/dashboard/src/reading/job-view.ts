@@ -25,17 +25,17 @@ export interface JobView {
   readonly repeats: readonly Repeat[];
   readonly hasRejectsFile: boolean;
   readonly stoppedBy: readonly Guard[];
-  /** Whether its records can be had for another job: its file is still there, or it needs none. */
+  /** Whether another preview can be made: the job's file is still there, or the job needs no file. */
   readonly canPreviewAgain: boolean;
   /** It is a preview that can be carried out: that of a reapply, or of an upload that is still kept. */
   readonly canLoad: boolean;
-  /** The job that came of asking to load it: the load, or a second preview. */
+  /** The job that was made when someone asked to load this preview: the load, or a second preview. */
   readonly successor: (Job & { readonly undone: UndoState }) | undefined;
-  /** The latest preview that lifts a guard which stopped it. */
+  /** The latest preview that was made with one of the guards in `stoppedBy` lifted. */
   readonly liftedPreview: Job | undefined;
-  /** The upload that is to load it, until that has its job. */
+  /** The id of the upload that will load this preview, while that upload has no job yet. */
   readonly waitingLoad: string | undefined;
-  /** Of a preview. */
+  /** For a preview, what has changed since it was made. */
   readonly changed: PredecessorLink['changed'];
 }
 
@@ -63,7 +63,7 @@ export async function viewOfJob(dashboard: Dashboard, job: NamedJob): Promise<Jo
   };
 }
 
-/** A load that store format 1 made is known only by its id. */
+/** The jobs that were asked for on this job's page. Format 1 stored no link, so its loads are found by their id. */
 export function successorsAmong({ uploads }: Dashboard, later: readonly Job[], { id }: Job): Job[] {
   const load = uploads.loadIdOf(id);
   return later.filter((other) => predecessorLinkOf(other).follows === id || other.id === load);

@@ -34,7 +34,7 @@ export interface JobQuery {
 export interface JobList {
   /** Newest first. */
   readonly jobs: readonly ListedJob[];
-  /** Those from the time that this page covers, newest first. */
+  /** The repeats that came during the time that this page of jobs covers, newest first. */
   readonly repeats: readonly Repeat[];
   readonly query: JobQuery;
   readonly page: number;
@@ -56,7 +56,7 @@ export async function listJobs(store: JobStore, query: JobQuery, page = 1): Prom
   return { jobs, repeats, query, page, hasMore: latest.length > end };
 }
 
-/** Looks ever further back, until it has that many that fit or there are no more. Newest first. */
+/** Reads more and more of the latest jobs, until `wanted` of them fit the query or there are no more. Newest first. */
 async function latestJobs(
   store: JobStore,
   { source, state }: JobQuery,

@@ -25,7 +25,10 @@ export async function listOutcomes(ledger: Ledger, job: Job, query: OutcomeQuery
   return { ...query, outcomes, next: null };
 }
 
-/** The `after` of the page that ends with this sequence number. It looks ever further back, until it has a page. */
+/**
+ * Finds the `after` of the page that ends with the sequence number `last`. The ledger can only be read forwards, so it
+ * starts further and further back until it has a full page.
+ */
 export async function startOfPage(ledger: Ledger, job: Job, query: OutcomeQuery, last: number): Promise<number> {
   const { status, limit } = query;
   for (let span = 2 * limit; ; span *= 8) {

@@ -43,7 +43,10 @@ export async function latestStepsOf(jobs: JobStore, record: string): Promise<Lat
   return { steps, earlier: all - steps.length };
 }
 
-/** Of each record that has this id, 001 or IRI. With a source, only of its record with exactly this id. */
+/**
+ * The history of each record that has this id, 001 or IRI. With a source, only that source's record with exactly this
+ * id.
+ */
 export async function historiesOf(jobs: JobStore, record: string, onlySource?: string): Promise<RecordHistory[]> {
   const histories = new Map<string, RecordHistory>();
   for await (const traced of record.includes('\0') ? [] : trace(jobs, record)) {

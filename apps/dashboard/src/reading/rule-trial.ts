@@ -42,7 +42,7 @@ export async function tryOnRecords(stores: Stores, source: string, editor: Edito
   return { counts, steps, isSample, only };
 }
 
-/** As in a reapply, those that the profile has kept out follow the held ones. */
+/** The held records come first and then the withheld ones, as in a reapply. */
 async function* newestOfAll(stores: Stores, source: string): AsyncIterable<{ id: string; text: string }> {
   const given = new Set<string>();
   for await (const { format, id, text } of stores.catalogue.records({ source })) {

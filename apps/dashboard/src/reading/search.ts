@@ -13,7 +13,7 @@ export interface ResultPage<Item> {
 
 export const MOST_RESULTS = 1000;
 const ITEMS_A_PAGE = 25;
-/** More changes than this are not read within a request's patience. */
+/** The index cannot read more changes than this within `PATIENCE_MS`, so there is no point in waiting. */
 const MOST_CHANGES_TO_WAIT_FOR = 5000;
 const PATIENCE_MS = 2000;
 

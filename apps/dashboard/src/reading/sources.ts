@@ -17,7 +17,7 @@ import { Refusal } from '../refusal.ts';
 
 export interface SourceView extends SourceOverview {
   readonly months: readonly MonthTotal[];
-  /** Or why it cannot be edited here. */
+  /** The profile, or a sentence that says why it cannot be edited here. */
   readonly profile: OpenedProfile | string;
   /** It has records in a catalogue, or has had. */
   readonly isLoaded: boolean;

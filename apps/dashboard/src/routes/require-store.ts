@@ -6,7 +6,10 @@ import { Refusal } from '../refusal.ts';
 
 const ANSWER_MS = 10_000;
 
-/** A store that is away keeps its callers waiting for as long as it takes. So requests wait here, on one question. */
+/**
+ * A call to a job store that is away waits until the store is back. So that such calls do not pile up, all requests
+ * share one small call here, and get 503 if it is not answered in time.
+ */
 export function requireStore(jobs: JobStore): MiddlewareHandler<Env> {
   let asking: Promise<unknown> | undefined;
   return async (_, next) => {

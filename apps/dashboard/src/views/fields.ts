@@ -55,7 +55,7 @@ function marcField(line: string): Html {
   return html`<span class="tag">${line.slice(0, 7)}</span><span dir="${directionOf(words.join(''))}">${control}${marked}</span>`;
 }
 
-/** That of most of its letters. */
+/** The direction in which most of the text's letters are written. */
 function directionOf(text: string): 'ltr' | 'rtl' {
   const letters = text.replace(/\P{L}/gu, '');
   return letters.replace(RIGHT_TO_LEFT, '').length < letters.length / 2 ? 'rtl' : 'ltr';

@@ -22,7 +22,7 @@ export function definitionList(values: Readonly<Record<string, Html | string | f
   return html`<dl class="definitions">${items}</dl>`;
 }
 
-/** The script puts it in the reader's own time zone. */
+/** A time in UTC, which `live.js` rewrites in the reader's own time zone. */
 export function timeElement(time: string): Html {
   return html`<time datetime="${time}">${MOMENT.format(new Date(time))} UTC</time>`;
 }

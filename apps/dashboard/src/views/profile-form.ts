@@ -42,7 +42,7 @@ export function profileForm({ name, profile, isLoaded }: SourceView, editing: Ed
     return html`${heading}<p class="notice warning">${sentence(profile)}.</p>
       ${draft && html`<p>Nothing was saved. This is what you wrote:</p>${draftText(draft)}`}`;
   }
-  // Once she has been shown what the file says now, she may save over that.
+  // Once the user has been shown what the file says now, saving again may overwrite it.
   const version = (!editing.isOutdated && editing.version) || profile.version;
   const shown = draft ?? profile.draft;
   const comparable = ({ rules, checks }: Draft): string =>

@@ -17,7 +17,7 @@ const MOST_SOURCES_NAMED = 3;
 export interface Dumps {
   readonly exports: readonly Export[];
   readonly attempts: readonly LastExport[];
-  /** That of the feed. */
+  /** The position of the feed's last change. */
   readonly head: number;
 }
 

@@ -1,4 +1,7 @@
-/** Reasons are shared with the command, and name its flags. These are the same phrases in the words of the pages. */
+/**
+ * The ledger stores each reason as a sentence, which was written for the command and may name its flags. The pages have
+ * no flags, so these phrases are reworded. When a reason that names a flag is added or changed, this list must follow.
+ */
 const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/\. If the delivery is only a part, give --no-complete; otherwise /, '; '],
   [/; (--allow \w+ or )?--force (loads|deletes) [a-z ]+$/, ''],

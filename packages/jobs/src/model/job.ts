@@ -8,7 +8,7 @@ export type JobState = 'QUEUEING' | 'IN_QUEUE' | 'IMPORTING' | 'DONE' | 'ERROR' 
 /** A part is EMPTY until its messages are sent, and PROCESSING while its importer waits for the target. */
 export type PartState = 'EMPTY' | 'IN_QUEUE' | 'IMPORTING' | 'PROCESSING' | 'DONE' | 'ERROR' | 'ABORT';
 
-/** The target that is our own. Any other is an outside system, of which a job knows only the name. */
+/** The name of Accession's own catalogue as a target. Any other name stands for an outside system. */
 export const CATALOGUE = 'catalogue';
 
 /** What every job asks for. */
@@ -28,7 +28,7 @@ export interface DeliveryOptions {
   readonly complete: boolean;
   /** The guards that are lifted, in the order of `GUARDS`. */
   readonly allow: readonly Guard[];
-  /** That of MARC records whose own label is wrong. */
+  /** The encoding of the MARC records, where their own label is wrong. */
   readonly encoding?: string | undefined;
   readonly profile?: StoredProfile | undefined;
 }
@@ -41,7 +41,7 @@ export interface Contents {
   readonly entries: { readonly read: number; readonly ignored: number; readonly ignoredNames: readonly string[] };
   /** Some of its records were rejected for clashing with another file of its folder. */
   readonly clashedInFolder?: true;
-  /** Each of its OAI-PMH pages says that another follows. */
+  /** Every OAI-PMH page in the delivery says that another page follows, so the harvest is incomplete. */
   readonly lacksLastPage?: true;
   /** How many different ids its lists name for deletion. */
   readonly listedIds?: number;
@@ -60,11 +60,11 @@ export const NO_CONTENTS: Contents = {
   unreadable: { count: 0, first: [] },
 };
 
-/** Of a job that was asked for on the page of another. */
+/** Links a job to the earlier job on whose page in the dashboard it was asked for. */
 export interface PredecessorLink {
-  /** That job: a preview, one that a guard stopped, or the one that a delivery repeats. */
+  /** The id of the earlier job: a preview, a job that a guard stopped, or the job that a delivery repeats. */
   readonly follows?: string | undefined;
-  /** A load was asked for, and it is a dry run instead, because this had changed since that job. */
+  /** Set if the user asked for a load and got a dry run instead. It says what had changed since the earlier job. */
   readonly changed?: 'source' | 'profile' | undefined;
 }
 
@@ -72,20 +72,20 @@ export interface DeliveryOrigin extends DeliveryOptions, Contents, PredecessorLi
   readonly kind: 'delivery';
   /** The name of its file. */
   readonly name: string;
-  /** Where that file lies below `inbox/`, if an extractor took it from there. Another can then take the job over. */
+  /** The file's path below `inbox/`, if it came from there. With it, another extractor can take the job over. */
   readonly inboxPath?: string;
-  /** Tells that inbox from those of other data folders. */
+  /** An id of that inbox, since several data folders may share one job store. */
   readonly inbox?: string;
-  /** The limit that it was read under, which also holds for a record after merging. */
+  /** The size limit under which the delivery was read. The importer applies it again to a record that it has merged. */
   readonly maxRecordBytes?: number;
-  /** Which systems its importers were pointed at, where the target is an outside one. */
+  /** For an outside target, the `address` of each system that the records were sent to. */
   readonly addresses?: readonly string[];
 }
 
 /** Where a job's records come from. */
 export type Origin =
   | DeliveryOrigin
-  /** From the ledger: the changes of that job, taken back. */
+  /** The records come from the ledger: they are the changes of `job`, reversed. */
   | { readonly kind: 'undo'; readonly job: string }
   /** From the catalogue: all that the source holds, to be put through this profile. */
   | ({ readonly kind: 'reapply' } & Pick<DeliveryOptions, 'allow' | 'profile'> & PredecessorLink)
@@ -104,11 +104,11 @@ export interface Part {
   readonly state: PartState;
   /** How many of its chunks are committed. */
   readonly chunks: number;
-  /** The holder of the lease under which it is being worked on. No other can plan or commit. */
+  /** The holder of the lease under which the part is being read or loaded. Nobody else can plan or commit. */
   readonly holder: string | null;
-  /** How many holders have broken off since the last commit, without giving it back. */
+  /** How many holders in a row have died or lost their lease while they had the part. A commit sets it to 0. */
   readonly breaks: number;
-  /** The highest sequence number among its outcomes. A message above it cannot be a repeat. */
+  /** The highest sequence number that has an outcome. A message with a higher number has certainly not come before. */
   readonly highest: number;
 }
 
@@ -137,17 +137,20 @@ export interface Job extends Task {
   readonly id: string;
   /** Higher for a job that came later, whatever the clocks say. The store gives it. */
   readonly number: number;
-  /** The same for jobs that ask for the same thing. A request has none. */
+  /** Jobs that ask for the same thing have the same key, which is how a repeat is found. A request has none. */
   readonly key: string | null;
   readonly origin: Origin;
   readonly state: JobState;
   readonly parts: Readonly<Partial<Record<Operation, Part>>>;
-  /** How many records came, to which a job may add held ones. `null` until it is ready, and where a request does not say. */
+  /**
+   * How many records were delivered. `counts.read` can be higher, since a job may also delete held records. It is
+   * `null` until the job is ready, and for a request that does not state its size.
+   */
   readonly total: number | null;
   /** How far its extractor had got when it last said so. It means nothing once the job is ready. */
   readonly queueing?: QueueingProgress | undefined;
   readonly counts: Counts;
-  /** How many of its records left the catalogue as it was, and changed what is kept as delivered. */
+  /** How many of its records changed only their unedited texts, and not the catalogue. */
   readonly uneditedOnly?: number | undefined;
   readonly skippedBecause: Readonly<Partial<Record<SkipReason, number>>>;
   readonly notes: Readonly<Partial<Record<Note['kind'], number>>>;
@@ -194,7 +197,7 @@ export function predecessorLinkOf({ origin }: Job): PredecessorLink {
   return origin.kind === 'delivery' || origin.kind === 'reapply' ? origin : {};
 }
 
-/** `--force` lifts all. */
+/** `--force` lifts every guard. */
 export function liftedGuards({ force, allow = [] }: { force?: boolean; allow?: readonly Guard[] }): Guard[] {
   return GUARDS.filter((guard) => force || allow.includes(guard));
 }
@@ -203,17 +206,17 @@ export function changeCount({ counts }: Job): number {
   return CHANGES.reduce((sum, status) => sum + counts[status], 0);
 }
 
-/** How many of its outcomes an undo has to take back. */
+/** How many of the job's records changed the target or their unedited texts. An undo has to reverse each of them. */
 export function effectCount(job: Job): number {
   return changeCount(job) + (job.uneditedOnly ?? 0);
 }
 
-/** The name of its file, if it has one. */
+/** The file name of the job's delivery, if it has a delivery. */
 export function deliveryOf(job: Job | undefined): string | null {
   return job?.origin.kind === 'delivery' ? job.origin.name : null;
 }
 
-/** The id of the job that it takes back, if it is an undo. */
+/** For an undo, the id of the job that it reverses. */
 export function undoneBy(job: Job | undefined): string | null {
   return job?.origin.kind === 'undo' ? job.origin.job : null;
 }

@@ -33,7 +33,7 @@ export interface Position extends Place {
   readonly wholeEntry?: true;
   /** The entry ends in the middle of this record, so more may be missing. */
   readonly hidesMore?: true;
-  /** Its file is one of deletions. */
+  /** The record comes from a file of records to delete. */
   readonly toDelete?: true;
   /** The record is one that a complete delivery lacks. */
   readonly absent?: true;
@@ -61,17 +61,17 @@ export interface Outcome {
   /** For an unknown record, the ids that the target gave to it and its neighbours. */
   readonly candidates?: readonly string[];
   readonly headers?: MessageHeaders;
-  /** The record's keys afterwards; for a deletion, those that it had. Format 1 kept none. */
+  /** The record's match keys after the change. For a deletion, the keys that it had. Format 1 stored none. */
   readonly keys?: MatchKeys;
-  /** Those that an update replaced, where they were others. */
+  /** The match keys before an update, if the update changed them. */
   readonly keysBefore?: MatchKeys;
-  /** The one that a planned MARC record came in, should its target reject it. */
+  /** The syntax that a MARC record came in. If the target rejects the record, the rejects file is written in it. */
   readonly syntax?: MarcSyntax;
-  /** Its commit puts `unedited` in the place of `uneditedBefore`, where either may be nothing. */
+  /** The commit replaces the record's unedited texts, `uneditedBefore`, with `unedited`. Either may be missing. */
   readonly savesUnedited?: true;
   /** A rule has skipped it, so its held version is to go once the job's other records are loaded. */
   readonly withdraws?: true;
-  /** Only a dry run notes this. */
+  /** Which rules and checks applied to the record. Only a dry run stores this. */
   readonly trail?: RuleTrail;
 }
 
@@ -97,7 +97,7 @@ export function withoutTexts({ before, after, original, unedited, uneditedBefore
   return outcome;
 }
 
-/** Whether it changes its target, or what is kept. */
+/** Whether the outcome changes the target or the record's unedited texts. */
 export function hasEffect({ status, savesUnedited }: Outcome): boolean {
   return isChange(status) || savesUnedited === true;
 }
@@ -109,7 +109,7 @@ export function isChange(status: Status): status is ChangeStatus {
 /** Like `vendor.zip › march/b.mrc, record 412 (byte 903,114)`. */
 export function describePosition(delivery: string | null, position: Position): string {
   const { entry, wholeEntry, absent, held, number, line, byte } = position;
-  // Its number is only its turn in the job, and would be taken for an id.
+  // A held record has no place in a file, and a reader would mistake its number in the job for an id.
   if (held) return 'held record';
   if (absent) return `absent from ${delivery ?? 'the delivery'}`;
   const file = [delivery, entry].filter((name) => name !== null).join(' › ');
@@ -119,7 +119,10 @@ export function describePosition(delivery: string | null, position: Position): s
   return file ? `${file}, ${record}` : record;
 }
 
-/** What the ledger finds a record by: the end of its id, less a MARC record's 003, which users rarely have at hand. */
+/**
+ * The name under which the ledger indexes a record: the last 100 characters of its id. A MARC record's 003 is left out,
+ * since users rarely have it at hand.
+ */
 export function searchName(id: string): string {
   return id
     .replace(/^\([^)]*\)/, '')

@@ -2,12 +2,15 @@ import type { MarcRecord, Note } from '@accession/records';
 
 /** The profile that a job runs under. */
 export interface StoredProfile {
-  /** That of its file. */
+  /** The name of the profile's file. */
   readonly name: string;
   readonly text: string;
-  /** The same for profiles that treat records alike. One that leaves them as they would be anyway has none. */
+  /** Profiles that treat records alike have the same digest. A profile that changes nothing about them has none. */
   readonly digest?: string | undefined;
-  /** What its `files` make of the delivery's names, if anything. The same bytes under another name are then no repeat. */
+  /**
+   * What the profile's `files` say about the delivery's file names, if anything. It is part of the job's key, so the
+   * same bytes under a name that means something else are no repeat.
+   */
   readonly meaning?: string | undefined;
   /** The fields that records are known by, where those are not the usual ones. */
   readonly id?: readonly string[] | undefined;

@@ -1,14 +1,15 @@
 /*
- * A job is QUEUEING while the extractor sends its messages. One write then stores its total and makes it
- * IN_QUEUE, or ends it in ERROR with nothing loaded. An importer claims a part, which makes the job IMPORTING,
- * and commits chunk after chunk. When its last part ends the job is DONE, or ERROR if anything failed it.
+ * A job is QUEUEING while the extractor sends its messages. One write then stores its total and makes it IN_QUEUE, or
+ * ends it in ERROR with nothing loaded. An importer claims a part, which makes the job IMPORTING, and commits chunk
+ * after chunk. When its last part ends the job is DONE, or ERROR if anything failed it.
  *
- * Anyone may set ABORT on an unfinished job. That state then stays, but the job is finished only when its parts
- * have ended too, since the records that are left still get an outcome each. The same goes for a failure. A job that is
+ * Anyone may set ABORT on an unfinished job. That state then stays, but the job is finished only when its parts have
+ * ended too, since the records that are left still get an outcome each. The same goes for a failure. A job that is
  * aborted while it is QUEUEING has no records yet, and its extractor stops.
  *
- * Whoever reads or loads a part holds it, and gives it back when leaving it unfinished. So a part that is still held when
- * the next one claims it has had a break, and a part with many breaks in a row is probably what causes them.
+ * A process that reads or loads a part writes its name in `holder`, and clears that if it leaves the part unfinished.
+ * So if the next process finds a name there, the earlier one has died, and `breaks` goes up by one. After `MOST_BREAKS`
+ * in a row, the part itself is probably what kills them, and the job is given up.
  *
  * Every function here is pure. A store applies it to the job as stored, in one conditional write.
  */
@@ -47,7 +48,7 @@ export const EMPTY_PART: Part = { state: 'EMPTY', chunks: 0, holder: null, break
 
 /** A job is given up when its reading, or the loading of one chunk, has broken off this many times in a row. */
 export const MOST_BREAKS = 5;
-/** The status of that failure. */
+/** The status of a job that was given up. */
 export const GIVEN_UP = 508;
 
 /** The status of a job whose delivery could not be read. */
@@ -60,7 +61,7 @@ export const OPEN_PART_STATES: readonly PartState[] = ['IN_QUEUE', 'IMPORTING', 
 /** Priority is left out: it changes when the records are loaded, not what becomes of them. */
 export function jobKey(request: JobRequest, sha256: string): string {
   const { source, target, operation, replace, complete, allow, dryRun, encoding, profile } = request;
-  // What format 1 could ask for keeps the key that it had there.
+  // Format 1 had only `force`, true or false. Its jobs must keep their keys, or their repeats would load again.
   const lifted = allow.length === 0 ? false : allow.length === GUARDS.length || allow;
   const asked = [source, target, operation, replace, complete, lifted, dryRun, sha256];
   return createHash('sha256')
@@ -138,7 +139,10 @@ export function leavePart(job: Job, part: Operation, holder: string): Job {
   return job.parts[part]?.holder === holder ? withPart(job, part, { holder: null }) : job;
 }
 
-/** Notes which outside system a delivery is being loaded into. An address that took no record may have been a mistake. */
+/**
+ * Notes which outside system a delivery is being loaded into. Earlier addresses are forgotten while no record has an
+ * outcome, since they may have been mistakes.
+ */
 export function noteAddress(job: Job, address: string): Job {
   if (job.origin.kind !== 'delivery') return job;
   const earlier = job.counts.read > 0 ? (job.origin.addresses ?? []) : [];
@@ -186,7 +190,7 @@ export function commitChunk(job: Job, turn: ChunkTurn, outcomes: readonly Outcom
   return withPart(committed, turn.part, { state: 'IMPORTING', chunks: turn.chunk + 1, breaks: 0, highest });
 }
 
-/** The last part to end checks the total, so a job that lacks outcomes is never DONE. */
+/** When the last part ends, the outcomes are counted against the total, so a job that lacks outcomes is never DONE. */
 export function endPart(job: Job, turn: ChunkTurn, failure?: Failure): Job {
   checkTurn(job, turn);
   if (job.state === 'ABORT') return withPart(job, turn.part, { state: 'ABORT' });

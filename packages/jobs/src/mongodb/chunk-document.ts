@@ -6,8 +6,9 @@ import type { Packed } from './packed-rows.ts';
 export const LEDGER = 'ledger';
 
 /**
- * The collection `ledger` has a document for each chunk. A single server has no transactions, and so a plan is
- * written, committed or taken over in one atomic write. One with no plan just keeps the place for its holder.
+ * The collection `ledger` has one document for each chunk. A MongoDB server without a replica set has no transactions,
+ * so writing, committing or taking over a plan must each be one write of one document. A document with no plan only
+ * reserves the chunk for its holder.
  */
 export interface ChunkDocument {
   readonly _id: string;
@@ -44,14 +45,17 @@ export interface CommittedChunk extends PlannedChunk, CommitPlace {
   /** How many positions it takes. */
   readonly changes: number;
   readonly statuses: readonly Status[];
-  /** The `stemOf` its ids. */
+  /** The `stemOf` each of its records' ids, for the index that finds a record's history. */
   readonly stems: readonly string[];
   readonly failure?: Failure;
   /** The target's report, as JSON. */
   readonly loader?: string;
 }
 
-/** Indexes leave out the plans, which spares the server a set of keys for each. A query must say so too. */
+/**
+ * The indexes cover only the chunks that match these filters, which makes writing a plan cheaper. MongoDB uses such an
+ * index only for a query that has the same filter.
+ */
 export const COMMITTED = { committedAt: { $exists: true } };
 export const NUMBERED = { commit: { $exists: true } };
 export const CHANGING = { changes: { $gt: 0 } };

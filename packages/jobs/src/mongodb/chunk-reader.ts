@@ -30,7 +30,7 @@ export class ChunkReader {
     this.#packer = packer;
   }
 
-  /** That of the last commit. */
+  /** The place of the last commit, or zeros before the first. */
   async lastPlace(): Promise<CommitPlace> {
     const options = { sort: { commit: -1 }, projection: { _id: 0, commit: 1, position: 1 } } as const;
     const last = await this.#connection.retryWhileAway(() => this.#chunks.findOne<CommitPlace>(NUMBERED, options));

@@ -47,7 +47,7 @@ export class Connection {
     return this.#database.collection<T>(name);
   }
 
-  /** Outwaits a server that has gone away. The operation may thus run twice, and must be harmless if it does. */
+  /** Tries again while the server is away. The operation may therefore run twice, and must be harmless if it does. */
   async retryWhileAway<T>(operation: () => Promise<T>): Promise<T> {
     const { log, signal, patienceMs } = this.#opening;
     const onRetry = (error: unknown): void => log.warn(`waiting for MongoDB: ${messageOf(error)}`);

@@ -1,6 +1,10 @@
 /*
- * Format 1 knew the order of its chunks only by the importers' clocks. Where those put a later job before an earlier one,
- * either it did go ahead or a clock was wrong. Its texts tell which: it went ahead if it replaced what was held until then.
+ * Format 1 recorded the order of its chunks only as times from the importers' clocks. If those times put a later job
+ * before an earlier one, then either the later job really went first (as a prio job does), or a clock was wrong.
+ *
+ * The texts tell which. The chunks are replayed in order of time, while `held` has a digest of each record's version so
+ * far. A chunk whose `before` texts are the held ones really came next. Otherwise, chunks of earlier jobs are replayed
+ * first, until it fits.
  */
 import { hash } from 'node:crypto';
 import { isChange, type LedgerRow } from '../model/outcome.ts';

@@ -31,8 +31,9 @@ export async function migrateFromFormat1(store: StoreToMigrate, opening: Opening
 }
 
 /**
- * Waits for processes of the earlier release to let go of their leases, and keeps any that still runs from taking
- * another. Its leases have no `name`, and the unique index on that has room for only one such document: the seal.
+ * Waits for processes of the earlier release to let go of their leases, and stops them from taking another. Their lease
+ * documents have no `name`. A unique index on `name` allows only one document without it, and this function writes that
+ * one.
  */
 async function shutOutFormat1(connection: Connection, { log, signal, patienceMs }: Opening): Promise<void> {
   const leases = connection.collection<Document & { _id: string }>(LEASES);

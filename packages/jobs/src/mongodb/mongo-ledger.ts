@@ -1,9 +1,11 @@
 /*
- * A commit is one write of the chunk's document, which gets its results, the next commit number and its positions in
- * the feed. A unique index lets only one chunk have that number, and whoever loses reads the last commit and tries the
- * number after it. So nobody can take a number without having seen the one before, and no follower sees a gap.
+ * A commit is one write of the chunk's document. It stores the results, the next commit number and the chunk's
+ * positions in the feed. A unique index lets only one chunk have that number. An importer that loses the race reads the
+ * last commit and tries the number after it. So nobody can take a number without having seen the one before, and no
+ * follower sees a gap.
  *
- * The job's counts are brought up to date by a second write. Should that one be missing, `claim` makes it.
+ * A second write adds the chunk to the job's counts. If a crash comes between the two, the next `claim` finds a
+ * committed chunk that the job has not counted, and counts it.
  */
 import type { Collection, Document } from 'mongodb';
 import { differInTexts, inSequence, rangeOf, rowsNamed, stemOf, stemsOf, withoutOldVersions } from '../chunk-rows.ts';
@@ -21,7 +23,7 @@ import {
 import type { Failure, Job, Operation } from '../model/job.ts';
 import type { LedgerRow, Outcome } from '../model/outcome.ts';
 import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
-import { type ChunkDocument, type CommittedChunk, LEDGER, type CommitPlace } from './chunk-document.ts';
+import { type ChunkDocument, type CommitPlace, type CommittedChunk, LEDGER } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
@@ -77,7 +79,8 @@ export class MongoLedger implements Ledger {
     }
   }
 
-  // An earlier holder can be at no chunk but the one that `claim` has taken over, so the id shuts it out.
+  // An earlier holder can only be writing the chunk that `claim` has taken over. Its insert then fails on the id, and
+  // its update fails on the holder.
   async plan({ rows, progress, ...plan }: Plan): Promise<void> {
     const fields = {
       ...plan,

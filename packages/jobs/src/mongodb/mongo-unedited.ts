@@ -16,7 +16,9 @@ import type { Packed, RowPacker } from './packed-rows.ts';
 const UNEDITED = 'unedited';
 const PAGE = 1000;
 
-/** A record that is forgotten leaves a document with only its step, so that no earlier write can bring it back. */
+/**
+ * When a record's texts are deleted, its document stays with only a step, so that a late write cannot bring them back.
+ */
 interface UneditedDocument {
   /** Hashes of its source and of its id. */
   readonly _id: string;
@@ -62,7 +64,7 @@ export class MongoUnedited implements UneditedStore {
     const ids: string[][] = [];
     for (const [index, key] of wanted.entries()) {
       const most = lookups[index]?.by === 'number' ? MOST_SHARING : Number.MAX_SAFE_INTEGER - 1;
-      // A number that very many records share has filled the answer, so each key is asked for alone.
+      // The answer was cut at its limit, because very many records share some number. So each key is asked for alone.
       const own =
         found.length < limit
           ? found.filter(({ keys }) => keys?.includes(key))
@@ -83,8 +85,8 @@ export class MongoUnedited implements UneditedStore {
   }
 
   /**
-   * It comes just before the write that commits its chunk, so whoever settles that plan does it again. An importer that
-   * wakes from a freeze finds a later step in each document that has changed since, and leaves those alone.
+   * This runs just before the write that commits the chunk. After a crash in between, whoever settles the plan runs it
+   * again. A document that has a later step is left alone, in case this importer was frozen and has lost its lease.
    */
   async write(source: string, step: number, rows: readonly LedgerRow[]): Promise<void> {
     const writes: AnyBulkWriteOperation<UneditedDocument>[] = [];

@@ -17,7 +17,7 @@ export interface LedgerToMigrate {
 const CHUNKS_A_PAGE = 100;
 const BY_TIME = { committedAt: 1, _id: 1 } as const;
 
-/** Gives each committed chunk of format 1 its place in the feed. Gives each source's last step. */
+/** Gives each committed chunk of format 1 its place in the feed. Returns the last step of each source. */
 export async function numberCommits(store: LedgerToMigrate): Promise<Map<string, number>> {
   const { connection, jobs, packer } = store;
   const chunks = connection.collection<CommittedChunk>(LEDGER);

@@ -1,3 +1,9 @@
+/*
+ * Melinda's services write to the same job documents as Accession does, and take no lease. So every update here is
+ * optimistic: it reads the document, applies a pure transition, and writes the changed fields on the condition that the
+ * states and our `revision` are still as they were read. If they are not, it starts again. Each write stores a new
+ * `revision`, which also shows whether a write whose answer was lost went through.
+ */
 import { randomUUID } from 'node:crypto';
 import {
   isForCatalogue,
@@ -177,7 +183,8 @@ export class JobCollections implements JobDocuments {
 
   async #select(priorities: readonly Priority[], query: Document, last?: number): Promise<StoredJob[]> {
     const select = async (priority: Priority): Promise<StoredJob[]> => {
-      // Sorting in the server would tempt it to walk the index of numbers, and not that of the query.
+      // Without a limit the server is not asked to sort, since it might then choose the index of numbers over that of
+      // the query.
       const options = last === undefined ? {} : { sort: LATEST_FIRST, limit: last };
       const found = await this.#connection.retryWhileAway(() =>
         this.#collection(priority)
@@ -198,7 +205,7 @@ export class JobCollections implements JobDocuments {
   }
 }
 
-/** What any change of a job's state shows in, as a query. */
+/** A filter that matches the document only while its states and its revision are unchanged. */
 function statesOf({ queueItemState, importJobState, accession }: JobDocument): Document {
   return {
     queueItemState,

@@ -89,7 +89,7 @@ export const PROJECTION: Document = {
 export const OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE', 'FIX', 'UPSERT', 'DELETE'];
 const MELINDA_OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE', 'FIX'];
 
-/** Any other state belongs to a service before us, so the job is not ready. */
+/** Any other state means that one of Melinda's earlier services still has the job, so it is not ready. */
 export const STATES: Readonly<Record<string, JobState>> = {
   QUEUEING: 'QUEUEING',
   IN_QUEUE: 'IN_QUEUE',
@@ -210,7 +210,7 @@ function partsOf(document: JobDocument, state: JobState, origin: Origin): Job['p
   const { operation, importJobState, accession } = document;
   const states = { ...importJobState };
   if (origin.kind === 'request' && Object.values(states).every((state) => state === 'EMPTY')) {
-    // A job that names no part has the one of its operation. Without this, a ready job could stay open for ever.
+    // A job that opens no part is given the part of its own operation. Otherwise it could stay unfinished for ever.
     const waitedOut = Date.now() - timeOf(document.modificationTime).getTime() > PART_WAIT_MS;
     const noneWillCome = origin.handledBySender >= (document.blobSize || Number.POSITIVE_INFINITY);
     if (!importJobState || (state === 'IN_QUEUE' && (waitedOut || noneWillCome))) states[operation] = 'IN_QUEUE';

@@ -53,7 +53,7 @@ function checkedContents(field: Field): string[] | Refused {
     ? `the subfield code "${oddCode.code}" is not one character`
     : values.map(faultOf).find(Boolean);
   if (fault) return { reason: `Aleph cannot take field ${field.tag}: ${fault}` };
-  // Splitting copies what is left at each cut, so it is not begun on what is sure to be refused.
+  // Splitting a huge value is slow, so a value that is sure to be refused is refused first.
   if (values.some((value) => value.length > MOST_RECORD_BYTES)) return TOO_LONG;
   const contents = 'value' in field ? [spacesAsCarets(field.value)] : contentLines(field);
   if (contents.every((content) => Buffer.byteLength(content) <= MOST_FIELD_BYTES)) return contents;

@@ -38,7 +38,10 @@ export function systemNumberOf(part: Plan['part'], row: Pick<LedgerRow, 'sequenc
   return alephId(part === 'CREATE' ? row.sequence : (row.id ?? ''));
 }
 
-/** A row is written to see whether Aleph can take it, and that text is kept for sending it. */
+/**
+ * A row is first written to see whether Aleph can take it. The text is remembered here, so sending need not write it
+ * again.
+ */
 const writtenRows = new WeakMap<LedgerRow, Written>();
 
 export function tryWriting(part: Plan['part'], row: LedgerRow): Written {

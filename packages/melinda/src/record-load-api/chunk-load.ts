@@ -137,7 +137,10 @@ export class ChunkLoad {
     return { rows: this.#rows.map((row) => unloaded(row, 'unknown', reason)) };
   }
 
-  /** The chunk has gone, and so would every other without a result. So the importer stops once this one is committed. */
+  /**
+   * This chunk was sent and can get no result, and the same would happen to every other. So the importer stops after
+   * committing it.
+   */
   #serverTooOld(): Loaded {
     const message = `${TOO_OLD}. One chunk was sent, and its records are unknown; upgrade record-load-api and start Accession again, and the rest is loaded`;
     this.stop = new TargetUnavailable(message, { untouched: false, retryAfterMs: Number.POSITIVE_INFINITY });

@@ -24,7 +24,7 @@ export interface LoaderResult {
 
 /** Reads the answer to a poll. It throws if that is not what the protocol promises. */
 export function readEndedProcess(status: number, body: string, library: string, part: Operation): EndedProcess {
-  // A fix is told by its status alone.
+  // For a fix, the body may be no JSON, and the status alone gives the result.
   const said = status === 406 || (part === 'FIX' && !body.trimStart().startsWith('{')) ? {} : JSON.parse(body);
   const ending = library.toUpperCase();
   const ids = (list: unknown[] = []): string[] =>
@@ -56,7 +56,8 @@ export function rowsAfter(part: Operation, sent: readonly LedgerRow[], ended: En
   });
 }
 
-// New ids say nothing of their records, so they are paired only where every record and every error is explained.
+// The answer lists new ids without saying which record got which. They are matched by order, and only if the numbers of
+// records, ids and errors add up.
 function pairInOrder(rows: readonly LedgerRow[], { handledIds, errorIdCount }: EndedProcess): LedgerRow[] {
   const candidates = withoutErrors(handledIds);
   if (rows.length !== handledIds.length || errorIdCount > handledIds.length - candidates.length) {
