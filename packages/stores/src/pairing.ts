@@ -1,10 +1,21 @@
+/*
+ * A job store is paired with one catalogue: it remembers that catalogue's identity and location. The pairing is made at
+ * the first use, and made anew by `rebuild`. From then on, `out-of-step.ts` checks that the two still agree.
+ */
 import { randomUUID } from 'node:crypto';
 import { type Settings, UsageError } from '@accession/config';
 import { dataFolder, type dataSettings } from '@accession/disk';
-import { CATALOGUE, Lease, type leaseSettings, type Mark, PAIRING_LEASE, sourceLease } from '@accession/jobs';
+import { Lease, type leaseSettings, type Mark, PAIRING_LEASE } from '@accession/jobs';
 import { Differences } from './differences.ts';
-import { reindexSource } from './reindex.ts';
-import { aheadMessage, gapsBetween, knownCatalogue, rememberCatalogue, type Stores, whyOutOfStep } from './standing.ts';
+import {
+  aheadMessage,
+  gapsBetween,
+  knownCatalogue,
+  rememberCatalogue,
+  type Stores,
+  whyOutOfStep,
+} from './out-of-step.ts';
+import { reindexOutdated } from './reindex.ts';
 
 export type PairingSettings = Settings<typeof dataSettings & typeof leaseSettings>;
 
@@ -14,15 +25,7 @@ export async function requireCatalogue(stores: Stores, settings: PairingSettings
   const reason = await whyOutOfStep(stores);
   if (reason) throw new UsageError(reason);
   if ((await stores.catalogue.outdatedSources()).length === 0) return;
-  await whilePairing(stores, settings, signal, () => reindexOutdated(stores, settings, signal));
-}
-
-async function reindexOutdated(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
-  for (const source of await stores.catalogue.outdatedSources()) {
-    const name = sourceLease({ source, target: CATALOGUE });
-    const lease = await Lease.waitFor(stores.jobs.leases, name, settings.LEASE_SECONDS, signal);
-    await reindexSource(stores, source, signal).finally(() => lease.release());
-  }
+  await whilePairing(stores, settings, signal, () => reindexOutdated(stores, settings.LEASE_SECONDS, signal));
 }
 
 export async function whilePairing<T>(
@@ -49,10 +52,13 @@ async function isPaired({ jobs }: Stores): Promise<boolean> {
   return (await knownCatalogue(jobs)) !== undefined && (await jobs.ledger.marks()).size > 0;
 }
 
-/** Format 1 kept no marks in the catalogue. So where the job store was migrated from it, the records are compared, once. */
+/**
+ * Pairs the stores, or throws a `UsageError` if the catalogue has records that the job store does not know. A catalogue
+ * of format 1 has no marks, so its records are compared with the ledger instead, this one time.
+ */
 export async function pair(stores: Stores, settings: PairingSettings, signal: AbortSignal): Promise<void> {
   if (await isPaired(stores)) return;
-  // In this order, since another importer may begin to load meanwhile.
+  // The catalogue is read before the ledger. If another importer begins to load meanwhile, the ledger then knows of it.
   const held = await stores.catalogue.sources();
   const { ahead, identity } = await gapsBetween(stores);
   const loaded = await stores.jobs.ledger.marks();
@@ -68,7 +74,7 @@ export async function pair(stores: Stores, settings: PairingSettings, signal: Ab
   try {
     const sources = differences.sourcesAhead();
     if (sources.length > 0) throw new UsageError(aheadMessage(stores, sources));
-    if (differences.settled().size === 0) await stampAsCurrent(stores);
+    if (differences.countsExceptLoading().size === 0) await stampAsCurrent(stores);
   } finally {
     differences.close();
   }

@@ -4,10 +4,10 @@ import type { Mark, OutcomeFilter, SourceMarks } from '../ledger.ts';
 import { sourceMarks } from '../ledger.ts';
 import {
   COMMITTED,
+  type CommitPlace,
   type CommittedChunk,
   LEDGER,
   NUMBERED,
-  type Place,
   type PlannedChunk,
   STEPPED,
 } from './chunk-document.ts';
@@ -30,10 +30,10 @@ export class ChunkReader {
     this.#packer = packer;
   }
 
-  /** That of the last commit. */
-  async lastPlace(): Promise<Place> {
+  /** The place of the last commit, or zeros before the first. */
+  async lastPlace(): Promise<CommitPlace> {
     const options = { sort: { commit: -1 }, projection: { _id: 0, commit: 1, position: 1 } } as const;
-    const last = await this.#connection.retryWhileAway(() => this.#chunks.findOne<Place>(NUMBERED, options));
+    const last = await this.#connection.retryWhileAway(() => this.#chunks.findOne<CommitPlace>(NUMBERED, options));
     return last ?? { commit: 0, position: 0 };
   }
 

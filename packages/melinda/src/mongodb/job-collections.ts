@@ -1,3 +1,9 @@
+/*
+ * Melinda's services write to the same job documents as Accession does, and take no lease. So every update here is
+ * optimistic: it reads the document, applies a pure transition, and writes the changed fields on the condition that the
+ * states and our `revision` are still as they were read. If they are not, it starts again. Each write stores a new
+ * `revision`, which also shows whether a write whose answer was lost went through.
+ */
 import { randomUUID } from 'node:crypto';
 import {
   isForCatalogue,
@@ -13,8 +19,7 @@ import type { Collection, Document } from 'mongodb';
 import { RECORD_LOAD_API } from '../request.ts';
 import { changedFields, type JobDocument, newDocument, OPERATIONS, PROJECTION, STATES, toJob } from './job-document.ts';
 import { nextJobNumber, numberJobsOfFormat1 } from './job-numbers.ts';
-import { appendResults } from './job-results.ts';
-import { logReport } from './load-logs.ts';
+import { appendResults, logReport } from './job-results.ts';
 
 interface StoredJob {
   readonly job: Job;
@@ -140,9 +145,9 @@ export class JobCollections implements JobDocuments {
   async #update(id: string, transition: (job: Job) => Job, addition?: Addition): Promise<Job> {
     const revision = randomUUID();
     const isRecent = this.#latest?.job.id === id && performance.now() - this.#latest.readAt < REREAD_AFTER_MS;
-    let recalled = isRecent && !addition ? this.#latest : undefined;
-    for (; ; recalled = undefined) {
-      const stored = recalled ?? (await this.#find(id));
+    let cached = isRecent && !addition ? this.#latest : undefined;
+    for (; ; cached = undefined) {
+      const stored = cached ?? (await this.#find(id));
       if (!stored) throw new LeaseLost(`there is no job ${id}`);
       // Our write went through, and only its answer was lost.
       if (stored.document.accession?.revision === revision) return stored.job;
@@ -150,7 +155,7 @@ export class JobCollections implements JobDocuments {
       try {
         next = transition(stored.job);
       } catch (error) {
-        if (recalled) continue;
+        if (cached) continue;
         throw error;
       }
       const fields = { ...changedFields(stored.document, stored.job, next), 'accession.revision': revision };
@@ -178,7 +183,8 @@ export class JobCollections implements JobDocuments {
 
   async #select(priorities: readonly Priority[], query: Document, last?: number): Promise<StoredJob[]> {
     const select = async (priority: Priority): Promise<StoredJob[]> => {
-      // Sorting in the server would tempt it to walk the index of numbers, and not that of the query.
+      // Without a limit the server is not asked to sort, since it might then choose the index of numbers over that of
+      // the query.
       const options = last === undefined ? {} : { sort: LATEST_FIRST, limit: last };
       const found = await this.#connection.retryWhileAway(() =>
         this.#collection(priority)
@@ -199,7 +205,7 @@ export class JobCollections implements JobDocuments {
   }
 }
 
-/** What any change of a job's state shows in, as a query. */
+/** A filter that matches the document only while its states and its revision are unchanged. */
 function statesOf({ queueItemState, importJobState, accession }: JobDocument): Document {
   return {
     queueItemState,

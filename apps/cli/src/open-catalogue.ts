@@ -3,17 +3,17 @@ import type { Settings } from '@accession/config';
 import { CATALOGUE, type JobStore, leaseSettings } from '@accession/jobs';
 import type { Opening } from '@accession/service';
 import { requireCatalogue, requireJobStore } from '@accession/stores';
-import { ledgerSettings } from './ledger.ts';
+import { jobCommandSettings } from './open-job-store.ts';
 
-export const heldSettings = { ...catalogueSettings, ...leaseSettings, ...ledgerSettings };
+export const catalogueCommandSettings = { ...catalogueSettings, ...leaseSettings, ...jobCommandSettings };
 
 /**
- * For the commands that say what is held, and would be wrong about it with stores that do not belong together.
- * There is no catalogue while no job has been for it.
+ * Opens the catalogue for a command that reports what it holds, and refuses stores that do not belong together. Returns
+ * `undefined` if no job has gone to the catalogue yet.
  */
 export async function openCatalogueOf(
   jobs: JobStore,
-  settings: Settings<typeof heldSettings>,
+  settings: Settings<typeof catalogueCommandSettings>,
   opening: Opening,
 ): Promise<Catalogue | undefined> {
   await requireJobStore(jobs, settings.ACCESSION_DATA);

@@ -1,8 +1,12 @@
 import { type JobStore, outstanding } from '@accession/jobs';
+import type { MonitorReply } from '@accession/service';
 import { gauge, type Monitor } from '@accession/service';
-import { type SourceProblem, sourceProblems } from './reading/sources.ts';
+import type { SourceProblem } from '@accession/sources';
+import { Hono } from 'hono';
+import type { Dashboard, Env, Exchange, Routes } from './dashboard.ts';
+import { sourceProblems } from './reading/sources.ts';
 
-/** The dashboard tells of the backlog, since it can do so also while no importer runs. */
+/** The dashboard reports the backlog, since it can do so even while no importer runs. */
 export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
   monitor.add(
     gauge('accession_jobs_unfinished', 'Jobs that have not ended.', async () => {
@@ -14,7 +18,7 @@ export function measureBacklog(monitor: Monitor, jobs: JobStore): void {
   );
 }
 
-/** It tells of sources for the same reason: a fetcher that has died makes them silent. */
+/** The dashboard also reports the sources' problems, since a fetcher that has died could not report their silence. */
 export function measureSources(monitor: Monitor, jobs: JobStore, data: string): void {
   const counting = (wanted: SourceProblem['kind']) => async (): Promise<number> =>
     (await sourceProblems(jobs, data)).filter(({ kind }) => kind === wanted).length;
@@ -27,4 +31,16 @@ export function measureSources(monitor: Monitor, jobs: JobStore, data: string): 
     ),
     gauge('accession_sources_waiting', 'Sources whose profile needs seeing to.', counting('waiting')),
   );
+}
+
+export function healthRoutes({ monitor }: Dashboard): Routes {
+  return new Hono<Env>().get('/health', async (c) => send(c, await monitor.health()));
+}
+
+export function metricsRoutes({ monitor }: Dashboard): Routes {
+  return new Hono<Env>().get('/metrics', async (c) => send(c, await monitor.metrics()));
+}
+
+function send(c: Exchange, { status, type, body }: MonitorReply): Response {
+  return c.body(body, status, { 'content-type': type });
 }
