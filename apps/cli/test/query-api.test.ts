@@ -14,7 +14,7 @@ async function withPlainFiles() {
   const accession = installation({ ACCESSION_TOKEN: TOKEN });
   for (const source of ['gpo', 'licensed']) {
     const file = accession.write(`${source}.mrk`, record(1, '10.5555/Both<1>') + record(2, `10.5555/${source}`));
-    expect(await accession.start('run', file, '--source', source, '-DSTASH_PLAIN_FILES=true')).toMatchObject({
+    expect(await accession.start('run', file, '--source', source, '-DSTASH_FILES=all')).toMatchObject({
       status: 0,
     });
   }
@@ -22,13 +22,13 @@ async function withPlainFiles() {
   const keys = readdirSync(folder, { recursive: true }).filter((key) => key.endsWith('events.json'));
   const views = new Map(keys.map((key) => [encodeURI(`/${key}`), readFileSync(join(folder, key), 'utf8')]));
   expect(views.size).toBe(1 + 2 + 3 + 4);
-  return { accession, views, hasFiles: () => keys.some((key) => existsSync(join(folder, key))) };
+  return { accession, views, filesLeft: () => keys.filter((key) => existsSync(join(folder, key))).length };
 }
 
-test('without files, the dashboard gives each view as its file was, and only to those who may have it', async () => {
-  const { accession, views, hasFiles } = await withPlainFiles();
-  await accession.start('run');
-  expect(hasFiles()).toBe(false);
+test.each([['the default', [], 1 + 2, 'works.pack'], ['compact', ['-DSTASH_FILES=compact'], 0, 'events.pack']])('under %s, the dashboard gives each view as its file was, and only to those who may have it', async (_, setting, files, pack) => {
+  const { accession, views, filesLeft } = await withPlainFiles();
+  await accession.start('run', ...setting);
+  expect(filesLeft()).toBe(files);
   const server = runApp('dashboard', ['--data', accession.data, '--port', '0'], { env: { ACCESSION_TOKEN: TOKEN } });
   const { url, text } = await serving({ accession, server, token: TOKEN });
   const publish = (yaml) => {
@@ -49,12 +49,12 @@ test('without files, the dashboard gives each view as its file was, and only to 
   expect([part.status, await part.text()]).toEqual([206, view.slice(100, 700)]);
   const headers = { 'if-none-match': whole.headers.get('etag'), 'cache-control': 'max-age=0' };
   expect((await fetch(url + path, { headers })).status).toBe(304);
-  expect((await fetch(url + path.replace(/works.*/, 'events.pack'))).status).toBe(404);
+  expect((await fetch(url + path.replace(/works.*/, pack))).status).toBe(404);
 
   // The day is closed until the stasher has made it again.
   publish('sources: gpo');
   expect(new Set(await statuses())).toEqual(new Set([404]));
-  await accession.start('run');
+  await accession.start('run', ...setting);
   expect(await statuses()).toEqual([...views.keys()].map((path) => (path.includes('licensed') ? 404 : 200)));
   expect(await (await fetch(url + path)).json()).toMatchObject({ 'total-events': 1, events: [{ source_id: 'gpo' }] });
 });

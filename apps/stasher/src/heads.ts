@@ -1,4 +1,4 @@
-import { dayViewKey, outdatedKey, packKey } from '@accession/query-api';
+import { dayViewKey, outdatedKey, dayPackKey } from '@accession/query-api';
 import type { Storage } from '@accession/storage';
 import { readArchivedHead } from './archive/archive-file.ts';
 import type { Day } from './days.ts';
@@ -7,7 +7,7 @@ import { type ListHead, readHead } from './stored-list.ts';
 
 /**
  * How far a day has come, as its two markers tell. A marker is the file that is written last for a day: its deposits
- * in the archive, and its own view or its pack in the API.
+ * in the archive, and its own view or `events.pack` in the API.
  */
 export interface DayHeads {
   readonly day: Day;
@@ -26,7 +26,7 @@ const DAYS_AT_ONCE = 16;
 
 /** Gives `undefined` if the API has no marker for the day. */
 export async function readPublishedHead(query: Storage, day: Day): Promise<ListHead | undefined> {
-  return (await readHead(query, dayViewKey(day))) ?? readHead(query, packKey(day));
+  return (await readHead(query, dayViewKey(day))) ?? readHead(query, dayPackKey(day));
 }
 
 export async function readHeads({ archive, query }: Buckets, days: readonly Day[]): Promise<DayHeads[]> {

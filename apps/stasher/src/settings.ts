@@ -1,4 +1,4 @@
-import { integer, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
+import { integer, oneOf, parsed, type Settings, setting, url, yesOrNo } from '@accession/config';
 import { dataSettings } from '@accession/disk';
 import { leaseSettings } from '@accession/jobs';
 import { logSettings } from '@accession/logger';
@@ -21,10 +21,10 @@ export const stashSettings = {
       'Where the query API is served, which goes before its links. With `/`, that is the path of `base` in publish.yaml.',
     default: '/',
   }),
-  STASH_PLAIN_FILES: setting(yesOrNo, {
+  STASH_FILES: setting(oneOf(['days', 'all', 'compact']), {
     about:
-      'Whether `query/` gets a JSON file for every view, as another web server needs, and `archive/` is left uncompressed. A bucket always gets plain files.',
-    default: 'false',
+      "Which views of the ledger get a JSON file in `query/`: those of days and their sources, also those of DOIs, or none, with a gzipped `archive/`. `serve` answers for every view in each case. A bucket always gets all files.",
+    default: 'days',
   }),
   ...s3Settings,
   ARCHIVE_S3_BUCKET: setting(bucketName, {

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { readJson, viewsOf, writtenBy } from './files.ts';
 import { at, DAY, dyingAt, newLedger } from './ledger.ts';
 
-const PLAIN_FILES = '-DSTASH_PLAIN_FILES=true';
+const ALL_FILES = '-DSTASH_FILES=all';
 
 afterEach(() => vi.useRealTimers());
 
@@ -190,7 +190,7 @@ test('the stasher alone reads the ledger, and completes an earlier partial day',
   const [first] = await commit(at('10:00', '2016-04-21'), [{}]);
   await stash(at('11:00', '2016-04-21'));
   const [second] = await commit(at('12:00', '2016-04-21'), [{}]);
-  expect(await runApp('stasher', ['daily', '--until', '2016-06-01', '--data', data, PLAIN_FILES])).toMatchObject({
+  expect(await runApp('stasher', ['daily', '--until', '2016-06-01', '--data', data, ALL_FILES])).toMatchObject({
     status: 0,
   });
   expect(viewsOf(data, '2016-04-21')['']).toEqual([first, second]);
@@ -265,7 +265,7 @@ describe('whatever the clock did', () => {
       await stash(at('11:00', '2016-04-22'));
       ids.push(...(await commit(at('12:00', '2016-04-21'), [{}])));
       for (const command of commands) {
-        expect(await runApp('stasher', [command, '--until', '2016-06-01', '--data', data, PLAIN_FILES])).toMatchObject({
+        expect(await runApp('stasher', [command, '--until', '2016-06-01', '--data', data, ALL_FILES])).toMatchObject({
           status: 0,
         });
       }

@@ -14,7 +14,7 @@ import { textsIn } from './files.ts';
 export async function newLedger(common = {}) {
   const data = temporaryFolder();
   const settingsWith = (layer) =>
-    readSettings(stasherSettings, [{ ACCESSION_DATA: data, STASH_PLAIN_FILES: 'true', ...common, ...layer }]);
+    readSettings(stasherSettings, [{ ACCESSION_DATA: data, STASH_FILES: 'all', ...common, ...layer }]);
   const opening = { log, signal: new AbortController().signal, patienceMs: 0 };
   const jobs = await openJobStore(settingsWith({}), opening);
   onTestFinished(() => jobs.close());

@@ -11,13 +11,15 @@ import { at, DAY, dyingAt, newLedger } from './ledger.ts';
 
 afterEach(() => vi.useRealTimers());
 
-const [PLAIN, PACKED] = [{ STASH_PLAIN_FILES: 'true' }, { STASH_PLAIN_FILES: 'false' }];
+const [PLAIN, DAYS, COMPACT] = ['all', 'days', 'compact'].map((files) => ({ STASH_FILES: files }));
+const FORMS = [PLAIN, DAYS, COMPACT];
+const CHANGES = FORMS.flatMap((from) => FORMS.map((to) => [from, to])).filter((pair) => pair.some((form) => form !== PLAIN));
 const NEXT = '2026-03-02';
 const DOIS = ['10.1/A#b?', '10.1/a//b', '10.1/ü', '10.1/a', '10.1/a/sources/gpo', '10.1/sources/gpo', '10.1/a%2Fb'];
 
 /** A ledger whose own API is packed, and which writes the same API as plain files into a second folder. */
 async function packedBesidePlain(layer = {}) {
-  const ledger = await newLedger({ ...PACKED, ...layer });
+  const ledger = await newLedger({ ...COMPACT, ...layer });
   const twin = temporaryFolder();
   const { query } = (await ledger.open()).adapters;
   const served = async (key) => {
@@ -49,7 +51,7 @@ async function packedBesidePlain(layer = {}) {
   return { ...ledger, twin, query, served, stashPlain, allServed, expectSame, publishBoth };
 }
 
-test.each([{}, { URL_BASE: 'https://example.org/äpi' }])(
+test.each([DAYS, COMPACT].flatMap((form) => [form, { ...form, URL_BASE: 'https://example.org/äpi' }]))(
   'every view has the bytes of its plain file, as days grow, end and are narrowed, under %j',
   async (layer) => {
     const { commit, expectSame, publishBoth } = await packedBesidePlain(layer);
@@ -71,8 +73,8 @@ test.each([{}, { URL_BASE: 'https://example.org/äpi' }])(
   },
 );
 
-test('views that span many blocks have the bytes of their plain files, also in any range', async () => {
-  const { commit, expectSame, twin, query } = await packedBesidePlain();
+test.each([DAYS, COMPACT])('views that span many blocks have the bytes of their plain files, also in any range, under %j', async (form) => {
+  const { commit, expectSame, twin, query } = await packedBesidePlain(form);
   const outcomes = Array.from({ length: 500 }, (_, index) => ({ id: `ä${index}`, doi: `10.1/${index % 3}` }));
   for (const source of ['gpo', 'other', 'gpo']) await commit(at('10:00'), outcomes, { source });
   await expectSame(at('11:00'));
@@ -89,8 +91,8 @@ test('views that span many blocks have the bytes of their plain files, also in a
   }
 });
 
-test('a view that has no events is not there', async () => {
-  const { commit, stash, served } = await packedBesidePlain();
+test.each([DAYS, COMPACT])('a view that has no events is not there, under %j', async (form) => {
+  const { commit, stash, served } = await packedBesidePlain(form);
   await commit(at('10:00'), [{ doi: '10.1/a' }], { source: 'gpo' });
   await commit(at('10:00'), [{}], { source: 'other' });
   await stash(at('11:00'));
@@ -113,7 +115,20 @@ test("a source's view gets a new version when a later day gives it a next link",
   expect(await version()).not.toBe(before);
 });
 
-test('a day is two files, and gzip reads the plain archive from its own', async () => {
+test('by default only the views of works have no files, and only a day with a DOI has a pack', async () => {
+  const { data, twin, commit, stash, stashPlain } = await packedBesidePlain({ STASH_FILES: undefined });
+  await commit(at('10:00'), [{ id: 'without' }]);
+  await commit(at('10:00', NEXT), [{ id: 'without' }, { doi: '10.1/a' }]);
+  await stash(at('11:00', NEXT));
+  const plain = Object.entries(await stashPlain(at('11:00', NEXT))).filter(([key]) => !key.includes('/works/'));
+  const { 'scopes.json': _, [`collected/${NEXT}/works.pack`]: pack, ...files } = textsIn(join(data, 'query'));
+  expect(files).toEqual(Object.fromEntries(plain));
+  expect(pack).toContain('"blocks":[{"events":1,');
+  expect(textsIn(join(data, 'archive'))).toEqual(textsIn(join(twin, 'archive')));
+  expect(await writtenBy(data, () => stash(at('12:00', NEXT)))).toEqual([]);
+});
+
+test('a compact day is two files, and gzip reads the plain archive from its own', async () => {
   const { data, twin, commit, stash, stashPlain } = await packedBesidePlain();
   await commit(at('10:00'), Array(1500).fill({ doi: '10.1/a' }));
   expect((await writtenBy(data, () => stash(at('11:00')))).filter((name) => name.includes(DAY))).toEqual([
@@ -150,11 +165,31 @@ test('a damaged pack or archive is named', async () => {
   await expect(stash(at('11:00', NEXT))).rejects.toThrow(`${join(data, archive)} is damaged`);
 });
 
-test.each([
-  ['packs replace plain files', PLAIN, PACKED],
-  ['plain files replace packs', PACKED, PLAIN],
-  ['packs stay packs', PACKED, PACKED],
-])('wherever a run dies while %s, no view is lost, and either setting then gives a whole API', async (_, from, to) => {
+test('a damaged block is not served', async () => {
+  const { data, commit, stash, served } = await packedBesidePlain(DAYS);
+  await commit(at('10:00'), [{ doi: '10.1/a' }]);
+  await stash(at('11:00'));
+  const path = join(data, `query/collected/${DAY}/works.pack`);
+  const pack = readFileSync(path);
+  for (const byte of [0, 100, 200]) {
+    writeFileSync(path, pack.with(byte, pack[byte] ^ 1));
+    await expect(served(`collected/${DAY}/works/10.1/a/events.json`)).rejects.toThrow(`${path}: the pack's block`);
+  }
+});
+
+test('a day that has lost both its archive and its marker loses its pack when the API is narrowed', async () => {
+  const { data, commit, stash, served } = await packedBesidePlain(DAYS);
+  await commit(at('10:00'), [{ doi: '10.1/a' }], { source: 'licensed' });
+  const later = at('11:00', '2026-07-01');
+  await stash(later);
+  rmSync(join(data, `archive/collected/${DAY}/deposits.json`));
+  rmSync(join(data, `query/collected/${DAY}/events.json`));
+  publish(data, 'sources: gpo');
+  await stash(later);
+  expect(await served(`collected/${DAY}/works/10.1/a/events.json`)).toBeUndefined();
+});
+
+test.each(CHANGES)('wherever a run dies on the way from %j to %j, no view is lost, and any setting then gives a whole API', async (from, to) => {
   const { data, commit, stash, stashPlain, allServed } = await packedBesidePlain();
   const [before, now] = [at('11:00', '2026-03-03'), at('11:00', '2026-03-04')];
   await commit(at('10:00'), [{ doi: '10.1/a' }]);
@@ -173,7 +208,7 @@ test.each([
 
   let step = 0;
   for (let died = true; died; step++) {
-    const then = step % 2 === 0 ? to : from;
+    const then = FORMS[step % FORMS.length];
     copy(saved, data);
     died = await stash(now, to, dyingAt(step)).then(
       () => false,
@@ -185,28 +220,36 @@ test.each([
     await stash(now, then);
     expect(await allServed()).toEqual(expected);
     const { 'scopes.json': _, ...files } = textsIn(join(data, 'query'));
+    const unwanted = { all: /pack/, days: /works\/|events\.pack/, compact: /works|sources/ }[then.STASH_FILES];
+    expect(Object.keys(files).filter((key) => unwanted.test(key) || key.includes('outdated'))).toEqual([]);
     if (then === PLAIN) expect(files).toEqual(expected);
-    else expect(Object.keys(files).filter((key) => /works|sources|outdated/.test(key))).toEqual([]);
+    if (then === DAYS) expect(Object.keys(expected).filter((key) => !key.includes('works/') && !files[key])).toEqual([]);
   }
   expect(step).toBeGreaterThan(8);
 });
 
-test('wherever a run that narrows the packs dies, their scopes are true', async () => {
+test.each([[DAYS, DAYS], [COMPACT, COMPACT], [DAYS, COMPACT], [COMPACT, DAYS]])('wherever a run dies that narrows %j into %j, the scopes are true', async (from, to) => {
   const { data, commit, stash, served } = await packedBesidePlain();
+  // The first day keeps a DOI, and the second loses its only one.
   for (const source of ['gpo', 'licensed']) await commit(at('10:00'), [{ doi: '10.1/a' }], { source });
+  await commit(at('10:00', NEXT), [{ doi: '10.1/a' }], { source: 'licensed' });
   let step = 0;
   for (let died = true; died; step++) {
     publish(data, 'sources: all');
-    await stash(at('11:00', NEXT));
+    await stash(at('11:00', NEXT), from);
     publish(data, 'sources: gpo');
-    died = await stash(at('11:00', NEXT), {}, dyingAt(step)).then(
+    died = await stash(at('11:00', NEXT), to, dyingAt(step)).then(
       () => false,
       () => true,
     );
-    const scope = readJson(data, 'query/scopes.json').days[DAY];
-    const view = await served(`collected/${DAY}/works/10.1/a/events.json`);
-    if (view.includes('licensed')) expect(hasSource(scope, 'licensed')).toBe(true);
-    if (!died) expect([view.includes('licensed'), covers(scope, EVERYTHING)]).toEqual([false, false]);
+    for (const day of [DAY, NEXT]) {
+      const scope = readJson(data, 'query/scopes.json').days[day];
+      const views = ['', 'sources/licensed/', 'works/10.1/a/', 'works/10.1/a/sources/licensed/'];
+      const texts = await Promise.all(views.map((view) => served(`collected/${day}/${view}events.json`)));
+      const isWide = texts.join().includes('licensed');
+      if (isWide) expect(hasSource(scope, 'licensed')).toBe(true);
+      if (!died) expect([isWide, covers(scope, EVERYTHING)]).toEqual([false, false]);
+    }
   }
   expect(step).toBeGreaterThan(4);
 });

@@ -11,7 +11,7 @@ const IN_PLACE = [
   /^state\/(search\/)?[\w-]+\.sqlite(-wal|-shm)?$/,
   /^inbox\/\w+\/delivery-\d\.(zip|tar|tar\.\w\w)\.done$/,
   /^rejects\/delivery-[^/]+-rejects\.\w+$/,
-  /^(archive|query)\/(\.accession-format|(index|scopes)\.json|collected\/.+\/(deposits\.json\.gz|events\.json|events\.pack))$/,
+  /^(archive|query)\/(\.accession-format|(index|scopes)\.json|collected\/.+\/(deposits\.json|events\.json|works\.pack))$/,
 ];
 const PUBLISHED = /^catalogue-((\d{17}|latest)\.(ttl|csv|xml)|(\d{17}|latest)\.json|dcat\.ttl)$/;
 

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
 import { readSettings } from '@accession/config';
 import { silentLogger } from '@accession/logger';
 import { DAYS_PREFIX, dayViewKey, INDEX_KEY, openView } from '@accession/query-api';
@@ -31,13 +30,11 @@ export function embeddedStores(data: string, activity: Activity): Stores {
 }
 
 function archiveIn(folder: string): Map<string, string> {
-  const days = filesBelow(folder).filter((key) => key.endsWith('.gz'));
-  return new Map(
-    days.map((key) => [key.slice(0, -'.gz'.length), gunzipSync(readFileSync(join(folder, key))).toString()]),
-  );
+  const days = filesBelow(folder).filter((key) => key.endsWith('deposits.json'));
+  return new Map(days.map((key) => [key, readFileSync(join(folder, key), 'utf8')]));
 }
 
-/** A folder has no file for most views, so this follows the links from the index and from every day. */
+/** A folder has no files for the views of works, so this follows the links from the index and from every day. */
 async function viewsIn(folder: string): Promise<Map<string, string>> {
   const opening = { log: silentLogger, signal: new AbortController().signal, patienceMs: 0 };
   const query = await openStorage({ folder }, readSettings(s3Settings, []), opening);

@@ -33,9 +33,18 @@ export function outdatedKey(day: Day): string {
   return `${dayPrefix(day)}outdated.json`;
 }
 
-/** The file that stands for all of a day's views, where they are not plain files. */
-export function packKey(day: Day): string {
+/** The pack of all of a day's events, which stands for every view of that day. */
+export function dayPackKey(day: Day): string {
   return `${dayPrefix(day)}events.pack`;
+}
+
+/** The pack of a day's events that have a DOI, which stands only for the views of works. */
+export function worksPackKey(day: Day): string {
+  return `${dayPrefix(day)}works.pack`;
+}
+
+export function packKeys(day: Day): string[] {
+  return [worksPackKey(day), dayPackKey(day)];
 }
 
 /** The day and the view that a key names, if it names a view. */

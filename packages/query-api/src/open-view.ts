@@ -9,7 +9,8 @@ import {
   INDEX_KEY,
   isWorkView,
   linkTo,
-  packKey,
+  dayPackKey,
+  packKeys,
   placeOf,
   sourceView,
   type View,
@@ -48,21 +49,25 @@ export async function openView(
   open = (storedKey: string): Promise<OpenFile | undefined> => query.open(storedKey),
 ): Promise<OpenFile | undefined> {
   const place = placeOf(key);
-  const plain = await open(key);
-  if (plain || !place) return plain;
-  const pack = await open(packKey(place.day));
-  // The stasher may have just replaced the pack with plain files.
-  if (!pack) return open(key);
-  let view: OpenFile | undefined;
-  try {
-    const layout = await layoutOf(query, await readPack(pack), place.day, place.view);
-    view = layout && fileOf(pack, layout);
-    return view;
-  } catch (error) {
-    throw new Error(`${key} cannot be read from ${query.location}/${packKey(place.day)}: ${(error as Error).message}`);
-  } finally {
-    if (!view) await pack.close();
+  if (!place) return open(key);
+  const { day, view } = place;
+  const holders = [key, ...(isWorkView(view) ? packKeys(day) : [dayPackKey(day)])];
+  // The stasher may just now be moving the view into a file that has been tried already, so each is tried twice.
+  for (const holder of [...holders, ...holders]) {
+    const file = await open(holder);
+    if (!file) continue;
+    if (holder === key) return file;
+    try {
+      const layout = await layoutOf(query, await readPack(file), day, view);
+      if (layout) return fileOf(file, layout);
+    } catch (error) {
+      await file.close();
+      throw new Error(`${key} cannot be read from ${query.location}/${holder}: ${(error as Error).message}`);
+    }
+    await file.close();
+    break;
   }
+  return undefined;
 }
 
 async function layoutOf(query: Storage, pack: Pack, day: Day, view: View): Promise<Layout | undefined> {

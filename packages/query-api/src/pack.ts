@@ -1,6 +1,7 @@
-// A pack, `collected/<day>/events.pack`, holds each of a day's events once, and stands for all of that day's views.
+// A pack holds events once, and stands for the views that they are in. `events.pack` has all of a day's events, and
+// `works.pack` those with a DOI.
 //
-//   the first line   that of the day's own view, as plain text
+//   the first line   that of the day's own view, as plain text; `works.pack` has none
 //   the blocks       runs of events in their order, joined as in a view, and each compressed on its own
 //   the contents     JSON that tells which sources and works each block has, so that a view reads only its blocks
 //   4 bytes          the length of the contents
@@ -27,6 +28,8 @@ export interface Share {
 
 interface StoredBlock extends Share {
   readonly compressedBytes: number;
+  /** Brotli has no checksum of its own, and can turn a damaged block into other events. */
+  readonly checksum: number;
   readonly sources: readonly (Share & { readonly source: string })[];
   /** The `hashOf` each of its works, one after the other. */
   readonly works: string;
@@ -63,13 +66,17 @@ export class PackWriter {
     this.#scratch = scratch;
   }
 
+  get isEmpty(): boolean {
+    return this.#blocks.length + this.#held.length === 0;
+  }
+
   add(event: Event): void {
     this.#held.push(event);
     this.#heldCharacters += event.text.length;
     if (this.#heldCharacters >= BLOCK_CHARACTERS) this.#endBlock();
   }
 
-  async *file(firstLine: string, urlBase: string): AsyncIterable<string | Uint8Array> {
+  async *file(urlBase: string, firstLine = ''): AsyncIterable<string | Uint8Array> {
     if (this.#held.length > 0) this.#endBlock();
     yield firstLine;
     yield* this.#scratch.createReadStream({ start: 0, autoClose: false });
@@ -97,6 +104,7 @@ export class PackWriter {
     this.#blocks.push({
       ...shareOf(texts),
       compressedBytes: compressed.length,
+      checksum: crc32(compressed),
       sources: [...bySource].map(([source, ofSource]) => ({ source, ...shareOf(ofSource) })),
       works: this.#held.map(({ work }) => (work === undefined ? '' : hashOf(work))).join(''),
     });
@@ -112,6 +120,7 @@ export async function readPack(file: OpenFile): Promise<Pack> {
     return Buffer.concat(pieces);
   };
   const contentsEnd = file.bytes - LENGTH_BYTES;
+  if (contentsEnd < 0) throw new SyntaxError('it is cut short');
   const contentsBytes = (await bytesOf(contentsEnd, LENGTH_BYTES)).readUInt32BE();
   if (contentsBytes > contentsEnd) throw new SyntaxError('it is cut short');
   const contentsStart = contentsEnd - contentsBytes;
@@ -122,7 +131,12 @@ export async function readPack(file: OpenFile): Promise<Pack> {
   const withReader = (block: StoredBlock): Block => {
     const start = end;
     end += block.compressedBytes;
-    return { ...block, read: async () => brotliDecompressSync(await bytesOf(start, block.compressedBytes)) };
+    const read = async (): Promise<Buffer> => {
+      const compressed = await bytesOf(start, block.compressedBytes);
+      if (crc32(compressed) !== block.checksum) throw new SyntaxError(`the pack's block at byte ${start} is damaged`);
+      return brotliDecompressSync(compressed);
+    };
+    return { ...block, read };
   };
   return { urlBase, blocks: blocks.map(withReader), firstLine: () => bytesOf(0, firstLineBytes) };
 }

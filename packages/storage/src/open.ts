@@ -5,7 +5,8 @@ import type { S3Settings } from './s3/settings.ts';
 import type { Storage } from './storage.ts';
 
 const VERSION_KEY = '.accession-format';
-const VERSION = 1;
+/** Since version 2, a day may be a pack or be gzipped. */
+const VERSION = 2;
 
 /** Opens the bucket if one is named, and otherwise the folder. */
 export async function openStorage(
@@ -20,7 +21,7 @@ export async function openStorage(
   return watched(opening, 'S3', storage, (open) => open.readStart(VERSION_KEY, 1));
 }
 
-/** Refuses a store of a newer format. A store with no version gets ours at the first write, so that a reader writes nothing. */
+/** Refuses a store of a newer format. Any other gets our version at the first write, so that a reader writes nothing. */
 async function withFormatVersion(storage: Storage): Promise<Storage> {
   const stated = await storage.readStart(VERSION_KEY, 1024);
   if (stated) {
@@ -28,7 +29,7 @@ async function withFormatVersion(storage: Storage): Promise<Storage> {
     if (!version)
       throw new Error(`${storage.location}/${VERSION_KEY} is damaged: expected {"format-version":${VERSION}}`);
     checkFormatVersion(storage.location, Number(version), VERSION);
-    return storage;
+    if (Number(version) === VERSION) return storage;
   }
 
   let isStated = false;

@@ -110,10 +110,20 @@ export function storageContract(newPlace: () => Promise<() => Promise<Storage>>)
     const storage = await open();
     expect(await storage.readStart('.accession-format', 100)).toBeUndefined();
     await storage.write('a.json', '');
-    expect(JSON.parse(await text(storage.read('.accession-format')))).toEqual({ 'format-version': 1 });
+    expect(JSON.parse(await text(storage.read('.accession-format')))).toEqual({ 'format-version': 2 });
 
-    await storage.write('.accession-format', '{"format-version":2}');
+    await storage.write('.accession-format', '{"format-version":3}');
     await expect(open()).rejects.toThrow(UsageError);
-    await expect(open()).rejects.toThrow(`${storage.location} has format version 2`);
+    await expect(open()).rejects.toThrow(`${storage.location} has format version 3`);
+  });
+
+  test('a store of format 1 is read as it is, and becomes format 2 at the first write', async () => {
+    const open = await newPlace();
+    await (await open()).write('.accession-format', '{"format-version":1}');
+    const storage = await open();
+    const version = async () => JSON.parse(await text(storage.read('.accession-format')))['format-version'];
+    expect(await version()).toBe(1);
+    await storage.writeAll([{ key: 'a.json', content: '' }]);
+    expect(await version()).toBe(2);
   });
 }

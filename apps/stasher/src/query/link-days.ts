@@ -1,4 +1,4 @@
-import { DAY_VIEW, LINKS_START, linksAndListStart, packKey, viewKey } from '@accession/query-api';
+import { DAY_VIEW, LINKS_START, linksAndListStart, dayPackKey, viewKey } from '@accession/query-api';
 import type { Storage, StoredFile } from '@accession/storage';
 import type { Day } from '../days.ts';
 import type { Stash } from '../stash.ts';
@@ -30,8 +30,8 @@ export async function linkDays(
       for (const view of views) {
         stash.signal.throwIfAborted();
         const links = linksAndListStart(recipe.urlBase, day, view, neighbours(day, view));
-        // A pack begins like the day's own view. The views of its sources get their links when they are served.
-        const keys = [viewKey(day, view), ...(recipe.isPacked && view === DAY_VIEW ? [packKey(day)] : [])];
+        // `events.pack` begins like the day's own view. The views of its sources get their links when they are served.
+        const keys = [viewKey(day, view), ...(recipe.files === 'compact' && view === DAY_VIEW ? [dayPackKey(day)] : [])];
         for (const key of keys) {
           const file = await withLinks(stash.query, key, links);
           if (file) yield file;

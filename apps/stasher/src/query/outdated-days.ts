@@ -1,5 +1,5 @@
 import { covers } from '@accession/publishing';
-import { DAYS_PREFIX, packKey } from '@accession/query-api';
+import { DAYS_PREFIX, dayPackKey, packKeys, worksPackKey } from '@accession/query-api';
 import { type Day, isDay } from '../days.ts';
 import { type DayHeads, readHeads } from '../heads.ts';
 import type { Stash } from '../stash.ts';
@@ -29,11 +29,12 @@ export async function findOutdatedDays(
       outdated.push({ day, archived, published });
     } else if (!published) {
       await removeViews(stash, day, () => true);
+      await stash.query.remove([worksPackKey(day)]);
       index.delete(day);
     } else if (covers(recipe.scope, scopes.scopeOf(day))) {
       await index.recount(day, published);
-      if (!recipe.isPacked && published.key === packKey(day)) {
-        stash.log.warn(`${day} gets no plain files, since the archive lacks it: archive it again`);
+      if (await lacksPlainFiles(stash, recipe, day)) {
+        stash.log.warn(`${day} does not get all its plain files, since the archive lacks it: archive it again`);
       }
     } else {
       // These files may be the only copy of the day, so they stay. The dashboard sees their scope, and keeps them private.
@@ -44,4 +45,10 @@ export async function findOutdatedDays(
     }
   }
   return { held, outdated };
+}
+
+/** Whether a pack holds views of the day that the recipe wants as plain files. */
+async function lacksPlainFiles({ query }: Stash, { files }: Recipe, day: Day): Promise<boolean> {
+  const unwanted = { all: packKeys(day), days: [dayPackKey(day)], compact: [] }[files];
+  return (await Promise.all(unwanted.map((key) => query.readStart(key, 1)))).some(Boolean);
 }

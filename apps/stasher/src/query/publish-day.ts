@@ -1,8 +1,11 @@
-// Builds one day of the API from its archive, as a file for each view or as one pack.
+// Builds one day of the API from its archive, in the form that `STASH_FILES` asks for:
 //
-// The day's marker is its own view or its pack, and says that the day is done. So plain views are written first and
-// the marker last. A plain file is served in preference to the pack, so the old form of a day is removed only once the
-// new form is whole.
+//   all       a file for every view
+//   days      a file for the day and for each source, and `works.pack` for the views of works
+//   compact   `events.pack` for every view
+//
+// The day's marker is its own view or `events.pack`. It says that the day is done, so it is the last file to be
+// written. The file that held a view in another form is removed only once the new one is there.
 import { createHash } from 'node:crypto';
 import {
   DAY_VIEW,
@@ -10,7 +13,8 @@ import {
   type Event,
   outdatedKey,
   PackWriter,
-  packKey,
+  dayPackKey,
+  worksPackKey,
   placeOf,
   sourceOf,
   type View,
@@ -37,17 +41,18 @@ interface DayOfEvents extends DayCounts {
 }
 
 export function publishDay(stash: Stash, recipe: LinkedRecipe, heads: DayHeads): Promise<Written> {
-  return recipe.isPacked ? writePack(stash, recipe, heads) : writePlainViews(stash, recipe, heads);
+  return recipe.files === 'compact' ? writeDayPack(stash, recipe, heads) : writePlainViews(stash, recipe, heads);
 }
 
-async function writePack(stash: Stash, recipe: LinkedRecipe, heads: DayHeads): Promise<Written> {
+async function writeDayPack(stash: Stash, recipe: LinkedRecipe, heads: DayHeads): Promise<Written> {
   const { day } = heads;
   const pack = await PackWriter.open(stash.scratch);
   try {
     const { total, partial, sources, digest } = await readEvents(stash, recipe, heads, (event) => pack.add(event));
     const firstLine = firstLineOf(recipe, day, { view: DAY_VIEW, total, digest });
     await stash.checkLease();
-    await stash.query.write(packKey(day), pack.file(firstLine, recipe.urlBase));
+    await stash.query.write(dayPackKey(day), pack.file(recipe.urlBase, firstLine));
+    await stash.query.remove([worksPackKey(day)]);
     await removeViews(stash, day, () => true);
     await stash.query.remove([outdatedKey(day)]);
     return { total, partial, sources, files: 1 };
@@ -60,7 +65,14 @@ async function writePlainViews(stash: Stash, recipe: LinkedRecipe, heads: DayHea
   const { day } = heads;
   const viewFile = viewFilesOf(day, recipe);
   const sorter = await ViewSorter.open(stash.scratch);
+  const works = await PackWriter.open(stash.scratch);
   let files = 1;
+
+  function add(event: Event): void {
+    const packsWork = recipe.files === 'days' && event.work !== undefined;
+    if (packsWork) works.add(event);
+    sorter.add(packsWork ? { ...event, work: undefined } : event);
+  }
 
   async function* viewsPast(events: number): AsyncIterable<StoredFile> {
     for await (const [view, total] of sorter.viewsPast(events)) {
@@ -71,20 +83,26 @@ async function writePlainViews(stash: Stash, recipe: LinkedRecipe, heads: DayHea
   }
 
   try {
-    const read = await readEvents(stash, recipe, heads, (event) => sorter.add(event));
-    const { total, partial, sources, digest, alreadyHeld } = read;
+    const { total, partial, sources, digest, alreadyHeld } = await readEvents(stash, recipe, heads, add);
     sorter.finish();
+    if (!works.isEmpty) {
+      await stash.checkLease();
+      await stash.query.write(worksPackKey(day), works.file(recipe.urlBase));
+      files++;
+    }
     if (alreadyHeld === undefined) await removeViews(stash, day, (view) => view !== DAY_VIEW && !sorter.has(view));
     await stash.query.writeAll(viewsPast(alreadyHeld ?? 0));
+    if (works.isEmpty) await stash.query.remove([worksPackKey(day)]);
 
     const marker = viewFile({ view: DAY_VIEW, total, events: sorter.text(DAY_VIEW, total), digest });
     await stash.checkLease();
     await stash.query.write(marker.key, marker.content);
-    await stash.query.remove([packKey(day)]);
+    await stash.query.remove([dayPackKey(day)]);
     await stash.query.remove([outdatedKey(day)]);
     return { total, partial, sources, files };
   } finally {
     sorter.close();
+    await works.close();
   }
 }
 

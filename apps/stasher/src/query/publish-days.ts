@@ -8,7 +8,7 @@
 //
 // An API of Lagotto's deposits that never had a `publish.yaml` has no `scopes.json`, and takes only steps 1 and 3.
 
-import { DAY_VIEW, outdatedKey, packKey } from '@accession/query-api';
+import { DAY_VIEW, outdatedKey, dayPackKey, worksPackKey } from '@accession/query-api';
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
 import type { Stash } from '../stash.ts';
@@ -139,9 +139,10 @@ async function publishEmptyDays(
 ): Promise<PublishedDay[]> {
   if (days.length === 0) return [];
   for (const { day } of days) await removeViews(stash, day, (view) => view !== DAY_VIEW);
+  await stash.query.remove(days.map(({ day }) => worksPackKey(day)));
   await stash.checkLease();
   await stash.query.writeAll(days.map(({ day }) => viewFilesOf(day, recipe)({ view: DAY_VIEW, total: 0, events: [] })));
-  await stash.query.remove(days.map(({ day }) => packKey(day)));
+  await stash.query.remove(days.map(({ day }) => dayPackKey(day)));
   await stash.query.remove(days.map(({ day }) => outdatedKey(day)));
   for (const { day } of days) index.set(day, { total: 0, partial: false, sources: new Map() });
   return days.map(({ day }) => ({ day, events: 0, files: 1, partial: false }));

@@ -20,8 +20,8 @@ export interface Recipe {
   readonly scope: Scope;
   /** An API of Lagotto's deposits has no `scopes.json`, unless it was ever made under a `publish.yaml`. */
   readonly scopes: DayScopes | undefined;
-  /** Each day is one pack, from which the dashboard answers for all of its views. */
-  readonly isPacked: boolean;
+  /** Which views are plain files. The dashboard answers for the others from a pack. */
+  readonly files: StashSettings['STASH_FILES'];
   /** The same for two recipes that give every view the same text. */
   readonly textDigest: string;
   /** The same for two recipes that make the same files. */
@@ -46,14 +46,13 @@ export async function readRecipe(query: Storage, settings: StashSettings, fromLe
   if (!fromLedger && !file && !scopes.isStored) {
     const shows = (source: string | undefined): boolean => source === undefined || !EXCLUDE_SOURCES.includes(source);
     const digest = digestOf([URL_BASE, EXCLUDE_SOURCES]);
-    return { ...form, scope, scopes: undefined, isPacked: false, textDigest: digest, digest, shows };
+    return { ...form, scope, scopes: undefined, files: 'all', textDigest: digest, digest, shows };
   }
   const shows = (source: string | undefined): boolean =>
     source === undefined ? scope.sources === 'all' : hasSource(scope, source);
-  const isPacked = fromLedger && !settings.STASH_PLAIN_FILES && !settings.QUERY_S3_BUCKET;
+  const files = fromLedger && !settings.QUERY_S3_BUCKET ? settings.STASH_FILES : 'all';
   const textDigest = digestOf([form, scope.sources, scope.except]);
-  const digest = isPacked ? `${textDigest}-packed` : textDigest;
-  return { ...form, scope, scopes, isPacked, textDigest, digest, shows };
+  return { ...form, scope, scopes, files, textDigest, digest: `${textDigest}-${files}`, shows };
 }
 
 export function digestOf(value: unknown): string {

@@ -42,7 +42,7 @@ export async function ledgerSource(
 
   return {
     isAppendOnly: true,
-    isCompressed: !settings.STASH_PLAIN_FILES && !settings.ARCHIVE_S3_BUCKET,
+    isCompressed: settings.STASH_FILES === 'compact' && !settings.ARCHIVE_S3_BUCKET,
     namesRecords: true,
     mayHaveLost: () => false,
     days: Object.keys(spans),
