@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database } from '@accession/disk';
@@ -114,4 +115,18 @@ test('texts that are all replaced or deleted leave no block behind, and their ne
     left.map((id) => change(id, first(id), rdf(id, '"andre"'))),
   );
   expect(database.get('SELECT count(*) FROM blocks')).toEqual([1]);
+});
+
+test('a large text that is deleted is not kept for the sake of a small one that came with it', async () => {
+  const settings = { ACCESSION_DATA: temporaryFolder() };
+  const catalogue = await open(settings);
+  const B = `${A}/large`;
+  const large = rdf(B, `"${randomBytes(500_000).toString('hex')}"`);
+  await applyNext(catalogue, 's', [change(A, null, rdf(A, '"small"')), change(B, null, large)]);
+  await applyNext(catalogue, 's', [change(B, large, null)]);
+
+  const database = new Database(join(settings.ACCESSION_DATA, 'state', 'catalogue.sqlite'));
+  onTestFinished(() => database.close());
+  expect(database.get('SELECT sum(length(texts)) FROM blocks')[0]).toBeLessThan(1000);
+  expect(await catalogue.get('s', [{ format: 'rdf', id: A }])).toEqual([rdf(A, '"small"')]);
 });

@@ -72,8 +72,19 @@ async function bringUpToDate(database: Database, name: string, format: StoreForm
       database.exec(`PRAGMA user_version = ${format.version}`);
     }),
   );
-  // A migration leaves the room of the old tables behind, and only this lets an existing file take up `auto_vacuum`.
-  if (first > 0) await retryWhileLocked(() => database.exec('VACUUM'));
+  if (first > 0) await compactIfThereIsRoom(database);
+}
+
+/**
+ * Gives back the room of a migration's old tables, and turns `auto_vacuum` on, which only VACUUM can do to an existing
+ * file. VACUUM needs room for a copy of the store. Without it the store is whole, and reuses its free pages.
+ */
+async function compactIfThereIsRoom(database: Database): Promise<void> {
+  try {
+    await retryWhileLocked(() => database.exec('VACUUM'));
+  } catch (error) {
+    if (sqliteCodeOf(error) !== 'SQLITE_FULL') throw error;
+  }
 }
 
 // SQLite does not wait at all for the lock that the switch to WAL needs.

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { UsageError } from '@accession/config';
 import { eventually, runScript, temporaryFolder } from '@accession/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { openStore } from '../src/index.ts';
+import { Database, openStore } from '../src/index.ts';
 
 const otherProcess = fileURLToPath(new URL('other-process.ts', import.meta.url));
 
@@ -113,4 +113,15 @@ test('a store of an earlier format is migrated once, and a migration that fails 
   await open(path, 2, [double]);
   await Promise.all([open(path, 3, [double, double]), open(path, 3, [double, double])]);
   expect((await open(path, 3)).all('SELECT mark FROM marks')).toEqual([[4]]);
+});
+
+test('a migrated store opens although there is no room to compact it', async () => {
+  const path = join(temporaryFolder(), 'tally.sqlite');
+  const old = new Database(path);
+  old.exec('PRAGMA user_version = 1; CREATE TABLE marks (mark); INSERT INTO marks VALUES (1)');
+  old.close();
+  // Compacting adds the page that `auto_vacuum` needs, and SQLite answers this limit as it does a full disk.
+  const fillDisk = (store) => store.exec(`PRAGMA max_page_count = ${store.get('PRAGMA page_count')[0]}`);
+  const store = await open(path, 2, [fillDisk]);
+  expect([store.get('PRAGMA auto_vacuum'), store.all('SELECT mark FROM marks')]).toEqual([[0], [[1]]]);
 });

@@ -11,7 +11,7 @@ export type TextPlace = [block: number, start: number, length: number];
 const BLOCK = { bytes: 16 * 1024, records: 32 };
 const MOST_CACHED_BYTES = 4 * 1024 * 1024;
 
-/** The table `blocks`. A block has the number of its first record. */
+/** The table `blocks`. A block has the number of its first record. No number is used twice, so blocks can be cached. */
 export class TextBlocks {
   readonly #database: Database;
   readonly #cached = new Map<number, Buffer>();
@@ -25,15 +25,17 @@ export class TextBlocks {
   add(first: number, texts: readonly string[]): TextPlace[] {
     const places: TextPlace[] = [];
     const blocks: [number, Buffer][] = [];
-    let [waiting, bytes]: [Buffer[], number] = [[], 0];
-    for (const [index, text] of texts.entries()) {
-      const [block, own] = [first + index - waiting.length, Buffer.from(text)];
-      places.push([block, bytes, own.length]);
-      waiting.push(own);
-      bytes += own.length;
-      if (bytes < BLOCK.bytes && waiting.length < BLOCK.records && index < texts.length - 1) continue;
-      blocks.push([block, compressed(Buffer.concat(waiting))]);
-      [waiting, bytes] = [[], 0];
+    const encoded = texts.map((text) => Buffer.from(text));
+    let [start, bytes] = [0, 0];
+    for (const [index, { length }] of encoded.entries()) {
+      places.push([first + start, bytes, length]);
+      bytes += length;
+      const next = encoded[index + 1];
+      const hasRoom = bytes < BLOCK.bytes && index + 1 - start < BLOCK.records;
+      // A large text gets a block of its own, or each read of its small neighbours would decompress it.
+      if (next && hasRoom && next.length < BLOCK.bytes) continue;
+      blocks.push([first + start, compressed(Buffer.concat(encoded.slice(start, index + 1)))]);
+      [start, bytes] = [index + 1, 0];
     }
     this.#database.insertAll('INSERT INTO blocks', blocks);
     return places;

@@ -128,8 +128,12 @@ export class SqliteLedger implements Ledger {
   }
 
   async outcomesOfStep(source: string, step: number): Promise<readonly Outcome[]> {
-    const chunk = this.#database.get<[number]>('SELECT number FROM chunks WHERE source = ? AND step = ?', source, step);
-    return chunk ? this.#rows.read(chunk[0], false) : [];
+    const select = 'SELECT number FROM chunks WHERE source = ? AND step = ?';
+    // Both reads must be of one moment, since the number of a withdrawn plan goes to the next plan.
+    return this.#database.snapshot(() => {
+      const chunk = this.#database.get<[number]>(select, source, step);
+      return chunk ? this.#rows.read(chunk[0], false) : [];
+    });
   }
 
   // A chunk at a time, so that others get the write lock in between.
