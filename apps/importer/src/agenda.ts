@@ -41,7 +41,7 @@ export class Agenda {
     this.#wanted = wanted;
   }
 
-  async look(priority?: Priority): Promise<Backlog> {
+  async backlog(priority?: Priority): Promise<Backlog> {
     this.#lookedAt = performance.now();
     const jobs = await this.#jobs.list({ target: this.#target, unfinished: true, ...(priority && { priority }) });
     const waiting = waitingJobs(jobs);
@@ -57,12 +57,12 @@ export class Agenda {
   }
 
   /** The first of these whose lease can be had, or is `held` already. */
-  async take(candidates: readonly Work[], held?: Lease): Promise<LeasedWork | undefined> {
+  async leaseFirstOf(candidates: readonly Work[], held?: Lease): Promise<LeasedWork | undefined> {
     for (const [name, time] of this.#notBefore) if (time <= performance.now()) this.#notBefore.delete(name);
     const tried = new Set(this.#notBefore.keys());
     for (const work of candidates) {
       const name = loadingLease(work);
-      if (tried.has(name) || (await this.#wouldSpoilExport(work.job))) continue;
+      if (tried.has(name) || (await this.#mustWaitForExport(work.job))) continue;
       tried.add(name);
       if (name === held?.name) return { ...work, lease: held };
       if (isForCatalogue(work.job) && (await this.#jobs.leases.isHeld(PAIRING_LEASE))) return undefined;
@@ -73,9 +73,9 @@ export class Agenda {
   }
 
   /** Prio work that should go ahead of this. It looks at most once in `POLL_WAIT_TIME`. */
-  async aheadOf({ job }: Work): Promise<readonly Work[]> {
+  async prioWorkAheadOf({ job }: Work): Promise<readonly Work[]> {
     const isDue = job.priority === 'bulk' && performance.now() - this.#lookedAt >= this.#settings.POLL_WAIT_TIME;
-    return isDue ? (await this.look('prio')).ready : [];
+    return isDue ? (await this.backlog('prio')).ready : [];
   }
 
   /** The other jobs of its source that an importer has begun. Each may have a plan in doubt. */
@@ -88,11 +88,12 @@ export class Agenda {
       .filter((other) => other.job.parts[other.part]?.state !== 'IN_QUEUE');
   }
 
-  putOff({ lease }: LeasedWork, ms: number): void {
+  postpone({ lease }: LeasedWork, ms: number): void {
     this.#notBefore.set(lease.name, performance.now() + ms);
   }
 
-  async #wouldSpoilExport(job: Job): Promise<boolean> {
+  /** A dump is published only if the catalogue did not change while it was written, so no bulk job begins meanwhile. */
+  async #mustWaitForExport(job: Job): Promise<boolean> {
     const isNewBulk = job.priority === 'bulk' && job.state === 'IN_QUEUE' && !job.dryRun && isForCatalogue(job);
     return isNewBulk && this.#jobs.leases.isHeld(STILL_CATALOGUE_LEASE);
   }

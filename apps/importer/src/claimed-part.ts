@@ -2,6 +2,7 @@ import { rowWithoutTarget } from '@accession/decisions';
 import {
   type ChunkTurn,
   type Edit,
+  EXAMPLES_OF_EACH_STEP,
   type Failure,
   fail,
   GIVEN_UP,
@@ -21,14 +22,15 @@ import {
   noteAddress,
   type Operation,
   type Plan,
+  requestOf,
   type Target,
   TargetUnavailable,
   turnOf,
   type Work,
 } from '@accession/jobs';
+import { profileFrom } from '@accession/sources';
 import type { Batch } from './batches.ts';
-import { editOf } from './edit.ts';
-import type { LastWords } from './last-words.ts';
+import type { Overruling } from './later-jobs/overruling.ts';
 import type { OnChunk } from './metrics.ts';
 
 interface Adapters {
@@ -43,7 +45,7 @@ export interface Policy {
   /** Whether a job that keeps breaking off may be given up. */
   mayGiveUp(job: Job): boolean;
   /** Waits until the target is worth another try, and tells whether to make one. */
-  outwait(error: TargetUnavailable, job: Job): Promise<boolean>;
+  waitForTarget(error: TargetUnavailable, job: Job): Promise<boolean>;
 }
 
 export const GIVEN_UP_REASON = `it was given up, since its loading broke off ${MOST_BREAKS} times at the same place`;
@@ -107,11 +109,11 @@ export class ClaimedPart implements Work {
    *
    * Gives `false` if it had to stop before the batch's end.
    */
-  async loadBatch({ records, acknowledge }: Batch, lastWords: LastWords | undefined): Promise<boolean> {
+  async loadBatch({ records, acknowledge }: Batch, overruling: Overruling | undefined): Promise<boolean> {
     for (let left = records; left.length > 0; ) {
       if (!this.#policy.mayStartChunk(this)) return false;
       const begunAt = performance.now();
-      const plan = await this.#preview(left, lastWords);
+      const plan = await this.#preview(left, overruling);
       await this.#adapters.jobs.ledger.plan(plan);
       const result = await this.#load(plan, false);
       await this.#commit(plan, result, begunAt);
@@ -131,12 +133,14 @@ export class ClaimedPart implements Work {
   }
 
   /** The plan for as many of the records as the target can take together. */
-  async #preview(records: readonly Incoming[], lastWords: LastWords | undefined): Promise<Plan> {
+  async #preview(records: readonly Incoming[], overruling: Overruling | undefined): Promise<Plan> {
+    // The target is asked only about the records whose outcome depends on it. It may answer for just the first ones,
+    // and the plan ends before the first record that is left without a row.
     const decided = records.map((record) => rowWithoutTarget(this.job, record));
     const open = records.filter((_, index) => !decided[index]).filter(isLoadable);
     if (open.length > 0) this.#edit ??= editOf(this.job);
     const { rows: expected, step } = await this.#adapters.target.preview(this, open, await this.#edit);
-    const previewed = expected.map((row) => lastWords?.heed(row) ?? row).values();
+    const previewed = expected.map((row) => overruling?.apply(row) ?? row).values();
     const all = decided.map((row) => row ?? previewed.next().value);
     const rows = (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as LedgerRow[];
     const { source, dryRun } = this.job;
@@ -145,7 +149,7 @@ export class ClaimedPart implements Work {
   }
 
   /**
-   * Outwaits a target that is away, with the messages in hand: some brokers drop those that are given back too often.
+   * Waits for a target that is away, with the messages in hand: some brokers drop those that are given back too often.
    * The plan is withdrawn for that time, since a crash would leave it in doubt. One that may have been loaded stays in
    * doubt instead. Settling it needs no messages, so other jobs can have their turn.
    */
@@ -162,7 +166,7 @@ export class ClaimedPart implements Work {
         const isAway = error instanceof TargetUnavailable && error.untouched;
         if (inDoubt || (isBegun && !isAway)) throw error;
         await jobs.ledger.withdraw(plan);
-        if (!(isAway && (await this.#policy.outwait(error, this.job)))) throw error;
+        if (!(isAway && (await this.#policy.waitForTarget(error, this.job)))) throw error;
         await jobs.ledger.plan(plan);
       }
     }
@@ -196,4 +200,17 @@ export class ClaimedPart implements Work {
   #turn(): ChunkTurn {
     return turnOf(this, this.#lease.holder);
   }
+}
+
+/** What the job's profile does to a record. In a dry run it also leaves a trail, with a few examples of each step. */
+async function editOf(job: Job): Promise<Edit | undefined> {
+  const { profile } = requestOf(job);
+  const editor = profile && (await profileFrom(profile)).editor;
+  if (!editor) return undefined;
+  const given: number[] = [];
+  const wantsExample = (step: number): boolean => {
+    given[step] = (given[step] ?? 0) + 1;
+    return given[step] <= EXAMPLES_OF_EACH_STEP;
+  };
+  return (record) => editor.edit(record, job.dryRun ? wantsExample : undefined);
 }

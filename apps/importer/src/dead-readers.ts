@@ -15,14 +15,15 @@ export type TakeOver = (job: Job) => Promise<void>;
 export class DeadReaders {
   readonly #adapters: Adapters;
   readonly #takeOver: TakeOver | undefined;
-  #mentioned: ReadonlySet<string> = new Set();
+  #logged: ReadonlySet<string> = new Set();
 
   constructor(adapters: Adapters, takeOver: TakeOver | undefined) {
     this.#adapters = adapters;
     this.#takeOver = takeOver;
   }
 
-  async clear(awaited: Iterable<Job>): Promise<void> {
+  /** Has each of these jobs whose reader has died read again, or else fails it. */
+  async unblock(awaited: Iterable<Job>): Promise<void> {
     const { jobs, log } = this.#adapters;
     const dead = new Set<string>();
     for (const job of awaited) {
@@ -31,7 +32,7 @@ export class DeadReaders {
       const next = isInInbox
         ? `the later jobs of its source wait until it is read again from the inbox, or aborted`
         : 'it fails';
-      if (!this.#mentioned.has(job.id))
+      if (!this.#logged.has(job.id))
         log.warn(`the reading of job ${shortId(job.id)} (${nameOf(job)}) broke off: ${next}`);
       dead.add(job.id);
       if (isInInbox) await this.#takeOver?.(job);
@@ -42,6 +43,6 @@ export class DeadReaders {
           'its reading broke off, and a later job of its source was waiting; nothing was loaded',
         );
     }
-    this.#mentioned = dead;
+    this.#logged = dead;
   }
 }

@@ -1,3 +1,10 @@
+/*
+ * The importer's loop. It asks the `Agenda` for a part that is ready, takes its lease, claims it, and loads it batch by
+ * batch as a `ClaimedPart`. Between batches it makes way for prio work. An error postpones the part, and others go on.
+ *
+ * A "break" is an importer that died or met a bug while it had the part. After `MOST_BREAKS` at one chunk the job is given
+ * up, so that one bad record cannot stop the importer for ever.
+ */
 import { dataFolder } from '@accession/disk';
 import {
   type Failure,
@@ -24,7 +31,8 @@ import { batchesOf } from './batches.ts';
 import { ClaimedPart, GIVEN_UP_REASON, type Policy } from './claimed-part.ts';
 import { DeadReaders, type TakeOver } from './dead-readers.ts';
 import { EmptyQueues } from './empty-queues.ts';
-import { LastWords } from './last-words.ts';
+import { supersedingOf } from './later-jobs/superseding.ts';
+import { undoConflictsOf } from './later-jobs/undo-conflicts.ts';
 import type { OnChunk } from './metrics.ts';
 import { OfflineWatch } from './offline-period.ts';
 import type { ImportSettings } from './settings.ts';
@@ -82,17 +90,17 @@ class Importer implements Policy {
     const { signal, only, takeOver } = this.#options;
     const deadReaders = new DeadReaders(this.#adapters, takeOver);
     while (!signal.aborted) {
-      const { ready, awaited } = await this.#agenda.look();
+      const { ready, awaited } = await this.#agenda.backlog();
       if (only && ready.length + awaited.size === 0) return;
-      await deadReaders.clear(awaited);
-      let work = this.#isOnDuty() ? await this.#agenda.take(ready) : undefined;
+      await deadReaders.unblock(awaited);
+      let work = this.#mayLoad() ? await this.#agenda.leaseFirstOf(ready) : undefined;
       if (!work) await pause(this.#settings.POLL_WAIT_TIME, signal);
       while (work) work = await this.#workOn(work);
     }
   }
 
   mayStartChunk({ job, part }: Work): boolean {
-    return openParts(job).includes(part) && this.#isOnDuty();
+    return openParts(job).includes(part) && this.#mayLoad();
   }
 
   mayGiveUp({ id }: Job): boolean {
@@ -100,32 +108,33 @@ class Importer implements Policy {
   }
 
   /** Other jobs would find the target away too. Only prio requests are taken meanwhile, since they are told so at once. */
-  async outwait({ message, retryAfterMs }: TargetUnavailable, job: Job): Promise<boolean> {
+  async waitForTarget({ message, retryAfterMs }: TargetUnavailable, job: Job): Promise<boolean> {
     if (retryAfterMs === null) return false;
     const { jobs, log } = this.#adapters;
     log.warn({ job: job.id }, `${message}; trying again in ${retryAfterMs / 1000} s`);
-    for (const until = performance.now() + retryAfterMs; performance.now() < until && this.#isOnDuty(); ) {
-      const { ready } = await this.#agenda.look('prio');
-      const request = await this.#agenda.take(ready.filter(({ job }) => isRequest(job)));
+    for (const until = performance.now() + retryAfterMs; performance.now() < until && this.#mayLoad(); ) {
+      const { ready } = await this.#agenda.backlog('prio');
+      const request = await this.#agenda.leaseFirstOf(ready.filter(({ job }) => isRequest(job)));
       if (request) await this.#workOn(request);
       else await pause(Math.min(this.#settings.POLL_WAIT_TIME, until - performance.now()), this.#options.signal);
     }
     const isAborted = job.state !== 'ABORT' && (await jobs.get(job.id))?.state === 'ABORT';
-    return this.#isOnDuty() && !isAborted;
+    return this.#mayLoad() && !isAborted;
   }
 
-  /** Gives the prio work that it made way for, if any. */
+  /** Loads one part, and releases its lease. If it stopped for prio work, it gives that work, which is leased already. */
   async #workOn(work: LeasedWork): Promise<LeasedWork | undefined> {
     let next: LeasedWork | undefined;
     try {
       await this.#adapters.target.check?.(work.job);
+      // Claiming a part settles its plan in doubt, which must be done before the source's next step is planned.
       for (const begun of await this.#agenda.otherBegunParts(work))
-        await this.#holding({ ...work, ...begun }, async () => {});
-      await this.#holding(work, async (claimed) => {
+        await this.#withClaim({ ...work, ...begun }, async () => {});
+      await this.#withClaim(work, async (claimed) => {
         next = await this.#loadPart(claimed, work);
       });
     } catch (error) {
-      this.#agenda.putOff(work, this.#waitAfter(error, work.job));
+      this.#agenda.postpone(work, this.#delayAfter(error, work.job));
     } finally {
       if (next?.lease !== work.lease) await work.lease.release();
     }
@@ -136,7 +145,7 @@ class Importer implements Policy {
    * Claims the part, settles what is in doubt, and does the work. An error that the job itself may have caused counts
    * as a break, just as a death does. An aborted job must end whatever is wrong, so there every error does.
    */
-  async #holding(work: LeasedWork, use: (claimed: ClaimedPart) => Promise<void>): Promise<void> {
+  async #withClaim(work: LeasedWork, use: (claimed: ClaimedPart) => Promise<void>): Promise<void> {
     const claimed = await ClaimedPart.claim(this.#adapters, this, work.lease, work);
     let isBreak = false;
     try {
@@ -152,29 +161,30 @@ class Importer implements Policy {
   }
 
   async #loadPart(claimed: ClaimedPart, work: LeasedWork): Promise<LeasedWork | undefined> {
-    if (claimed.breaks >= BREAKS_BEFORE_ENDING) return this.#endUnread(claimed);
+    if (claimed.breaks >= BREAKS_BEFORE_ENDING) return this.#endWithoutReading(claimed);
     const { scratch } = dataFolder(this.#settings.ACCESSION_DATA);
-    const lastWords = await LastWords.against(claimed.job, this.#adapters.jobs, scratch);
+    const overrulingOf = claimed.job.origin.kind === 'undo' ? undoConflictsOf : supersedingOf;
+    const overruling = await overrulingOf(claimed.job, this.#adapters.jobs, scratch);
     try {
       for await (const batch of batchesOf(this.#adapters, claimed)) {
-        if (!(await claimed.loadBatch(batch, lastWords))) return undefined;
+        if (!(await claimed.loadBatch(batch, overruling))) return undefined;
         this.#faultsInARow = 0;
         this.#options.onProgress?.(claimed.job);
-        const prio = await this.#agenda.take(await this.#agenda.aheadOf(work), work.lease);
+        const prio = await this.#agenda.leaseFirstOf(await this.#agenda.prioWorkAheadOf(work), work.lease);
         if (prio) return prio;
       }
     } catch (error) {
       if (error instanceof JobFailed) return this.#end(claimed, error.failure);
       throw error;
     } finally {
-      lastWords?.close();
+      overruling?.close();
     }
     if (this.#emptyQueues.isFinished(claimed)) return this.#end(claimed);
-    this.#agenda.putOff(work, this.#settings.POLL_WAIT_TIME);
+    this.#agenda.postpone(work, this.#settings.POLL_WAIT_TIME);
     return undefined;
   }
 
-  // The job's last write comes last, so that a crash before it has the next importer do all of this again.
+  // The part is ended last, so that after a crash the next importer does all of this again.
   async #end(claimed: ClaimedPart, failure?: Failure): Promise<undefined> {
     const { jobs, queue, log } = this.#adapters;
     if (!isRequest(claimed.job)) {
@@ -182,19 +192,19 @@ class Importer implements Policy {
     }
     await queue.removeIfEmpty(queueOf(claimed.job, claimed.part));
     await claimed.end(failure);
-    this.#tellEnded(claimed);
+    this.#reportEnd(claimed);
   }
 
-  async #endUnread(claimed: ClaimedPart): Promise<undefined> {
+  async #endWithoutReading(claimed: ClaimedPart): Promise<undefined> {
     const { job, part } = claimed;
     const left = `${outstanding(job) ?? 'some'} of its records could not even be read, and stay in the queue ${queueOf(job, part)}`;
     const error = { status: GIVEN_UP, message: `${GIVEN_UP_REASON}; ${left}` };
     await this.#adapters.jobs.update(job.id, (stored) => ({ ...stored, error }));
     await claimed.end();
-    this.#tellEnded(claimed);
+    this.#reportEnd(claimed);
   }
 
-  #tellEnded({ job, part }: Work): void {
+  #reportEnd({ job, part }: Work): void {
     const { id, state, counts, error } = job;
     this.#adapters.log.info(
       { job: id, part, state, counts, ...(error && { error: error.message }) },
@@ -203,12 +213,12 @@ class Importer implements Policy {
     this.#options.onProgress?.(job);
   }
 
-  #isOnDuty(): boolean {
+  #mayLoad(): boolean {
     return !this.#options.signal.aborted && !this.#offline.isOn();
   }
 
-  /** How long to leave work alone after this error. It throws what waiting cannot mend. */
-  #waitAfter(error: unknown, job: Job): number {
+  /** Logs the error, and gives how long to postpone the work. It throws an error that waiting cannot mend. */
+  #delayAfter(error: unknown, job: Job): number {
     const { log } = this.#adapters;
     if (error instanceof TargetUnavailable && (!error.untouched || error.retryAfterMs === null)) {
       const { message, retryAfterMs } = error;
@@ -222,7 +232,7 @@ class Importer implements Policy {
       log.info({ job: job.id }, error.message);
       return this.#settings.POLL_WAIT_TIME;
     }
-    // A job that keeps breaking off is given up in the end, so a command can outwait that.
+    // A job that keeps breaking off is given up in the end, so a command can wait for that.
     const endsByItself = this.mayGiveUp(job) && isBug(error);
     if (this.#options.only && !endsByItself && ++this.#faultsInARow >= FAULTS_BEFORE_GIVING_UP) throw error;
     log.error({ job: job.id, err: error }, 'loading stopped, and will be taken up again');

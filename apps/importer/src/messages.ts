@@ -6,7 +6,7 @@ interface Read {
   readonly incoming: Incoming;
   readonly stated: number | undefined;
   /** It may have an outcome already. */
-  readonly suspect: boolean;
+  readonly mayBeRepeat: boolean;
 }
 
 /**
@@ -29,46 +29,46 @@ export async function readMessages(
       ? readRequestMessage(part, message, stated ?? highest + index + 1)
       : readItemMessage(job, message);
     if (!incoming) strays.push(message);
-    else read.push({ incoming, stated, suspect: stated === undefined ? message.redelivered : stated <= highest });
+    else read.push({ incoming, stated, mayBeRepeat: stated === undefined ? message.redelivered : stated <= highest });
   }
 
-  const known = await knownAmong(
+  const done = await keysWithOutcome(
     ledger,
     job.id,
-    read.filter(({ suspect }) => suspect),
+    read.filter(({ mayBeRepeat }) => mayBeRepeat),
     highest,
   );
   const records: Incoming[] = [];
-  for (const { incoming, stated, suspect } of read) {
-    const mark = markOf(stated, incoming);
-    if (stated === undefined ? suspect && known.has(mark) : known.has(mark)) continue;
-    if (stated !== undefined) known.add(mark);
+  for (const { incoming, stated, mayBeRepeat } of read) {
+    const key = messageKeyOf(stated, incoming);
+    if (stated === undefined ? mayBeRepeat && done.has(key) : done.has(key)) continue;
+    if (stated !== undefined) done.add(key);
     records.push(incoming);
   }
   return { records, strays };
 }
 
-/** The marks of those suspects that have an outcome. */
-async function knownAmong(
+/** The keys of those candidates that have an outcome already. */
+async function keysWithOutcome(
   ledger: Ledger,
   job: string,
-  suspects: readonly Read[],
+  candidates: readonly Read[],
   highest: number,
 ): Promise<Set<string>> {
-  const known = new Set<string>();
-  if (suspects.length === 0) return known;
-  const wanted = new Set(suspects.map(({ incoming, stated }) => markOf(stated, incoming)));
-  const first = suspects.reduce((least, { stated }) => Math.min(least, stated ?? 1), highest);
-  const last = suspects.reduce((most, { stated }) => Math.max(most, stated ?? highest), 0);
+  const done = new Set<string>();
+  if (candidates.length === 0) return done;
+  const wanted = new Set(candidates.map(({ incoming, stated }) => messageKeyOf(stated, incoming)));
+  const first = candidates.reduce((least, { stated }) => Math.min(least, stated ?? 1), highest);
+  const last = candidates.reduce((most, { stated }) => Math.max(most, stated ?? highest), 0);
   for await (const outcome of ledger.outcomes(job, { after: first - 1 })) {
     if (outcome.sequence > last) break;
-    for (const mark of [markOf(outcome.sequence, outcome), markOf(undefined, outcome)]) {
-      if (wanted.has(mark)) known.add(mark);
+    for (const key of [messageKeyOf(outcome.sequence, outcome), messageKeyOf(undefined, outcome)]) {
+      if (wanted.has(key)) done.add(key);
     }
   }
-  return known;
+  return done;
 }
 
-function markOf(sequence: number | undefined, { headers }: Pick<Incoming, 'headers'>): string {
+function messageKeyOf(sequence: number | undefined, { headers }: Pick<Incoming, 'headers'>): string {
   return `${sequence} ${headers?.fingerprint}`;
 }

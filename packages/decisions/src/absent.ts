@@ -12,19 +12,19 @@ export interface Absence {
   /** How many held records a rule has skipped. */
   readonly withdrawn: number;
   /** How many of its rejections might stand for any record. */
-  readonly blind: number;
+  readonly unidentified: number;
 }
 
 /** Whether a rejection leaves it open which records the delivery holds. */
-export function isBlind({ status, id, position }: Outcome): boolean {
+export function mayHideRecords({ status, id, position }: Outcome): boolean {
   return status === 'rejected' && (id === null || position.hidesMore === true);
 }
 
 /**
- * What makes a held record present: an outcome under its id, or a rejection under its 001. A record that could not be
- * read was never matched, and may have had any 003 or kind.
+ * The key under which an outcome shows that its record is in the delivery. That is its id, but only its 001 for a rejected
+ * MARC record: one that could not be read was never matched, and may have had any 003 or kind.
  */
-export function presenceOf(
+export function presenceKeyOf(
   { format, id }: Pick<Outcome, 'format' | 'id'>,
   isRejected: boolean,
 ): Pick<Outcome, 'format' | 'id'> {
@@ -63,9 +63,9 @@ function whyTooMany(job: Job, { held, absent, withdrawn }: Absence, earlier: rea
 /** Why a delivery that is said to be complete may not be. */
 export function whyIncomplete(
   { origin }: Job,
-  { absent, blind }: Pick<Absence, 'absent' | 'blind'>,
+  { absent, unidentified }: Pick<Absence, 'absent' | 'unidentified'>,
 ): string | undefined {
   if (origin.kind === 'delivery' && origin.lacksLastPage) return 'it is a harvest that lacks its last page';
-  if (blind === 0) return undefined;
-  return `${blind} of its entries or records could not be read, and might hold the ${absent} that seem absent`;
+  if (unidentified === 0) return undefined;
+  return `${unidentified} of its entries or records could not be read, and might hold the ${absent} that seem absent`;
 }

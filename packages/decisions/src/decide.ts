@@ -13,7 +13,7 @@ import {
   whyRdfIsTooLarge,
 } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
-import { ambiguityOf, have001Of, marcIn, matchAfter } from './matching.ts';
+import { allShare001With, ambiguityOf, marcIn, matchAfter } from './matching.ts';
 import { rowFor, skippedRow } from './rows.ts';
 
 export type IncomingRecord = Extract<Incoming, { kind: 'record' }>;
@@ -43,8 +43,8 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
   const incoming = held ? { ...delivered, record: { ...delivered.record, id: held.id } } : delivered;
 
   if (rules.operation === 'DELETE' || incoming.record.deletes) {
-    if (!held) return { ...nothingToDelete(incoming), keys };
-    return objection(rules, incoming, held) ?? deletion(incoming, held);
+    if (!held) return { ...nothingToDeleteRow(incoming), keys };
+    return guardedRow(rules, incoming, held) ?? deletionRow(incoming, held);
   }
   if (!held) {
     if (rules.operation === 'UPDATE') return rowFor(incoming, 'rejected', 'UPDATE found no record with this id');
@@ -66,7 +66,7 @@ export function decide(rules: Rules, delivered: IncomingRecord, matches: readonl
 function ambiguousRow(delivered: IncomingRecord, matches: readonly Held[]): LedgerRow {
   const row = rowFor(delivered, 'rejected', ambiguityOf(delivered.record, matches));
   // Its own id may be none of theirs, and a complete delivery must not take them for absent.
-  return have001Of(delivered.record, matches) ? row : { ...row, id: null };
+  return allShare001With(delivered.record, matches) ? row : { ...row, id: null };
 }
 
 /** The keys that the record has once it is loaded. */
@@ -81,7 +81,7 @@ export function keysAfter(rules: Rules, { record }: IncomingRecord, held: Pick<H
 function updateMarc(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
   const after = incoming.record.text;
   if (after === held.text || sameMarc(marcIn(held), marcIn(incoming.record))) return undefined;
-  return objection(rules, incoming, held) ?? { ...rowFor(incoming, 'updated', null), before: held.text, after };
+  return guardedRow(rules, incoming, held) ?? { ...rowFor(incoming, 'updated', null), before: held.text, after };
 }
 
 function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Held): LedgerRow | undefined {
@@ -105,7 +105,7 @@ function updateRdf(rules: Rules, incoming: IncomingRecord, { text: before }: Hel
 }
 
 /** The row of a record that a guard stops, if one does. */
-export function objection(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
+export function guardedRow(rules: Rules, incoming: IncomingRecord, held: Held): LedgerRow | undefined {
   if (held.format !== 'marc' || isDeletedFirst(rules, incoming, held)) return undefined;
   const record = marcIn(incoming.record);
   // Where a header or a file's name deletes it, the record is an earlier version, whose 005 does not date the deletion.
@@ -128,10 +128,10 @@ export function objection(rules: Rules, incoming: IncomingRecord, held: Held): L
 function isDeletedFirst(rules: Rules, incoming: IncomingRecord, held: Held): boolean {
   const { afterDeletion: text, ...record } = incoming.record;
   if (typeof text !== 'string') return text === true;
-  return !objection(rules, { ...incoming, record: { ...record, text, deletes: true } }, held);
+  return !guardedRow(rules, { ...incoming, record: { ...record, text, deletes: true } }, held);
 }
 
-export function deletion(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {
+export function deletionRow(incoming: Incoming, { format, id, text, keys }: Held): LedgerRow {
   return {
     ...rowFor(incoming, 'deleted', null),
     format,
@@ -142,7 +142,7 @@ export function deletion(incoming: Incoming, { format, id, text, keys }: Held): 
   };
 }
 
-export function nothingToDelete(incoming: Incoming): LedgerRow {
+export function nothingToDeleteRow(incoming: Incoming): LedgerRow {
   return withNote(skippedRow(incoming, 'nothingToDelete', ABSENT_ALREADY), NOTHING_TO_DELETE);
 }
 

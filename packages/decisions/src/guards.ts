@@ -1,4 +1,9 @@
-/* The guards judge a record against an earlier one with the same id: the held one, or one of the same delivery. */
+/*
+ * The guards judge a record against an earlier one with the same id: the held one, or one of the same delivery.
+ *
+ * `conflicts` objects if the two seem to be different works. A standard number in common mostly shows that they are the
+ * same. Without one, it goes by the numbers that disagree, the titles and the authors. `stale` objects to an older 005.
+ */
 import type { JobRequest } from '@accession/jobs';
 import { controlValue, isDeletion, type MarcRecord, type StandardNumber, type Work, workOf } from '@accession/records';
 import { areNamesAlike, areTitlesAlike, isSameText } from './wording.ts';
@@ -28,7 +33,7 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
   };
   const conflict =
     !rules.allow.includes('conflicts') &&
-    conflictBetween(...withoutLink(workIn(earlier), workIn(later)), deletes(later));
+    conflictBetween(...withoutNumbersUsedAsId(workIn(earlier), workIn(later)), deletes(later));
   if (conflict) return { guard: 'conflicts', reason: conflict };
   // Someone who asks for a file's records to be deleted often has only the file that once loaded them.
   if (rules.allow.includes('stale') || rules.operation === 'DELETE' || !isStale(later, earlier, rules.now))
@@ -43,14 +48,14 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
  * The number by which one record has found the other is their id, and so no evidence. If that is an ISBN, neither are
  * their other ISBNs in common: each volume of a set may list those of all.
  */
-function withoutLink(earlier: Work, later: Work): [Work, Work] {
+function withoutNumbersUsedAsId(earlier: Work, later: Work): [Work, Work] {
   const shared = [...later.standIns, ...earlier.standIns].filter((number) =>
     [earlier, later].every(({ numbers }) => numbers.some((other) => isSame(number, other) || number === other)),
   );
-  const links = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
-  const isLink = (number: StandardNumber): boolean =>
-    links.some((link) => areComparable(number, link) && number.value === link.value);
-  const without = (work: Work): Work => ({ ...work, numbers: work.numbers.filter((number) => !isLink(number)) });
+  const usedAsId = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
+  const isUsedAsId = (number: StandardNumber): boolean =>
+    usedAsId.some((used) => areComparable(number, used) && number.value === used.value);
+  const without = (work: Work): Work => ({ ...work, numbers: work.numbers.filter((number) => !isUsedAsId(number)) });
   return [without(earlier), without(later)];
 }
 

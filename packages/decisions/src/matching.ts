@@ -48,13 +48,13 @@ export function ambiguity(matches: readonly Pick<Candidate, 'id'>[]): string {
 
 /** The reason, with its way out. */
 export function ambiguityOf(record: PackedRecord, matches: readonly (Candidate & { keys: MatchKeys })[]): string {
-  const wayOut = have001Of(record, matches)
+  const wayOut = allShare001With(record, matches)
     ? 'give it the 003 of the one that is meant'
     : 'leave it only the numbers of the one that is meant, or delete the others';
   return `${ambiguity(matches)}; ${wayOut}`;
 }
 
-export function have001Of({ match }: PackedRecord, matches: readonly { keys: MatchKeys }[]): boolean {
+export function allShare001With({ match }: PackedRecord, matches: readonly { keys: MatchKeys }[]): boolean {
   return number001In(match) !== undefined && matches.every(({ keys }) => (keys.match ?? match) === match);
 }
 

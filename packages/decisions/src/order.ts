@@ -33,7 +33,7 @@ export function keepsOrder(job: Job): boolean {
   return !job.dryRun && !isRequest(job);
 }
 
-/** Whether a later job can have had the last word on its records. New records of an outside system have no id yet. */
+/** Whether a later job can have decided its records. New records of an outside system have no id yet. */
 export function canBeSuperseded(job: Job): boolean {
   return (
     keepsOrder(job) &&
@@ -43,17 +43,17 @@ export function canBeSuperseded(job: Job): boolean {
 }
 
 /** Whether the job has said how the record should be, also if that is how it was already. */
-export function hadLastWord({ status, reason, because }: Outcome): boolean {
+export function decidesRecord({ status, reason, because }: Outcome): boolean {
   return isChange(status) || because === 'rule' || reason === IDENTICAL || reason === ABSENT_ALREADY;
 }
 
-/** A complete delivery speaks of every record of its source, also of those that it lacks. */
-export function hadLastWordOnAll(job: Job): boolean {
+/** A complete delivery decides every record of its source, also those that it lacks. */
+export function decidesAllRecords(job: Job): boolean {
   return requestOf(job).complete && job.state === 'DONE';
 }
 
-/** Whether its last word was on some properties only, as when an RDF record is merged. */
-export function hasMerged(job: Job, { format, status, reason }: Outcome): boolean {
+/** Whether the job has decided only some properties of the record, as when an RDF record is merged. */
+export function hasOnlyMerged(job: Job, { format, status, reason }: Outcome): boolean {
   const { replace, complete, profile } = requestOf(job);
   const isWhole = replace || complete || profile?.merge === 'replace';
   const isDeletion = status === 'deleted' || reason === ABSENT_ALREADY;
@@ -61,7 +61,7 @@ export function hasMerged(job: Job, { format, status, reason }: Outcome): boolea
 }
 
 /** After later jobs that only merged, an RDF record still brings the properties that the held one lacks. */
-export function mergedUnderRow(row: LedgerRow, laterJob: string): LedgerRow {
+export function rowUnderLaterMerge(row: LedgerRow, laterJob: string): LedgerRow {
   const { status, id, before, after } = row;
   if (status !== 'updated' || id === null || !before || !after) return supersededRow(row, laterJob);
   const { data: filled } = mergeRdf(after, before, { replace: false });
@@ -76,7 +76,7 @@ export function supersededRow(row: LedgerRow, laterJob: string): LedgerRow {
 }
 
 /** An undo leaves a record that a later delivery wanted just as it is, also if that changed nothing. */
-export function confirmedRow(row: LedgerRow, laterJob: string): LedgerRow {
+export function undoConflictRow(row: LedgerRow, laterJob: string): LedgerRow {
   const reason = `conflict: job ${shortId(laterJob)} has confirmed it since, so it is left alone`;
   if (isChange(row.status)) return abandoned(row, 'rejected', reason);
   return row.savesUnedited ? { ...abandoned(row, 'skipped', reason), because: 'superseded' } : row;

@@ -2,7 +2,7 @@ import type { Item, Position } from '@accession/jobs';
 import { type MatchKeys, number001In, originalOfPacked } from '@accession/records';
 import { type GuardRules, objectionTo } from './guards.ts';
 import { ambiguityOf, type Candidate, marcIn, matchAfter, matching } from './matching.ts';
-import { cameUnderIdentifierOf, leavesBehind, matchingByNumbers, mayLeaveBehind } from './same-record.ts';
+import { cameUnderIdentifierOf, matchingByNumbers, mayLeaveBehind, reasonForLeftBehind } from './same-record.ts';
 
 export type RecordItem = Extract<Item, { kind: 'record' }>;
 type DeletionItem = Extract<Item, { kind: 'deletion' }>;
@@ -10,37 +10,36 @@ type Earlier = Candidate & { readonly keys: MatchKeys; readonly item: RecordItem
 
 export interface Resolved {
   /** The records that are to be loaded so far. */
-  readonly standing: readonly RecordItem[];
+  readonly toLoad: readonly RecordItem[];
   /** What takes the place of the items with these sequence numbers. */
   readonly replaced: readonly Item[];
 }
 
 /**
  * Judges a MARC record against the earlier ones of its delivery that have its match key, as if those were held.
- * So the later one stands, unless a guard objects.
+ * So the later one is loaded, unless a guard objects.
  */
-export function resolveRepeatedId(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Resolved {
-  const matches = matching(later.record, standing.map(candidateOf));
+export function resolveRepeatedId(rules: GuardRules, toLoad: readonly RecordItem[], later: RecordItem): Resolved {
+  const matches = matching(later.record, toLoad.map(candidateOf));
   if (matches.length === 0) {
-    const marked =
-      standing.length === 0 ? later : { ...later, record: { ...later.record, needsAgency: true as const } };
-    return { standing: [...standing, marked], replaced: marked === later ? [] : [marked] };
+    const marked = toLoad.length === 0 ? later : { ...later, record: { ...later.record, needsAgency: true as const } };
+    return { toLoad: [...toLoad, marked], replaced: marked === later ? [] : [marked] };
   }
   const replaced = resolve(rules, matches, later);
-  const heir = replaced.find((item) => item.kind === 'record');
-  return { standing: standing.map((item) => (heir && item === matches[0]?.item ? heir : item)), replaced };
+  const replacement = replaced.find((item) => item.kind === 'record');
+  return { toLoad: toLoad.map((item) => (replacement && item === matches[0]?.item ? replacement : item)), replaced };
 }
 
 /**
  * The same against the earlier ones that have another match key, and share its OAI identifier or one of its numbers.
  * Gives what takes the place of the items with these sequence numbers.
  */
-export function resolveSharedName(rules: GuardRules, standing: readonly RecordItem[], later: RecordItem): Item[] {
+export function resolveSharedName(rules: GuardRules, toLoad: readonly RecordItem[], later: RecordItem): Item[] {
   const { record } = later;
-  const candidates = standing.map(candidateOf);
+  const candidates = toLoad.map(candidateOf);
   const byOai = cameUnderIdentifierOf(record, candidates);
   if (record.format === 'rdf')
-    return byOai[0] && !mayLeaveBehind(rules, record) ? [rejected(later, leavesBehind(byOai[0].id))] : [];
+    return byOai[0] && !mayLeaveBehind(rules, record) ? [rejected(later, reasonForLeftBehind(byOai[0].id))] : [];
   return resolve(rules, byOai.length > 0 ? byOai : matchingByNumbers(rules, record, [], candidates), later);
 }
 

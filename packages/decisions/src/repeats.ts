@@ -1,5 +1,8 @@
 /*
  * Running the same command twice must stay harmless, and a file that is really delivered again must load.
+ *
+ * So a delivery is a repeat if a job with its key is done and not undone, and nothing has changed the source since. Given
+ * to `run`, it is a repeat also after such changes, unless it is complete or another file has come under its name.
  */
 import {
   deliveryOf,
@@ -15,7 +18,7 @@ import { keepsOrder } from './order.ts';
 import { howUndone } from './undo.ts';
 
 /** A delivery as it is handed in. */
-export interface Handed {
+export interface HandedDelivery {
   readonly request: JobRequest;
   readonly sha256: string;
   readonly name: string;
@@ -33,7 +36,7 @@ export interface Repeated {
 }
 
 /** The job that makes this delivery a repeat, if there is one. `jobs` are of its source and target, as they came. */
-export function repeatedJob(handed: Handed, jobs: readonly Job[]): Repeated | undefined {
+export function repeatedJob(handed: HandedDelivery, jobs: readonly Job[]): Repeated | undefined {
   const key = jobKey({ ...handed.request, dryRun: false }, handed.sha256);
   const real = jobs.filter(keepsOrder);
   for (const job of real.filter((other) => other.key === key).reverse()) {
@@ -56,7 +59,7 @@ export function wouldDouble({ target, operation }: JobRequest): boolean {
  * The job that has created records from the same bytes in the same outside system, or is about to, whatever its source
  * and flags. `jobs` are all of that target.
  */
-export function doublingJob(handed: Handed, jobs: readonly Job[]): Job | undefined {
+export function doublingJob(handed: HandedDelivery, jobs: readonly Job[]): Job | undefined {
   return jobs.findLast((job) => {
     if (!keepsOrder(job) || !wouldDouble(requestOf(job)) || job.key !== jobKey(requestOf(job), handed.sha256))
       return false;
@@ -66,6 +69,6 @@ export function doublingJob(handed: Handed, jobs: readonly Job[]): Job | undefin
 }
 
 /** An address that is not known is taken for the same, since that sends nothing. */
-function isSameSystem({ origin }: Job, { address }: Handed): boolean {
+function isSameSystem({ origin }: Job, { address }: HandedDelivery): boolean {
   return address === undefined || origin.kind !== 'delivery' || (origin.addresses?.includes(address) ?? true);
 }

@@ -1,6 +1,6 @@
 import { isChange, type LedgerRow, type Reversal, type UneditedTexts } from '@accession/jobs';
 import { areSameKeys, describe, keysOfText, recordFromText } from '@accession/records';
-import { isSameWithheld, type Known, savingUnedited } from './known.ts';
+import { type ExistingRecord, isSameWithheld, savingUnedited } from './existing-record.ts';
 
 /** What takes an outcome's effect back. It keeps the sequence number and the position of that outcome. */
 export function reversalOf(row: LedgerRow): Reversal {
@@ -12,7 +12,7 @@ export function reversalOf(row: LedgerRow): Reversal {
 }
 
 /** What taking a record from one version to another does, given what its source has under its id. */
-export function decideReversal(reversal: Reversal, known: Known | undefined): LedgerRow {
+export function decideReversal(reversal: Reversal, existing: ExistingRecord | undefined): LedgerRow {
   const { sequence, position, key, from, to, unedited } = reversal;
   if (unedited && from === null && to === null) {
     const reason = 'the job did not change it in the catalogue, so only the version kept for reapply is taken back';
@@ -22,14 +22,17 @@ export function decideReversal(reversal: Reversal, known: Known | undefined): Le
       ...key,
       notes: [],
       status: 'skipped',
-      because: known?.text ? 'identical' : 'nothingToDelete',
+      because: existing?.text ? 'identical' : 'nothingToDelete',
       reason,
     } as const;
-    return savingUnedited(row, known, uneditedAfterUndo(unedited, known?.unedited));
+    return savingUnedited(row, existing, uneditedAfterUndo(unedited, existing?.unedited));
   }
-  const row = changeBack(reversal, known);
+  const row = changeBack(reversal, existing);
   return unedited && isChange(row.status)
-    ? savingUnedited(row, known, { ...uneditedAfterUndo(unedited, known?.unedited), delivered: unedited.to?.delivered })
+    ? savingUnedited(row, existing, {
+        ...uneditedAfterUndo(unedited, existing?.unedited),
+        delivered: unedited.to?.delivered,
+      })
     : row;
 }
 
@@ -44,22 +47,22 @@ function uneditedAfterUndo(
   };
 }
 
-function changeBack(reversal: Reversal, known: Known | undefined): LedgerRow {
+function changeBack(reversal: Reversal, existing: ExistingRecord | undefined): LedgerRow {
   const { sequence, position, key, from, to, fromKeys, toKeys, unedited } = reversal;
-  const [text, held] = [to ?? from, known?.text ?? null];
-  const delivered = (unedited ? (to === null ? unedited.from : unedited.to) : known?.unedited)?.delivered ?? text;
+  const [text, held] = [to ?? from, existing?.text ?? null];
+  const delivered = (unedited ? (to === null ? unedited.from : unedited.to) : existing?.unedited)?.delivered ?? text;
   const row = { sequence, position, ...key, notes: [], ...(delivered && describe(recordFromText(key, delivered))) };
   if (text === null) return { ...row, status: 'rejected', reason: 'its versions have been pruned' };
   // A change that gave a record only other keys has the same text on both sides.
-  const isDone = held === to && (from !== to || !areSameKeys(known?.keys, fromKeys));
+  const isDone = held === to && (from !== to || !areSameKeys(existing?.keys, fromKeys));
   if (isDone) return { ...row, status: 'skipped', because: 'identical', reason: 'it is already as it was before' };
   if (held !== from)
     return { ...row, status: 'rejected', reason: 'conflict: another job has changed it since, so it is left alone' };
-  if (to === null) return { ...row, status: 'deleted', reason: null, before: text, keys: known?.keys };
+  if (to === null) return { ...row, status: 'deleted', reason: null, before: text, keys: existing?.keys };
   const keys = toKeys ?? keysOfText(key.format, to);
   if (from === null) return { ...row, status: 'created', reason: null, after: to, keys };
-  const keysBefore = areSameKeys(known?.keys, keys) ? undefined : known?.keys;
+  const keysBefore = areSameKeys(existing?.keys, keys) ? undefined : existing?.keys;
   // The record may have been deleted and created again since, under another base.
-  const restored = { ...keys, base: known?.keys.base };
+  const restored = { ...keys, base: existing?.keys.base };
   return { ...row, status: 'updated', reason: null, before: from, after: to, keys: restored, keysBefore };
 }

@@ -77,7 +77,7 @@ export function unloaded(planned: LedgerRow, status: 'rejected' | 'unknown', rea
   };
 }
 
-/** The same without the record, which is not even read. */
+/** A planned row with another status, and without its texts. Unlike `unloaded`, it keeps no record to deliver again. */
 export function abandoned(planned: LedgerRow, status: Status, reason: string): LedgerRow {
   const { keysBefore, syntax, because, savesUnedited, withdraws, ...outcome } = withoutTexts(planned);
   return { ...outcome, status, reason, notes: planned.notes.filter(({ kind }) => kind !== 'values-removed') };

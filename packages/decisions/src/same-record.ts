@@ -71,7 +71,7 @@ export function mayLeaveBehind(
 }
 
 /** Why a record is not loaded whose OAI identifier came with another one, which it cannot replace. */
-export function leavesBehind(other: string): string {
+export function reasonForLeftBehind(other: string): string {
   return (
     `conflict: its OAI identifier came with ${other}, which would be left behind. Delete that record first; ` +
     '--allow conflicts or --force loads this one beside it'

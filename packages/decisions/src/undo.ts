@@ -32,8 +32,8 @@ export function undoKey({ id }: Job): string {
  */
 export function howUndone(job: Job, later: readonly Job[]): 'not' | 'partly' | 'wholly' {
   const undos = later.filter((other) => undoneBy(other) === job.id);
-  const standing = undos.filter((undo) => howUndone(undo, later) !== 'wholly');
-  if (!standing.some((undo) => effectCount(undo) > 0 || !isFinished(undo))) return 'not';
+  const inForce = undos.filter((undo) => howUndone(undo, later) !== 'wholly');
+  if (!inForce.some((undo) => effectCount(undo) > 0 || !isFinished(undo))) return 'not';
   const last = undos.findLast((undo) => undo.state === 'DONE' && undo.counts.rejected === 0);
   const isRedone = (other: Job): boolean =>
     other.number > (last?.number ?? 0) &&

@@ -44,11 +44,11 @@ function settled(...records) {
   const items = records.map((record, index) => {
     return { kind: 'record', sequence: index + 1, position: { entry: null, number: index + 1 }, record, notes: [] };
   });
-  let standing = [];
+  let toLoad = [];
   for (const item of [...items]) {
-    const result = resolveRepeatedId({ operation: 'UPSERT', allow: [], now: new Date() }, standing, item);
+    const result = resolveRepeatedId({ operation: 'UPSERT', allow: [], now: new Date() }, toLoad, item);
     for (const replaced of result.replaced) items[replaced.sequence - 1] = replaced;
-    standing = result.standing;
+    toLoad = result.toLoad;
   }
   return items.map((item) => item.record?.id ?? item.because ?? item.kind);
 }

@@ -41,7 +41,7 @@ export interface Reversal {
 }
 
 /** Something that a job does to a record which its source has, held or withheld. */
-export type Visit = { readonly sequence: number; readonly position: Position; readonly key: RecordKey } & (
+export type RecordAction = { readonly sequence: number; readonly position: Position; readonly key: RecordKey } & (
   | { readonly kind: 'removal' }
   /** Deletes the held version, and keeps the one that a rule has skipped. */
   | { readonly kind: 'withdrawal'; readonly reason: string }
@@ -50,7 +50,7 @@ export type Visit = { readonly sequence: number; readonly position: Position; re
 );
 
 /** What is asked for one record, by a message or by the job itself. */
-export type Incoming = (Item | Fix | Reversal | Visit) & { readonly headers?: MessageHeaders };
+export type Incoming = (Item | Fix | Reversal | RecordAction) & { readonly headers?: MessageHeaders };
 export type Loadable = Exclude<Incoming, { kind: 'rejected' | 'skipped' }>;
 
 export function isLoadable(incoming: Incoming): incoming is Loadable {

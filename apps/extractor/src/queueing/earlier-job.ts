@@ -1,4 +1,4 @@
-import { doublingJob, type Handed, keepsOrder, repeatedJob, wouldDouble } from '@accession/decisions';
+import { doublingJob, type HandedDelivery, keepsOrder, repeatedJob, wouldDouble } from '@accession/decisions';
 import {
   effectCount,
   GIVEN_UP,
@@ -27,7 +27,11 @@ export async function goesOnWith(jobs: JobStore, job: Job): Promise<boolean> {
 }
 
 /** The job that answers for a delivery in place of a new one. `latest` is the last that had the same bytes and options. */
-export async function earlierJob(jobs: JobStore, handed: Handed, latest: Job | undefined): Promise<Queued | undefined> {
+export async function earlierJob(
+  jobs: JobStore,
+  handed: HandedDelivery,
+  latest: Job | undefined,
+): Promise<Queued | undefined> {
   const { target, dryRun } = handed.request;
   const doubling = wouldDouble(handed.request) ? doublingJob(handed, await jobs.list({ target })) : undefined;
   if (doubling && !isFinished(doubling) && !dryRun) return { job: doubling, repeat: false };
@@ -43,7 +47,7 @@ export async function earlierJob(jobs: JobStore, handed: Handed, latest: Job | u
  * Those of the source's jobs that decide whether a delivery is a repeat: the ones with its key, the undos, the last of
  * its name, and the last that changed anything. Reading all of them for each file would make a large folder slow.
  */
-async function jobsBearingOn(jobs: JobStore, { request, sha256, name }: Handed): Promise<Job[]> {
+async function jobsBearingOn(jobs: JobStore, { request, sha256, name }: HandedDelivery): Promise<Job[]> {
   const same = await jobs.list({ key: jobKey({ ...request, dryRun: false }, sha256) });
   if (!same[0]) return [];
   const later = { source: request.source, target: request.target, real: true, after: same[0].number } as const;

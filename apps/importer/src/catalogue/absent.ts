@@ -1,70 +1,73 @@
+/*
+ * After its own records, a delivery deletes two kinds of held record: those that a rule has now skipped ("withdrawn"), and,
+ * if the delivery is complete, those that it lacks ("absent").
+ *
+ * The job's outcomes are noted in a scratch map. Then the source is read twice: once to count for the guard on deletions,
+ * and once to give the deletions. After a crash all of this is done again, and what was deleted is no longer found.
+ */
 import {
   type Absence,
-  hadLastWord,
-  isBlind,
-  type Known,
+  decidesRecord,
+  type ExistingRecord,
   keepsOrder,
-  presenceOf,
+  mayHideRecords,
+  presenceKeyOf,
   whyIncomplete,
-  whyKeepAbsent,
 } from '@accession/decisions';
 import {
   earlierJobs,
   type Job,
-  JobFailed,
   type JobStore,
   laterJobs,
   outstanding,
+  type RecordAction,
   requestOf,
-  STOPPED_BY_GUARD,
-  type Visit,
 } from '@accession/jobs';
 import { number001In } from '@accession/records';
-import { RecordKeys } from '../record-keys.ts';
-import { KnownRecords, type Stores } from './known.ts';
-import { FirstToGo } from './spared.ts';
+import { type RecordMap, ScratchMaps } from '../scratch-maps.ts';
+import { DeletionExamples, requireGuardPassed } from './deletion-guard.ts';
+import { ExistingRecords, type Stores } from './existing-records.ts';
 
 /** What is noted of a record that needs nothing more. Of one that is withdrawn, the reason is noted. */
 const PRESENT = '';
 
-/**
- * The deletions that a delivery still owes, once all its records have their outcomes: of the held records that its rules
- * have skipped and, if it is complete, of those that it lacks.
- */
-export async function* deletionsOwed(stores: Stores, scratch: string, job: Job): AsyncIterable<Visit> {
+/** The deletions that are left to do, once all of the delivery's records have their outcomes. */
+export async function* remainingDeletions(stores: Stores, scratch: string, job: Job): AsyncIterable<RecordAction> {
   const { complete, allow } = requestOf(job);
   if (outstanding(job) !== 0 || !(complete || job.skippedBecause.rule)) return;
-  const seen = await RecordKeys.open(scratch);
+  const maps = await ScratchMaps.open(scratch);
   try {
-    const { blind, withdrawn } = await noteOutcomes(seen, stores.jobs, job);
+    const seen = maps.newRecordMap<string>();
+    const { unidentified, withdrawn } = await noteOutcomes(seen, stores.jobs, job);
     if (!complete && withdrawn === 0) return;
-    const known = await KnownRecords.of(stores, job.source);
+    const existing = await ExistingRecords.of(stores, job.source);
     // A record that has gained a 001, or got another, has an id that does not show it.
-    const isAbsent = ({ format, id, keys }: Known): boolean =>
+    const isAbsent = ({ format, id, keys }: ExistingRecord): boolean =>
       complete &&
       seen.get({ format, id }) === undefined &&
       [id, number001In(keys.match) ?? id].every(
-        (name) => seen.get(presenceOf({ format, id: name }, true)) === undefined,
+        (name) => seen.get(presenceKeyOf({ format, id: name }, true)) === undefined,
       );
 
     // Outcomes beyond the total are deletions, so the guards were passed before a crash.
     if (!allow.includes('deletions') && job.counts.read === job.total) {
-      const absence = { held: 0, absent: 0, withdrawn: 0, blind };
-      const going = new FirstToGo();
+      const absence = { held: 0, absent: 0, withdrawn: 0, unidentified };
+      const examples = new DeletionExamples();
       for await (const record of stores.catalogue.records({ source: job.source })) {
         absence.held += 1;
         if (isAbsent(record)) absence.absent += 1;
         else if (seen.get(record)) absence.withdrawn += 1;
         else continue;
-        going.add(record);
+        examples.add(record);
       }
-      requirePassed(job, absence, going, await earlierJobs(stores.jobs, job));
+      requireGuardPassed(job, absence, examples, await earlierJobs(stores.jobs, job));
       if (absence.absent + absence.withdrawn === 0 && !(await stores.jobs.unedited.mayHold(job.source))) return;
     }
 
-    const mayForget = allow.includes('deletions') || !whyIncomplete(job, { absent: 0, blind });
+    // A record that is only withheld does not count for the guard, so it is kept if the delivery may be incomplete.
+    const mayForget = allow.includes('deletions') || !whyIncomplete(job, { absent: 0, unidentified });
     let sequence = job.counts.read;
-    for await (const record of known.all()) {
+    for await (const record of existing.all()) {
       const { format, id, text } = record;
       const key = { format, id };
       const [reason, number] = [text === null ? undefined : seen.get(key), sequence + 1];
@@ -76,30 +79,27 @@ export async function* deletionsOwed(stores: Stores, scratch: string, job: Job):
       }
     }
   } finally {
-    seen.close();
+    maps.close();
   }
 }
 
-/** Fails the job unless the guard on deletions lets it go on. */
-export function requirePassed(job: Job, absence: Absence, { first }: FirstToGo, earlier: readonly Job[] = []): void {
-  const message = whyKeepAbsent(job, absence, earlier);
-  const spared = { count: absence.absent + absence.withdrawn, first };
-  if (message) throw new JobFailed({ status: STOPPED_BY_GUARD, message, spared });
-}
-
-async function noteOutcomes(seen: RecordKeys, jobs: JobStore, job: Job): Promise<Pick<Absence, 'blind' | 'withdrawn'>> {
-  const counts = { blind: 0, withdrawn: 0 };
+async function noteOutcomes(
+  seen: RecordMap<string>,
+  jobs: JobStore,
+  job: Job,
+): Promise<Pick<Absence, 'unidentified' | 'withdrawn'>> {
+  const counts = { unidentified: 0, withdrawn: 0 };
   for await (const outcome of jobs.ledger.outcomes(job.id)) {
     const isRejected = outcome.status === 'rejected';
     // A copy that was superseded within the delivery may come after the one that a rule skipped.
-    const keepsReason = outcome.status === 'skipped' && !hadLastWord(outcome) && seen.get(outcome);
-    if (!keepsReason) seen.set(presenceOf(outcome, isRejected), (outcome.withdraws && outcome.reason) || PRESENT);
-    if (isBlind(outcome)) counts.blind += 1;
+    const keepsReason = outcome.status === 'skipped' && !decidesRecord(outcome) && seen.get(outcome);
+    if (!keepsReason) seen.set(presenceKeyOf(outcome, isRejected), (outcome.withdraws && outcome.reason) || PRESENT);
+    if (mayHideRecords(outcome)) counts.unidentified += 1;
     if (outcome.withdraws) counts.withdrawn += 1;
   }
   // A later job may have gone ahead. What it has loaded is newer than this delivery, and stays too.
   for (const { id } of (await laterJobs(jobs, job)).filter(keepsOrder)) {
-    for await (const outcome of jobs.ledger.outcomes(id)) if (hadLastWord(outcome)) seen.set(outcome, PRESENT);
+    for await (const outcome of jobs.ledger.outcomes(id)) if (decidesRecord(outcome)) seen.set(outcome, PRESENT);
   }
   return counts;
 }

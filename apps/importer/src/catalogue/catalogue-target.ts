@@ -21,12 +21,12 @@ import type { BatchSize } from '@accession/queue';
 import { inBatches } from '@accession/service';
 import { whyOutOfStep } from '@accession/stores';
 import type { ImportSettings } from '../settings.ts';
-import { deletionsOwed } from './absent.ts';
+import { remainingDeletions } from './absent.ts';
 import { baseFor } from './base.ts';
 import { DryRunChanges } from './dry-run.ts';
-import { type Finder, KnownRecords, type Stores } from './known.ts';
+import { ExistingRecords, type Finder, type Stores } from './existing-records.ts';
 import { expectedRows, type ForCatalogue } from './preview.ts';
-import { visitsToWholeSource } from './whole-source.ts';
+import { actionsOnWholeSource } from './whole-source.ts';
 
 const CHUNK = { messages: 1000, bytes: 4 * 1024 * 1024 };
 
@@ -37,17 +37,17 @@ export function catalogueTarget(
   const { catalogue, jobs } = stores;
   const chunkSize = { ...CHUNK, messages: settings.CHUNK_SIZE ?? CHUNK.messages };
   const { scratch } = dataFolder(settings.ACCESSION_DATA);
-  /** That of the job in hand. The importer checks a job each time that it turns to it. */
+  /** The base of the current job's new IRIs. `check` sets it, which the importer calls whenever it turns to a job. */
   let base: string | undefined;
   let dryRun: DryRunChanges | undefined;
 
   async function finderFor(job: Job): Promise<Finder> {
-    const known = await KnownRecords.of(stores, job.source);
+    const existing = await ExistingRecords.of(stores, job.source);
     if (dryRun?.job !== job.id) forgetDryRun();
-    // What follows a delivery's records names held ones by their ids, and each only once.
-    if (!job.dryRun || job.origin.kind !== 'delivery' || outstanding(job) === 0) return known;
+    // The deletions after a delivery's records name each held record once and by its id, so they need no such notes.
+    if (!job.dryRun || job.origin.kind !== 'delivery' || outstanding(job) === 0) return existing;
     dryRun ??= await DryRunChanges.open(job, scratch);
-    return dryRun.appliedTo(known, jobs.ledger);
+    return dryRun.appliedTo(existing, jobs.ledger);
   }
 
   function forgetDryRun(): void {
@@ -92,9 +92,9 @@ export function catalogueTarget(
       forgetDryRun();
       if (origin.kind === 'undo') yield* inChunks(reversalsLeft(jobs, job, origin.job), chunkSize);
       if (job.state === 'ABORT' || job.error) return;
-      if (origin.kind === 'delivery') yield* inChunks(deletionsOwed(stores, scratch, job), chunkSize);
+      if (origin.kind === 'delivery') yield* inChunks(remainingDeletions(stores, scratch, job), chunkSize);
       if (origin.kind === 'reapply' || origin.kind === 'removal')
-        yield* inChunks(visitsToWholeSource(stores, scratch, job), chunkSize);
+        yield* inChunks(actionsOnWholeSource(stores, scratch, job), chunkSize);
     },
 
     // Applying a plan twice is harmless, so one in doubt is loaded like any other.

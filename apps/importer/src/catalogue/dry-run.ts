@@ -1,9 +1,9 @@
 import type { Lookup } from '@accession/catalogue';
-import type { Known } from '@accession/decisions';
+import type { ExistingRecord } from '@accession/decisions';
 import type { Job, Ledger } from '@accession/jobs';
 import type { MatchKeys } from '@accession/records';
-import { RecordKeys } from '../record-keys.ts';
-import type { Finder } from './known.ts';
+import { type RecordMap, ScratchMaps } from '../scratch-maps.ts';
+import type { Finder } from './existing-records.ts';
 
 const DELETED = 'deleted';
 
@@ -13,46 +13,47 @@ const DELETED = 'deleted';
  */
 export class DryRunChanges {
   readonly job: string;
-  readonly #keysAfter: RecordKeys;
+  readonly #maps: ScratchMaps;
+  readonly #keysAfter: RecordMap<MatchKeys | typeof DELETED>;
   #notedUpTo = 0;
 
   static async open(job: Job, scratch: string): Promise<DryRunChanges> {
-    return new DryRunChanges(job.id, await RecordKeys.open(scratch));
+    return new DryRunChanges(job.id, await ScratchMaps.open(scratch));
   }
 
-  private constructor(job: string, keysAfter: RecordKeys) {
+  private constructor(job: string, maps: ScratchMaps) {
     this.job = job;
-    this.#keysAfter = keysAfter;
+    this.#maps = maps;
+    this.#keysAfter = maps.newRecordMap();
   }
 
   /** What the source would have after the job's outcomes so far. */
-  async appliedTo(known: Finder, ledger: Ledger): Promise<Finder> {
+  async appliedTo(existing: Finder, ledger: Ledger): Promise<Finder> {
     for await (const outcome of ledger.outcomes(this.job, { after: this.#notedUpTo })) {
       if (outcome.status === 'deleted') this.#keysAfter.set(outcome, DELETED);
-      else if (outcome.keysBefore) this.#keysAfter.set(outcome, JSON.stringify(outcome.keys));
+      else if (outcome.keysBefore) this.#keysAfter.set(outcome, outcome.keys ?? {});
       this.#notedUpTo = outcome.sequence;
     }
     return {
       find: async (lookups) =>
-        (await known.find(lookups)).map((records, index) =>
+        (await existing.find(lookups)).map((records, index) =>
           records.filter((record) => this.#isStillFound(record, lookups[index])),
         ),
       areTaken: async (ids) =>
-        (await known.areTaken(ids)).map(
+        (await existing.areTaken(ids)).map(
           (isTaken, index) => isTaken && this.#keysAfter.get({ format: 'marc', id: ids[index] ?? '' }) !== DELETED,
         ),
     };
   }
 
   close(): void {
-    this.#keysAfter.close();
+    this.#maps.close();
   }
 
-  #isStillFound(record: Known, lookup: Lookup | undefined): boolean {
+  #isStillFound(record: ExistingRecord, lookup: Lookup | undefined): boolean {
     const after = this.#keysAfter.get(record);
     if (after === DELETED) return false;
     if (after === undefined || !lookup || !('by' in lookup)) return true;
-    const keys: MatchKeys = JSON.parse(after);
-    return lookup.by === 'number' ? keys.numbers?.includes(lookup.key) === true : keys[lookup.by] === lookup.key;
+    return lookup.by === 'number' ? after.numbers?.includes(lookup.key) === true : after[lookup.by] === lookup.key;
   }
 }

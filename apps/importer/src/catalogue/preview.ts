@@ -1,12 +1,22 @@
+/*
+ * Plans a chunk for the catalogue, a hundred records at a time:
+ *
+ * 1. Look each record up by its match key or id (`firstFound`), and then by its other numbers (`othersFound`).
+ * 2. Let `@accession/decisions` say what it does, given what was found.
+ * 3. Give a new record its spare id if its own is taken (`giveFreeIds`).
+ *
+ * All lookups see the catalogue as it was before the chunk. So the chunk ends before the first record that depends on
+ * one which the chunk changes, and that record begins the next chunk.
+ */
 import type { Lookup } from '@accession/catalogue';
 import {
   decideDeletion,
   decideDelivered,
   decideReapplication,
   decideReversal,
+  type ExistingRecord,
   type IncomingRecord,
   identityIn,
-  type Known,
   marcIn,
   type Rules,
   rowFor,
@@ -20,7 +30,7 @@ import {
   numberKeysOf,
   numbersToTry,
 } from '@accession/records';
-import type { Finder } from './known.ts';
+import type { Finder } from './existing-records.ts';
 
 /** Only a request asks for a fix, and requests are for other targets. */
 export type ForCatalogue = Exclude<Loadable, { kind: 'fix' }>;
@@ -30,7 +40,7 @@ const HELD = { atOnce: 100, bytes: 8 * 1024 * 1024 };
 
 /** What each record would do, up to where the chunk is full, or a record depends on what an earlier one does. */
 export async function expectedRows(
-  known: Finder,
+  existing: Finder,
   job: Job,
   all: readonly ForCatalogue[],
   today: Pick<Rules, 'base' | 'edit'>,
@@ -42,24 +52,29 @@ export async function expectedRows(
   for (let bytes = 0; rows.length < all.length && bytes < HELD.bytes; ) {
     const records = all.slice(rows.length, rows.length + HELD.atOnce).map(withMatchKey);
     const lookups = records.map((record) => lookupsOf(record, rules));
-    const found = await firstFound(known, lookups);
-    const others = await othersFound(known, records, found);
+    const found = await firstFound(existing, lookups);
+    const others = await othersFound(existing, records, found);
     const allFound = found.map((own, index) => [...own, ...(others[index] ?? [])]);
     for (const { text, unedited } of allFound.flat()) bytes += (text ?? unedited?.withheld?.text)?.length ?? 0;
     const decided = records.map((record, index) => decideOne(rules, record, found[index] ?? [], others[index] ?? []));
-    await giveFreeIds(known, records, allFound, decided);
+    await giveFreeIds(existing, records, allFound, decided);
     for (const [index, row] of decided.entries()) {
-      const names = namesOf(records[index] as ForCatalogue, lookups[index] ?? [], row);
+      const dependencies = dependenciesOf(records[index] as ForCatalogue, lookups[index] ?? [], row);
       const consulted = (others[index] ?? []).map(({ format, id }) => `${format} ${id}`);
-      if ([...names, ...consulted].some((name) => changed.has(name))) return rows;
-      if (hasEffect(row)) for (const name of names) changed.add(name);
+      if ([...dependencies, ...consulted].some((name) => changed.has(name))) return rows;
+      if (hasEffect(row)) for (const name of dependencies) changed.add(name);
       rows.push(row);
     }
   }
   return rows;
 }
 
-function decideOne(rules: Rules, incoming: ForCatalogue, found: readonly Known[], others: readonly Known[]): LedgerRow {
+function decideOne(
+  rules: Rules,
+  incoming: ForCatalogue,
+  found: readonly ExistingRecord[],
+  others: readonly ExistingRecord[],
+): LedgerRow {
   switch (incoming.kind) {
     case 'record':
       return decideDelivered(rules, incoming, found, others);
@@ -91,21 +106,21 @@ function lookupsOf(incoming: ForCatalogue, { profile }: Rules): Lookup[] {
 }
 
 /** For each record, what the first of its lookups to find anything finds. */
-async function firstFound(known: Finder, lookups: readonly Lookup[][]): Promise<Known[][]> {
-  const found = await known.find(lookups.flat());
+async function firstFound(existing: Finder, lookups: readonly Lookup[][]): Promise<ExistingRecord[][]> {
+  const found = await existing.find(lookups.flat());
   return lookups.map(({ length }) => found.splice(0, length).find((records) => records.length > 0) ?? []);
 }
 
 /** For each record, the others that have its OAI identifier or one of its numbers. */
 async function othersFound(
-  known: Finder,
+  existing: Finder,
   records: readonly ForCatalogue[],
-  found: readonly Known[][],
-): Promise<Known[][]> {
+  found: readonly ExistingRecord[][],
+): Promise<ExistingRecord[][]> {
   const lookups = records.map((record, index) =>
     record.kind === 'record' ? furtherLookupsOf(record, found[index] ?? []) : [],
   );
-  const results = await known.find(lookups.flat());
+  const results = await existing.find(lookups.flat());
   return lookups.map(({ length }, index) => {
     const others = new Map(results.splice(0, length).flatMap((list) => list.map((other) => [other.id, other])));
     for (const { id } of found[index] ?? []) others.delete(id);
@@ -113,8 +128,8 @@ async function othersFound(
   });
 }
 
-/** Most records need none: they have found a held one that has the same keys. */
-function furtherLookupsOf({ record }: IncomingRecord, found: readonly Known[]): Lookup[] {
+/** Most records need no further lookup, since they have found a held record with the same keys. */
+function furtherLookupsOf({ record }: IncomingRecord, found: readonly ExistingRecord[]): Lookup[] {
   const { match, numbers, oaiId, needsAgency } = record;
   const isFound =
     number001In(match) === undefined
@@ -133,7 +148,7 @@ function byNumber(key: string): Lookup {
   return { by: 'number', key };
 }
 
-/** A message that format 1 queued has none. */
+/** A message that format 1 queued has no match key, so it gets one here. */
 function withMatchKey(incoming: ForCatalogue): ForCatalogue {
   if (incoming.kind !== 'record' || incoming.record.format !== 'marc' || incoming.record.match) return incoming;
   const { record } = incoming;
@@ -142,9 +157,9 @@ function withMatchKey(incoming: ForCatalogue): ForCatalogue {
 
 /** A new MARC record's id may belong to a record of another kind, or to one that is known by another field. */
 async function giveFreeIds(
-  known: Finder,
+  existing: Finder,
   records: readonly ForCatalogue[],
-  found: readonly Known[][],
+  found: readonly ExistingRecord[][],
   rows: LedgerRow[],
 ): Promise<void> {
   const isNew = (row: LedgerRow, index: number): boolean =>
@@ -153,19 +168,19 @@ async function giveFreeIds(
     (row.status === 'created' || row.unedited?.withheld !== undefined) &&
     !(found[index]?.some(({ id }) => id === row.id) && (row.uneditedBefore || row.status !== 'created'));
   const fresh = [...rows.entries()].filter(([index, row]) => isNew(row, index));
-  const areTaken = await known.areTaken(fresh.map(([, { id }]) => id ?? ''));
+  const areTaken = await existing.areTaken(fresh.map(([, { id }]) => id ?? ''));
   for (const [index, row] of fresh.filter((_, at) => areTaken[at])) {
     const incoming = records[index] as IncomingRecord;
     const id = identityIn(incoming.record).spareId;
-    const [isTaken] = await known.areTaken([id]);
+    const [isTaken] = await existing.areTaken([id]);
     rows[index] = isTaken
       ? rowFor(incoming, 'rejected', `its id belongs to another record, and so does ${id}`)
       : { ...row, id };
   }
 }
 
-/** Two records of a chunk that share one of these cannot be planned together. */
-function namesOf(incoming: ForCatalogue, lookups: readonly Lookup[], { format, id, keys }: LedgerRow): string[] {
+/** The ids and keys that the record's outcome depends on. Two records that share one cannot be in the same chunk. */
+function dependenciesOf(incoming: ForCatalogue, lookups: readonly Lookup[], { format, id, keys }: LedgerRow): string[] {
   const own = `${format} ${id}`;
   if (incoming.kind === 'deletion') {
     const asked = lookups.map((lookup) => ('by' in lookup ? lookup.key : `${lookup.format} ${lookup.id}`));
@@ -173,6 +188,6 @@ function namesOf(incoming: ForCatalogue, lookups: readonly Lookup[], { format, i
   }
   if (incoming.kind !== 'record') return [own];
   // A record that got a spare id would have had its own, had an earlier deletion freed that.
-  const names = [own, `${format} ${incoming.record.id}`];
-  return incoming.record.needsAgency || keys?.match === undefined ? names : [...names, keys.match];
+  const dependencies = [own, `${format} ${incoming.record.id}`];
+  return incoming.record.needsAgency || keys?.match === undefined ? dependencies : [...dependencies, keys.match];
 }

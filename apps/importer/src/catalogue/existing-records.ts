@@ -1,5 +1,5 @@
 import type { Catalogue, Lookup } from '@accession/catalogue';
-import type { Known } from '@accession/decisions';
+import type { ExistingRecord } from '@accession/decisions';
 import type { JobStore, KeyLookup, UneditedTexts } from '@accession/jobs';
 import type { RecordKey } from '@accession/records';
 import { inBatches } from '@accession/service';
@@ -9,19 +9,19 @@ export interface Stores {
   readonly jobs: JobStore;
 }
 
-export type Finder = Pick<KnownRecords, 'find' | 'areTaken'>;
+export type Finder = Pick<ExistingRecords, 'find' | 'areTaken'>;
 
 const AT_ONCE = 100;
 
 /** All that one source has: the records in the catalogue, joined with what the job store keeps of them. */
-export class KnownRecords {
+export class ExistingRecords {
   readonly #stores: Stores;
   readonly #source: string;
   readonly #hasUnedited: boolean;
 
-  /** It holds until the source's next commit. */
-  static async of(stores: Stores, source: string): Promise<KnownRecords> {
-    return new KnownRecords(stores, source, await stores.jobs.unedited.mayHold(source));
+  /** The result is valid until the source's next commit. */
+  static async of(stores: Stores, source: string): Promise<ExistingRecords> {
+    return new ExistingRecords(stores, source, await stores.jobs.unedited.mayHold(source));
   }
 
   private constructor(stores: Stores, source: string, hasUnedited: boolean) {
@@ -30,26 +30,28 @@ export class KnownRecords {
     this.#hasUnedited = hasUnedited;
   }
 
-  async find(lookups: readonly Lookup[]): Promise<Known[][]> {
+  async find(lookups: readonly Lookup[]): Promise<ExistingRecord[][]> {
     if (lookups.length === 0) return [];
     const { catalogue, jobs } = this.#stores;
-    const held: Known[][] = await catalogue.find(this.#source, lookups);
+    const held: ExistingRecord[][] = await catalogue.find(this.#source, lookups);
     if (!this.#hasUnedited) return held;
     const byKey = lookups.filter((lookup): lookup is KeyLookup => 'by' in lookup);
     const withheld = (await jobs.unedited.findWithheld(this.#source, byKey)).values();
-    const others = lookups.map((lookup, index) => {
+    // For each lookup, the ids of the withheld records that it may find besides the held ones.
+    const withheldIds = lookups.map((lookup, index) => {
       const ids: string[] =
         'by' in lookup ? (withheld.next().value ?? []) : lookup.format === 'marc' ? [lookup.id] : [];
       return ids.filter((id) => !held[index]?.some((record) => record.id === id));
     });
-    const unedited = await jobs.unedited.get(this.#source, [...held.flat().map(({ id }) => id), ...others.flat()]);
+    const unedited = await jobs.unedited.get(this.#source, [...held.flat().map(({ id }) => id), ...withheldIds.flat()]);
     // A withheld version may have other keys than the held one.
-    const keys = others.flat().flatMap((id) => (unedited.has(id) ? { format: 'marc' as const, id } : []));
+    const keys = withheldIds.flat().flatMap((id) => (unedited.has(id) ? { format: 'marc' as const, id } : []));
     const heldToo = new Map((await catalogue.find(this.#source, keys)).flat().map((record) => [record.id, record]));
     return held.map((records, index) =>
-      [...records, ...(others[index] ?? []).flatMap((id) => heldToo.get(id) ?? onlyWithheld(id, unedited.get(id)))].map(
-        (record) => (record.format === 'marc' ? { ...record, unedited: unedited.get(record.id) } : record),
-      ),
+      [
+        ...records,
+        ...(withheldIds[index] ?? []).flatMap((id) => heldToo.get(id) ?? onlyWithheld(id, unedited.get(id))),
+      ].map((record) => (record.format === 'marc' ? { ...record, unedited: unedited.get(record.id) } : record)),
     );
   }
 
@@ -62,7 +64,7 @@ export class KnownRecords {
   }
 
   /** The held records, and then those that are only withheld. It gives at least once each that is there throughout. */
-  async *all(): AsyncIterable<Known> {
+  async *all(): AsyncIterable<ExistingRecord> {
     const { catalogue, jobs } = this.#stores;
     for await (const page of pagesOf(catalogue.records({ source: this.#source }))) {
       const ids = this.#hasUnedited ? page.map(({ id }) => id) : [];
@@ -81,7 +83,7 @@ export class KnownRecords {
   }
 }
 
-function onlyWithheld(id: string, unedited: UneditedTexts | undefined): Known[] {
+function onlyWithheld(id: string, unedited: UneditedTexts | undefined): ExistingRecord[] {
   return unedited?.withheld ? [{ ...marcKey(id), text: null, keys: unedited.withheld.keys, unedited }] : [];
 }
 
