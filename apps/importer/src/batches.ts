@@ -18,7 +18,7 @@ interface Adapters {
 }
 
 /** Where messages go that stood in a job's queue, and were none of its records. */
-export const SET_ASIDE_QUEUE = 'accession.set-aside';
+const SET_ASIDE_QUEUE = 'accession.set-aside';
 
 /** The batches of a part that can be had now: first from its queue, and then from the ledger. */
 export async function* batchesOf(adapters: Adapters, work: Work): AsyncIterable<Batch> {

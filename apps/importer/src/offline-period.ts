@@ -13,8 +13,7 @@ export const offlinePeriod: Value<OfflinePeriod> = parsed('a starting hour 0-23 
   return period.startHour <= 23 && period.hours <= 24 ? period : undefined;
 });
 
-export function isOffline(period: OfflinePeriod | undefined, now: Date): boolean {
-  if (!period) return false;
+function isOffline(period: OfflinePeriod, now: Date): boolean {
   const hour = now.getHours() + now.getMinutes() / 60;
   return (hour - period.startHour + 24) % 24 < period.hours;
 }

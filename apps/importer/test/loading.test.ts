@@ -2,11 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { requestUndo } from '@accession/history';
 import { abort, queueOf } from '@accession/jobs';
-import { createLogger } from '@accession/logger';
+import { createLogger, silentLogger } from '@accession/logger';
 import { collect } from '@accession/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { catalogueTarget } from '../src/index.ts';
-import { isOffline, offlinePeriod } from '../src/offline-period.ts';
+import { OfflineWatch, offlinePeriod } from '../src/offline-period.ts';
 import { embedded, marc, withMethods } from './embedded.ts';
 
 const books = (count, prefix = '') =>
@@ -225,5 +225,7 @@ test.each([
   ['23,2', '01:00', false],
   ['0,0', '00:00', false],
 ])('OFFLINE_PERIOD %s at %s: %s', (period, time, expected) => {
-  expect(isOffline(offlinePeriod.parse(period), new Date(`2026-03-02T${time}`))).toBe(expected);
+  vi.setSystemTime(new Date(`2026-03-02T${time}`));
+  onTestFinished(() => void vi.useRealTimers());
+  expect(new OfflineWatch(offlinePeriod.parse(period), silentLogger).isOn()).toBe(expected);
 });

@@ -49,7 +49,7 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
  * their other ISBNs in common: each volume of a set may list those of all.
  */
 function withoutNumbersUsedAsId(earlier: Work, later: Work): [Work, Work] {
-  const shared = [...later.standIns, ...earlier.standIns].filter((number) =>
+  const shared = [...later.numbersAsId, ...earlier.numbersAsId].filter((number) =>
     [earlier, later].every(({ numbers }) => numbers.some((other) => isSame(number, other) || number === other)),
   );
   const usedAsId = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
@@ -61,7 +61,7 @@ function withoutNumbersUsedAsId(earlier: Work, later: Work): [Work, Work] {
 
 /** How two holdings records differ, unless both have a 001 to tell that they are one. */
 export function otherHolding(earlier: Work, later: Work): string | undefined {
-  if (earlier.standIns.length + later.standIns.length === 0) return undefined;
+  if (earlier.numbersAsId.length + later.numbersAsId.length === 0) return undefined;
   for (const tag of ['004', '852'] as const) {
     const [a, b] = [earlier.holding?.[tag], later.holding?.[tag]];
     if (a && b && !isSameText(a, b)) return `holdings with the ${tag} "${a}", but this has "${b}"`;
@@ -78,7 +78,7 @@ export function otherEdition(earlier: Work, later: Work): string | undefined {
 
 /** The volumes of a set may share an OCLC number as well as the set's ISBN. */
 function areOtherVolumes(earlier: Work, later: Work): boolean {
-  if (earlier.standIns.length + later.standIns.length === 0) return false;
+  if (earlier.numbersAsId.length + later.numbersAsId.length === 0) return false;
   return earlier.part !== undefined && later.part !== undefined && !areTitlesAlike(earlier.part, later.part);
 }
 
@@ -95,7 +95,7 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   }
   const holding = otherHolding(earlier, later);
   if (holding) return `its id is in use for ${holding}, and no 001 tells whether they are the same`;
-  const areKnownByIsbn = [earlier, later].every(({ standIns }) => standIns[0]?.kind === 'ISBN');
+  const areKnownByIsbn = [earlier, later].every(({ numbersAsId }) => numbersAsId[0]?.kind === 'ISBN');
   if (areKnownByIsbn && earlier.isElectronic !== undefined && later.isElectronic === !earlier.isElectronic)
     return `its ISBN is in use for "${earlier.title}", and by their 008s only one of the two is electronic`;
   if (areKnownByIsbn && earlier.title !== undefined && later.title !== undefined) {

@@ -23,7 +23,7 @@ export interface TitleKeys {
   readonly isPart: boolean;
 }
 
-/** A number that more records have is a filler, and names none of them. */
+/** If more records than this have a number, it is a placeholder, and links none of them. */
 export const MOST_WITH_NUMBER = 100;
 const MOST_NUMBERS = 100;
 

@@ -32,7 +32,7 @@ export class Database {
 
   /** Gives the number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return Number(this.#prepare(sql).run(...checked(values)).changes);
+    return Number(this.#prepare(sql).run(...refusingNul(values)).changes);
   }
 
   /** `insert` is the statement up to its VALUES. A call to the driver costs as much as a row, so each takes many. */
@@ -47,24 +47,24 @@ export class Database {
   }
 
   get<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row | undefined {
-    const row = this.#prepare(sql).get(...checked(values));
+    const row = this.#prepare(sql).get(...refusingNul(values));
     return row && withBuffers(row);
   }
 
   all<Row extends SqlValue[]>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepare(sql)
-      .all(...checked(values))
+      .all(...refusingNul(values))
       .map(withBuffers<Row>);
   }
 
   /** Runs the work under the write lock, and commits it unless it throws. */
   transaction<T>(work: () => T): T {
-    return this.#between('BEGIN IMMEDIATE', work);
+    return this.#inTransaction('BEGIN IMMEDIATE', work);
   }
 
   /** All that the work reads is of one moment, whatever other processes write. */
   snapshot<T>(work: () => T): T {
-    return this.#between('BEGIN', work);
+    return this.#inTransaction('BEGIN', work);
   }
 
   /** Gives the room of deleted rows back to the file system. */
@@ -77,7 +77,7 @@ export class Database {
     if (this.isOpen) this.#connection.close();
   }
 
-  #between<T>(begin: string, work: () => T): T {
+  #inTransaction<T>(begin: string, work: () => T): T {
     this.exec(begin);
     try {
       const result = work();
@@ -110,7 +110,7 @@ function withBuffers<Row extends SqlValue[]>(row: Row): Row {
 }
 
 // The driver would give such text back cut short, and say nothing.
-function checked(values: SqlValue[]): SqlValue[] {
+function refusingNul(values: SqlValue[]): SqlValue[] {
   for (const value of values) {
     if (typeof value === 'string' && value.includes('\0')) throw new Error('text that holds NUL cannot be stored');
   }

@@ -1,6 +1,6 @@
 /*
  * Both job stores keep the ledger a chunk at a time, as two runs of bytes: its outcomes, and its texts. Those compress
- * to a fifth of their size, and cost the store one row instead of a thousand. Most readers need only the outcomes.
+ * well, and cost the store one row instead of a thousand. Most readers need only the outcomes.
  */
 import type { Syntax } from '@accession/records';
 import type { OutcomeFilter } from './ledger.ts';

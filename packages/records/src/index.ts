@@ -6,22 +6,28 @@ export { areSameKeys, keysOfText, type MatchKeys, MOST_SHARING, numbersToKeep, n
 export type { Note } from './note.ts';
 export { type PackedRecord, pack, unpack } from './packed-record.ts';
 export * from './rdf/index.ts';
-export { DEFAULT_RECORD_BYTES, mostParts, sizeLimit, tooMany } from './reading/limits.ts';
+export { DEFAULT_RECORD_BYTES } from './reading/limits.ts';
 export type { MarcSyntax, Original, Parsed, Place, ReadOptions, Syntax } from './reading/parsed.ts';
 export { clearlyHoldsNoRecords, READERS, readEntry } from './reading/read-entry.ts';
 export type { Head, Reader } from './reading/reader.ts';
 export { statedEncoding } from './reading/text.ts';
 export { NAME_OF_RECORDS, seemsToBeTable } from './reading/unread-entry.ts';
 export type { Format, MetadataRecord, RecordKey } from './record.ts';
-export { recordFromText, recordText } from './record-text.ts';
-export { type RejectsLayout, rejectsLayout } from './rejects/layout.ts';
-export { originalOfListed, REJECTED_IDS_HEADER } from './rejects/listed-id.ts';
-export { isNameOfRejects, isNameOfRejectsToDelete, rejectsSuffix } from './rejects/names.ts';
+export { recordFromText, recordText } from './record.ts';
+export {
+  isNameOfRejects,
+  isNameOfRejectsToDelete,
+  originalOfListed,
+  REJECTED_IDS_HEADER,
+  type RejectsLayout,
+  rejectsLayout,
+  rejectsSuffix,
+} from './rejects/files.ts';
 export { inOaiRecord, oaiIdStatedBy } from './rejects/oai-record.ts';
 export { originalOf, originalOfLines, originalOfPacked } from './rejects/original.ts';
-export { csvLine } from './tables/csv-line.ts';
 export { LINE_BREAK } from './tables/lines.ts';
-export { digitsLost, restoredNumber } from './tables/numbers.ts';
-export { DELIMITERS, protectedText, type Row, rowsOf, SEPARATOR_LINE } from './tables/rows.ts';
+export { DELIMITERS, type Row, rowsOf, SEPARATOR_LINE } from './tables/rows.ts';
+export { digitsLost, protectedText, restoredNumber } from './tables/spreadsheet.ts';
+export { csvLine } from './tables/write.ts';
 export { triplesOf } from './triples-of.ts';
 export { without } from './without.ts';

@@ -15,7 +15,7 @@ export interface MatchKeys {
   readonly base?: string;
 }
 
-/** A number that more records of a source have names none of them, and finds nothing. */
+/** If more of a source's records than this have a number, it identifies none of them, and a lookup finds nothing. */
 export const MOST_SHARING = 10;
 const BESIDE_001 = '+';
 

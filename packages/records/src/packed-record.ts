@@ -2,7 +2,7 @@ import { type Description, describe } from './describe.ts';
 import { isDeletion } from './marc/identity.ts';
 import type { MarcSyntax } from './reading/parsed.ts';
 import type { MetadataRecord, RecordKey } from './record.ts';
-import { recordFromText, recordText } from './record-text.ts';
+import { recordFromText, recordText } from './record.ts';
 
 /** A record's exact text, with what is needed to load it. Most records get through the importer without being parsed. */
 export interface PackedRecord extends RecordKey, Description {

@@ -43,7 +43,10 @@ export function findSameTitle(index: SearchIndex, key: SourcedKey): Listed[] {
   return group?.filter(({ position }) => position !== own) ?? [];
 }
 
-/** For people: the numbers that a record has in common with the others of its group. Obscure ones come only alone. */
+/**
+ * For people: the numbers that a record has in common with the others of its group. Those of a kind that
+ * few people know are listed only if there are no others.
+ */
 export function sharedNumbers(record: Listed, group: readonly Listed[]): string[] {
   const isShared = (number: string): boolean =>
     group.some(({ position, titleKeys }) => position !== record.position && titleKeys?.numbers.includes(number));

@@ -95,20 +95,20 @@ export class SearchIndex {
 
   /** Takes the changes between two points of the feed. It gives `false` if another process has moved on from the first. */
   advance(from: Progress, to: Progress, changed: readonly SourcedKey[], rows: readonly Row[]): boolean {
-    return this.#move(from, to, () => {
+    return this.#writeIfStillAt(from, to, () => {
       this.#remove(changed);
       this.#insert(rows);
     });
   }
 
   empty(from: Progress, store: string): void {
-    this.#move(from, { store, position: 0, change: '' }, () =>
+    this.#writeIfStillAt(from, { store, position: 0, change: '' }, () =>
       this.#database.exec(`DROP TABLE words; DROP TABLE records; ${TABLES}`),
     );
   }
 
   /** Gives records the words that they lacked, unless they have changed meanwhile. */
-  complete(rows: readonly Row[]): void {
+  fillInTexts(rows: readonly Row[]): void {
     this.#database.transaction(() => {
       const unchanged = rows.filter((row) => this.positionOf(row) === row.position);
       this.#remove(unchanged);
@@ -120,7 +120,7 @@ export class SearchIndex {
     this.#database.close();
   }
 
-  #move(from: Progress, { store, position, change }: Progress, work: () => void): boolean {
+  #writeIfStillAt(from: Progress, { store, position, change }: Progress, work: () => void): boolean {
     return this.#database.transaction(() => {
       if (!isDeepStrictEqual(this.progress(), from)) return false;
       work();

@@ -35,7 +35,7 @@ interface Opened {
 }
 
 /** Fewer changes take less time than starting a thread does. */
-const WORTH_A_THREAD = 1000;
+const FEWEST_CHANGES_FOR_THREAD = 1000;
 const POLL_MS = 500;
 
 /** Finds held records. It answers from the index as that is, so a caller first has it `catchUp`. */
@@ -56,7 +56,7 @@ export class Search {
   /** How many changes the index has still to read. */
   behind(): Promise<number> {
     const { jobs } = this.#adapters;
-    return this.#using(async ({ index }) => {
+    return this.#withIndex(async ({ index }) => {
       await emptyIfForeign(index, jobs);
       return Math.max(0, (await jobs.feed.head()) - index.progress().position);
     });
@@ -64,7 +64,7 @@ export class Search {
 
   /** Reads every change that was committed before the call. */
   catchUp(): Promise<void> {
-    const done = this.#catchingUp.then(() => this.#using((opened) => this.#catchUp(opened)));
+    const done = this.#catchingUp.then(() => this.#withIndex((opened) => this.#catchUp(opened)));
     this.#catchingUp = done.catch(() => {});
     return done;
   }
@@ -83,7 +83,7 @@ export class Search {
 
   /** The best first. */
   find(text: string, limit: number): Promise<Results<Listed>> {
-    return this.#using(async ({ index }) => {
+    return this.#withIndex(async ({ index }) => {
       const positions = positionsFor(index, text, limit);
       return { count: positions.length, list: (start, end) => index.at(positions.slice(start, end)) };
     });
@@ -91,7 +91,7 @@ export class Search {
 
   /** The records of each title that is held more than once. */
   duplicates(): Promise<Results<Listed[]>> {
-    return this.#using(async (opened) => {
+    return this.#withIndex(async (opened) => {
       const { index } = opened;
       const { change } = index.progress();
       if (opened.duplicates?.change !== change) opened.duplicates = { change, groups: findDuplicates(index) };
@@ -110,7 +110,7 @@ export class Search {
   }
 
   sameTitleAs(key: SourcedKey): Promise<Listed[]> {
-    return this.#using(async ({ index }) => findSameTitle(index, key));
+    return this.#withIndex(async ({ index }) => findSameTitle(index, key));
   }
 
   /** The index is then made anew, also in other processes that have it open. */
@@ -120,7 +120,7 @@ export class Search {
 
   async close(): Promise<void> {
     this.#closing.abort(this.#adapters.signal?.reason);
-    await shut(await this.#opening);
+    await closeIndex(await this.#opening);
   }
 
   async #catchUp(opened: Opened): Promise<void> {
@@ -131,7 +131,7 @@ export class Search {
     const { signal } = this.#closing;
     signal.throwIfAborted();
     const behind = head - index.progress().position;
-    if (behind >= WORTH_A_THREAD) opened.thread ??= new IndexingThread(this.#work);
+    if (behind >= FEWEST_CHANGES_FOR_THREAD) opened.thread ??= new IndexingThread(this.#work);
     try {
       if (behind > 0) await (opened.thread?.readFeed(head) ?? readFeed(index, jobs, head, signal));
     } catch (error) {
@@ -141,8 +141,8 @@ export class Search {
     if (catalogue) await readPrunedTexts(index, catalogue);
   }
 
-  /** A damaged index is made anew. */
-  async #using<T>(work: (opened: Opened) => Promise<T>): Promise<T> {
+  /** If the index turns out to be damaged, it is made anew and the work is done again. */
+  async #withIndex<T>(work: (opened: Opened) => Promise<T>): Promise<T> {
     try {
       return await work(await this.#open());
     } catch (error) {
@@ -154,12 +154,13 @@ export class Search {
     }
   }
 
+  /** Opens the file again if another process has discarded it, which the inode shows. */
   #open(): Promise<Opened> {
     const { path } = this.#work;
     const inode = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
     const opening = this.#opening.then(async (opened) => {
       if (opened && opened.inode === inode() && !this.#closing.signal.aborted) return opened;
-      await shut(opened);
+      await closeIndex(opened);
       this.#closing.signal.throwIfAborted();
       return { index: await SearchIndex.open(path), inode: inode() };
     });
@@ -168,7 +169,7 @@ export class Search {
   }
 }
 
-async function shut(opened: Opened | undefined): Promise<void> {
+async function closeIndex(opened: Opened | undefined): Promise<void> {
   await opened?.thread?.close();
   opened?.index.close();
 }

@@ -179,7 +179,7 @@ export class DeliveryReader {
     const bytes = new EntryBytes(content, this.#options.maxRecordBytes);
     const { profile } = this.#reading.request;
     const names = path.length === 0 ? [file] : path;
-    const start = { items: this.items.mark, deletions: this.#deletions.count };
+    const start = { items: this.items.checkpoint, deletions: this.#deletions.count };
     const at = (place: Place): Position => ({ entry, ...place, ...(deletes && { toDelete: true }) });
     const options = { ...this.#options, name: names.at(-1), baseIri: baseIriOf(names) };
     let [hasAny, isPage] = [false, false];

@@ -72,7 +72,7 @@ export async function failsAsBefore(job: Job, reading: Reading & Pick<Queueing, 
   if (job.error?.status !== UNREADABLE) return false;
   const reader = await DeliveryReader.open(reading);
   try {
-    return (await read(nameOf(job), reader, reading)) === job.error.message;
+    return (await readAndCheck(nameOf(job), reader, reading)) === job.error.message;
   } finally {
     await reader.close();
   }
@@ -86,7 +86,11 @@ async function fillUnlessAborted(job: Job, queueing: Queueing): Promise<Job> {
     queueing.onProgress?.(progress);
   };
   try {
-    return await fill(job, { ...queueing, onProgress, signal: AbortSignal.any([queueing.signal, notes.jobAborted]) });
+    return await readAndSend(job, {
+      ...queueing,
+      onProgress,
+      signal: AbortSignal.any([queueing.signal, notes.jobAborted]),
+    });
   } catch (error) {
     if (!notes.jobAborted.aborted) throw error;
     await queue.remove(queueOf(job, job.operation));
@@ -97,11 +101,11 @@ async function fillUnlessAborted(job: Job, queueing: Queueing): Promise<Job> {
 }
 
 /** Nothing is sent until all is read, so a bad delivery leaves nothing in a queue. */
-async function fill(job: Job, queueing: Queueing): Promise<Job> {
+async function readAndSend(job: Job, queueing: Queueing): Promise<Job> {
   const { jobs, log, lease } = queueing;
   const reader = await DeliveryReader.open(queueing);
   try {
-    const message = await read(nameOf(job), reader, queueing);
+    const message = await readAndCheck(nameOf(job), reader, queueing);
     if (message) {
       await lease.renew();
       const failure = { status: UNREADABLE, message };
@@ -116,8 +120,8 @@ async function fill(job: Job, queueing: Queueing): Promise<Job> {
   }
 }
 
-/** Gives what is wrong with the delivery, if anything is. */
-async function read(
+/** Reads the whole delivery, and gives what is wrong with it, if anything is. */
+async function readAndCheck(
   name: string,
   reader: DeliveryReader,
   { fingerprint, onProgress }: Pick<Queueing, 'fingerprint' | 'onProgress'>,

@@ -1,3 +1,8 @@
+/*
+ * The items are in the spool, and the table `item` says where, with the keys that find each. To replace an item is to
+ * append the new one. An item's "names" are its standard numbers and its OAI identifier. Only a delivery with OAI
+ * identifiers or with records that lack a 001 needs them, so `item_name` is filled at the end, and only then.
+ */
 import { oaiNameOf, type RecordItem } from '@accession/decisions';
 import { type Contents, decodeItem, encodeItem, type Item, MOST_NAMED } from '@accession/jobs';
 import { MOST_SHARING, number001In } from '@accession/records';
@@ -37,7 +42,7 @@ export interface EncodedItem {
 }
 
 /** How far the list had come. */
-export interface Mark {
+export interface Checkpoint {
   readonly total: number;
   readonly unreadable: number;
 }
@@ -60,7 +65,7 @@ export class ItemList {
     return this.#total;
   }
 
-  get mark(): Mark {
+  get checkpoint(): Checkpoint {
     return { total: this.#total, unreadable: this.#unreadable };
   }
 
@@ -124,7 +129,7 @@ export class ItemList {
     return span && (decodeItem(this.#scratch.spool.read(span)) as RecordItem);
   }
 
-  takeBackTo({ total, unreadable }: Mark): void {
+  takeBackTo({ total, unreadable }: Checkpoint): void {
     if (total === this.#total) return;
     this.#scratch.database.run('DELETE FROM item WHERE sequence > ?', total);
     this.#readerErrors.splice(unreadable);
@@ -147,7 +152,7 @@ export class ItemList {
     }
   }
 
-  /** The records that share a number or an OAI identifier with earlier ones, each with those that still stand by then. */
+  /** The records that share a number or an OAI identifier with earlier ones, each with those of them that are still to be loaded. */
   async *withSharedName(): AsyncGenerator<{ readonly item: RecordItem; readonly earlier: RecordItem[] }> {
     if (!this.#needsNames) return;
     const { database, spool } = this.#scratch;

@@ -4,7 +4,7 @@ import { pause } from '@accession/service';
 
 const EVERY_MS = 500;
 
-/** Keeps a job told of how far its reading has got. The same write shows whether any process has aborted the job. */
+/** Writes into a job how far its reading has got. The same write shows whether any process has aborted the job. */
 export class ProgressNotes {
   latest: QueueingProgress = { step: 'reading', done: 0, total: 0 };
   readonly #aborted = new AbortController();

@@ -1,7 +1,7 @@
 import { type GuardRules, type RecordItem, resolveRepeatedId, resolveSharedName } from '@accession/decisions';
 import type { ItemList } from './item-list.ts';
 
-/** Leaves one of the MARC records that stand for the same held one. */
+/** Where a delivery has a MARC record several times, this leaves one to be loaded, and skips or rejects the others. */
 export async function resolveRepeatedIds(items: ItemList, rules: GuardRules): Promise<void> {
   let toLoad: readonly RecordItem[] = [];
   for await (const item of items.withRepeatedKey()) {

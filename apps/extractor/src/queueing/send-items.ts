@@ -13,12 +13,12 @@ export async function sendItems(queue: Queue, job: Job, items: readonly EncodedI
   const refusals = await send(items);
   if (refusals.length === 0) return;
   const [again] = await send(
-    refusals.flatMap(({ index, reason }) => (items[index] ? byName(items[index], reason) : [])),
+    refusals.flatMap(({ index, reason }) => (items[index] ? rejectionOf(items[index], reason) : [])),
   );
   if (again) throw new Error(`the queue refuses even the rejection of a record: ${again.reason}`);
 }
 
-function byName({ sequence, body }: EncodedItem, refusal: string): EncodedItem {
+function rejectionOf({ sequence, body }: EncodedItem, refusal: string): EncodedItem {
   const item = decodeItem(body);
   const key =
     item.kind === 'record'

@@ -21,7 +21,7 @@ type Row = [
 const ROW = 'source, format, records.id, block, start, length, match, oai, base, numbers';
 
 /** What each lookup finds, after its place in the list. */
-const FOUND = {
+const SELECT_BY = {
   id: `SELECT given.value ->> 0, ${ROW} FROM json_each(?2) AS given
     CROSS JOIN records ON (source, format, records.id) = (?1, given.value ->> 1, given.value ->> 2)`,
   match: `SELECT given.value ->> 0, ${ROW} FROM json_each(?2) AS given
@@ -63,7 +63,7 @@ export class RecordTable {
       for (const [by, given] of Object.entries(this.#grouped(source, lookups))) {
         if (given.length === 0) continue;
         const rows = this.#database.all<[number, ...Row]>(
-          FOUND[by as keyof typeof FOUND],
+          SELECT_BY[by as keyof typeof SELECT_BY],
           source,
           JSON.stringify(given),
         );
@@ -148,11 +148,11 @@ export class RecordTable {
     return { revision, number };
   }
 
-  /** The lookups as the queries of `FOUND` take them. One by a number becomes one for each id that has the number. */
-  #grouped(source: string, lookups: readonly Lookup[]): Record<keyof typeof FOUND, (string | number)[][]> {
+  /** The lookups as the queries of `SELECT_BY` take them. One by a number becomes one for each id that has the number. */
+  #grouped(source: string, lookups: readonly Lookup[]): Record<keyof typeof SELECT_BY, (string | number)[][]> {
     const numbers = lookups.flatMap((lookup) => ('by' in lookup && lookup.by === 'number' ? lookup.key : []));
     const idsByNumber = new Map(this.#database.all<[string, string]>(IDS_BY_NUMBER, source, JSON.stringify(numbers)));
-    const groups: Record<keyof typeof FOUND, (string | number)[][]> = { id: [], match: [], oai: [] };
+    const groups: Record<keyof typeof SELECT_BY, (string | number)[][]> = { id: [], match: [], oai: [] };
     for (const [index, lookup] of lookups.entries()) {
       if (!('by' in lookup)) groups.id.push([index, lookup.format, lookup.id]);
       else if (lookup.by !== 'number') groups[lookup.by].push([index, lookup.key]);

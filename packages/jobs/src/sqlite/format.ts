@@ -39,7 +39,7 @@ const SINCE_FORMAT_2 = `
 export const FORMAT: StoreFormat = {
   name: 'the jobs and the ledger',
   version: 2,
-  // A chunk's rows lie apart, since SQLite writes a whole row again for any change to it.
+  // A chunk's outcomes and texts are in `chunk_rows`, since SQLite writes a whole row again for any change to it.
   // Only a committed chunk has `first`, `last` and `statuses`.
   // A chunk's `position` is that of its last change in the feed. One that changed nothing has none.
   schema: `

@@ -5,7 +5,7 @@ import type { JobFilter } from '../store.ts';
 
 type Row = [number: number, json: string];
 
-/** As the partial indexes spell it. */
+/** SQLite uses the partial indexes only if a query spells their condition just as they do. */
 const REAL = "NOT json ->> 'dryRun'";
 
 /** Jobs as JSON. The methods are synchronous, so that the ledger can call them inside its transactions. */

@@ -39,7 +39,7 @@ export class SqliteLedger implements Ledger {
     const job = this.#database.transaction(() => this.#jobs.update(id, (job) => claimPart(job, part, holder)));
     const turn = turnOf({ job, part }, holder);
     const select = 'SELECT number, step, progress FROM chunks WHERE number = ?';
-    const found = this.#database.get<[number, number | null, string | null]>(select, this.#numberOf(turn));
+    const found = this.#database.get<[number, number | null, string | null]>(select, this.#chunkNumberOf(turn));
     if (!found) return { job, inDoubt: undefined };
     const [number, step, progress] = found;
     const plan = { ...turn, source: job.source, dryRun: job.dryRun, rows: this.#rows.read(number, true) };
@@ -55,27 +55,27 @@ export class SqliteLedger implements Ledger {
       checkTurn(job, plan);
       const insert = 'INSERT INTO chunks (job, part, chunk, source, step) VALUES (?, ?, ?, ?, ?)';
       this.#database.run(insert, job.number, plan.part, plan.chunk, plan.source, plan.step ?? null);
-      this.#rows.write(this.#numberOf(plan), plan.rows);
+      this.#rows.write(this.#chunkNumberOf(plan), plan.rows);
     });
   }
 
   async keepProgress(plan: Plan, progress: unknown): Promise<void> {
     const update = 'UPDATE chunks SET progress = ? WHERE number = ?';
-    this.#database.run(update, JSON.stringify(progress), this.#numberOf(plan));
+    this.#database.run(update, JSON.stringify(progress), this.#chunkNumberOf(plan));
   }
 
   async withdraw(plan: Plan): Promise<void> {
     this.#database.transaction(() => {
       checkTurn(this.#jobs.get(plan.job), plan);
-      this.#rows.remove(this.#numberOf(plan));
-      this.#database.run('DELETE FROM chunks WHERE number = ?', this.#numberOf(plan));
+      this.#rows.remove(this.#chunkNumberOf(plan));
+      this.#database.run('DELETE FROM chunks WHERE number = ?', this.#chunkNumberOf(plan));
     });
   }
 
   async commit(plan: Plan, { rows, failure }: LoadResult): Promise<Job> {
     return this.#database.transaction(() => {
       const job = this.#jobs.update(plan.job, (job) => commitChunk(job, plan, rows, failure));
-      const chunk = this.#numberOf(plan);
+      const chunk = this.#chunkNumberOf(plan);
       if (rows.some((row, index) => row !== plan.rows[index])) this.#rows.write(chunk, rows);
       this.#rows.index(chunk, rows);
       if (plan.step !== undefined) this.#unedited.write(plan.source, rows);
@@ -166,8 +166,8 @@ export class SqliteLedger implements Ledger {
     }
   }
 
-  /** No chunk has the number 0. */
-  #numberOf({ job, part, chunk }: ChunkTurn): number {
+  /** Gives 0, which no chunk has, if there is no such chunk. */
+  #chunkNumberOf({ job, part, chunk }: ChunkTurn): number {
     const select = 'SELECT number FROM chunks WHERE job = ? AND part = ? AND chunk = ?';
     return this.#database.get<[number]>(select, this.#jobs.numberOf(job), part, chunk)?.[0] ?? 0;
   }

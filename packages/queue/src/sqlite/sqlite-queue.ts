@@ -126,6 +126,7 @@ class SqliteConsumer implements Consumer {
       end += length;
       return id === null ? { headers, body, redelivered } : { id, headers, body, redelivered };
     });
+    // The row's first messages may have been taken or acknowledged already, so this counts from its end.
     this.#waiting = messages.slice(this.#taken - last).reverse();
     // A later consumer may have acknowledged the rows before this one.
     this.#taken = last - this.#waiting.length;

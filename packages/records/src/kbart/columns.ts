@@ -1,4 +1,4 @@
-import { protectedText } from '../tables/rows.ts';
+import { protectedText } from '../tables/spreadsheet.ts';
 
 /** Those of NISO RP-9-2014, each with the other names that lists give it. */
 const ALIASES = {

@@ -1,4 +1,4 @@
-import { restoredNumber } from '../tables/numbers.ts';
+import { restoredNumber } from '../tables/spreadsheet.ts';
 import type { Column, Values } from './columns.ts';
 
 /** Where a journal's coverage begins or ends. */

@@ -1,5 +1,5 @@
 import { isPlaceholder } from '../marc/numbers.ts';
-import { restoredNumber } from '../tables/numbers.ts';
+import { restoredNumber } from '../tables/spreadsheet.ts';
 import type { Values } from './columns.ts';
 
 export interface Identifier {

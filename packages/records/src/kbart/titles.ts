@@ -7,7 +7,7 @@ import { hash } from 'node:crypto';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import type { Note } from '../note.ts';
 import type { Original } from '../reading/parsed.ts';
-import { lineOf } from '../tables/rows.ts';
+import { lineOf } from '../tables/write.ts';
 import { Header, type Values } from './columns.ts';
 import { numberOf } from './identifiers.ts';
 import { isMonograph, recordOfTitle, SHARED_ID_MARK } from './to-marc.ts';

@@ -2,7 +2,7 @@ import { bareDoi } from '../marc/description.ts';
 import type { DataField, MarcRecord } from '../marc/marc-record.ts';
 import { RecordBuilder } from '../marc/record-builder.ts';
 import type { Note } from '../note.ts';
-import { restoredNumber } from '../tables/numbers.ts';
+import { restoredNumber } from '../tables/spreadsheet.ts';
 import type { Values } from './columns.ts';
 import { type Bound, coverageInWords, coverageOf, dateIn, embargoInWords, type OnDoubt, yearOf } from './coverage.ts';
 import { identifiersIn } from './identifiers.ts';

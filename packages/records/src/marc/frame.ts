@@ -1,3 +1,7 @@
+/*
+ * Every MARC reader works in two steps. It cuts the entry into frames, one for each record, without parsing or decoding
+ * them. Then `readFrames` has each frame parsed into a `RecordBuilder`. A `BadRecord` rejects only that frame.
+ */
 import { formatBytes } from '@accession/config';
 import { mostParts, tooMany } from '../reading/limits.ts';
 import type { MarcSyntax, Parsed, Place, ReadOptions } from '../reading/parsed.ts';
@@ -8,7 +12,7 @@ import { BadRecord, RecordBuilder } from './record-builder.ts';
 /** Bytes as a string, one character for each, so that they can be searched before their encoding is known. */
 export type Raw = string;
 
-/** What belongs to one record. Every reader finds these first and parses each alone, so a bad one harms no other. */
+/** The bytes of one record, and where they are. */
 export interface Frame {
   /** Missing where it is over the size limit, or where there is nothing but a `flaw` to tell of. */
   readonly raw: Raw | undefined;

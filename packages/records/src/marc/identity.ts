@@ -38,12 +38,12 @@ export function identityOf(record: MarcRecord): MarcIdentity {
   const number = trimmed(record, '001');
   const agency = number && trimmed(record, '003');
   const formerId = statedId(record) ?? hashOf(record);
-  const standIn = number === undefined ? standInFor001(record) : undefined;
-  const name = number ?? standIn?.name ?? formerId;
+  const substitute = number === undefined ? substituteFor001(record) : undefined;
+  const name = number ?? substitute?.name ?? formerId;
   const spareId = `(${kind}${agency ? ` ${agency}` : ''})${name}`;
   const id = kind !== 'bibliographic' ? spareId : number ? formerId : name;
   // The sign after the kind keeps a 001 apart from a 035 that reads the same.
-  return { match: `${kind.slice(0, 2)}${number ? ' ' : '~'}${standIn?.key ?? name}`, agency, id, spareId, formerId };
+  return { match: `${kind.slice(0, 2)}${number ? ' ' : '~'}${substitute?.key ?? name}`, agency, id, spareId, formerId };
 }
 
 export function notesOn({ match }: Pick<MarcIdentity, 'match'>): Note[] {
@@ -102,7 +102,7 @@ function trimmed(record: Pick<MarcRecord, 'fields'>, tag: string): string | unde
 }
 
 /** Its `key` is the same however the number is spelt. */
-function standInFor001(record: MarcRecord): { readonly name: string; readonly key: string } | undefined {
+function substituteFor001(record: MarcRecord): { readonly name: string; readonly key: string } | undefined {
   for (const text of dataFields(record, '035').flatMap((field) => subfieldValues(field, 'a'))) {
     const { scheme, value } = systemNumberOf(text.normalize('NFC'));
     const name = text.normalize('NFC');

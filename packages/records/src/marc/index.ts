@@ -19,12 +19,12 @@ export {
 export { type Iso2709, toIso2709 } from './iso2709/write.ts';
 export { type CheckedMarc, checkMarc } from './json/check.ts';
 export { languageCodes, tagOfMarcCode } from './languages.ts';
-export { toMrk } from './lines/write-mrk.ts';
+export { toMrk } from './lines/write.ts';
 export type { ControlField, DataField, Field, MarcRecord, Subfield } from './marc-record.ts';
 export { controlValue, subfieldValues } from './marc-record.ts';
 export { MARCXML_CLOSING, MARCXML_OPENING, toMarcXml } from './marcxml/write.ts';
 export { isbn13, oclcNumberIn001, type StandardNumber, standardNumbers, systemNumberOf } from './numbers.ts';
 export { headingOf, isIndexedTag, MAPPING_VERSION, marcTriples } from './triples.ts';
-export { isUnimarc, isUnimarcAuthority } from './unimarc.ts';
+export { isUnimarc } from './unimarc.ts';
 export { isMappedProperty } from './vocabulary.ts';
 export { type Work, workOf } from './work.ts';

@@ -1,10 +1,10 @@
 import type { MarcRecord } from './marc-record.ts';
 import type { RecordBuilder } from './record-builder.ts';
-import { characterSetsOf, isUnimarc, namingUnicode } from './unimarc.ts';
+import { characterSetsOf, isUnimarc, withUnicodeIn100 } from './unimarc.ts';
 
 /** The record saying that its text is Unicode: MARC 21 does so in leader/09, and UNIMARC in field 100. */
 export function labelledUnicode(record: MarcRecord): MarcRecord {
-  if (isUnimarc(record)) return namingUnicode(record);
+  if (isUnimarc(record)) return withUnicodeIn100(record);
   const { leader, fields } = record;
   return leader[9] === 'a' ? record : { leader: `${leader.slice(0, 9)}a${leader.slice(10)}`, fields };
 }

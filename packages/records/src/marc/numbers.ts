@@ -13,11 +13,11 @@ export interface StandardNumber {
   readonly isFormer?: true;
 }
 
-type Reader = (field: DataField) => StandardNumber[];
+type NumberReader = (field: DataField) => StandardNumber[];
 
-const lccn: Reader = (field) => withFormer(field, (text) => ({ kind: 'LCCN', scheme: '', value: lccnOf(text) }));
+const lccn: NumberReader = (field) => withFormer(field, (text) => ({ kind: 'LCCN', scheme: '', value: lccnOf(text) }));
 // The volumes of a set all carry its ISBN.
-const isbn: Reader = (field) =>
+const isbn: NumberReader = (field) =>
   (subfieldValues(field, 'abq').some((text) => /\bset\b/i.test(text)) ? [] : subfieldValues(field, 'a')).map(
     (text) => ({
       kind: 'ISBN',
@@ -25,15 +25,15 @@ const isbn: Reader = (field) =>
       value: isPlaceholder(bareIsbn(text) ?? '') ? '' : (isbn13(text) ?? ''),
     }),
   );
-const issn: Reader = (field) =>
+const issn: NumberReader = (field) =>
   subfieldValues(field, 'a').map((text) => ({
     kind: 'ISSN',
     scheme: '',
     value: /^\d{7}[\dx]/.exec(bare(text))?.[0] ?? '',
   }));
-const system: Reader = (field) => withFormer(field, systemNumberOf);
-const other =
-  (scheme: (field: DataField) => string): Reader =>
+const systemNumber: NumberReader = (field) => withFormer(field, systemNumberOf);
+const otherNumber =
+  (scheme: (field: DataField) => string): NumberReader =>
   (field) =>
     subfieldValues(field, '2')[0]?.toLowerCase() === 'doi'
       ? []
@@ -43,21 +43,21 @@ const other =
           value: bare(text),
         }));
 
-const named = (field: DataField): string =>
+const schemeOf = (field: DataField): string =>
   subfieldValues(field, '2')[0]?.toLowerCase() ?? `${field.tag} ${field.ind1}`;
 
 const MARC_21 = new Map([
   ['010', lccn],
   ['020', isbn],
   ['022', issn],
-  ['024', other(named)],
-  ['035', system],
+  ['024', otherNumber(schemeOf)],
+  ['035', systemNumber],
 ]);
 const UNIMARC = new Map([
-  ...['013', '016', '017', '072', '073'].map((tag) => [tag, other(named)] as const),
+  ...['013', '016', '017', '072', '073'].map((tag) => [tag, otherNumber(schemeOf)] as const),
   ['010', isbn],
   ['011', issn],
-  ['035', system],
+  ['035', systemNumber],
 ]);
 
 /** In the order of the fields, with the DOI last. */

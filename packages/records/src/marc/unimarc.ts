@@ -50,7 +50,7 @@ export function characterSetsOf(record: MarcRecord): string[] {
 }
 
 /** ASCII is part of every set that UNIMARC names, so a record with nothing else has a true label already. */
-export function namingUnicode(record: MarcRecord): MarcRecord {
+export function withUnicodeIn100(record: MarcRecord): MarcRecord {
   const [field, coded, at] = [codedField(record), codedDataOf(record), characterSetsAt(record)];
   if (!field || coded.length < at + 4 || coded.startsWith('50', at) || isAscii(record)) return record;
   const value = (coded.slice(0, at) + UNICODE + coded.slice(at + UNICODE.length)).slice(0, coded.length);

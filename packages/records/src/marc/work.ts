@@ -22,7 +22,7 @@ export interface Work {
   /** Without any that repeats its 001. */
   readonly numbers: readonly StandardNumber[];
   /** Those of its numbers that serve as its id, the best first. It has none if it is known by its 001. */
-  readonly standIns: readonly StandardNumber[];
+  readonly numbersAsId: readonly StandardNumber[];
   /** What a holdings record is of, and where that stands. Its 035 often names only the title. */
   readonly holding?: { readonly '004': string | undefined; readonly '852': string | undefined };
 }
@@ -36,7 +36,7 @@ const PLACE_CODES = 'abchijpt';
 /** `idFields` are those that a profile has chosen to know the record by. */
 export function workOf(record: MarcRecord, idFields?: readonly string[]): Work {
   const numbers = without001(record, standardNumbers(record));
-  const common = { numbers, standIns: standInsAmong(numbers, record, idFields) };
+  const common = { numbers, numbersAsId: numbersAsIdAmong(numbers, record, idFields) };
   const kind = kindOf(record);
   if (kind !== 'bibliographic') {
     const holding = kind === 'holdings' && !idFields ? holdingOf(record) : undefined;
@@ -69,7 +69,7 @@ function without001(record: MarcRecord, numbers: readonly StandardNumber[]): rea
   return numbers.filter(({ kind, value }) => kind !== id.kind || value !== id.value);
 }
 
-function standInsAmong(
+function numbersAsIdAmong(
   numbers: readonly StandardNumber[],
   record: MarcRecord,
   idFields: readonly string[] | undefined,

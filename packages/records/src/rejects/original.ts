@@ -1,7 +1,6 @@
 import { toIso2709 } from '../marc/iso2709/write.ts';
 import { toMarcInJson } from '../marc/json/write.ts';
-import { toAlephLines } from '../marc/lines/write-aleph.ts';
-import { toMrk } from '../marc/lines/write-mrk.ts';
+import { toAlephLines, toMrk } from '../marc/lines/write.ts';
 import type { MarcRecord } from '../marc/marc-record.ts';
 import { toExactMarcXml } from '../marc/marcxml/write.ts';
 import { type PackedRecord, unpack } from '../packed-record.ts';

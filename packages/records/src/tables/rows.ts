@@ -1,6 +1,6 @@
 /*
  * KBART has no quoting, so a title may begin with a quotation mark that never closes. A spreadsheet does quote, also
- * across lines. A CSV parser over the whole file would join the rows after such a mark without a word. So a table is read
+ * across lines. A CSV parser over the whole file would silently join the rows after such a mark. So a table is read
  * line by line, and a quoted cell takes in further lines only where they make one well-formed row.
  */
 import { parse } from 'csv-parse/sync';
@@ -45,17 +45,6 @@ export async function* rowsOf(
     width = row.cells.length;
     yield row;
   }
-}
-
-/** The text of a cell like `="001"`, which is how a spreadsheet is told to leave a value alone. */
-export function protectedText(cell: string): string | undefined {
-  return /^="([^"]*)"$/.exec(cell)?.[1];
-}
-
-/** A line that `rowsOf` reads as these cells. */
-export function lineOf(cells: readonly string[], delimiter: string): string {
-  const needsQuotes = (cell: string): boolean => cell.includes(delimiter) || /^"|[\r\n]/.test(cell);
-  return cells.map((cell) => (needsQuotes(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(delimiter);
 }
 
 function opensQuote(piece: string): boolean {

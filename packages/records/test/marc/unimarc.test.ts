@@ -3,15 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasTool, temporaryFolder } from '@accession/testing';
 import { expect, test } from 'vitest';
-import {
-  describe,
-  isUnimarc,
-  isUnimarcAuthority,
-  marcTriples,
-  titleOf,
-  toIso2709,
-  toMarcXml,
-} from '../../src/index.ts';
+import { describe, isUnimarc, kindOf, marcTriples, titleOf, toIso2709, toMarcXml } from '../../src/index.ts';
 import { book, bytes, emma, field, LEADER, noteKinds, rawIso, read, titleIn, titles, unimarc } from './samples.ts';
 
 const id = { tag: '001', value: '1' };
@@ -83,7 +75,7 @@ test('a book is indexed from its own fields', () => {
 
 test("an authority record's 200 is a name and no title", () => {
   const record = authority('50', field('200', ' 1', 'aExemple', 'bAnne'));
-  expect([isUnimarcAuthority(record), titleOf(record)]).toEqual([true, undefined]);
+  expect([kindOf(record), titleOf(record)]).toEqual(['authority', undefined]);
   expect(pairsOf(record)).toEqual(['type <http://schema.org/Thing>', 'name "Exemple, Anne"']);
 });
 

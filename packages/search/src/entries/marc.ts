@@ -17,20 +17,20 @@ import { numbersIn, termOf, termOfTitle } from '../terms.ts';
 import type { Entry } from './entry.ts';
 
 /** Which subfields of a field are searched, and as what. */
-interface Reading {
+interface SearchedSubfields {
   readonly titles?: string;
   readonly others?: string;
   readonly related?: string;
 }
 
-type Readings = ReadonlyMap<string, Reading>;
+type SubfieldsByTag = ReadonlyMap<string, SearchedSubfields>;
 
 /** Without the medium in $h, and links and codes in $u, $w and the digits. */
 const TEXT = 'abcdefgijklmnopqrstvxyz';
 const TITLE = 'abfgknps';
 const NAME = 'abcdgnpqt';
 
-const MARC_21 = readings({
+const MARC_21 = subfieldsByTag({
   '130 210 222 240 242 243 246 247 730 740': { titles: TITLE },
   '245': { titles: TITLE, others: 'c' },
   '100 110 111 700 710 711 720 800 810 811': { others: NAME },
@@ -42,7 +42,7 @@ const MARC_21 = readings({
   '022': { related: 'lyz' },
   '776': { related: 'xz' },
 });
-const UNIMARC = readings({
+const UNIMARC = subfieldsByTag({
   '200': { titles: 'acdehi', others: 'fg' },
   '5XX': { titles: 'aehi' },
   '225': { others: 'aehiv' },
@@ -51,8 +51,8 @@ const UNIMARC = readings({
   '010 011': { related: 'az' },
   '452': { related: 'xy' },
 });
-const AUTHORITY = readings({ '1XX': { titles: TEXT }, '4XX 7XX': { others: TEXT } });
-const UNIMARC_AUTHORITY = readings({ '2XX': { titles: TEXT }, '4XX 7XX': { others: TEXT } });
+const AUTHORITY = subfieldsByTag({ '1XX': { titles: TEXT }, '4XX 7XX': { others: TEXT } });
+const UNIMARC_AUTHORITY = subfieldsByTag({ '2XX': { titles: TEXT }, '4XX 7XX': { others: TEXT } });
 
 export function entryOfMarc(record: MarcRecord): Entry {
   const [isAuthority, unimarc] = [kindOf(record) === 'authority', isUnimarc(record)];
@@ -62,10 +62,10 @@ export function entryOfMarc(record: MarcRecord): Entry {
   for (const field of record.fields) {
     if (!('subfields' in field)) continue;
     const tag = tagOf(field);
-    const reading = byTag.get(tag);
-    if (reading?.titles) titles.push(...subfieldValues(field, reading.titles));
-    if (reading?.others) others.push(...subfieldValues(field, reading.others));
-    for (const text of reading?.related ? subfieldValues(field, reading.related) : [])
+    const searched = byTag.get(tag);
+    if (searched?.titles) titles.push(...subfieldValues(field, searched.titles));
+    if (searched?.others) others.push(...subfieldValues(field, searched.others));
+    for (const text of searched?.related ? subfieldValues(field, searched.related) : [])
       terms.push(...numbersIn(text).map((number) => termOf('related', number)));
     if (tag === (unimarc ? '200' : '245')) terms.push(termOfTitle(subfieldValues(field, 'a').join(' ')));
   }
@@ -106,15 +106,15 @@ function bylineOf(record: MarcRecord, unimarc: boolean): string | undefined {
   return [main && phrase(main, 'ab'), year].filter(Boolean).join(' · ') || undefined;
 }
 
-function readings(byTags: Readonly<Record<string, Reading>>): Readings {
+function subfieldsByTag(byTags: Readonly<Record<string, SearchedSubfields>>): SubfieldsByTag {
   const tagsIn = (tag: string): string[] =>
     tag.endsWith('XX') ? Array.from({ length: 100 }, (_, at) => String(Number(tag[0]) * 100 + at)) : [tag];
   return new Map(
-    Object.entries(byTags).flatMap(([tags, reading]) =>
+    Object.entries(byTags).flatMap(([tags, searched]) =>
       tags
         .split(' ')
         .flatMap(tagsIn)
-        .map((tag) => [tag, reading] as const),
+        .map((tag) => [tag, searched] as const),
     ),
   );
 }

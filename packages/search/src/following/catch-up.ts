@@ -40,7 +40,7 @@ export async function readPrunedTexts(
     for (const source of new Set(lacking.map(({ source }) => source))) {
       const keys = lacking.filter((key) => key.source === source);
       const texts = await catalogue.get(source, keys);
-      index.complete(keys.flatMap((key, at) => (texts[at] ? rowOf(key, texts[at]) : [])));
+      index.fillInTexts(keys.flatMap((key, at) => (texts[at] ? rowOf(key, texts[at]) : [])));
     }
     after = lacking.at(-1)?.position ?? after;
   }

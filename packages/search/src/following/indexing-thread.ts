@@ -8,7 +8,7 @@ export interface IndexingWork {
 }
 
 /** A position to read the feed up to. */
-export type IndexingOrder = number | 'stop';
+export type IndexingRequest = number | 'stop';
 
 /** Reads the feed beside a load or the dashboard, with its own connections to the job store and the index. */
 export class IndexingThread {
@@ -27,13 +27,13 @@ export class IndexingThread {
   /** One call at a time. After a failure the thread has ended. */
   async readFeed(until: number): Promise<void> {
     const done = new Promise<undefined>((resolve) => this.#worker.once('message', () => resolve(undefined)));
-    this.#worker.postMessage(until satisfies IndexingOrder);
+    this.#worker.postMessage(until satisfies IndexingRequest);
     const fault = await Promise.race([done, this.#ended]);
     if (fault) throw fault;
   }
 
   async close(): Promise<void> {
-    this.#worker.postMessage('stop' satisfies IndexingOrder);
+    this.#worker.postMessage('stop' satisfies IndexingRequest);
     await this.#ended;
   }
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { LibraryEncoding } from '../encodings.ts';
 import type { Frame, Raw } from '../frame.ts';
 import type { Marc8 } from '../marc8/decode.ts';
-import { couldBeCentralEuropean, weigh } from '../marc8/evidence.ts';
+import { couldBeCentralEuropean, evidenceFor } from '../marc8/evidence.ts';
 import { BadRecord, RecordBuilder } from '../record-builder.ts';
 import { characterSetsOf, isUnimarc } from '../unimarc.ts';
 import { rawFields } from './directory.ts';
@@ -11,7 +11,7 @@ import { undecodedRecord } from './fields.ts';
 const SAMPLE_BYTES = 8 << 20;
 const MOST_VOTES = 200;
 /** More records than this in Windows-1250 are all but sure to have one that speaks against MARC-8. */
-const MOST_BY_CHANCE = 3;
+const MOST_DOUBTFUL = 3;
 
 /** `named` is a UNIMARC record that names ISO 5426, and whose bytes neither bear that out nor deny it. */
 type Vote = LibraryEncoding | 'named' | 'other';
@@ -48,18 +48,18 @@ export class EntryEncoding {
     if (this.#decided || (this.#isSampled && voteOf(frame.raw ?? '', marc8) === undefined)) return this.#decided;
     this.#isSampled = true;
     const votes: Vote[] = [];
-    let [size, faint] = [0, 0];
+    let [size, doubtful] = [0, 0];
     for await (const { raw = '' } of this.#framesFrom(frame)) {
       const vote = voteOf(raw, marc8);
       if (vote) votes.push(vote);
-      if (vote === 'marc-8' && faint <= MOST_BY_CHANCE && couldBeCentralEuropean(raw)) faint += 1;
+      if (vote === 'marc-8' && doubtful <= MOST_DOUBTFUL && couldBeCentralEuropean(raw)) doubtful += 1;
       // An empty frame takes room too.
       size += raw.length + 100;
       if (size > SAMPLE_BYTES || votes.length === MOST_VOTES) break;
     }
     const winner = winnerOf(votes);
-    const isByChance = faint <= MOST_BY_CHANCE && faint === votes.filter((vote) => vote === 'marc-8').length;
-    this.#decided = winner === 'marc-8' && isByChance ? undefined : winner;
+    const areAllDoubtful = doubtful <= MOST_DOUBTFUL && doubtful === votes.filter((vote) => vote === 'marc-8').length;
+    this.#decided = winner === 'marc-8' && areAllDoubtful ? undefined : winner;
     return this.#decided;
   }
 
@@ -91,8 +91,8 @@ export function voteOf(raw: Raw, marc8: Marc8): Vote | undefined {
     return raw.includes('\x1b') && !/[\x80-\xff]/.test(raw) ? 'marc-8' : undefined;
   const sets = unimarcSets(raw);
   const isNamed = sets?.includes('03') === true;
-  const asIso5426 = sets === undefined ? -1 : weigh(raw, 'iso5426', marc8);
-  const asMarc8 = weigh(raw, 'marc-8', marc8);
+  const asIso5426 = sets === undefined ? -1 : evidenceFor(raw, 'iso5426', marc8);
+  const asMarc8 = evidenceFor(raw, 'marc-8', marc8);
   if (asIso5426 > 0 && (isNamed || asIso5426 > asMarc8)) return 'iso5426';
   if (asMarc8 > 0) return 'marc-8';
   if (isNamed) return asIso5426 === 0 ? 'named' : 'other';

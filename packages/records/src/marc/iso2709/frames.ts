@@ -1,3 +1,8 @@
+/*
+ * Cuts an entry at each record terminator. A piece that has the length which its leader states is a record. Any other is
+ * searched for further leaders, in case a terminator was lost, and then waits for the next piece, in case the terminator
+ * was a stray one in the middle of a record.
+ */
 import type { Frame, Raw } from '../frame.ts';
 import { Window } from '../window.ts';
 
@@ -18,31 +23,33 @@ export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: 
   const window = new Window(maxRecordBytes + PADDING_BYTES);
   let frames: Frame[] = [];
   /** A piece of another length than it states, whose rest may follow. */
-  let held: Piece | undefined;
+  let pending: Piece | undefined;
   let joins = 0;
 
-  const release = (): void => {
-    if (held) frames.push({ raw: held.raw.length > maxRecordBytes ? undefined : held.raw, place: { byte: held.byte } });
-    [held, joins] = [undefined, 0];
+  const emitPending = (): void => {
+    if (!pending) return;
+    const { raw, byte } = pending;
+    frames.push({ raw: raw.length > maxRecordBytes ? undefined : raw, place: { byte } });
+    [pending, joins] = [undefined, 0];
   };
 
-  const take = (end: number): void => {
+  const cutAt = (end: number): void => {
     const { raw, place } = window.close(end);
     window.open(end);
     if (raw === undefined) {
-      release();
+      emitPending();
       frames.push({ raw, place: { byte: place.byte } });
       return;
     }
     for (const piece of recordsIn(raw, place.byte)) {
-      if (held && joins < MOST_STRAY_TERMINATORS && isRestOf(held.raw, piece.raw)) {
+      if (pending && joins < MOST_STRAY_TERMINATORS && isRestOf(pending.raw, piece.raw)) {
         joins += 1;
-        held = { raw: held.raw + piece.raw, byte: held.byte };
+        pending = { raw: pending.raw + piece.raw, byte: pending.byte };
         continue;
       }
-      release();
-      held = piece;
-      if (hasStatedLength(piece.raw)) release();
+      emitPending();
+      pending = piece;
+      if (hasStatedLength(piece.raw)) emitPending();
     }
   };
 
@@ -50,11 +57,11 @@ export function iso2709Frames(bytes: AsyncIterable<Uint8Array>, maxRecordBytes: 
   return window.slide(bytes, () => {
     frames = [];
     const { raw } = window;
-    for (let end = raw.indexOf('\x1d', window.at); end >= 0; end = raw.indexOf('\x1d', end + 1)) take(end + 1);
+    for (let end = raw.indexOf('\x1d', window.at); end >= 0; end = raw.indexOf('\x1d', end + 1)) cutAt(end + 1);
     window.at = raw.length;
     if (window.ended) {
-      take(raw.length);
-      release();
+      cutAt(raw.length);
+      emitPending();
     }
     return frames;
   });

@@ -56,7 +56,7 @@ const C_WITH_ACCENT =
   /\xe6(?=[aiou])|\xe8(?=e)|(?<![A-Za-z])\xe8(?=[aiou][a-z\x80-\xff])|(?<=[AEIOU]|[A-Za-z]r|[aeiouAEIOU][bjklmnpsv]|[lnp]j)\xe8(?=[aiou])/g;
 
 /** Above zero where a record's bytes speak for the encoding, and below zero where they speak against it. */
-export function weigh(record: Raw, encoding: LibraryEncoding, marc8: Marc8): number {
+export function evidenceFor(record: Raw, encoding: LibraryEncoding, marc8: Marc8): number {
   if (encoding === 'marc-8' && record.includes('\x1b')) return 1;
   const raw = wordsOf(record);
   const decode = (text: Raw): string => marc8.decode(text, '', undefined, encoding);

@@ -1,7 +1,6 @@
 import { oaiError } from '../../reading/empty-answer.ts';
-import type { Frame } from '../frame.ts';
+import type { Frame, Raw } from '../frame.ts';
 import type { Window } from '../window.ts';
-import { identifierIn } from './oai-identifier.ts';
 
 export interface XmlFrame extends Frame {
   /** The prefixes that the envelope declares, each with its whole attribute. */
@@ -66,10 +65,10 @@ export class XmlFrames {
       if (end === undefined) break;
       const [, slash, name, attributes = ''] = match;
       if (name === undefined) continue;
-      if (!slash) this.#opened(name, attributes, match.index);
-      if (slash || attributes.endsWith('/')) this.#closed(name, match.index);
+      if (!slash) this.#onStartTag(name, attributes, match.index);
+      if (slash || attributes.endsWith('/')) this.#onEndTag(name, match.index);
     }
-    if (window.ended) this.#ended();
+    if (window.ended) this.#onEndOfFile();
     return this.#frames;
   }
 
@@ -88,17 +87,17 @@ export class XmlFrames {
     return canWait ? undefined : after;
   }
 
-  #opened(name: string, attributes: string, start: number): void {
+  #onStartTag(name: string, attributes: string, start: number): void {
     if (this.#root === undefined && !FIELDS.has(name)) this.#root = { name, depth: 0 };
     if (this.#root?.name === name) this.#root.depth += 1;
     if (this.#inside === 'marc' || this.#inside === 'packed') {
       if (name !== 'record') return;
       this.#emit(start);
       this.#mayBeEndTag = true;
-    } else if (this.#inside === 'undecided' && name === 'record') this.#abandon(start);
+    } else if (this.#inside === 'undecided' && name === 'record') this.#endEmptyRecord(start);
     else this.#mayBeEndTag = false;
     if (attributes.includes('xmlns:')) this.#declare(attributes);
-    this.#openedInEnvelope(name, attributes, start);
+    this.#onEnvelopeTag(name, attributes, start);
 
     PACKED.lastIndex = this.#window.at;
     if (name === 'record') this.#begin('undecided', start);
@@ -108,7 +107,7 @@ export class XmlFrames {
     else if (FIELDS.has(name)) this.#begin('marc', start);
   }
 
-  #openedInEnvelope(name: string, attributes: string, start: number): void {
+  #onEnvelopeTag(name: string, attributes: string, start: number): void {
     if (name === 'header') {
       [this.#isInHeader, this.#oaiId] = [true, undefined];
       this.#isDeleted = /\sstatus\s*=\s*["']deleted["']/.test(attributes);
@@ -132,7 +131,7 @@ export class XmlFrames {
     this.#namespaces = new Map([...[...this.#namespaces].slice(-MOST_NAMESPACES), ...declared]);
   }
 
-  #closed(name: string, start: number): void {
+  #onEndTag(name: string, start: number): void {
     if (this.#root?.name === name && --this.#root.depth === 0) this.#root = undefined;
     const end = this.#window.at;
     if (name === 'header') this.#isInHeader = false;
@@ -141,17 +140,17 @@ export class XmlFrames {
     else if (name === 'record' || (name === 'header' && this.#isListOfHeaders)) {
       if (this.#inside !== 'nothing') this.#emitOther(end, this.#isDeleted && this.#inside === 'envelope');
       [this.#isDeleted, this.#oaiId] = [false, undefined];
-    } else if (name === 'collection' && this.#inside === 'undecided') this.#abandon(start);
+    } else if (name === 'collection' && this.#inside === 'undecided') this.#endEmptyRecord(start);
   }
 
-  /** A start tag that nothing came of. */
-  #abandon(end: number): void {
+  /** Ends a `record` element that has no children. */
+  #endEmptyRecord(end: number): void {
     if (this.#mayBeEndTag) this.#inside = 'nothing';
     else this.#emitOther(end);
     this.#mayBeEndTag = false;
   }
 
-  #ended(): void {
+  #onEndOfFile(): void {
     const { raw } = this.#window;
     if (this.#inside !== 'nothing') this.#emit(raw.length, 'the file ends in the middle of this record');
     else if (this.#root !== undefined && this.#root.name !== 'record') {
@@ -184,4 +183,22 @@ export class XmlFrames {
   #emitOther(end: number, isDeletion = false): void {
     this.#emit(end, isDeletion ? NAMELESS : 'this record element holds no leader and no MARC field', isDeletion);
   }
+}
+
+const IDENTIFIER_CONTENT = /\s*(?:<!\[CDATA\[([^<>]{0,4000})\]\]>\s*|([^<]{0,4000}))<\//y;
+const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }));
+
+/** The text of the `identifier` element whose start tag ends at `at`. The envelope is never parsed as XML. */
+function identifierIn(raw: Raw, at: number): string | undefined {
+  IDENTIFIER_CONTENT.lastIndex = at;
+  const [, literal, escaped = ''] = IDENTIFIER_CONTENT.exec(raw) ?? [];
+  const text = Buffer.from(literal ?? escaped, 'latin1').toString();
+  const identifier = literal === undefined ? text.replace(/&(#?)(\w{1,7});/g, resolvedEntity) : text;
+  return identifier.replace(/[\p{Cc}\p{Surrogate}]/gu, '').trim() || undefined;
+}
+
+function resolvedEntity(whole: string, hash: string, name: string): string {
+  if (!hash) return ENTITIES.get(name) ?? whole;
+  const code = Number(name.replace(/^x/, '0x'));
+  return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
 }

@@ -59,7 +59,7 @@ export function addXmlRecord(builder: RecordBuilder, element: string, firstLine:
     const { tag = '', ind1 = '', ind2 = '', code = '' } = attributes;
     if (name === 'subfield') subfields.push({ code, value: text });
     else if (name === 'controlfield') builder.controlField(tag, text);
-    else if (name === 'leader') builder.leader(isDeleted ? deleting(text, builder) : text);
+    else if (name === 'leader') builder.leader(isDeleted ? markedDeleted(text, builder) : text);
     else if (name === 'datafield') {
       if (attributes.ind3?.trim()) throw new BadRecord(`field ${tag} has a third indicator: expected two`);
       builder.dataField(tag, ind1, ind2, subfields);
@@ -75,7 +75,7 @@ function misplaced(name: string, parent: string, line: number): BadRecord {
   return new BadRecord(`<${parent}> holds <${name}> in line ${line}: expected ${expected}`);
 }
 
-function deleting(leader: string, builder: RecordBuilder): string {
+function markedDeleted(leader: string, builder: RecordBuilder): string {
   const at = (leader.length === 24 ? 0 : leader.search(/\S/)) + 5;
   if (leader[at] !== 'd') builder.repaired('leader/05 was set to "d", as the OAI-PMH header says that it is deleted');
   return `${leader.slice(0, at)}d${leader.slice(at + 1)}`;

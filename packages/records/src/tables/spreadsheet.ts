@@ -1,3 +1,5 @@
+/* Undoes what a spreadsheet does to the text of a cell. */
+
 const SCIENTIFIC = /^(\d)(?:[.,](\d+))?E\+(\d{1,2})$/i;
 
 /**
@@ -13,4 +15,9 @@ export function restoredNumber(cell: string): string | undefined {
 
 export function digitsLost(cell: string): string {
   return `a spreadsheet has shortened a number to ${cell}: write it out in full, and keep its column formatted as text`;
+}
+
+/** The text of a cell like `="001"`, which is how a spreadsheet is told to leave a value alone. */
+export function protectedText(cell: string): string | undefined {
+  return /^="([^"]*)"$/.exec(cell)?.[1];
 }

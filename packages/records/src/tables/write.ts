@@ -16,3 +16,9 @@ function isFormula(cell: string): boolean {
 function quoted(cell: string): string {
   return NEEDS_QUOTES.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
+
+/** A line that `rowsOf` reads as these cells. */
+export function lineOf(cells: readonly string[], delimiter: string): string {
+  const needsQuotes = (cell: string): boolean => cell.includes(delimiter) || /^"|[\r\n]/.test(cell);
+  return cells.map((cell) => (needsQuotes(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(delimiter);
+}
