@@ -17,14 +17,14 @@ export interface OpenFile {
 }
 
 /**
- * JSON files under keys like `a/b/c.json`. A file appears whole or not at all, and a change whose promise
+ * Files under keys like `a/b/c.json`. A file appears whole or not at all, and a change whose promise
  * has resolved survives a loss of power. A prefix ends in a slash.
  */
 export interface Storage {
   /** For people: a path, or `s3://bucket`. */
   readonly location: string;
   write(key: string, content: Content): Promise<void>;
-  /** Much quicker than one by one. They appear in any order. Each content is read before the next file is asked for. */
+  /** Much quicker than writing the files one by one. They appear in any order. Each content is read before the next file is asked for. */
   writeAll(files: Iterable<StoredFile> | AsyncIterable<StoredFile>): Promise<void>;
   /** Fails if there is no such file. */
   read(key: string): AsyncIterable<Uint8Array>;
