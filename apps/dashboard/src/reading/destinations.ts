@@ -15,7 +15,7 @@ import {
 import { Refusal } from '../refusal.ts';
 
 export interface DestinationState extends ReportedDestination, Partial<LastSend> {
-  /** How many of its records have such a receipt. */
+  /** How many records the destination holds, has rejected, or has not answered for. */
   readonly held: number;
   readonly rejected: number;
   readonly unknown: number;
@@ -23,13 +23,13 @@ export interface DestinationState extends ReportedDestination, Partial<LastSend>
 }
 
 export interface DestinationList {
-  /** Otherwise the report may be old, and nobody answers a request. */
+  /** While no forwarder runs, the reports may be old, and nobody answers a request. */
   readonly hasForwarder: boolean;
   readonly destinations: readonly (DestinationState | Extract<DestinationReport, { fault: string }>)[];
 }
 
-/** What was last asked for on a destination's page. */
-export interface Errand {
+/** The preview or send that was last asked for on a destination's page. */
+export interface LastRequest {
   readonly request: SendRequest;
   readonly answer: SendAnswer | undefined;
   readonly isOver: boolean;
@@ -37,10 +37,10 @@ export interface Errand {
 
 export interface DestinationView extends DestinationState {
   readonly hasForwarder: boolean;
-  readonly errand: Errand | undefined;
+  readonly lastRequest: LastRequest | undefined;
   readonly head: number;
   readonly rejections: readonly Receipt[];
-  /** The ids after which this page of rejections begins, and the next. */
+  /** This page of rejections begins after the id `after`, and the next page after the id `next`. */
   readonly after: string;
   readonly next: string | undefined;
 }
@@ -69,7 +69,7 @@ export async function viewOfDestination(
 ): Promise<DestinationView> {
   const rejections = await jobs.receipts.rejected(destination.key, after, PAGE + 1);
   return {
-    errand: await errandAt(jobs, destination),
+    lastRequest: await lastRequestTo(jobs, destination),
     ...(await stateOf(jobs, destination)),
     hasForwarder: await jobs.leases.isHeld(FORWARDER_LEASE),
     head: await jobs.feed.head(),
@@ -79,7 +79,7 @@ export async function viewOfDestination(
   };
 }
 
-export async function errandAt(jobs: JobStore, { key }: ReportedDestination): Promise<Errand | undefined> {
+export async function lastRequestTo(jobs: JobStore, { key }: ReportedDestination): Promise<LastRequest | undefined> {
   const [request, last] = [await sendRequest(jobs, key).get(), await sendAnswer(jobs, key).get()];
   const answer = last?.id === request?.id ? last : undefined;
   return request && { request, answer, isOver: (answer?.result ?? answer?.failure) !== undefined };

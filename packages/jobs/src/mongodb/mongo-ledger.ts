@@ -1,9 +1,11 @@
 /*
- * A commit is one write of the chunk's document, which gets its results, the next commit number and its positions in
- * the feed. A unique index lets only one chunk have that number, and whoever loses reads the last commit and tries the
- * number after it. So nobody can take a number without having seen the one before, and no follower sees a gap.
+ * A commit is one write of the chunk's document. It stores the results, the next commit number and the chunk's
+ * positions in the feed. A unique index lets only one chunk have that number. An importer that loses the race reads the
+ * last commit and tries the number after it. So nobody can take a number without having seen the one before, and no
+ * follower sees a gap.
  *
- * The job's counts are brought up to date by a second write. Should that one be missing, `claim` makes it.
+ * A second write adds the chunk to the job's counts. If a crash comes between the two, the next `claim` finds a
+ * committed chunk that the job has not counted, and counts it.
  */
 import type { Collection, Document } from 'mongodb';
 import { differInTexts, inSequence, rangeOf, rowsNamed, stemOf, stemsOf, withoutOldVersions } from '../chunk-rows.ts';
@@ -21,7 +23,7 @@ import {
 import type { Failure, Job, Operation } from '../model/job.ts';
 import type { LedgerRow, Outcome } from '../model/outcome.ts';
 import { type ChunkTurn, claimPart, commitChunk, endPart, LeaseLost, turnOf } from '../model/transitions.ts';
-import { type ChunkDocument, type CommittedChunk, LEDGER, type Place } from './chunk-document.ts';
+import { type ChunkDocument, type CommitPlace, type CommittedChunk, LEDGER } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import { type Connection, isDuplicateKey } from './connection.ts';
 import type { ChunkResults, JobDocuments } from './job-documents.ts';
@@ -36,7 +38,7 @@ export class MongoLedger implements Ledger {
   readonly #packer: RowPacker;
   readonly #unedited: MongoUnedited;
   /** The last commit that this process has seen. While it is the only importer, that spares it a read. */
-  #last: Place | undefined;
+  #last: CommitPlace | undefined;
 
   constructor(
     connection: Connection,
@@ -64,13 +66,21 @@ export class MongoLedger implements Ledger {
       const rows = await this.#packer.unpack(found.outcomes, found.texts);
       if (!found.committedAt) {
         const { source, dryRun } = job;
-        return { job, inDoubt: { ...turn, source, dryRun, rows, step: found.step, progress: parsed(found.progress) } };
+        return {
+          job,
+          inDoubt: { ...turn, source, dryRun, rows, step: found.step, progress: parseIfSet(found.progress) },
+        };
       }
-      job = await this.#count(turn, { rows, failure: found.failure, report: parsed(found.loader) }, found.committedAt);
+      job = await this.#countInJob(
+        turn,
+        { rows, failure: found.failure, report: parseIfSet(found.loader) },
+        found.committedAt,
+      );
     }
   }
 
-  // An earlier holder can be at no chunk but the one that `claim` has taken over, so the id shuts it out.
+  // An earlier holder can only be writing the chunk that `claim` has taken over. Its insert then fails on the id, and
+  // its update fails on the holder.
   async plan({ rows, progress, ...plan }: Plan): Promise<void> {
     const fields = {
       ...plan,
@@ -105,7 +115,7 @@ export class MongoLedger implements Ledger {
         if (!isDuplicateKey(error)) throw error;
       }
     }
-    return this.#count(plan, result, fields.committedAt);
+    return this.#countInJob(plan, result, fields.committedAt);
   }
 
   endPart(turn: ChunkTurn, failure?: Failure): Promise<Job> {
@@ -166,14 +176,14 @@ export class MongoLedger implements Ledger {
     };
   }
 
-  async #count(turn: ChunkTurn, { rows, failure, report }: LoadResult, committedAt: Date): Promise<Job> {
+  async #countInJob(turn: ChunkTurn, { rows, failure, report }: LoadResult, committedAt: Date): Promise<Job> {
     if (report) await this.#jobs.logReport({ id: chunkId(turn), job: turn.job, committedAt, report });
     return this.#jobs.update(turn.job, (job) => commitChunk(job, turn, rows, failure));
   }
 
   async *#results({ job, part }: ChunkTurn): AsyncIterable<ChunkResults> {
     for await (const { outcomes, loader } of this.#reader.committed({ job, part }, 'first', false)) {
-      yield { outcomes: await this.#packer.unpack(outcomes), report: parsed(loader) };
+      yield { outcomes: await this.#packer.unpack(outcomes), report: parseIfSet(loader) };
     }
   }
 
@@ -184,6 +194,6 @@ export class MongoLedger implements Ledger {
   }
 }
 
-function parsed(json: string | undefined): unknown {
+function parseIfSet(json: string | undefined): unknown {
   return json === undefined ? undefined : JSON.parse(json);
 }

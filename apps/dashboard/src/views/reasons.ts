@@ -1,21 +1,7 @@
-import { html } from 'hono/html';
-import type { Html } from './layout.ts';
-
-const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
-const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'short', year: 'numeric', timeZone: 'UTC' });
-
-/** The script puts it in the reader's own time zone. */
-export function moment(time: string): Html {
-  return html`<time datetime="${time}">${MOMENT.format(new Date(time))} UTC</time>`;
-}
-
-/** For `2026-03-01` or `2026-03`. */
-export function dayOrMonth(name: string): string {
-  return (name.length > 7 ? DAY : MONTH).format(new Date(name));
-}
-
-/** Reasons are shared with the command, and name its flags. These are the same phrases in the words of the pages. */
+/**
+ * The ledger stores each reason as a sentence, which was written for the command and may name its flags. The pages have
+ * no flags, so these phrases are reworded. When a reason that names a flag is added or changed, this list must follow.
+ */
 const WITHOUT_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/\. If the delivery is only a part, give --no-complete; otherwise /, '; '],
   [/; (--allow \w+ or )?--force (loads|deletes) [a-z ]+$/, ''],
