@@ -193,7 +193,7 @@ export class Exporter {
     const dumper = await this.dumper(publishing, signal);
     await dumper.check();
     if (!jobs) {
-      if ((await catalogue.standing()).marks.size > 0) log.warn(NO_JOB_STORE);
+      if ((await catalogue.readMarks()).marks.size > 0) log.warn(NO_JOB_STORE);
       return (await this.#draft(dumper, publishing, async () => true)) as Manifest;
     }
     return betweenJobs({ jobs, catalogue, log }, this.#settings, signal, async (isStill) => {

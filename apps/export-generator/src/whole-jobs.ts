@@ -5,7 +5,7 @@
  * stream of jobs cannot keep it waiting for ever.
  */
 import { isDeepStrictEqual } from 'node:util';
-import type { Catalogue, Standing } from '@accession/catalogue';
+import type { Catalogue, CatalogueMarks } from '@accession/catalogue';
 import {
   CATALOGUE,
   changeCount,
@@ -64,10 +64,10 @@ export async function betweenJobs<T>(
   try {
     for (let attempt = 1; ; attempt++) {
       const before = await untilNoJobIsPartlyLoaded(adapters, { deadline, tooLong, holdBack }, signal);
-      const written = await write(async () => isDeepStrictEqual(await standingOf(adapters), before));
+      const written = await write(async () => isDeepStrictEqual(await catalogueMarksOf(adapters), before));
       if (written !== undefined) return written;
       if (attempt > 1 && performance.now() >= deadline) {
-        const cause = causeOfChange(before, await standingOf(adapters));
+        const cause = causeOfChange(before, await catalogueMarksOf(adapters));
         throw new JobUnfinished(`${cause} changed the catalogue during the export ${tooLong}: ${otherwise}`);
       }
       await holdBack();
@@ -77,12 +77,12 @@ export async function betweenJobs<T>(
   }
 }
 
-async function standingOf({ catalogue, sources }: Adapters): Promise<Standing> {
-  const { identity, marks } = await catalogue.standing();
+async function catalogueMarksOf({ catalogue, sources }: Adapters): Promise<CatalogueMarks> {
+  const { identity, marks } = await catalogue.readMarks();
   return { identity, marks: new Map([...marks].filter(([source]) => sources?.includes(source) ?? true)) };
 }
 
-function causeOfChange(before: Standing, after: Standing): string {
+function causeOfChange(before: CatalogueMarks, after: CatalogueMarks): string {
   const moved = [...after.marks].find(([source, mark]) => !isDeepStrictEqual(mark, before.marks.get(source)))?.[1];
   return moved ? `job ${shortId(jobOfChunk(moved.chunk))}` : 'a rebuild';
 }
@@ -91,17 +91,17 @@ async function untilNoJobIsPartlyLoaded(
   adapters: Adapters,
   { deadline, tooLong, holdBack }: Waiting,
   signal: AbortSignal,
-): Promise<Standing> {
+): Promise<CatalogueMarks> {
   const { jobs, log, sources, otherwise = DUMPS_STAY } = adapters;
   let awaited: string | undefined;
   for (let attendedAt = performance.now(); ; ) {
     // In this order, each write that the marks show is of a job that is listed, or has ended.
-    const standing = await standingOf(adapters);
+    const catalogueMarks = await catalogueMarksOf(adapters);
     const partly = (await jobs.list({ target: CATALOGUE, unfinished: true })).filter(
-      (job) => (sources?.includes(job.source) ?? true) && hasWritten(job, standing),
+      (job) => (sources?.includes(job.source) ?? true) && hasWritten(job, catalogueMarks),
     );
     const [first] = partly;
-    if (!first) return standing;
+    if (!first) return catalogueMarks;
     const job = `job ${shortId(first.id)} (${nameOf(first)})`;
     if (await isAnyAttended(jobs, partly)) attendedAt = performance.now();
     if (performance.now() - attendedAt >= UNATTENDED_MS) {
@@ -117,7 +117,7 @@ async function untilNoJobIsPartlyLoaded(
   }
 }
 
-function hasWritten(job: Job, { marks }: Standing): boolean {
+function hasWritten(job: Job, { marks }: CatalogueMarks): boolean {
   return !job.dryRun && (changeCount(job) > 0 || jobOfChunk(marks.get(job.source)?.chunk ?? '') === job.id);
 }
 

@@ -1,5 +1,5 @@
 import type { Format, KeyedRecord, MatchKeys, RecordKey } from '@accession/records';
-import type { Mark, Standing, Write } from './marks.ts';
+import type { CatalogueMarks, Mark, Write } from './marks.ts';
 import type { SparqlStore } from './sparql/store.ts';
 
 /** A record as the catalogue keeps it: `text` is exactly what `recordText` gave. */
@@ -52,9 +52,9 @@ export interface Catalogue {
   /** The records that each lookup finds, in order of id. A number that over `MOST_SHARING` have finds none. */
   find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]>;
   /** Each set of a source's records that have the same match key. */
-  namesakes(): AsyncIterable<FoundRecord[]>;
+  groupsWithSameKey(): AsyncIterable<FoundRecord[]>;
   /** It is cheap, and writes nothing. */
-  standing(): Promise<Standing>;
+  readMarks(): Promise<CatalogueMarks>;
   /**
    * Makes the changes durably, and moves the source's mark, also if there are none. No key comes twice. The write must
    * follow a whole one, or be the last one again under the same or a later lease; that does the work again, and gives

@@ -10,7 +10,7 @@ export {
 } from './catalogue.ts';
 export type { SparqlEndpoint } from './endpoint/sparql-endpoint.ts';
 export { sourceOf } from './index-triples.ts';
-export { type Mark, OutOfStep, type Standing, type Write } from './marks.ts';
+export { type CatalogueMarks, type Mark, OutOfStep, type Write } from './marks.ts';
 export {
   catalogueSettings,
   iri,

@@ -9,7 +9,7 @@ export interface Write extends Mark {
   readonly lease: number;
 }
 
-export interface Standing {
+export interface CatalogueMarks {
   /** `null` until `stamp` gives it one. */
   readonly identity: string | null;
   /** Each source's last write. `whole` is false while it is under way, and after a crash in the middle of it. */

@@ -84,12 +84,17 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
       ['1'],
       [],
     ]);
-    const namesakes = async () => (await collect(catalogue.namesakes())).map((records) => records.map(({ id }) => id));
-    expect(await namesakes()).toEqual([['(X)1', '1']]);
+    const groupsWithSameKey = async () =>
+      (await collect(catalogue.groupsWithSameKey())).map((records) => records.map(({ id }) => id));
+    expect(await groupsWithSameKey()).toEqual([['(X)1', '1']]);
 
     const keys = { match: 'm', oai: 'oai:b' };
     await applyNext(catalogue, 's', [{ ...change('1', first, second), keys }, change('(X)1', first, null)]);
-    expect([await idsBy('match', 'm'), await idsBy('oai', 'oai:a'), await namesakes()]).toEqual([['1'], [], []]);
+    expect([await idsBy('match', 'm'), await idsBy('oai', 'oai:a'), await groupsWithSameKey()]).toEqual([
+      ['1'],
+      [],
+      [],
+    ]);
     expect(
       await catalogue.find('s', [
         { format: 'marc', id: '2' },
@@ -188,7 +193,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
 
   test('a new catalogue has no identity, no marks and no sources', async () => {
     const catalogue = await empty();
-    expect(await catalogue.standing()).toEqual({ identity: null, marks: new Map() });
+    expect(await catalogue.readMarks()).toEqual({ identity: null, marks: new Map() });
     expect(await catalogue.sources()).toEqual([]);
   });
 
@@ -197,7 +202,7 @@ export function catalogueContract(newStore: () => Promise<Record<string, string>
     const catalogue = await open(settings);
     for (let step = 1; step <= 11; step++) await catalogue.apply('default', [], write(step, step));
     await catalogue.apply('a/b é', [change('1', null, marc('1', 'T'))], { step: 1, chunk: '"é" 5%\\', lease: 1 });
-    expect((await (await open(settings)).standing()).marks).toEqual(
+    expect((await (await open(settings)).readMarks()).marks).toEqual(
       new Map([
         ['default', { step: 11, chunk: 'chunk 11', whole: true }],
         ['a/b é', { step: 1, chunk: '"é" 5%\\', whole: true }],

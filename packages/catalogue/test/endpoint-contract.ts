@@ -65,7 +65,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
     const catalogue = await open(settings);
     const updates: string[] = [];
     intercept(catalogue, async (text) => void updates.push(text));
-    await Promise.all([catalogue.standing(), catalogue.sources(), catalogue.revision(), catalogue.get('s', first)]);
+    await Promise.all([catalogue.readMarks(), catalogue.sources(), catalogue.revision(), catalogue.get('s', first)]);
     await expect(catalogue.apply('s', first, write(2))).rejects.toThrow(OutOfStep);
     expect(updates).toEqual([]);
     expect(await answer(catalogue, `ASK FROM ${ownGraph(settings)} { ?s ?p ?o }`)).toEqual([['false']]);
@@ -80,7 +80,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
       crashAfter(dying, allowed);
       crashed = await crashes(dying.apply('s', second, write(2)));
 
-      const { step, whole } = (await catalogue.standing()).marks.get('s');
+      const { step, whole } = (await catalogue.readMarks()).marks.get('s');
       const texts = await catalogue.get('s', second);
       seen.add(`${step} ${whole}`);
       expect([old, next]).toContain(texts[0]);
@@ -169,7 +169,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
       crashAfter(dying, allowed);
       crashed = await crashes(dying.stamp('new', new Map([['s', write(2)]])));
       const stamped = { identity: 'new', marks: new Map([['s', { step: 2, chunk: 'chunk 2', whole: true }]]) };
-      const standing = await catalogue.standing();
+      const standing = await catalogue.readMarks();
       if (!crashed || standing.identity !== 'old') expect(standing).toEqual(stamped);
     }
   });
@@ -187,7 +187,7 @@ export function endpointContract(newStore: () => Promise<Record<string, string>>
 
     const catalogue = await open(settings);
     const versions = () => answer(catalogue, `SELECT ?v FROM NAMED ${own} { ${version('?v')} }`);
-    expect(await catalogue.standing()).toEqual({ identity: null, marks: new Map() });
+    expect(await catalogue.readMarks()).toEqual({ identity: null, marks: new Map() });
     expect([await catalogue.sources(), await versions()]).toEqual([['s'], [['1']]]);
     await work(catalogue);
     expect(await versions()).toEqual([['2']]);

@@ -13,7 +13,7 @@ export async function open(settings: Record<string, string>, patienceMs = 10_000
 
 /** Applies the changes as the source's next write. */
 export async function applyNext(catalogue: Catalogue, source: string, changes: readonly Change[]) {
-  const step = ((await catalogue.standing()).marks.get(source)?.step ?? 0) + 1;
+  const step = ((await catalogue.readMarks()).marks.get(source)?.step ?? 0) + 1;
   return catalogue.apply(source, changes, write(step));
 }
 
@@ -21,7 +21,7 @@ export const write = (step: number, lease = 1) => ({ step, chunk: `chunk ${step}
 
 export async function stateOf(catalogue: Catalogue) {
   return {
-    standing: await catalogue.standing(),
+    standing: await catalogue.readMarks(),
     revision: await catalogue.revision(),
     records: await collect(catalogue.records()),
     triples: (await answer(catalogue, 'SELECT ?s ?o { ?s ?p ?o }')).sort(),

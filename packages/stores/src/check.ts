@@ -69,7 +69,7 @@ export async function checkCatalogue(
 /** Two records of a source that one delivered record could mean, such as `1` and `(DLC)1`. Format 1 made such pairs. */
 export async function recordsHeldTwice(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
   const pairs = [];
-  for await (const records of catalogue.namesakes()) {
+  for await (const records of catalogue.groupsWithSameKey()) {
     const alike = records.filter((a) => records.some((b) => a !== b && areAlike(a, b)));
     if (alike[0]) pairs.push({ source: alike[0].source, ids: alike.map(({ id }) => id) });
   }
@@ -79,9 +79,9 @@ export async function recordsHeldTwice(catalogue: Catalogue): Promise<{ source: 
 /** It leaves out a source that is being written, whose triples and texts do not change together. */
 async function sourcesLackingTriples(catalogue: Catalogue): Promise<string[]> {
   const lacking: string[] = [];
-  for (const [source, mark] of (await catalogue.standing()).marks) {
+  for (const [source, mark] of (await catalogue.readMarks()).marks) {
     if (!mark.whole || !(await catalogue.lacksTriples(source))) continue;
-    if ((await catalogue.standing()).marks.get(source)?.step === mark.step) lacking.push(source);
+    if ((await catalogue.readMarks()).marks.get(source)?.step === mark.step) lacking.push(source);
   }
   return lacking;
 }

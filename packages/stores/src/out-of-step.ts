@@ -4,7 +4,7 @@
  * other marks. Two copies with the same marks are told apart by the identity that `rebuild` gives to the copy that it
  * fills.
  */
-import type { Catalogue, Standing } from '@accession/catalogue';
+import type { Catalogue, CatalogueMarks } from '@accession/catalogue';
 import { type JobStore, jobOfChunk, type Mark, type SourceMarks } from '@accession/jobs';
 
 export interface Stores {
@@ -35,19 +35,19 @@ export function rememberCatalogue({ jobs, catalogue }: Stores, identity: string 
 }
 
 /** Importers may be at work meanwhile, so the ledger is read both before the catalogue and after it. */
-export async function gapsBetween({ jobs, catalogue }: Stores, only?: string): Promise<Gaps & Standing> {
+export async function gapsBetween({ jobs, catalogue }: Stores, only?: string): Promise<Gaps & CatalogueMarks> {
   const before = await jobs.ledger.marks(only);
-  const standing = await catalogue.standing();
+  const catalogueMarks = await catalogue.readMarks();
   const gaps = { behind: [] as string[], ahead: [] as string[] };
-  for (const source of only === undefined ? new Set([...before.keys(), ...standing.marks.keys()]) : [only]) {
-    const [held, known] = [standing.marks.get(source), before.get(source)];
+  for (const source of only === undefined ? new Set([...before.keys(), ...catalogueMarks.marks.keys()]) : [only]) {
+    const [held, known] = [catalogueMarks.marks.get(source), before.get(source)];
     if (held?.chunk === known?.committed?.chunk && held?.whole !== false) continue;
     if (held && (await isUnknownMark(jobs, held, (await jobs.ledger.marks(source)).get(source))))
       gaps.ahead.push(source);
     else if ((held?.step ?? 0) - Number(held?.whole === false) < (known?.committed?.step ?? 0))
       gaps.behind.push(source);
   }
-  return { ...gaps, ...standing };
+  return { ...gaps, ...catalogueMarks };
 }
 
 async function isUnknownMark(jobs: JobStore, { step, chunk }: Mark, marks: SourceMarks | undefined): Promise<boolean> {

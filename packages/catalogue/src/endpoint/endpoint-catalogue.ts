@@ -12,7 +12,7 @@ import {
   UNCHANGED,
 } from '../catalogue.ts';
 import { graphOf, sourceOf } from '../index-triples.ts';
-import type { Mark, Standing, Write } from '../marks.ts';
+import type { CatalogueMarks, Mark, Write } from '../marks.ts';
 import { Selector } from '../sparql/selector.ts';
 import { IndexGraph } from './index-graph.ts';
 import { FORMAT_VERSION, OwnGraph, VERSION } from './own-graph.ts';
@@ -63,12 +63,12 @@ export class EndpointCatalogue implements Catalogue {
     return this.#texts.find(source, lookups);
   }
 
-  namesakes(): AsyncIterable<FoundRecord[]> {
-    return this.#texts.namesakes();
+  groupsWithSameKey(): AsyncIterable<FoundRecord[]> {
+    return this.#texts.groupsWithSameKey();
   }
 
-  standing(): Promise<Standing> {
-    return this.#marks.standing();
+  readMarks(): Promise<CatalogueMarks> {
+    return this.#marks.readMarks();
   }
 
   apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]> {
@@ -98,7 +98,7 @@ export class EndpointCatalogue implements Catalogue {
   }
 
   async sources(): Promise<string[]> {
-    const sources = new Set((await this.standing()).marks.keys());
+    const sources = new Set((await this.readMarks()).marks.keys());
     // A source gets a revision before its first record, and keeps it after its last.
     for (const graph of await this.graphs()) {
       const source = sourceOf(this.#graph, graph);

@@ -59,8 +59,8 @@ async function mend(work: Reindexing, records: readonly Indexed[], hasRdf: boole
   const wanted = new Set(records.flatMap(({ lines }) => lines));
   const missing = [...wanted].filter((line) => !stored.has(line));
   // An RDF record has a MARC record's IRI if a dump was delivered to the source that it came from.
-  const namesakes = hasRdf ? records.map(({ iri }) => ({ format: 'rdf', id: iri }) as const) : [];
-  for (const held of (await texts.find(source, namesakes)).flat()) {
+  const groupsWithSameKey = hasRdf ? records.map(({ iri }) => ({ format: 'rdf', id: iri }) as const) : [];
+  for (const held of (await texts.find(source, groupsWithSameKey)).flat()) {
     for (const triple of indexTriples(held)) wanted.add(lineOf(triple));
   }
   const stale = [...stored].filter((line) => !wanted.has(line));

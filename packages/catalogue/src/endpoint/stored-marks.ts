@@ -11,7 +11,7 @@
  * writer last saw. So once another has begun, nothing that the first still sends has any effect, however late it comes.
  */
 import { graphOf, sourceOf } from '../index-triples.ts';
-import { checkInStep, type LastWrite, type Mark, OutOfStep, type Standing, type Write } from '../marks.ts';
+import { type CatalogueMarks, checkInStep, type LastWrite, type Mark, OutOfStep, type Write } from '../marks.ts';
 import { RequestRefused } from '../sparql/store.ts';
 import type { OwnGraph } from './own-graph.ts';
 import { dataOperations } from './requests.ts';
@@ -36,7 +36,7 @@ export class StoredMarks {
     this.#catalogueGraph = catalogueGraph;
   }
 
-  async standing(): Promise<Standing> {
+  async readMarks(): Promise<CatalogueMarks> {
     // The identity is written last, so marks that are read after it are no older.
     const identity = (await this.#own.highest(this.#own.iri, IDENTITY))?.split(' ')[1];
     const marks = (await this.#all()).map(({ subject, value }) => {

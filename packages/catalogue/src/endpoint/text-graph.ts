@@ -61,7 +61,7 @@ export class TextGraph {
     return results;
   }
 
-  async *namesakes(): AsyncIterable<FoundRecord[]> {
+  async *groupsWithSameKey(): AsyncIterable<FoundRecord[]> {
     const pattern = `GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key } FILTER(STRSTARTS(STR(?key), "${MATCH_IRI}"))`;
     const shared = `SELECT ?key { { SELECT ?key (COUNT(*) AS ?records) { ${pattern} } GROUP BY ?key } FILTER(?records > 1) }`;
     const keys = (await this.#selector.all(new SelectQuery(shared))).map(({ key }) => `<${key?.value}>`);

@@ -1,5 +1,5 @@
 import type { Database } from '@accession/disk';
-import { checkInStep, type Mark, type Standing, type Write } from '../marks.ts';
+import { type CatalogueMarks, checkInStep, type Mark, type Write } from '../marks.ts';
 
 /** A mark moves in the transaction of its write, so it is always whole. */
 export class MarkTable {
@@ -9,7 +9,7 @@ export class MarkTable {
     this.#database = database;
   }
 
-  standing(): Standing {
+  readMarks(): CatalogueMarks {
     // One statement, so that the identity and the marks are of the same moment.
     const select = 'SELECT identity, source, step, chunk FROM catalogue LEFT JOIN marks';
     const rows = this.#database.all<[string | null, string | null, number, string]>(select);

@@ -12,7 +12,7 @@ import {
   UNCHANGED,
 } from '../catalogue.ts';
 import { graphOf } from '../index-triples.ts';
-import type { Mark, Standing, Write } from '../marks.ts';
+import type { CatalogueMarks, Mark, Write } from '../marks.ts';
 import { type IndexOptions, OxigraphIndex } from '../oxigraph/oxigraph-index.ts';
 import { FORMAT } from './format.ts';
 import { MarkTable } from './mark-table.ts';
@@ -48,12 +48,12 @@ export class SqliteCatalogue implements Catalogue {
     return this.#table.find(source, lookups);
   }
 
-  async *namesakes(): AsyncIterable<FoundRecord[]> {
+  async *groupsWithSameKey(): AsyncIterable<FoundRecord[]> {
     for (const [source, key] of this.#table.sharedKeys()) yield* this.#table.find(source, [{ by: 'match', key }]);
   }
 
-  async standing(): Promise<Standing> {
-    return this.#marks.standing();
+  async readMarks(): Promise<CatalogueMarks> {
+    return this.#marks.readMarks();
   }
 
   async apply(source: string, changes: readonly Change[], write: Write): Promise<Refusal[]> {
@@ -94,7 +94,7 @@ export class SqliteCatalogue implements Catalogue {
   }
 
   async sources(): Promise<string[]> {
-    return [...new Set([...this.#table.sources(), ...this.#marks.standing().marks.keys()])].sort();
+    return [...new Set([...this.#table.sources(), ...this.#marks.readMarks().marks.keys()])].sort();
   }
 
   /** Its triples are made from the texts whenever they are needed. */
