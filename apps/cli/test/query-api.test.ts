@@ -25,36 +25,42 @@ async function withPlainFiles() {
   return { accession, views, filesLeft: () => keys.filter((key) => existsSync(join(folder, key))).length };
 }
 
-test.each([['the default', [], 1 + 2, 'works.pack'], ['compact', ['-DSTASH_FILES=compact'], 0, 'events.pack']])('under %s, the dashboard gives each view as its file was, and only to those who may have it', async (_, setting, files, pack) => {
-  const { accession, views, filesLeft } = await withPlainFiles();
-  await accession.start('run', ...setting);
-  expect(filesLeft()).toBe(files);
-  const server = runApp('dashboard', ['--data', accession.data, '--port', '0'], { env: { ACCESSION_TOKEN: TOKEN } });
-  const { url, text } = await serving({ accession, server, token: TOKEN });
-  const publish = (yaml) => {
-    mkdirSync(join(accession.data, 'config'), { recursive: true });
-    writeFileSync(join(accession.data, 'config', 'publish.yaml'), yaml);
-  };
-  const statuses = () =>
-    Promise.all([...views.keys()].map(async (path) => (await fetch(url + path, { method: 'HEAD' })).status));
+test.each([
+  ['the default', [], 1 + 2, 'works.pack'],
+  ['compact', ['-DSTASH_FILES=compact'], 0, 'events.pack'],
+])(
+  'under %s, the dashboard gives each view as its file was, and only to those who may have it',
+  async (_, setting, files, pack) => {
+    const { accession, views, filesLeft } = await withPlainFiles();
+    await accession.start('run', ...setting);
+    expect(filesLeft()).toBe(files);
+    const server = runApp('dashboard', ['--data', accession.data, '--port', '0'], { env: { ACCESSION_TOKEN: TOKEN } });
+    const { url, text } = await serving({ accession, server, token: TOKEN });
+    const publish = (yaml) => {
+      mkdirSync(join(accession.data, 'config'), { recursive: true });
+      writeFileSync(join(accession.data, 'config', 'publish.yaml'), yaml);
+    };
+    const statuses = () =>
+      Promise.all([...views.keys()].map(async (path) => (await fetch(url + path, { method: 'HEAD' })).status));
 
-  for (const [path, view] of views) expect(await text(path)).toBe(view);
-  expect(new Set(await statuses())).toEqual(new Set([401]));
+    for (const [path, view] of views) expect(await text(path)).toBe(view);
+    expect(new Set(await statuses())).toEqual(new Set([401]));
 
-  publish('sources: all');
-  const [path, view] = [...views].find(([path]) => path.endsWith('both%3C1%3E/events.json'));
-  const whole = await fetch(url + path.replace('both', 'BOTH'));
-  expect([await whole.text(), whole.headers.get('access-control-allow-origin')]).toEqual([view, '*']);
-  const part = await fetch(url + path, { headers: { range: 'bytes=100-699' } });
-  expect([part.status, await part.text()]).toEqual([206, view.slice(100, 700)]);
-  const headers = { 'if-none-match': whole.headers.get('etag'), 'cache-control': 'max-age=0' };
-  expect((await fetch(url + path, { headers })).status).toBe(304);
-  expect((await fetch(url + path.replace(/works.*/, pack))).status).toBe(404);
+    publish('sources: all');
+    const [path, view] = [...views].find(([path]) => path.endsWith('both%3C1%3E/events.json'));
+    const whole = await fetch(url + path.replace('both', 'BOTH'));
+    expect([await whole.text(), whole.headers.get('access-control-allow-origin')]).toEqual([view, '*']);
+    const part = await fetch(url + path, { headers: { range: 'bytes=100-699' } });
+    expect([part.status, await part.text()]).toEqual([206, view.slice(100, 700)]);
+    const headers = { 'if-none-match': whole.headers.get('etag'), 'cache-control': 'max-age=0' };
+    expect((await fetch(url + path, { headers })).status).toBe(304);
+    expect((await fetch(url + path.replace(/works.*/, pack))).status).toBe(404);
 
-  // The day is closed until the stasher has made it again.
-  publish('sources: gpo');
-  expect(new Set(await statuses())).toEqual(new Set([404]));
-  await accession.start('run', ...setting);
-  expect(await statuses()).toEqual([...views.keys()].map((path) => (path.includes('licensed') ? 404 : 200)));
-  expect(await (await fetch(url + path)).json()).toMatchObject({ 'total-events': 1, events: [{ source_id: 'gpo' }] });
-});
+    // The day is closed until the stasher has made it again.
+    publish('sources: gpo');
+    expect(new Set(await statuses())).toEqual(new Set([404]));
+    await accession.start('run', ...setting);
+    expect(await statuses()).toEqual([...views.keys()].map((path) => (path.includes('licensed') ? 404 : 200)));
+    expect(await (await fetch(url + path)).json()).toMatchObject({ 'total-events': 1, events: [{ source_id: 'gpo' }] });
+  },
+);

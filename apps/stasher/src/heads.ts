@@ -1,4 +1,4 @@
-import { dayViewKey, outdatedKey, dayPackKey } from '@accession/query-api';
+import { dayPackKey, dayViewKey, outdatedKey } from '@accession/query-api';
 import type { Storage } from '@accession/storage';
 import { readArchivedHead } from './archive/archive-file.ts';
 import type { Day } from './days.ts';

@@ -23,7 +23,7 @@ export const stashSettings = {
   }),
   STASH_FILES: setting(oneOf(['days', 'all', 'compact']), {
     about:
-      "Which views of the ledger get a JSON file in `query/`: those of days and their sources, also those of DOIs, or none, with a gzipped `archive/`. `serve` answers for every view in each case. A bucket always gets all files.",
+      'Which views of the ledger get a JSON file in `query/`: those of days and their sources, also those of DOIs, or none, with a gzipped `archive/`. `serve` answers for every view in each case. A bucket always gets all files.',
     default: 'days',
   }),
   ...s3Settings,

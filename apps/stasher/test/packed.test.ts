@@ -13,7 +13,9 @@ afterEach(() => vi.useRealTimers());
 
 const [PLAIN, DAYS, COMPACT] = ['all', 'days', 'compact'].map((files) => ({ STASH_FILES: files }));
 const FORMS = [PLAIN, DAYS, COMPACT];
-const CHANGES = FORMS.flatMap((from) => FORMS.map((to) => [from, to])).filter((pair) => pair.some((form) => form !== PLAIN));
+const CHANGES = FORMS.flatMap((from) => FORMS.map((to) => [from, to])).filter((pair) =>
+  pair.some((form) => form !== PLAIN),
+);
 const NEXT = '2026-03-02';
 const DOIS = ['10.1/A#b?', '10.1/a//b', '10.1/ü', '10.1/a', '10.1/a/sources/gpo', '10.1/sources/gpo', '10.1/a%2Fb'];
 
@@ -73,23 +75,26 @@ test.each([DAYS, COMPACT].flatMap((form) => [form, { ...form, URL_BASE: 'https:/
   },
 );
 
-test.each([DAYS, COMPACT])('views that span many blocks have the bytes of their plain files, also in any range, under %j', async (form) => {
-  const { commit, expectSame, twin, query } = await packedBesidePlain(form);
-  const outcomes = Array.from({ length: 500 }, (_, index) => ({ id: `ä${index}`, doi: `10.1/${index % 3}` }));
-  for (const source of ['gpo', 'other', 'gpo']) await commit(at('10:00'), outcomes, { source });
-  await expectSame(at('11:00'));
+test.each([DAYS, COMPACT])(
+  'views that span many blocks have the bytes of their plain files, also in any range, under %j',
+  async (form) => {
+    const { commit, expectSame, twin, query } = await packedBesidePlain(form);
+    const outcomes = Array.from({ length: 500 }, (_, index) => ({ id: `ä${index}`, doi: `10.1/${index % 3}` }));
+    for (const source of ['gpo', 'other', 'gpo']) await commit(at('10:00'), outcomes, { source });
+    await expectSame(at('11:00'));
 
-  for (const view of ['', 'sources/gpo/', 'works/10.1/1/']) {
-    const key = `collected/${DAY}/${view}events.json`;
-    const [plain, file] = [readFileSync(join(twin, 'query', key)), await openView(query, key)];
-    for (let start = 0; start < plain.length; start += 49_999) {
-      for (const end of [start + 1, Math.min(start + 140_000, plain.length)]) {
-        expect((await buffer(file.read(start, end))).equals(plain.subarray(start, end))).toBe(true);
+    for (const view of ['', 'sources/gpo/', 'works/10.1/1/']) {
+      const key = `collected/${DAY}/${view}events.json`;
+      const [plain, file] = [readFileSync(join(twin, 'query', key)), await openView(query, key)];
+      for (let start = 0; start < plain.length; start += 49_999) {
+        for (const end of [start + 1, Math.min(start + 140_000, plain.length)]) {
+          expect((await buffer(file.read(start, end))).equals(plain.subarray(start, end))).toBe(true);
+        }
       }
+      await file.close();
     }
-    await file.close();
-  }
-});
+  },
+);
 
 test.each([DAYS, COMPACT])('a view that has no events is not there, under %j', async (form) => {
   const { commit, stash, served } = await packedBesidePlain(form);
@@ -189,46 +194,55 @@ test('a day that has lost both its archive and its marker loses its pack when th
   expect(await served(`collected/${DAY}/works/10.1/a/events.json`)).toBeUndefined();
 });
 
-test.each(CHANGES)('wherever a run dies on the way from %j to %j, no view is lost, and any setting then gives a whole API', async (from, to) => {
-  const { data, commit, stash, stashPlain, allServed } = await packedBesidePlain();
-  const [before, now] = [at('11:00', '2026-03-03'), at('11:00', '2026-03-04')];
-  await commit(at('10:00'), [{ doi: '10.1/a' }]);
-  await commit(at('10:00', '2026-03-03'), [{ doi: '10.1/b' }]);
-  await stash(before, from);
-  const earlier = Object.keys(await stashPlain(before));
-  const saved = temporaryFolder();
-  const copy = (source, target) =>
-    ['archive', 'query'].map((name) => {
-      rmSync(join(target, name), { recursive: true, force: true });
-      return cpSync(join(source, name), join(target, name), { recursive: true });
-    });
-  copy(data, saved);
-  await commit(at('12:00', '2026-03-03'), [{ doi: '10.1/c' }]);
-  const expected = await stashPlain(now);
+test.each(CHANGES)(
+  'wherever a run dies on the way from %j to %j, no view is lost, and any setting then gives a whole API',
+  async (from, to) => {
+    const { data, commit, stash, stashPlain, allServed } = await packedBesidePlain();
+    const [before, now] = [at('11:00', '2026-03-03'), at('11:00', '2026-03-04')];
+    await commit(at('10:00'), [{ doi: '10.1/a' }]);
+    await commit(at('10:00', '2026-03-03'), [{ doi: '10.1/b' }]);
+    await stash(before, from);
+    const earlier = Object.keys(await stashPlain(before));
+    const saved = temporaryFolder();
+    const copy = (source, target) =>
+      ['archive', 'query'].map((name) => {
+        rmSync(join(target, name), { recursive: true, force: true });
+        return cpSync(join(source, name), join(target, name), { recursive: true });
+      });
+    copy(data, saved);
+    await commit(at('12:00', '2026-03-03'), [{ doi: '10.1/c' }]);
+    const expected = await stashPlain(now);
 
-  let step = 0;
-  for (let died = true; died; step++) {
-    const then = FORMS[step % FORMS.length];
-    copy(saved, data);
-    died = await stash(now, to, dyingAt(step)).then(
-      () => false,
-      (error) => expect(error.message).toBe('died') ?? true,
-    );
-    const meanwhile = await allServed();
-    expect(earlier.filter((key) => meanwhile[key] === undefined)).toEqual([]);
+    let step = 0;
+    for (let died = true; died; step++) {
+      const then = FORMS[step % FORMS.length];
+      copy(saved, data);
+      died = await stash(now, to, dyingAt(step)).then(
+        () => false,
+        (error) => expect(error.message).toBe('died') ?? true,
+      );
+      const meanwhile = await allServed();
+      expect(earlier.filter((key) => meanwhile[key] === undefined)).toEqual([]);
 
-    await stash(now, then);
-    expect(await allServed()).toEqual(expected);
-    const { 'scopes.json': _, ...files } = textsIn(join(data, 'query'));
-    const unwanted = { all: /pack/, days: /works\/|events\.pack/, compact: /works|sources/ }[then.STASH_FILES];
-    expect(Object.keys(files).filter((key) => unwanted.test(key) || key.includes('outdated'))).toEqual([]);
-    if (then === PLAIN) expect(files).toEqual(expected);
-    if (then === DAYS) expect(Object.keys(expected).filter((key) => !key.includes('works/') && !files[key])).toEqual([]);
-  }
-  expect(step).toBeGreaterThan(8);
-});
+      await stash(now, then);
+      expect(await allServed()).toEqual(expected);
+      const { 'scopes.json': _, ...files } = textsIn(join(data, 'query'));
+      const unwanted = { all: /pack/, days: /works\/|events\.pack/, compact: /works|sources/ }[then.STASH_FILES];
+      expect(Object.keys(files).filter((key) => unwanted.test(key) || key.includes('outdated'))).toEqual([]);
+      if (then === PLAIN) expect(files).toEqual(expected);
+      if (then === DAYS)
+        expect(Object.keys(expected).filter((key) => !key.includes('works/') && !files[key])).toEqual([]);
+    }
+    expect(step).toBeGreaterThan(8);
+  },
+);
 
-test.each([[DAYS, DAYS], [COMPACT, COMPACT], [DAYS, COMPACT], [COMPACT, DAYS]])('wherever a run dies that narrows %j into %j, the scopes are true', async (from, to) => {
+test.each([
+  [DAYS, DAYS],
+  [COMPACT, COMPACT],
+  [DAYS, COMPACT],
+  [COMPACT, DAYS],
+])('wherever a run dies that narrows %j into %j, the scopes are true', async (from, to) => {
   const { data, commit, stash, served } = await packedBesidePlain();
   // The first day keeps a DOI, and the second loses its only one.
   for (const source of ['gpo', 'licensed']) await commit(at('10:00'), [{ doi: '10.1/a' }], { source });

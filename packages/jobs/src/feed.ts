@@ -29,6 +29,8 @@ export interface Feed {
   head(): Promise<number>;
   /** In order of position. */
   read(range: FeedRange): AsyncIterable<FeedChange>;
+  /** The chunks that hold the changes after that position, in order. It is quick, since it decodes no change. */
+  chunksAfter(position: number): AsyncIterable<FeedChunk>;
   /** One job's changes with their texts, in any order. */
   ofJob(job: string): AsyncIterable<FeedChange>;
 }

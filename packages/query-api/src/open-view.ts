@@ -6,10 +6,10 @@ import { readDays } from './day-list.ts';
 import {
   DAY_VIEW,
   type Day,
+  dayPackKey,
   INDEX_KEY,
   isWorkView,
   linkTo,
-  dayPackKey,
   packKeys,
   placeOf,
   sourceView,

@@ -1,4 +1,4 @@
-import { DAY_VIEW, LINKS_START, linksAndListStart, dayPackKey, viewKey } from '@accession/query-api';
+import { DAY_VIEW, dayPackKey, LINKS_START, linksAndListStart, viewKey } from '@accession/query-api';
 import type { Storage, StoredFile } from '@accession/storage';
 import type { Day } from '../days.ts';
 import type { Stash } from '../stash.ts';
@@ -31,7 +31,10 @@ export async function linkDays(
         stash.signal.throwIfAborted();
         const links = linksAndListStart(recipe.urlBase, day, view, neighbours(day, view));
         // `events.pack` begins like the day's own view. The views of its sources get their links when they are served.
-        const keys = [viewKey(day, view), ...(recipe.files === 'compact' && view === DAY_VIEW ? [dayPackKey(day)] : [])];
+        const keys = [
+          viewKey(day, view),
+          ...(recipe.files === 'compact' && view === DAY_VIEW ? [dayPackKey(day)] : []),
+        ];
         for (const key of keys) {
           const file = await withLinks(stash.query, key, links);
           if (file) yield file;

@@ -9,15 +9,15 @@
 import { createHash } from 'node:crypto';
 import {
   DAY_VIEW,
+  dayPackKey,
   dayPrefix,
   type Event,
   outdatedKey,
   PackWriter,
-  dayPackKey,
-  worksPackKey,
   placeOf,
   sourceOf,
   type View,
+  worksPackKey,
 } from '@accession/query-api';
 import type { StoredFile } from '@accession/storage';
 import { readArchived } from '../archive/archive-file.ts';

@@ -8,7 +8,7 @@
 //
 // An API of Lagotto's deposits that never had a `publish.yaml` has no `scopes.json`, and takes only steps 1 and 3.
 
-import { DAY_VIEW, outdatedKey, dayPackKey, worksPackKey } from '@accession/query-api';
+import { DAY_VIEW, dayPackKey, outdatedKey, worksPackKey } from '@accession/query-api';
 import type { Day } from '../days.ts';
 import type { DayHeads } from '../heads.ts';
 import type { Stash } from '../stash.ts';

@@ -32,12 +32,13 @@ export async function ledgerSource(
   const { position: reached = 0, state } = (await findFollower<DaySpans>(jobs, name)) ?? {};
   const spans = { ...state };
   const gained = new Set<Day>();
-  const head = await jobs.feed.head();
-  for await (const change of jobs.feed.read({ after: reached, until: head })) {
+  let head = reached;
+  for await (const chunk of jobs.feed.chunksAfter(reached)) {
     signal.throwIfAborted();
-    const day = dayOfChange(change);
-    spans[day] = [spans[day]?.[0] ?? change.position, change.position];
+    const day = dayOfChange(chunk);
+    spans[day] = [spans[day]?.[0] ?? head + 1, chunk.position];
     gained.add(day);
+    head = chunk.position;
   }
 
   return {
@@ -73,7 +74,7 @@ export function isFromLedger({ subj_id: subject }: Record<string, unknown>): boo
   return typeof subject === 'string' && subject.startsWith(JOB_IRI_START);
 }
 
-function dayOfChange({ committedAt }: FeedChange): Day {
+function dayOfChange({ committedAt }: Pick<FeedChange, 'committedAt'>): Day {
   return committedAt.slice(0, 10);
 }
 

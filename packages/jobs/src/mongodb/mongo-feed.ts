@@ -1,4 +1,4 @@
-import { changesIn, type Feed, type FeedChange, type FeedRange, isInRange } from '../feed.ts';
+import { changesIn, type Feed, type FeedChange, type FeedChunk, type FeedRange, isInRange } from '../feed.ts';
 import { CHANGING, type CommittedChunk } from './chunk-document.ts';
 import type { ChunkReader } from './chunk-reader.ts';
 import type { RowPacker } from './packed-rows.ts';
@@ -25,14 +25,22 @@ export class MongoFeed implements Feed {
     }
   }
 
+  async *chunksAfter(position: number): AsyncIterable<FeedChunk> {
+    const query = { ...CHANGING, position: { $gt: position } };
+    for await (const chunk of this.#reader.committed(query, 'position', false)) yield feedChunkOf(chunk);
+  }
+
   async *ofJob(job: string): AsyncIterable<FeedChange> {
     for await (const chunk of this.#reader.committed({ job, ...CHANGING }, 'first', true)) {
       yield* await this.#changesOf(chunk);
     }
   }
 
-  async #changesOf({ job, source, step, committedAt, position, ...packed }: CommittedChunk): Promise<FeedChange[]> {
-    const chunk = { job, source, inCatalogue: step !== undefined, committedAt: committedAt.toISOString(), position };
-    return changesIn(chunk, await this.#packer.unpack(packed.outcomes, packed.texts));
+  async #changesOf(chunk: CommittedChunk): Promise<FeedChange[]> {
+    return changesIn(feedChunkOf(chunk), await this.#packer.unpack(chunk.outcomes, chunk.texts));
   }
+}
+
+function feedChunkOf({ job, source, step, committedAt, position }: CommittedChunk): FeedChunk {
+  return { job, source, inCatalogue: step !== undefined, committedAt: committedAt.toISOString(), position };
 }

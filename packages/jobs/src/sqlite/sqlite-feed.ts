@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Database } from '@accession/disk';
-import { changesIn, type Feed, type FeedChange, type FeedRange, isInRange } from '../feed.ts';
+import { changesIn, type Feed, type FeedChange, type FeedChunk, type FeedRange, isInRange } from '../feed.ts';
 import { RowTable } from './row-table.ts';
 
 type ChunkRow = [number: number, job: string, source: string, step: number | null, at: string, position: number];
@@ -35,6 +35,10 @@ export class SqliteFeed implements Feed {
     }
   }
 
+  async *chunksAfter(position: number): AsyncIterable<FeedChunk> {
+    yield* this.#database.all<ChunkRow>(`${CHUNKS} WHERE position > ? ORDER BY position`, position).map(feedChunkOf);
+  }
+
   async *ofJob(job: string): AsyncIterable<FeedChange> {
     for (const chunk of this.#database.all<ChunkRow>(`${CHUNKS} WHERE id = ? AND +position ORDER BY +position`, job)) {
       yield* this.#changesOf(chunk, true);
@@ -42,8 +46,11 @@ export class SqliteFeed implements Feed {
     }
   }
 
-  #changesOf([number, job, source, step, committedAt, position]: ChunkRow, withTexts: boolean): FeedChange[] {
-    const chunk = { job, source, inCatalogue: step !== null, committedAt, position };
-    return changesIn(chunk, this.#rows.read(number, withTexts));
+  #changesOf(chunk: ChunkRow, withTexts: boolean): FeedChange[] {
+    return changesIn(feedChunkOf(chunk), this.#rows.read(chunk[0], withTexts));
   }
+}
+
+function feedChunkOf([, job, source, step, committedAt, position]: ChunkRow): FeedChunk {
+  return { job, source, inCatalogue: step !== null, committedAt, position };
 }

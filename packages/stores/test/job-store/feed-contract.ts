@@ -42,6 +42,17 @@ export function feedContract(place) {
       expect(await store.feed.head()).toBe(3);
     });
 
+    test('it lists the chunks that changed something, each with the position of its last change', async () => {
+      const store = await openNew();
+      await addLoaded(store, [[aRow(1)]], { dryRun: true });
+      const job = await addLoaded(store, [[aRow(1), aRow(2)], [aRow(3, 'skipped')], [aRow(4)]]);
+      const chunk = { job: job.id, source: 'vendor', inCatalogue: true, committedAt: expect.any(String) };
+      const chunks = [2, 3].map((position) => ({ ...chunk, position }));
+      expect(await collect(store.feed.chunksAfter(0))).toEqual(chunks);
+      expect(await collect(store.feed.chunksAfter(2))).toEqual(chunks.slice(1));
+      expect(await collect(store.feed.chunksAfter(3))).toEqual([]);
+    });
+
     test('it can be read from any position to any other, also within a chunk', async () => {
       const store = await openNew();
       const sizes = [3, 1, 2, 1, 1, 1, 1];
