@@ -9,6 +9,7 @@ const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   profile: [],
   'raw-mode': ['rabbitmq'],
   importer: ['mongodb', 'rabbitmq'],
+  virtuoso: ['virtuoso'],
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
   oai: [],

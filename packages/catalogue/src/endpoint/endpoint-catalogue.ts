@@ -26,7 +26,12 @@ const REVISION = '<urn:accession:store:revision>';
 /** The version of the mapping that made a source's triples. Format 1 kept none. */
 const MAPPING = '<urn:accession:store:mapping>';
 
-/** A catalogue in a SPARQL store that others may use too. Opening and reading it write nothing there. */
+/**
+ * A catalogue in a SPARQL store that others may use too. Opening and reading it write nothing there.
+ *
+ * `IndexGraph` writes a source's triples, `TextGraph` keeps the exact texts, and `StoredMarks` keeps late writers out.
+ * A write changes the triples first, so a record that the store refuses keeps its old text.
+ */
 export class EndpointCatalogue implements Catalogue {
   readonly location: string;
   readonly isEmbedded = false;
@@ -113,7 +118,7 @@ export class EndpointCatalogue implements Catalogue {
   }
 
   async outdatedSources(): Promise<string[]> {
-    // In this order, since a new source gets its mapping before its revision.
+    // The graphs are read first, because a new source gets its mapping before the revision that lists its graph.
     const graphs = await this.graphs();
     const current = (await this.#own.statements(MAPPING)).filter(({ value }) => value === String(MAPPING_VERSION));
     const outdated = graphs.filter((graph) => !current.some(({ subject }) => subject === graph));
@@ -122,7 +127,7 @@ export class EndpointCatalogue implements Catalogue {
 
   async reindex(source: string, inDoubt: readonly KeyedRecord[], signal: AbortSignal): Promise<void> {
     const graph = graphOf(this.#graph, source);
-    // Whoever wakes from a freeze after another has finished the work changes nothing.
+    // The condition stops a process that wakes from a freeze after another has finished this work.
     const update = await this.#updates.onlyWhile(absent(this.#mappingOf(graph)));
     const earlier = this.#own.quads(`<${graph}> ${MAPPING} ?earlier`);
     await update({ verb: 'DELETE', quads: earlier, where: earlier });
@@ -143,7 +148,7 @@ export class EndpointCatalogue implements Catalogue {
     const revise = (): Promise<void> => this.#revise(graph, update);
     const isNew = (await this.#own.highest(graph, REVISION)) === undefined;
     if (isNew) await update({ verb: 'INSERT', quads: this.#mappingOf(graph) });
-    // The first revision covers a crash in the middle; the last, a reader that began in the middle.
+    // The revision changes before the write in case we crash, and after it in case a reader began in the middle.
     await revise();
     const refusals = await new IndexGraph(update, graph, revise).apply(source, changes);
     const refused = new Set(refusals.map(({ index }) => index));

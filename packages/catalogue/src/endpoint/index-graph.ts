@@ -1,10 +1,11 @@
 import type { MatchKeys, Triple } from '@accession/records';
 import type { Change, Refusal } from '../catalogue.ts';
 import { indexTriples, lineOf } from '../index-triples.ts';
-import { RequestRefused } from '../sparql/store.ts';
-import { withStorableDuration } from './durations.ts';
-import { dataOperations, groupsOf } from './requests.ts';
+import { RequestRefused, XSD } from '../sparql/store.ts';
+import { dataOperations, groupsOf, sendSideBySide } from './requests.ts';
 import type { Update } from './updates.ts';
+
+const DURATION = /^"(-?P(\d+Y)?(\d+M)?(?:\d+D)?(T[\dHMS.]+)?)"\^\^<(.*)>$/;
 
 /** What one change does to the index. */
 interface Edit {
@@ -37,7 +38,13 @@ export class IndexGraph {
   async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
     const edits = changes.map((change, index) => editOf(source, change, index));
     const refusals: Refusal[] = [];
-    for (const group of groupsOf(edits, ({ added }) => added)) refusals.push(...(await this.#add(group)));
+    const groups = groupsOf(edits, ({ added }) => added);
+    const refusedGroups = new Set<readonly Edit[]>();
+    await sendSideBySide(groups, async (group) => {
+      if ((await this.#tryInsert(group)) !== undefined) refusedGroups.add(group);
+    });
+    // These go one request at a time, so that no record is blamed for a clash between our own requests.
+    for (const group of groups) if (refusedGroups.has(group)) refusals.push(...(await this.#findRefused(group)));
 
     const refused = new Set(refusals.map(({ index }) => index));
     const shrinking = edits.filter(({ index, removed }) => removed.length > 0 && !refused.has(index));
@@ -52,28 +59,33 @@ export class IndexGraph {
     return refusals;
   }
 
-  /** Halves what the store refuses, down to the records at fault. */
-  async #add(edits: readonly Edit[]): Promise<Refusal[]> {
-    const insert = (): Promise<string | undefined> =>
-      reasonOf(
-        this.#send(
-          'INSERT',
-          edits.flatMap(({ added }) => added),
-        ),
-      );
+  /** Halves a group that the store has refused, down to the records at fault. The other records are inserted. */
+  async #findRefused(edits: readonly Edit[]): Promise<Refusal[]> {
     const [only, second] = edits;
-    if (!only || (await insert()) === undefined) return [];
-    if (second) {
-      const half = Math.ceil(edits.length / 2);
-      return [...(await this.#add(edits.slice(0, half))), ...(await this.#add(edits.slice(half)))];
+    if (only && !second) return this.#insertOrReject(only);
+    const middle = Math.ceil(edits.length / 2);
+    const refusals: Refusal[] = [];
+    for (const half of [edits.slice(0, middle), edits.slice(middle)]) {
+      if ((await this.#tryInsert(half)) !== undefined) refusals.push(...(await this.#findRefused(half)));
     }
+    return refusals;
+  }
+
+  /** Gives one record a last try. If that fails, it takes back whatever part of the record went in. */
+  async #insertOrReject(edit: Edit): Promise<Refusal[]> {
     // A full disk gets the same status as a bad literal, and must not cost a record.
     await this.#checkWritable();
-    const reason = await insert();
+    const reason = await this.#tryInsert([edit]);
     if (reason === undefined) return [];
-    for (const operation of dataOperations('DELETE', this.#graph, only.added)) await reasonOf(this.#update(operation));
-    await this.#send('INSERT', only.oldValues);
-    return [{ index: only.index, reason }];
+    for (const operation of dataOperations('DELETE', this.#graph, edit.added)) await reasonOf(this.#update(operation));
+    await this.#send('INSERT', edit.oldValues);
+    return [{ index: edit.index, reason }];
+  }
+
+  /** Gives the store's reason if it refuses. */
+  #tryInsert(edits: readonly Edit[]): Promise<string | undefined> {
+    const statements = edits.flatMap(({ added }) => added);
+    return reasonOf(this.#send('INSERT', statements));
   }
 
   async #send(verb: 'INSERT' | 'DELETE', statements: readonly string[]): Promise<void> {
@@ -86,6 +98,7 @@ function editOf(source: string, change: Change, index: number): Edit {
   const triplesIn = (text: string | null, keys: MatchKeys | undefined): Triple[] =>
     text === null ? [] : indexTriples({ source, format, id, text, keys }).map(withStorableDuration);
   const [old, next] = [triplesIn(before, keysBefore), triplesIn(after, keys)];
+  if (old.length === 0) return { index, added: next.map(lineOf), removed: [], oldValues: [], newValues: [] };
   const [added, removed] = [without(next, old), without(old, next)];
   const propertyOf = ({ subject, predicate }: Triple): string => subject + predicate;
   const touched = new Set([...added, ...removed].map(propertyOf));
@@ -103,6 +116,17 @@ function editOf(source: string, change: Change, index: number): Edit {
 function without(triples: readonly Triple[], others: readonly Triple[]): Triple[] {
   const lines = new Set(others.map(lineOf));
   return triples.filter((triple) => !lines.has(lineOf(triple)));
+}
+
+/**
+ * Virtuoso refuses most spellings of a valid `xsd:duration`, such as P1D and P1Y. This gives the same value in one
+ * that it takes. There is none for a duration with both months and a time.
+ */
+function withStorableDuration(triple: Triple): Triple {
+  const [, value, years, months, time, datatype] = DURATION.exec(triple.object) ?? [];
+  if (datatype !== `${XSD}duration` && datatype !== `${XSD}yearMonthDuration`) return triple;
+  if (!years && !months) return { ...triple, object: `"${value}"^^<${XSD}dayTimeDuration>` };
+  return time ? triple : { ...triple, object: `"${value}T0S"^^<${XSD}duration>` };
 }
 
 /** Why the store refused the work, if it did. */

@@ -32,9 +32,9 @@ export async function reindex(work: Reindexing, inDoubt: readonly KeyedRecord[])
   const hasRdf = (await texts.count({ source, format: 'rdf' })) > 0;
   const batch: Indexed[] = [];
   for await (const record of marcRecords(work, inDoubt)) {
-    if (batch.push(record) === RECORDS_AT_ONCE) await mend(work, batch.splice(0), hasRdf);
+    if (batch.push(record) === RECORDS_AT_ONCE) await writeDifference(work, batch.splice(0), hasRdf);
   }
-  if (batch.length > 0) await mend(work, batch, hasRdf);
+  if (batch.length > 0) await writeDifference(work, batch, hasRdf);
 }
 
 interface Indexed {
@@ -52,7 +52,7 @@ async function* marcRecords({ texts, source }: Reindexing, inDoubt: readonly Key
   }
 }
 
-async function mend(work: Reindexing, records: readonly Indexed[], hasRdf: boolean): Promise<void> {
+async function writeDifference(work: Reindexing, records: readonly Indexed[], hasRdf: boolean): Promise<void> {
   const { texts, source, graph, update, signal } = work;
   signal.throwIfAborted();
   const stored = await storedLines(work, records);
@@ -64,12 +64,12 @@ async function mend(work: Reindexing, records: readonly Indexed[], hasRdf: boole
     for (const triple of indexTriples(held)) wanted.add(lineOf(triple));
   }
   const stale = [...stored].filter((line) => !wanted.has(line));
-  // In this order, since a store that has respelled a value removes it under either spelling.
+  // Deleting comes first, since a store that has respelled a value removes it under either spelling.
   for (const operation of dataOperations('DELETE', graph, stale)) await update(operation);
   for (const operation of dataOperations('INSERT', graph, missing)) await update(operation);
 }
 
-/** Without those that no mapping can have made, which are another program's. */
+/** The records' stored triples. Those that no mapping can have made are another program's, and are left out. */
 async function storedLines({ endpoint, graph }: Reindexing, records: readonly Indexed[]): Promise<Set<string>> {
   const subjects = records.map(({ iri }) => `<${iri}>`).join(' ');
   const query = new SelectQuery(`SELECT ?s ?p ?o { VALUES ?s { ${subjects} } GRAPH <${graph}> { ?s ?p ?o } }`);

@@ -1,8 +1,11 @@
+/* How many statements go into one request, and how many requests are under way at once. */
 import type { Operation } from './updates.ts';
 
 /** Virtuoso compiles each request, which takes ever longer for each triple as they grow, and it refuses 10 MB. */
 const MOST_STATEMENTS = 1000;
 const MOST_CHARACTERS = 1_000_000;
+/** The store works on one or two requests while we make the next, or read the answer to the last. */
+export const REQUESTS_AT_ONCE = 3;
 
 /** Groups the items so that each group's statements fit one request. An item that fits none is a group of its own. */
 export function groupsOf<T>(items: readonly T[], statementsOf: (item: T) => readonly string[]): T[][] {
@@ -22,8 +25,34 @@ export function groupsOf<T>(items: readonly T[], statementsOf: (item: T) => read
   return groups;
 }
 
-/** As many as it takes, each for a request of its own. */
+/** Divides the statements into operations that each fit one request. */
 export function dataOperations(verb: Operation['verb'], graph: string, statements: readonly string[]): Operation[] {
   const groups = groupsOf(statements, (statement) => [statement]);
-  return groups.map((group) => ({ verb, quads: `GRAPH <${graph}> {\n${group.join(' .\n')}\n}` }));
+  return groups.map((group) => ({ verb, quads: `GRAPH <${graph}> {\n${joined(group)}\n}` }));
+}
+
+/**
+ * Sends a few items at once, in no fixed order. After a failure it begins no more, and throws only when the others have
+ * ended, so that nothing is written after the caller has moved on.
+ */
+export async function sendSideBySide<T>(items: readonly T[], send: (item: T) => Promise<void>): Promise<void> {
+  const [waiting, failures]: [T[], unknown[]] = [[...items], []];
+  const sendInTurn = async (): Promise<void> => {
+    while (waiting.length > 0 && failures.length === 0) {
+      await send(waiting.shift() as T).catch((error: unknown) => failures.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, sendInTurn));
+  if (failures.length > 0) throw failures[0];
+}
+
+/** Names a subject once for a run of statements about it, which leaves both sides less text to read. */
+function joined(statements: readonly string[]): string {
+  let [text, subject] = ['', ''];
+  for (const statement of statements) {
+    const next = statement.slice(0, statement.indexOf(' ') + 1);
+    text += next === subject ? ` ; ${statement.slice(subject.length)}` : `${text && ' .\n'}${statement}`;
+    subject = next;
+  }
+  return text;
 }

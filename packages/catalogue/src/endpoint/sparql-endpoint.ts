@@ -1,8 +1,9 @@
+import { hash, randomBytes } from 'node:crypto';
 import http, { type IncomingMessage } from 'node:http';
+import { unescape as percentDecoded } from 'node:querystring';
 import { messageOf, type Opening, retry } from '@accession/service';
 import { parseResults } from '../sparql/parse-results.ts';
 import { type RequestOptions, RequestRefused, type Results, type SparqlStore, StoreAway } from '../sparql/store.ts';
-import { authorization } from './authorization.ts';
 
 /** Virtuoso answers 404 while it writes a checkpoint. */
 const AWAY_STATUSES = [404, 429, 502, 503, 504];
@@ -57,7 +58,7 @@ export class SparqlEndpoint implements SparqlStore {
     const attempt = async (): Promise<Answer> => {
       for (let tries = 1; ; tries++) {
         const answer = await this.#post(form, signal);
-        if (answer.response.statusCode !== 401 || tries === 3) return this.#checked(answer);
+        if (answer.response.statusCode !== 401 || tries === 3) return this.#throwIfFailed(answer);
         this.#challenge = answer.response.headers['www-authenticate'];
       }
     };
@@ -92,7 +93,7 @@ export class SparqlEndpoint implements SparqlStore {
     });
   }
 
-  #checked(answer: Answer): Answer {
+  #throwIfFailed(answer: Answer): Answer {
     const { statusCode = 0, statusMessage, headers } = answer.response;
     if (statusCode === 206 || (statusCode < 300 && headers['x-sql-state'] === 'S1TAT')) {
       throw new Error(`${this.name} ran out of time, and gave only a part of its answer`);
@@ -104,4 +105,21 @@ export class SparqlEndpoint implements SparqlStore {
     if (AWAY_STATUSES.includes(statusCode) || DEADLOCK.test(answer.body)) throw new StoreAway(message);
     throw REFUSING_STATUSES.includes(statusCode) ? new RequestRefused(message) : new Error(message);
   }
+}
+
+/** The header for the URL's credentials: Digest if the challenge asks for that, or else Basic. */
+function authorization(url: URL, challenge: string | undefined): { authorization?: string } {
+  if (challenge === undefined || url.username + url.password === '') return {};
+  const [user, password] = [percentDecoded(url.username), percentDecoded(url.password)];
+  if (!/^Digest /i.test(challenge)) {
+    return { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}` };
+  }
+  const asked = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(challenge)?.[1] ?? '';
+  const md5 = (...parts: string[]): string => hash('md5', parts.join(':'));
+  const [realm, nonce, opaque] = [asked('realm'), asked('nonce'), asked('opaque')];
+  const [uri, cnonce] = [url.pathname + url.search, randomBytes(8).toString('hex')];
+  const response = md5(md5(user, realm, password), nonce, '00000001', cnonce, 'auth', md5('POST', uri));
+  const fields = Object.entries({ username: user, realm, nonce, uri, cnonce, response, opaque });
+  const named = fields.map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  return { authorization: `Digest ${named.join(', ')}, algorithm=MD5, qop=auth, nc=00000001` };
 }

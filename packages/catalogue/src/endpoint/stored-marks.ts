@@ -40,7 +40,7 @@ export class StoredMarks {
     // The identity is written last, so marks that are read after it are no older.
     const identity = (await this.#own.highest(this.#own.iri, IDENTITY))?.split(' ')[1];
     const marks = (await this.#all()).map(({ subject, value }) => {
-      const { step, chunk, whole } = parsed(value);
+      const { step, chunk, whole } = parseMark(value);
       return [sourceOf(this.#catalogueGraph, subject), { step, chunk, whole }] as const;
     });
     return { identity: identity === undefined ? null : decodeURIComponent(identity), marks: new Map(marks) };
@@ -54,17 +54,17 @@ export class StoredMarks {
       try {
         await update(...operations);
       } catch (error) {
-        if (error instanceof RequestRefused) await this.#expect(source, begun);
+        if (error instanceof RequestRefused) await this.#requireStillLast(source, begun);
         throw error;
       }
     });
-    const whole = stored(write, begun.turn + 1);
+    const whole = storedMark(write, begun.turn + 1);
     await this.#move(source, begun, whole);
-    await this.#expect(source, whole);
+    await this.#requireStillLast(source, whole);
     return result;
   }
 
-  /** Its requests have no effect once this or another stamp is complete, so a late one cannot set marks back. */
+  /** Replaces the identity and all marks. Once a stamp is complete, a late request of it cannot set marks back. */
   async stamp(identity: string, marks: ReadonlyMap<string, Mark>): Promise<void> {
     const own = this.#own;
     const [property, last] = [`<${own.iri}> ${IDENTITY}`, await own.highest(own.iri, IDENTITY)];
@@ -78,11 +78,11 @@ export class StoredMarks {
 
     const wanted = new Set<string>();
     for (const [source, mark] of marks)
-      wanted.add(`${this.#property(source)} "${stored({ ...mark, lease: 0 }, 0).text}"`);
+      wanted.add(`${this.#property(source)} "${storedMark({ ...mark, lease: 0 }, 0).text}"`);
     await send('INSERT', [own.version, ...wanted]);
     const found = (await this.#all()).map(({ subject, value }) => `<${subject}> ${MARK} "${value}"`);
     await send('DELETE', [own.formerVersion, ...found.filter((statement) => !wanted.has(statement))]);
-    await this.#raise(property, `${serial} ${encodeURIComponent(identity)}`, isOpen);
+    await this.#replaceWithHigher(property, `${serial} ${encodeURIComponent(identity)}`, isOpen);
   }
 
   async #begin(source: string, write: Write): Promise<StoredMark> {
@@ -90,7 +90,7 @@ export class StoredMarks {
     for (let last = await this.#last(source); ; ) {
       checkInStep(source, write, last);
       const turn = last?.step === write.step ? last.turn + (last.whole ? 1 : 2) : 1;
-      const begun = stored(write, turn);
+      const begun = storedMark(write, turn);
       await this.#move(source, last, begun);
       const found = await this.#last(source);
       if (found?.text === begun.text) return begun;
@@ -102,10 +102,10 @@ export class StoredMarks {
   #move(source: string, from: StoredMark | undefined, to: StoredMark): Promise<void> {
     const property = this.#property(source);
     const condition = from ? this.#isLast(source, from) : absent(this.#own.quads(`${property} ?any`));
-    return this.#raise(property, to.text, condition);
+    return this.#replaceWithHigher(property, to.text, condition);
   }
 
-  #raise(property: string, text: string, condition: string): Promise<void> {
+  #replaceWithHigher(property: string, text: string, condition: string): Promise<void> {
     const [own, next, old] = [this.#own, `${property} "${text}"`, `${property} ?old`];
     return this.#updates.always(
       { verb: 'INSERT', quads: own.quads(own.version, next), where: condition },
@@ -123,17 +123,17 @@ export class StoredMarks {
     return `${this.#own.quads(`${property} "${text}"`)} FILTER NOT EXISTS { ${later} }`;
   }
 
-  async #expect(source: string, mark: StoredMark): Promise<void> {
+  async #requireStillLast(source: string, mark: StoredMark): Promise<void> {
     const last = await this.#last(source);
     if (last?.text !== mark.text) throw new OutOfStep(source, mark, last);
   }
 
   async #last(source: string): Promise<StoredMark | undefined> {
     const text = await this.#own.highest(graphOf(this.#catalogueGraph, source), MARK);
-    return text === undefined ? undefined : parsed(text);
+    return text === undefined ? undefined : parseMark(text);
   }
 
-  /** The highest come last. */
+  /** Where a source has several marks, its highest comes last. */
   async #all(): Promise<{ subject: string; value: string }[]> {
     return (await this.#own.statements(MARK)).sort((one, other) => (one.value < other.value ? -1 : 1));
   }
@@ -143,11 +143,11 @@ export class StoredMarks {
   }
 }
 
-function stored({ step, lease, chunk }: Write, turn: number): StoredMark {
-  return parsed([...[step, lease, turn].map(padded), encodeURIComponent(chunk)].join(' '));
+function storedMark({ step, lease, chunk }: Write, turn: number): StoredMark {
+  return parseMark([...[step, lease, turn].map(padded), encodeURIComponent(chunk)].join(' '));
 }
 
-function parsed(text: string): StoredMark {
+function parseMark(text: string): StoredMark {
   const words = text.split(' ');
   const [step = 0, lease = 0, turn = 0] = words.map(Number);
   return { text, step, lease, turn, chunk: decodeURIComponent(words[3] ?? ''), whole: turn % 2 === 0 };

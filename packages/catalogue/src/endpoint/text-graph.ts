@@ -7,12 +7,21 @@
  *
  * A version's `:text` is written after its other pieces, and the old version is removed after that. So a reader
  * finds a whole version at every moment, also after a crash.
+ *
+ * A store may cut an answer short without saying so, and a record that is missing for that reason must not pass for
+ * one that is not held. So a lookup asks with OPTIONAL, which gives a row for every IRI that it names, held or not.
+ * An IRI with no row is asked for again.
+ *
+ * Lookups leave the predicate open. Given the predicate, Virtuoso goes by statistics that are out of date while the graph
+ * grows, and reads the whole graph for each request.
  */
+import { Readable } from 'node:stream';
 import { type Format, keysOfText, MOST_SHARING, type RecordKey } from '@accession/records';
 import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../catalogue.ts';
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
-import { dataOperations } from './requests.ts';
+import type { Row } from '../sparql/store.ts';
+import { dataOperations, REQUESTS_AT_ONCE, sendSideBySide } from './requests.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
 import { hexOf, keyIri, keyIrisOf, MATCH_IRI, pack, sortable, subjectOf, unpack } from './stored-record.ts';
 import type { Update } from './updates.ts';
@@ -22,6 +31,7 @@ const TEXT = '<urn:accession:store:text>';
 const MORE = '<urn:accession:store:more>';
 const FOUND_BY = '<urn:accession:store:foundBy>';
 const RECORDS_PER_REQUEST = 200;
+const RECORDS_PER_WRITE = 500;
 
 export class TextGraph {
   readonly #endpoint: SparqlEndpoint;
@@ -35,41 +45,30 @@ export class TextGraph {
   }
 
   async get(source: string, keys: readonly RecordKey[]): Promise<(string | null)[]> {
-    const texts: (string | null)[] = [];
-    for await (const held of this.#read(keys.map((key) => subjectOf(sortable(source, key)))))
-      texts.push(held?.text ?? null);
-    return texts;
+    const records = await this.#readAll(keys.map((key) => subjectOf(sortable(source, key))));
+    return records.map((held) => held?.text ?? null);
   }
 
   async find(source: string, lookups: readonly Lookup[]): Promise<FoundRecord[][]> {
-    const wanted = lookups.map((lookup) => ('by' in lookup ? keyIri(source, lookup.by, lookup.key) : undefined));
-    const [numbers, others]: [string[], string[]] = [[], []];
-    for (const [index, lookup] of lookups.entries()) {
-      if ('by' in lookup) (lookup.by === 'number' ? numbers : others).push(wanted[index] ?? '');
-    }
-    const subjectsByKey = await this.#subjectsOf([...others, ...(await this.#heldByFew(numbers))]);
-    const subjects = lookups.map((lookup, index) =>
-      'by' in lookup ? (subjectsByKey.get(wanted[index] ?? '') ?? []) : [subjectOf(sortable(source, lookup))],
+    const iris = lookups.map((lookup) =>
+      'by' in lookup ? keyIri(source, lookup.by, lookup.key) : subjectOf(sortable(source, lookup)),
     );
-    const found = this.#read(subjects.flat())[Symbol.asyncIterator]();
-    const results: FoundRecord[][] = [];
-    for (const own of subjects) {
-      const records: (FoundRecord | null)[] = [];
-      for (const _ of own) records.push((await found.next()).value);
-      results.push(records.filter((record) => record !== null).sort((a, b) => (a.id < b.id ? -1 : 1)));
+    const mostHolders = new Map<string, number>();
+    for (const [index, lookup] of lookups.entries()) {
+      if ('by' in lookup) mostHolders.set(iris[index] ?? '', lookup.by === 'number' ? MOST_SHARING : Infinity);
     }
-    return results;
+    const holders = await this.#holdersOf(mostHolders);
+    const subjects = iris.map((iri) => (mostHolders.has(iri) ? (holders.get(iri) ?? []) : [iri]));
+    const records = await this.#readAll(subjects.flat());
+    return subjects.map(({ length }) => byId(records.splice(0, length)));
   }
 
   async *namesakes(): AsyncIterable<FoundRecord[]> {
     const pattern = `GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key } FILTER(STRSTARTS(STR(?key), "${MATCH_IRI}"))`;
     const shared = `SELECT ?key { { SELECT ?key (COUNT(*) AS ?records) { ${pattern} } GROUP BY ?key } FILTER(?records > 1) }`;
     const keys = (await this.#selector.all(new SelectQuery(shared))).map(({ key }) => `<${key?.value}>`);
-    for (const subjects of (await this.#subjectsOf(keys)).values()) {
-      const records: FoundRecord[] = [];
-      for await (const record of this.#read(subjects)) if (record) records.push(record);
-      yield records.sort((a, b) => (a.id < b.id ? -1 : 1));
-    }
+    const holders = await this.#holdersOf(new Map(keys.map((key) => [key, Infinity])));
+    for (const subjects of holders.values()) yield byId(await this.#readAll(subjects));
   }
 
   /** Lets the MARC records that format 1 stored be found by their keys. */
@@ -78,7 +77,7 @@ export class TextGraph {
     for (;;) {
       const { rows } = await this.#endpoint.query(`SELECT ?held { ${pattern} } LIMIT ${10 * RECORDS_PER_REQUEST}`);
       const statements: string[] = [];
-      for await (const record of this.#read(rows.map(({ held }) => `<${held?.value}>`))) {
+      for (const record of await this.#readAll(rows.map(({ held }) => `<${held?.value}>`))) {
         if (record) statements.push(...keyStatements(record));
       }
       if (statements.length === 0) return;
@@ -87,10 +86,8 @@ export class TextGraph {
   }
 
   async *records(source: string | undefined, format?: Format): AsyncIterable<HeldRecord> {
-    for await (const rows of this.#selector.rowsByKey('', this.#keys({ source, format }))) {
-      for await (const found of this.#read(rows.map((row) => subjectOf(row.accessionKey?.value ?? '')))) {
-        if (found) yield found;
-      }
+    for await (const records of mapAhead(this.#listSubjects({ source, format }), (batch) => this.#read(batch))) {
+      for (const record of records) if (record) yield record;
     }
   }
 
@@ -103,27 +100,15 @@ export class TextGraph {
   }
 
   async apply(source: string, changes: readonly Change[], update: Update): Promise<void> {
-    const [pieces, heads, kept]: [string[], string[], string[]] = [[], [], []];
-    for (const change of changes) {
-      const key = sortable(source, change);
-      const subject = subjectOf(key);
-      if (change.after === null) {
-        kept.push(`(${subject} "nothing" "" "")`);
-        continue;
+    const kept: string[] = [];
+    // One batch is packed while the store takes in another.
+    await sendSideBySide([...batchesOf(changes, RECORDS_PER_WRITE)], async (batch) => {
+      const writes = batch.map((change) => textWriteOf(source, change));
+      for (const statements of [writes.flatMap(({ more }) => more), writes.flatMap(({ head }) => head)]) {
+        for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
       }
-      const { format, id, after: text, keys = keysOfText(format, text) } = change;
-      const record = { source, format, id, text, keys };
-      const { version, parts } = pack(record);
-      pieces.push(...parts.slice(1).map((part, at) => `${subject} ${MORE} "${version} ${at + 1} ${part}"`));
-      heads.push(
-        `${subject} ${TEXT} "${version} ${parts.length} ${parts[0]}" ; ${KEY} "${key}"`,
-        ...keyStatements(record),
-      );
-      if (change.before !== null) kept.push(`(${subject} "${version} " "${key}" "${keyIrisOf(record).join('')}")`);
-    }
-    for (const statements of [pieces, heads]) {
-      for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
-    }
+      kept.push(...writes.flatMap((write) => write.kept ?? []));
+    });
     for (const batch of batchesOf(kept)) {
       const held = `GRAPH <${this.#graph}> { ?held ?p ?o }`;
       const where = `VALUES (?held ?version ?key ?foundBy) { ${batch.join(' ')} }
@@ -138,56 +123,80 @@ export class TextGraph {
     return `GRAPH <${this.#graph}> { ?held ${KEY} ?accessionKey } ${ofSource} ${ofFormat}`;
   }
 
-  async #heldByFew(keyIris: readonly string[]): Promise<string[]> {
-    const few: string[] = [];
-    for (const batch of batchesOf([...new Set(keyIris)])) {
-      const pattern = `VALUES ?key { ${batch.join(' ')} } GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key }`;
-      const { rows } = await this.#endpoint.query(
-        `SELECT ?key (COUNT(?held) AS ?records) { ${pattern} } GROUP BY ?key`,
-      );
-      for (const { key, records } of rows)
-        if (key && Number(records?.value) <= MOST_SHARING) few.push(`<${key.value}>`);
+  /** The subjects of the records, in order and in batches. */
+  async *#listSubjects(filter: RecordFilter): AsyncIterable<string[]> {
+    for await (const rows of this.#selector.rowsByKey('', this.#keys(filter))) {
+      yield* batchesOf(rows.map((row) => subjectOf(row.accessionKey?.value ?? '')));
     }
-    return few;
   }
 
-  async #subjectsOf(keyIris: readonly string[]): Promise<Map<string, string[]>> {
-    const found = new Map<string, string[]>();
-    for (const batch of batchesOf([...new Set(keyIris)])) {
-      const pattern = `VALUES ?key { ${batch.join(' ')} } GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?key }`;
-      for (const { key, held } of await this.#selector.all(new SelectQuery(`SELECT ?key ?held { ${pattern} }`))) {
-        found.set(`<${key?.value}>`, [...(found.get(`<${key?.value}>`) ?? []), `<${held?.value}>`]);
+  /** The subjects of the records that have each key. A key that more records have than its limit allows is left out. */
+  async #holdersOf(limits: ReadonlyMap<string, number>): Promise<Map<string, string[]>> {
+    const pattern = `GRAPH <${this.#graph}> { ?held ?foundBy ?asked }`;
+    const holders = new Map<string, string[]>();
+    await sendSideBySide([...batchesOf([...limits.keys()])], async (batch) => {
+      const counts = await this.#rowForEach(batch, '(COUNT(?held) AS ?records)', pattern, 'GROUP BY ?asked');
+      const countOf = (key: string): number => Number(counts.get(key)?.records?.value);
+      const wanted = batch.filter((key) => countOf(key) > 0 && countOf(key) <= (limits.get(key) ?? 0));
+      if (wanted.length === 0) return;
+      const query = new SelectQuery(`SELECT ?asked ?held { VALUES ?asked { ${wanted.join(' ')} } ${pattern} }`);
+      const total = wanted.reduce((sum, key) => sum + countOf(key), 0);
+      for (const { asked, held } of await this.#selector.all(query, total)) {
+        holders.set(`<${asked?.value}>`, [...(holders.get(`<${asked?.value}>`) ?? []), `<${held?.value}>`]);
       }
-    }
-    return found;
+    });
+    return holders;
   }
 
-  async *#read(subjects: readonly string[]): AsyncIterable<FoundRecord | null> {
-    for (const batch of batchesOf(subjects)) {
-      const heads = await this.#pieces([...new Set(batch)], TEXT);
-      for (const subject of batch) yield await this.#assemble(subject, heads.get(subject));
-    }
+  async #readAll(subjects: readonly string[]): Promise<(FoundRecord | null)[]> {
+    const records: (FoundRecord | null)[] = [];
+    for await (const batch of mapAhead(batchesOf(subjects), (some) => this.#read(some))) records.push(...batch);
+    return records;
   }
 
-  async #assemble(subject: string, heads: readonly Piece[] | undefined, tries = 3): Promise<FoundRecord | null> {
-    const head = heads?.[0];
-    if (!head) return null;
+  /** One batch of records, with `null` for each that is not held. */
+  async #read(subjects: readonly string[]): Promise<(FoundRecord | null)[]> {
+    const heads = await this.#headsOf(subjects);
+    const records: (FoundRecord | null)[] = [];
+    for (const subject of subjects) records.push(await this.#assemble(subject, heads.get(subject)));
+    return records;
+  }
+
+  /** While a record is being replaced it has two first pieces. Either will do. */
+  #headsOf(subjects: readonly string[]): Promise<Map<string, Row>> {
+    // Without the IF, Virtuoso would put the predicate into the pattern.
+    const pattern = `GRAPH <${this.#graph}> { ?asked ?p ?piece } FILTER(IF(?p = ${TEXT}, 1, 0) = 1)`;
+    return this.#rowForEach(subjects, '?piece', pattern);
+  }
+
+  async #assemble(subject: string, row: Row | undefined, tries = 3): Promise<FoundRecord | null> {
+    if (!row?.piece) return null;
+    const head = pieceOf(row);
     if (head.number === 1) return unpack(head.part);
-    const more = (await this.#pieces([subject], MORE)).get(subject) ?? [];
+    const query = new SelectQuery(`SELECT ?piece { GRAPH <${this.#graph}> { ${subject} ${MORE} ?piece } }`);
+    const more = (await this.#selector.all(query)).map(pieceOf);
     const own = more.filter(({ version }) => version === head.version).sort((a, b) => a.number - b.number);
     if (own.length === head.number - 1) return unpack([head, ...own].map(({ part }) => part).join(''));
     if (tries === 1) throw new Error(`${this.#endpoint.name} has lost pieces of ${subject} in <${this.#graph}>`);
-    // It is being replaced.
-    return this.#assemble(subject, (await this.#pieces([subject], TEXT)).get(subject), tries - 1);
+    // Pieces are missing because the record is being replaced, so its new version is read.
+    return this.#assemble(subject, (await this.#headsOf([subject])).get(subject), tries - 1);
   }
 
-  async #pieces(subjects: readonly string[], predicate: string): Promise<Map<string, Piece[]>> {
-    const pattern = `VALUES ?held { ${subjects.join(' ')} } GRAPH <${this.#graph}> { ?held ${predicate} ?piece }`;
-    const found = new Map<string, Piece[]>();
-    for (const { held, piece } of await this.#selector.all(new SelectQuery(`SELECT ?held ?piece { ${pattern} }`))) {
-      const [version = '', number, part = ''] = piece?.value.split(' ') ?? [];
-      const subject = `<${held?.value}>`;
-      found.set(subject, [...(found.get(subject) ?? []), { version, number: Number(number), part }]);
+  /** One row for each IRI, whether or not the pattern matches it as `?asked`. */
+  async #rowForEach(
+    iris: readonly string[],
+    columns: string,
+    pattern: string,
+    grouping = '',
+  ): Promise<Map<string, Row>> {
+    const found = new Map<string, Row>();
+    for (let left = [...new Set(iris)]; left.length > 0; ) {
+      const asked = `VALUES ?asked { ${left.join(' ')} }`;
+      const query = `SELECT ?asked ${columns} { ${asked} OPTIONAL { ${pattern} } } ${grouping}`;
+      for (const row of (await this.#endpoint.query(query)).rows) found.set(`<${row.asked?.value}>`, row);
+      const unanswered = left.filter((iri) => !found.has(iri));
+      if (unanswered.length === left.length) throw new Error(`${this.#endpoint.name} gives no row for ${left[0]}`);
+      left = unanswered;
     }
     return found;
   }
@@ -199,12 +208,46 @@ interface Piece {
   readonly part: string;
 }
 
+/** What one change writes, in the order of writing. */
+interface TextWrite {
+  readonly more: readonly string[];
+  readonly head: readonly string[];
+  /** A row of values that says what stays when the old version is removed. A new record has none. */
+  readonly kept: string | undefined;
+}
+
+function textWriteOf(source: string, change: Change): TextWrite {
+  const key = sortable(source, change);
+  const subject = subjectOf(key);
+  if (change.after === null) return { more: [], head: [], kept: `(${subject} "nothing" "" "")` };
+  const { format, id, after: text, keys = keysOfText(format, text) } = change;
+  const record = { source, format, id, text, keys };
+  const { version, parts } = pack(record);
+  return {
+    more: parts.slice(1).map((part, at) => `${subject} ${MORE} "${version} ${at + 1} ${part}"`),
+    head: [`${subject} ${TEXT} "${version} ${parts.length} ${parts[0]}" ; ${KEY} "${key}"`, ...keyStatements(record)],
+    kept: change.before === null ? undefined : `(${subject} "${version} " "${key}" "${keyIrisOf(record).join('')}")`,
+  };
+}
+
+function pieceOf({ piece }: Row): Piece {
+  const [version = '', number, part = ''] = piece?.value.split(' ') ?? [];
+  return { version, number: Number(number), part };
+}
+
+function byId(records: readonly (FoundRecord | null)[]): FoundRecord[] {
+  return records.filter((record) => record !== null).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** Gives the results in order, and has the next few under way meanwhile. */
+function mapAhead<T, R>(items: Iterable<T> | AsyncIterable<T>, read: (item: T) => Promise<R>): AsyncIterable<R> {
+  return Readable.from(items).map(read, { concurrency: REQUESTS_AT_ONCE });
+}
+
 function keyStatements(record: FoundRecord): string[] {
   return keyIrisOf(record).map((iri) => `${subjectOf(sortable(record.source, record))} ${FOUND_BY} ${iri}`);
 }
 
-function* batchesOf<T>(items: readonly T[]): Iterable<T[]> {
-  for (let start = 0; start < items.length; start += RECORDS_PER_REQUEST) {
-    yield items.slice(start, start + RECORDS_PER_REQUEST);
-  }
+function* batchesOf<T>(items: readonly T[], size = RECORDS_PER_REQUEST): Iterable<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

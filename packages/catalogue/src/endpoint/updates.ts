@@ -42,7 +42,7 @@ export class Updates {
     return (...operations) => this.always(...operations.map((operation) => conditional(operation, condition)));
   }
 
-  /** Tries a gate that is shut. Any other refusal than Virtuoso's proves nothing, and may pass. */
+  /** Sends a gate whose condition is false. A refusal other than Virtuoso's proves nothing, so the next write tries again. */
   async #stopsAtGates(): Promise<boolean> {
     if (this.#hasGates !== undefined) return this.#hasGates;
     try {
@@ -64,12 +64,12 @@ export class Updates {
   }
 }
 
-/** As a template, which every store takes. */
+/** Adds the condition to the operation's WHERE. This is the standard way, which every store takes. */
 export function conditional(operation: Operation, condition: string): Operation {
   return { ...operation, where: `${condition}\n${operation.where ?? ''}` };
 }
 
-/** Virtuoso takes FILTER NOT EXISTS for true where no other pattern stands beside it. */
+/** The condition that nothing matches. Virtuoso takes FILTER NOT EXISTS for true where no other pattern stands beside it. */
 export function absent(pattern: string): string {
   return `${counted(pattern)} FILTER(?solutions = 0)`;
 }
