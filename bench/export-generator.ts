@@ -1,6 +1,6 @@
 // Dumps 50,000 resources of 12 triples from a default Virtuoso as Turtle and CSV, beside a bare loop that only
-// fetches the same data, and checks both dumps against the input. With --large, then ten times the resources, for
-// their memory.
+// fetches the same data, and checks both dumps against the input. Then it times each dump alone, at that size and at
+// four times the size, or ten times with --large.
 import { execFileSync } from 'node:child_process';
 import { createReadStream, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,6 +9,7 @@ import { parse } from 'csv-parse';
 import { measureApp, medianOf, newFolder, report, reportRatio } from './parts/measure.ts';
 
 const RESOURCES = 50_000;
+const GROWTH = process.argv.includes('--large') ? 10 : 4;
 const RUNS = 3;
 const EX = 'http://example.org/';
 const COLUMNS = Array.from({ length: 11 }, (_, column) => `v${column}`);
@@ -39,14 +40,19 @@ async function load(from: number, until: number): Promise<void> {
   for (let n = from; n < until; n += 80) await send('update', `INSERT DATA { GRAPH : { ${turtleOf(n, n + 80)} } }`);
 }
 
-async function dump(resources: number): Promise<{ seconds: number; files: string[] }> {
+const TYPES = [{ type: ':Thing', optionalProperties: COLUMNS.map((name) => `:${name}`) }];
+const CONFIGURATIONS = {
+  Turtle: ['type-export.json', JSON.stringify({ prefixes: { '': EX }, types: TYPES })],
+  CSV: ['csv-export.sparql', `PREFIX : <${EX}> ${SELECT} FROM : ${WHERE}`],
+} as const;
+type Kind = keyof typeof CONFIGURATIONS;
+
+async function dump(resources: number, ...kinds: Kind[]): Promise<{ seconds: number; files: string[] }> {
   const data = newFolder();
-  const types = [{ type: ':Thing', optionalProperties: COLUMNS.map((name) => `:${name}`) }];
   mkdirSync(join(data, 'config'));
-  writeFileSync(join(data, 'config', 'type-export.json'), JSON.stringify({ prefixes: { '': EX }, types }));
-  writeFileSync(join(data, 'config', 'csv-export.sparql'), `PREFIX : <${EX}> ${SELECT} FROM : ${WHERE}`);
+  for (const [name, text] of kinds.map((kind) => CONFIGURATIONS[kind])) writeFileSync(join(data, 'config', name), text);
   const measured = await measureApp('export-generator', ['once', '--data', data], { MU_SPARQL_ENDPOINT: virtuoso.url });
-  report(`${resources} resources`, measured);
+  report(`${resources} resources as ${kinds.join(' and ')}`, measured);
   return { seconds: measured.seconds, files: measured.stdout.trim().split('\n') };
 }
 
@@ -83,12 +89,14 @@ async function check([turtle = '', csv = '']: readonly string[]): Promise<void> 
 
 try {
   await load(0, RESOURCES);
-  const { seconds, files } = await medianOf(RUNS, () => dump(RESOURCES));
+  const { seconds, files } = await medianOf(RUNS, () => dump(RESOURCES, 'Turtle', 'CSV'));
   reportRatio("time to the bare loop's", seconds / (await fetchAll()));
   await check(files);
-  if (process.argv.includes('--large')) {
-    await load(RESOURCES, 10 * RESOURCES);
-    await dump(10 * RESOURCES);
+  const small = { Turtle: await dump(RESOURCES, 'Turtle'), CSV: await dump(RESOURCES, 'CSV') };
+  await load(RESOURCES, GROWTH * RESOURCES);
+  for (const kind of ['Turtle', 'CSV'] as const) {
+    const large = await dump(GROWTH * RESOURCES, kind);
+    reportRatio(`its time for each resource, to that at ${RESOURCES}`, large.seconds / GROWTH / small[kind].seconds);
   }
 } finally {
   await virtuoso.stop();

@@ -45,7 +45,7 @@ export function exportIfChanged(
 
 async function bringUpToDate(exporter: Exporter, turn: Turn): Promise<ExportResult> {
   await exporter.requireCatalogue();
-  const publishing = await exporter.settle();
+  const publishing = await exporter.prepareFolder();
   const revision = await (await exporter.dumper(publishing)).revision();
   const before = await latestIfThere(exporter);
   if (before?.revision && before.revision === revision && isMadeUnder(publishing, before)) {
@@ -55,7 +55,8 @@ async function bringUpToDate(exporter: Exporter, turn: Turn): Promise<ExportResu
   // The scope may have narrowed meanwhile.
   const current = await latestIfThere(exporter);
   if (current && manifest.revision === null && contentsOf(manifest) === contentsOf(current)) {
-    await exporter.settle();
+    // The new dumps are the same as the published ones, so their hidden files are removed.
+    await exporter.prepareFolder();
     return { files: exporter.pathsOf(current), written: false };
   }
   await exporter.publish(turn, manifest);

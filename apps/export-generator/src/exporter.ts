@@ -83,7 +83,7 @@ export class Exporter {
    * Finishes or removes what an interrupted export left, and removes what today's scope does not cover. Gives what is
    * to be published. If `publish.yaml` is wrong, it throws a `UsageError` before it touches anything.
    */
-  async settle(): Promise<Publishing> {
+  async prepareFolder(): Promise<Publishing> {
     const publishing = await readPublishing(this.#settings);
     await this.#settleFolder();
     await this.#withdrawUncovered(publishing.scope);
@@ -91,8 +91,8 @@ export class Exporter {
   }
 
   /**
-   * It goes by the scope that each export was asked for. A configured export that may hold more than that is private
-   * already, and would be the same if it were made again.
+   * The exports that were made for a wider scope than this one. What counts is the scope that an export was asked for: a
+   * configured export that may hold more than that is private already, and would be the same if it were made again.
    */
   async uncoveredBy(scope: Scope): Promise<OwnExport[]> {
     if (covers(scope, EVERYTHING)) return [];
@@ -128,7 +128,7 @@ export class Exporter {
    * `JobUnfinished` if it cannot wait for a job.
    */
   async write(first: Publishing): Promise<Manifest> {
-    for (let publishing = first; ; publishing = await this.settle()) {
+    for (let publishing = first; ; publishing = await this.prepareFolder()) {
       const manifest = await unlessPublishingChanges(publishing, this.#settings, this.#signal, (signal) =>
         this.#writeUnder(publishing, signal),
       );
@@ -145,7 +145,7 @@ export class Exporter {
       await turn.renew();
       await this.folder.publish(manifest, () => this.#registry.register(manifest));
     } catch (error) {
-      // Where this fails too, the next export settles it.
+      // If settling fails too, the next export does it.
       await turn
         .renew()
         .then(() => this.#settleFolder())

@@ -54,7 +54,7 @@ function expectOneSet([manifest, dcat, ...texts]) {
   return created;
 }
 
-function expectTidy(path, { linked = true } = {}) {
+function expectOneWholeSet(path, { linked = true } = {}) {
   const view = viewOf(path);
   const shown = NAMES.filter((_, index) => view[index]);
   const hidden = linked && shown.length > 0 ? ['.c-latest', '.c-set-X'] : [];
@@ -119,8 +119,8 @@ async function expectChangeAtOnce({ path: original, created: before }, extension
     for (const view of afterPowerLoss) expect(expectOneSet(view) ?? '').toSatisfy((time) => time >= (before ?? ''));
 
     await settle(path);
-    expect(expectTidy(path) ?? '').toSatisfy((time) => time >= (shown ?? ''));
-    expect(await publish(path, WITH_XML)).toBe(expectTidy(path));
+    expect(expectOneWholeSet(path) ?? '').toSatisfy((time) => time >= (shown ?? ''));
+    expect(await publish(path, WITH_XML)).toBe(expectOneWholeSet(path));
   }
   expect(seen.join()).toMatch(/^(before,)+(after,)+after$/);
 }
@@ -147,7 +147,7 @@ test.each(Object.keys(SHAPES))('a folder %s gets its links with no change in vie
   for await (const { path, afterPowerLoss } of stopsOf(original, settle)) {
     for (const view of [viewOf(path), ...afterPowerLoss]) expect(view).toEqual(before);
     await settle(path);
-    expect(expectTidy(path)).toBe(created);
+    expect(expectOneWholeSet(path)).toBe(created);
     expect(readdirSync(path).filter((name) => /\d{17}/.test(name))).toHaveLength(4);
   }
 });
@@ -167,7 +167,7 @@ describe('a folder of format 1 with a pending manifest', () => {
         expect([created, pending.created]).toContain(expectOneSet(view));
       }
       await settle(path, isRegistered);
-      expect(expectTidy(path)).toBe(isRegistered ? pending.created : created);
+      expect(expectOneWholeSet(path)).toBe(isRegistered ? pending.created : created);
       expect(existsSync(join(path, pending.dumps[0].name))).toBe(isRegistered);
     }
   });
@@ -176,7 +176,7 @@ describe('a folder of format 1 with a pending manifest', () => {
     const { path, created, pending } = await pendingFolder();
     shell(path, `ln -f ${pending.dumps[0].name} c-latest.ttl`);
     await settle(path, isRegistered);
-    expect(expectTidy(path)).toBe(isRegistered ? pending.created : created);
+    expect(expectOneWholeSet(path)).toBe(isRegistered ? pending.created : created);
   });
 });
 
@@ -185,7 +185,7 @@ test('on a disk with no links the names are plain files, and the next export men
   refuse('symlink', 'link');
   for await (const { path } of stopsOf(original, (path) => publish(path, WITHOUT_XML))) {
     await settle(path);
-    expect(expectTidy(path, { linked: false })).toBeDefined();
+    expect(expectOneWholeSet(path, { linked: false })).toBeDefined();
   }
 });
 
@@ -211,7 +211,7 @@ test.each(['as it was written', 'of format 1'])(
 test('a copy that has left the links out gets them with the next export', async () => {
   const { path } = await folderOf(WITH_XML, 'cp -a "$FROM/." .; find . -type l -delete');
   expect(await new ExportFolder(path, 'c').latest()).toBeUndefined();
-  expect(await publish(path, WITH_XML)).toBe(expectTidy(path));
+  expect(await publish(path, WITH_XML)).toBe(expectOneWholeSet(path));
 });
 
 test('a manifest that someone has removed does not come back', async () => {
@@ -228,5 +228,5 @@ test('the latest names take no room of their own, and outlast their dumps', asyn
   expect(statSync(join(path, 'c-latest.ttl')).ino).toBe(statSync(join(path, dumps[0].name)).ino);
   for (const { name } of dumps) rmSync(join(path, name));
   await settle(path);
-  expect(expectTidy(path)).toBe(created);
+  expect(expectOneWholeSet(path)).toBe(created);
 });

@@ -21,6 +21,6 @@ export {
 } from './open.ts';
 export { select } from './select.ts';
 export { withinGraphs, wordReachingOut } from './sparql/dataset.ts';
-export { SelectQuery } from './sparql/select-query.ts';
+export { SelectQuery, type SortKey } from './sparql/select-query.ts';
 export { Selector } from './sparql/selector.ts';
 export { RequestRefused, type Results, type Row, type SparqlStore, StoreAway, type Term, XSD } from './sparql/store.ts';

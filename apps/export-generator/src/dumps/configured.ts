@@ -2,14 +2,12 @@ import { type Catalogue, RequestRefused, Selector } from '@accession/catalogue';
 import { UsageError } from '@accession/config';
 import type { Logger } from '@accession/logger';
 import { covers, type Scope } from '@accession/publishing';
-import { csvLine } from '@accession/records';
 import type { Configuration, CsvExport } from '../configuration/configuration.ts';
-import type { DumpWriter } from '../publishing/dump-writer.ts';
 import type { Draft } from '../publishing/export-folder.ts';
 import type { ExportSettings } from '../settings.ts';
 import { type View, viewOf } from './configured-view.ts';
 import type { Dumper } from './dumper.ts';
-import { cellOf } from './terms.ts';
+import { writeRows } from './query-rows.ts';
 import { writeTypes } from './types.ts';
 
 /** A store that stays away for longer fails the export, which is better than unfinished files that wait for it. */
@@ -47,13 +45,17 @@ export function configured(
     async write(draft: Draft): Promise<Scope> {
       const view = await look();
       for (const warning of await emptyGraphs(selector, csv)) log.warn(warning);
-      const options = { batchSize: settings.EXPORT_TTL_BATCH_SIZE, scratch: draft.folder };
+      const options = {
+        batchSize: settings.EXPORT_TTL_BATCH_SIZE,
+        escapeFormulas: settings.CSV_ESCAPE_FORMULAS,
+        scratch: draft.folder,
+      };
       const [turtle, table] = [types && (await draft.open('ttl')), csv && (await draft.open('csv'))];
       await sideBySide(signal, (stop) => {
         const both = selectorOf(view, stop);
         return [
           types && turtle && writeTypes(both, types, turtle, options),
-          csv && table && writeRows(both, csv, table, settings.CSV_ESCAPE_FORMULAS),
+          csv && table && writeRows(both, csv.query, table, options),
         ];
       });
       if (!covers(asked, view.scope)) log.warn(`the configured dumps are private: ${view.excess}`);
@@ -73,24 +75,6 @@ async function sideBySide(
   const work = begin(AbortSignal.any([signal, failure.signal]));
   await Promise.all(work.map((one) => one?.catch((error: unknown) => failure.abort(error))));
   failure.signal.throwIfAborted();
-}
-
-async function writeRows(
-  selector: Selector,
-  csv: CsvExport,
-  writer: DumpWriter,
-  escapeFormulas: boolean,
-): Promise<void> {
-  let hasHeader = false;
-  for await (const { variables, rows } of selector.rows(csv.query)) {
-    if (!hasHeader) writer.add(csvLine(variables, false));
-    hasHeader = true;
-    for (const row of rows) {
-      const cells = variables.map((name) => cellOf(row[name]));
-      writer.addEntity(csvLine(cells, escapeFormulas));
-      if (writer.isFull) await writer.flush();
-    }
-  }
 }
 
 async function emptyGraphs(selector: Selector, csv: CsvExport | undefined): Promise<string[]> {

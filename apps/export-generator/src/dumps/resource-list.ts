@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Selector } from '@accession/catalogue';
+import { type Row, type Selector, SelectQuery } from '@accession/catalogue';
 import { type Database, openScratchDatabase } from '@accession/disk';
 import type { TypeRule } from '../configuration/type-export.ts';
 
@@ -20,17 +20,26 @@ export class ResourceList {
   /** Lists the rule's resources that have an IRI, and checks their number against the store's count. */
   async add(selector: Selector, { place, prologue, pattern }: TypeRule, rule: number): Promise<void> {
     const named = `{ ${pattern} } FILTER(isIRI(?resource))`;
-    const count = (): Promise<number> =>
-      selector.count(`${prologue}SELECT (COUNT(DISTINCT ?resource) AS ?accessionCount) WHERE { ${named} }`);
+    const query = new SelectQuery(`${prologue}SELECT DISTINCT ?resource WHERE { ${named} }`);
+    const count = (): Promise<number> => selector.count(query.counting());
     const insert = 'INSERT OR IGNORE INTO matches SELECT value, ? FROM json_each(?)';
-    const keyed = `${named} BIND(MD5(STR(?resource)) AS ?accessionKey)`;
+    let listed = 0;
+    /** Gives whether all of them were new. */
+    const list = (rows: readonly Row[]): boolean => {
+      const added = this.#database.run(insert, rule, JSON.stringify(rows.map(({ resource }) => resource?.value)));
+      listed += added;
+      return added === rows.length;
+    };
+    if (await selector.readUnsorted(query, await count(), ({ rows }) => list(rows))) return;
 
-    // Too few may mean that others were added meanwhile. Then another pass finds more, and in the end enough.
-    for (let listed = 0, pass = 1; ; pass++) {
+    // The store has changed, or keeps to no order of its own. Sorted pages are slower, but do not depend on either.
+    this.#database.run('DELETE FROM matches WHERE rule = ?', rule);
+    listed = 0;
+    const keyed = `${named} BIND(MD5(STR(?resource)) AS ?accessionKey)`;
+    // If too few are listed, others may have been added meanwhile. Then another pass finds more, and in the end enough.
+    for (let pass = 1; ; pass++) {
       const [before, listedBefore] = [await count(), listed];
-      for await (const rows of before === 0 ? [] : selector.rowsByKey('?resource', keyed, prologue)) {
-        listed += this.#database.run(insert, rule, JSON.stringify(rows.map(({ resource }) => resource?.value)));
-      }
+      for await (const rows of before === 0 ? [] : selector.rowsByKey('?resource', keyed, prologue)) list(rows);
       if (listed >= before || listed >= (await count())) return;
       if (pass > 1 && listed === listedBefore) {
         throw new Error(`${place}: the store counts ${before} resources, but gives only ${listed}`);

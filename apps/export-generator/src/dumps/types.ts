@@ -25,7 +25,7 @@ export async function writeTypes(
     let current: Pieces = [];
     for await (const batch of list.batches(() => Math.min(batchSize, LARGEST_BATCH, triples.resourcesPerAnswer))) {
       const matching = rules.filter((_, index) => batch.rules.includes(index));
-      const next = begun(triples.ofNamed(matching, batch.iris));
+      const next = withFirstAskedFor(triples.ofNamed(matching, batch.iris));
       await write(current, writer);
       current = next;
     }
@@ -48,7 +48,7 @@ async function write(pieces: Pieces, writer: DumpWriter): Promise<void> {
 }
 
 /** Asks for the first piece now, and not only when it is wanted. */
-function begun(pieces: AsyncGenerator<Triple[]>): Pieces {
+function withFirstAskedFor(pieces: AsyncGenerator<Triple[]>): Pieces {
   const first = pieces.next();
   first.catch(() => {}); // Whoever reads the pieces meets the error.
   return (async function* (): AsyncGenerator<Triple[]> {

@@ -104,12 +104,12 @@ export class ExportFolder {
     }
     await removeDeadPartFiles(this.path);
     const pending = await readOwnJson<Manifest>(this.#public('pending.json'));
-    if (!pending) return this.#latestNames.tidy();
+    if (!pending) return this.#latestNames.repairLinks();
     if (this.holds(pending) && (await isRegistered(pending))) return this.#makeLatest(pending);
     const latest = await this.latest();
     // Where the names change one by one, some may show the pending dumps already.
     if (latest && this.holds(latest)) await this.#latestNames.show(this.#setOf(latest));
-    else await this.#latestNames.tidy();
+    else await this.#latestNames.repairLinks();
     if (latest?.created !== pending.created) await this.remove(this.#namesOf(pending));
     await rm(this.#public('pending.json'));
   }

@@ -67,8 +67,8 @@ export class LatestNames {
     await this.#removeUnused();
   }
 
-  /** Puts an interrupted, older or copied folder in order. No name changes what it shows. */
-  async tidy(): Promise<void> {
+  /** Restores the links in an interrupted, older or copied folder, and removes unused sets. Each name shows what it did. */
+  async repairLinks(): Promise<void> {
     if (!(await this.#isLinked())) {
       if (await this.#canLink()) await this.#linkWhatIsShown();
       else if (existsSync(this.#path(this.#pointer))) await this.#replaceWithFiles(await this.#shown());

@@ -33,8 +33,8 @@ export class TaskRunner {
 
   /** Clears up after a process that was killed or a scope that has narrowed, and checks the configuration. */
   async prepare(): Promise<void> {
-    const publishing = await this.#exporter.inTurn(() => this.#patiently(() => this.#recover()));
-    await this.#patiently(async () => (await this.#exporter.dumper(publishing)).check());
+    const publishing = await this.#exporter.inTurn(() => this.#retryWhileStoreIsAway(() => this.#recover()));
+    await this.#retryWhileStoreIsAway(async () => (await this.#exporter.dumper(publishing)).check());
   }
 
   /** Whether `publish.yaml` or the scope has changed since the latest dumps were made. */
@@ -114,8 +114,8 @@ export class TaskRunner {
       this.#log.info({ task: task.id, files: this.#exporter.pathsOf(manifest) }, 'exported');
     } catch (error) {
       this.#log.error({ task: task.id }, `the export failed: ${messageOf(error)}`);
-      // It may have failed after its dumps were registered. Then they stand, and the next export settles the rest.
-      if ((await this.#patiently(() => this.#tasks.get(task.id)))?.status === 'success') return;
+      // It may have failed after its dumps were registered. Then they stay, and the next export finishes publishing them.
+      if ((await this.#retryWhileStoreIsAway(() => this.#tasks.get(task.id)))?.status === 'success') return;
       await this.#exporter.noteFailure(error);
       const status = this.#signal.aborted
         ? 'canceled'
@@ -126,9 +126,9 @@ export class TaskRunner {
     }
   }
 
-  /** Whoever has the turn knows that nobody is running a busy task. */
+  /** Cancels the tasks that are still busy. We have the turn, so the process that ran them has ended. */
   async #recover(): Promise<Publishing> {
-    const publishing = await this.#exporter.settle();
+    const publishing = await this.#exporter.prepareFolder();
     for (const task of await this.#tasks.list('busy')) {
       const error = 'the service ended while the export ran';
       await this.#save(task.status === 'busy' ? { ...task, status: 'canceled', error } : task);
@@ -138,7 +138,7 @@ export class TaskRunner {
 
   #registry(): Registry {
     const taskOf = async ({ task }: Manifest): Promise<Task | undefined> =>
-      task === undefined ? undefined : this.#patiently(() => this.#tasks.get(task));
+      task === undefined ? undefined : this.#retryWhileStoreIsAway(() => this.#tasks.get(task));
     return {
       isRegistered: async (manifest) => manifest.task === undefined || (await taskOf(manifest))?.status === 'success',
       register: async (manifest) => {
@@ -154,11 +154,11 @@ export class TaskRunner {
 
   async #save(changed: Task, manifest?: Manifest): Promise<Task> {
     const task = { ...changed, modified: new Date().toISOString() };
-    await this.#patiently(() => this.#tasks.save(task, manifest));
+    await this.#retryWhileStoreIsAway(() => this.#tasks.save(task, manifest));
     return task;
   }
 
-  #patiently<T>(work: () => Promise<T>): Promise<T> {
+  #retryWhileStoreIsAway<T>(work: () => Promise<T>): Promise<T> {
     const when = (error: unknown): boolean => error instanceof StoreAway;
     return retry(work, { forMs: Number.POSITIVE_INFINITY, when, signal: this.#signal });
   }

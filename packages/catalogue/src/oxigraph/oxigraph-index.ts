@@ -64,15 +64,16 @@ export class OxigraphIndex implements SparqlStore {
   }
 }
 
+/** The triples in one Oxigraph thread, and how far they have followed the changes of the record table. */
 class Copy {
   readonly thread = new OxigraphThread();
   readonly #table: RecordTable;
   readonly #options: IndexOptions;
-  /** The last change that was made before this copy began. None up to it replaces anything here. */
+  /** The last change that was made before this copy began. Up to it, there are no older triples here to remove. */
   readonly #began: number;
-  /** For the few records whose triples have other subjects than the record's own IRI. */
+  /** The subjects of the few records whose triples are not all about the record's own IRI. */
   readonly #subjects = new Map<string, readonly string[]>();
-  /** Those of the records that were loaded. A record that has gone no longer says which one it had. */
+  /** The bases of the loaded records' IRIs. A deleted record no longer says which base it had, so all are tried. */
   readonly #bases = new Set<string | undefined>([undefined]);
   #reached = 0;
   #mostTriples = 0;

@@ -18,7 +18,7 @@ interface Page {
 /** The place in a sorted result up to which rows were given. */
 export class Cursor {
   position: number;
-  /** The last rows given. There are more than overlap, in case those go. */
+  /** The last rows given. More are kept than overlap, in case the overlapping ones are deleted. */
   #landmarks: readonly string[] = [];
   #overlap = 0;
 
@@ -42,7 +42,7 @@ export class Cursor {
     throw new Error(`the store's answer broke off at row ${this.position}, or changed too much there to be continued`);
   }
 
-  /** Gives `undefined` if the rows do not show it. */
+  /** How many of these rows were given before, or `undefined` if they do not show that. */
   #seenIn(rows: readonly Row[]): number | undefined {
     const expected = this.#landmarks.slice(this.#landmarks.length - this.#overlap);
     if (expected.every((key, at) => key === keyOf(rows[at]))) return expected.length;

@@ -2,6 +2,15 @@ import { formOf, type Token, tokensOf, variableOf } from './tokens.ts';
 
 const AGGREGATE = /^(COUNT|SUM|MIN|MAX|AVG|SAMPLE|GROUP_CONCAT)$/;
 const LAST_CLAUSES = ['ORDER', 'LIMIT', 'OFFSET', 'VALUES'];
+/** `?v` or `STR(?v)`, bare or within ASC or DESC. Tokens have one space between them. */
+const PLAIN_KEY = /(?:(ASC|DESC) \( )?(STR \( )?[?$](\S+)(?: \)){0,2} ?/g;
+
+/** A part of an ORDER BY that is only a variable, or its text. */
+export interface SortKey {
+  readonly variable: string;
+  readonly isText: boolean;
+  readonly isDescending: boolean;
+}
 
 /** A SELECT, taken apart just far enough to count its rows and to ask for them in pages. Its own text is kept. */
 export class SelectQuery {
@@ -67,6 +76,25 @@ export class SelectQuery {
     return this.#around('(COUNT(*) AS ?accessionCount)', `${this.#body}\n${this.#values}`);
   }
 
+  /** Counts the same rows, but equal ones only once. */
+  countingDistinct(variables: readonly string[]): string {
+    const distinct = `SELECT DISTINCT ?${variables.join(' ?')} WHERE { { ${this.#body}\n${this.#values}\n} }`;
+    return this.#around('(COUNT(*) AS ?accessionCount)', distinct);
+  }
+
+  /** Its ORDER BY, which may be empty. Gives `undefined` if that has other expressions than variables. */
+  sortKeys(): SortKey[] | undefined {
+    const order = tokensOf(this.#order)
+      .map(({ text }) => text)
+      .join(' ');
+    if (order.replace(PLAIN_KEY, '') !== '') return undefined;
+    return [...order.matchAll(PLAIN_KEY)].map(([, direction, text, variable = '']) => ({
+      variable,
+      isText: text !== undefined,
+      isDescending: direction === 'DESC',
+    }));
+  }
+
   /** Has a row if one of its FROM graphs holds anything. */
   probing(graph: string): string {
     return `${this.#prologue}SELECT ?s FROM ${graph} WHERE { ?s ?p ?o } LIMIT 1`;
@@ -79,6 +107,12 @@ export class SelectQuery {
   page(variables: readonly string[], moreColumns: string, offset: number, limit: number): string {
     const columns = `${variables.map((name) => `?${name}`).join(' ')} ${moreColumns}`;
     return `${this.#around(columns, this.#sorted(variables))} OFFSET ${offset} LIMIT ${limit}`;
+  }
+
+  /** The same with no order at all, so that the store need not sort. */
+  unsortedPage(variables: readonly string[], moreColumns: string, offset: number, limit: number): string {
+    const columns = `?${variables.join(' ?')} ${moreColumns}`;
+    return `${this.#around(columns, `${this.#body}\n${this.#values}`)} OFFSET ${offset} LIMIT ${limit}`;
   }
 
   #sorted(variables: readonly string[]): string {

@@ -1,3 +1,13 @@
+/*
+ * A store may cut any answer short without saying so. `Selector` reads a result in as many requests as it takes, and
+ * checks it against the store's own count. It has three ways to do so:
+ *
+ * - `rows` takes any query. A large result comes in sorted pages, and the store sorts all of it again for each page.
+ * - `rowsByKey` takes rows that have a unique key. Each page begins after the last key, however the store changes.
+ * - `readUnsorted` is much the fastest, since the store sorts nothing. But a store need not keep to one order, so this
+ *   way can fail, and its caller then takes one of the other two.
+ */
+import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '@accession/records';
 import { pause } from '@accession/service';
 import { Cursor } from './cursor.ts';
@@ -12,8 +22,9 @@ export interface SelectorOptions extends RequestOptions {
 
 /** How often in a row the store may fail to give rows that it counts. Once is no fault: they may just have gone. */
 const MOST_STALLS = 3;
+/** The share of an unsorted page that the next page must repeat. */
+const OVERLAP = 0.01;
 
-/** Reads whole results from a store that may cut any answer short without saying so. Its own counts are the proof. */
 export class Selector {
   /** The most rows that the store is thought to give at once. It falls when an answer is seen to be cut. */
   rowCap: number;
@@ -61,13 +72,13 @@ export class Selector {
       return;
     }
     yield { variables, rows: [] };
-    for await (const page of this.#pages(query, first, counted)) yield { variables, rows: page };
+    for await (const page of this.#sortedPages(query, first, counted)) yield { variables, rows: page };
   }
 
   /** The same, for a result that is known to fit in memory. */
-  async all(query: SelectQuery): Promise<Row[]> {
+  async all(query: SelectQuery, total?: number): Promise<Row[]> {
     const pieces: (readonly Row[])[] = [];
-    for await (const { rows } of this.rows(query)) pieces.push(rows);
+    for await (const { rows } of this.rows(query, total)) pieces.push(rows);
     return pieces.flat();
   }
 
@@ -92,17 +103,47 @@ export class Selector {
     }
   }
 
-  async *#pages(query: SelectQuery, first: Results, counted: number): AsyncIterable<readonly Row[]> {
+  /**
+   * Hands the rows to `take` in the store's own order, leaving out the query's ORDER BY, OFFSET and LIMIT. `total` is
+   * their recent count. Each page must begin with the last rows of the page before, which shows that the order has held.
+   * Gives `false` if it has not, if the rows fall short of the count, or if `take` has given `false`.
+   */
+  async readUnsorted(query: SelectQuery, total: number, take: (page: Results) => boolean): Promise<boolean> {
+    const first = await this.request(query.withoutRows());
+    const rowsAt = this.#pageReader(query.unsortedPage.bind(query), first);
+    let overlap: readonly Row[] = [];
+    for (let position = 0, expected = total; ; ) {
+      const rows = await rowsAt(position - overlap.length);
+      if (!isDeepStrictEqual(rows.slice(0, overlap.length), overlap)) return false;
+      const fresh = rows.slice(overlap.length);
+      if (!take({ variables: first.variables, rows: fresh })) return false;
+      position += fresh.length;
+      overlap = rows.slice(-Math.ceil(rows.length * OVERLAP));
+      if (position < expected && fresh.length > 0) continue;
+
+      // Rows that have come or gone may have moved the end, so it counts only if a new count agrees with the old.
+      const counted = await this.count(query.counting());
+      if (counted === expected || fresh.length === 0) return position === counted;
+      expected = counted;
+    }
+  }
+
+  /** Gives a function that reads the page at an offset. It asks again for the numbers that Virtuoso has rounded. */
+  #pageReader(pageQuery: SelectQuery['page'], first: Results): (offset: number) => Promise<readonly Row[]> {
     const { variables } = first;
     const asText = roundedColumns(variables, first);
     const rowsAt = async (offset: number): Promise<readonly Row[]> => {
-      const page = await this.request(query.page(variables, textColumns(asText), offset, this.#store.pageRows));
+      const page = await this.request(pageQuery(variables, textColumns(asText), offset, this.#store.pageRows));
       const rounded = roundedColumns(variables, page).filter((name) => !asText.includes(name));
       if (rounded.length === 0) return exactRows(variables, page.rows, asText);
       asText.push(...rounded);
       return rowsAt(offset);
     };
+    return rowsAt;
+  }
 
+  async *#sortedPages(query: SelectQuery, first: Results, counted: number): AsyncIterable<readonly Row[]> {
+    const rowsAt = this.#pageReader(query.page.bind(query), first);
     const cursor = new Cursor(query.offset);
     for (let wanted = query.limit, longest = 0, stalls = 0, isChanging = false; wanted > 0; ) {
       const { rows, seen } = await cursor.next(rowsAt, this.rowCap);
