@@ -124,10 +124,10 @@ describe.skipIf(!hasServer('virtuoso') || !hasTool('rapper'))('on Virtuoso', () 
 
   test('an endpoint that reshuffles unsorted results gives each row once', async () => {
     const { csv, turtle, all, endpoint } = await things(capped.url, 35);
-    endpoint.fault = (request, forward) =>
-      forward(
-        /ORDER BY|COUNT/.test(request) ? request : request.replace(/(OFFSET|LIMIT) \d+|$/, ' ORDER BY RAND() $&'),
-      );
+    // Virtuoso would not sort as far as an offset and a whole page reach.
+    const shuffled = (request: string) =>
+      request.replace(/(OFFSET|LIMIT) \d+|$/, ' ORDER BY RAND() $&').replace('LIMIT 10000', 'LIMIT 100');
+    endpoint.fault = (request, forward) => forward(/ORDER BY|COUNT/.test(request) ? request : shuffled(request));
     expect(await turtle()).toEqual(all());
     expect((await csv('SELECT ?value { ?s :value ?value }')).flat().sort()).toEqual(range(35).map(padded));
   });

@@ -1,9 +1,9 @@
 import { hasServer, sharedServer, startProxy } from '@accession/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { SparqlEndpoint } from '../src/index.ts';
-import { catalogueContract, change, rdf } from './contract.ts';
+import { catalogueContract, change, marc, rdf } from './contract.ts';
 import { endpointContract } from './endpoint-contract.ts';
-import { standardEndpoint } from './endpoints.ts';
+import { rewritingEndpoint, standardEndpoint } from './endpoints.ts';
 import { answer, applyNext, open, write } from './opening.ts';
 
 const id = (n: number) => `http://example.org/${n}`;
@@ -44,6 +44,46 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
     const words = numbers.map((n) => (n === 2 || n === 5 ? 'old' : 'new'));
     expect(await catalogue.get('s', changes)).toEqual(words.map((word, n) => rdf(id(n), `"${word}"`)));
     expect((await answer(catalogue, 'SELECT ?o { ?s ?p ?o } ORDER BY ?s')).flat()).toEqual(words);
+  });
+
+  test('a write of many requests refuses only its bad records, and takes all the others', async () => {
+    const catalogue = await open(await newStore());
+    const bad = [3, 600, 1199];
+    const changes = Array.from({ length: 1200 }, (_, n) =>
+      change(id(n), null, rdf(id(n), '"a"', '"b"', bad.includes(n) ? BAD : `"${n}"`)),
+    );
+    expect((await applyNext(catalogue, 's', changes)).map(({ index }) => index)).toEqual(bad);
+    expect(await catalogue.get('s', changes)).toEqual(changes.map(({ after }, n) => (bad.includes(n) ? null : after)));
+    expect(await answer(catalogue, 'SELECT (COUNT(*) AS ?n) { ?s ?p ?o }')).toEqual([[String(3 * 1197)]]);
+  });
+
+  test('a record that a cut answer leaves out is asked for again, and never passes for one that is not held', async () => {
+    const settings = await newStore();
+    const ids = Array.from({ length: 12 }, (_, n) => String(n));
+    const held = ids.filter((_, n) => n % 3 > 0);
+    const made = (id: string) => ({ ...change(id, null, marc(id, 'Edda')), keys: { match: `m${id}`, numbers: [id] } });
+    await applyNext(await open(settings), 's', held.map(made));
+    let cap = 3;
+    const capped = await rewritingEndpoint(settings.MU_SPARQL_ENDPOINT, (body) => {
+      const json = JSON.parse(body);
+      json.results.bindings.splice(cap);
+      return JSON.stringify(json);
+    });
+    const catalogue = await open({ ...settings, MU_SPARQL_ENDPOINT: capped });
+    const ways = [
+      (id: string) => ({ format: 'marc', id }),
+      (id: string) => ({ by: 'match', key: `m${id}` }),
+      (id: string) => ({ by: 'number', key: id }),
+    ];
+    for (const way of ways) {
+      cap = 3;
+      const found = await catalogue.find('s', ids.map(way));
+      expect(found.map((records) => records.map(({ id }) => id))).toEqual(
+        ids.map((id) => (held.includes(id) ? [id] : [])),
+      );
+      cap = 0;
+      await expect(catalogue.find('s', ids.map(way))).rejects.toThrow('gives no row');
+    }
   });
 
   test('a store that is away is waited for, and is never taken for a refusal', async () => {
