@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { openCatalogue, openEndpoint } from '@accession/catalogue';
 import { readSettings, refuseUnknownSettings, UsageError } from '@accession/config';
+import { dataFolder } from '@accession/disk';
 import { createLogger } from '@accession/logger';
 import { readPublishing } from '@accession/publishing';
 import {
@@ -23,8 +25,13 @@ import { refuseOldLayout } from './old-layout.ts';
 import { runExportService } from './service.ts';
 import { type ServiceSettings, serviceSettings } from './settings.ts';
 import { migrate } from './tasks/migrate.ts';
-import { openTaskStore } from './tasks/open.ts';
+import { SparqlTasks } from './tasks/sparql-tasks.ts';
+import { SqliteTasks } from './tasks/sqlite-tasks.ts';
+import type { TaskStore } from './tasks/task.ts';
 import { TaskRunner } from './tasks/task-runner.ts';
+
+/** An HTTP call must be answered also while the store is away. The runner tries its own writes for longer. */
+const TASKS_PATIENCE_MS = 3000;
 
 const COMMANDS = {
   serve: 'export on the schedule and on POST /export-tasks (the default)',
@@ -90,6 +97,14 @@ async function openAdapters(settings: ServiceSettings, opening: Opening, keep: K
   const jobs = await keep((settings.MU_SPARQL_ENDPOINT ? openExistingJobStore : openJobStore)(settings, opening));
   await (jobs ? requireJobStore(jobs, settings.ACCESSION_DATA) : requireNoJobStore(settings.ACCESSION_DATA));
   return { catalogue, jobs, log: opening.log };
+}
+
+/** Tasks are kept where the catalogue is. */
+async function openTaskStore(settings: ServiceSettings, opening: Opening): Promise<TaskStore> {
+  const endpoint = await openEndpoint(settings, { ...opening, patienceMs: TASKS_PATIENCE_MS });
+  if (endpoint) return new SparqlTasks(endpoint, settings);
+  const path = join(dataFolder(settings.ACCESSION_DATA).state, 'export-tasks.sqlite');
+  return SqliteTasks.open(path, settings.TASK_OPERATION_URI);
 }
 
 async function runMigration(settings: ServiceSettings, opening: Opening): Promise<void> {

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { SparqlEndpoint } from '../src/index.ts';
 import { catalogueContract, change, marc, rdf } from './contract.ts';
 import { endpointContract } from './endpoint-contract.ts';
-import { rewritingEndpoint, standardEndpoint } from './endpoints.ts';
+import { rewritingEndpoint, serve, standardEndpoint } from './endpoints.ts';
 import { answer, applyNext, open, write } from './opening.ts';
 
 const id = (n: number) => `http://example.org/${n}`;
@@ -19,6 +19,17 @@ describe('on a store that keeps to the standard', () => {
     MU_SPARQL_ENDPOINT: await standardEndpoint(),
     CATALOGUE_GRAPH: 'http://example.org/catalogue',
   }));
+});
+
+test('a request that deadlocks is sent again at once, even with no patience for a store that is away', async () => {
+  let updates = 0;
+  const url = await serve(async (kind) =>
+    kind === 'update' && updates++ === 0
+      ? { status: 500, body: 'Virtuoso 40001 Error SR172: Transaction deadlocked' }
+      : { status: 200, body: '{"head":{"vars":["n"]},"results":{"bindings":[{"n":{"value":"1"}}]}}' },
+  );
+  await ((await open({ MU_SPARQL_ENDPOINT: url }, 0)).sparql as SparqlEndpoint).update('INSERT DATA {}');
+  expect(updates).toBe(2);
 });
 
 describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
@@ -47,7 +58,10 @@ describe.skipIf(!hasServer('virtuoso'))('on Virtuoso', () => {
   });
 
   test('a write of many requests refuses only its bad records, and takes all the others', async () => {
-    const catalogue = await open(await newStore());
+    const settings = await newStore();
+    // Requests that are under way at once share one Digest challenge.
+    const url = `${settings.MU_SPARQL_ENDPOINT.replace('//', '//dba:dba@')}-auth`;
+    const catalogue = await open({ ...settings, MU_SPARQL_ENDPOINT: url });
     const bad = [3, 600, 1199];
     const changes = Array.from({ length: 1200 }, (_, n) =>
       change(id(n), null, rdf(id(n), '"a"', '"b"', bad.includes(n) ? BAD : `"${n}"`)),

@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 type Respond = (kind: string, request: string) => Promise<{ status: number; body: string }>;
 
 /** The URL of an endpoint that lasts as long as the test. */
-async function serve(respond: Respond) {
+export async function serve(respond: Respond) {
   const server = createServer(async (request, response) => {
     const [[kind, sent]] = new URLSearchParams(await text(request));
     const { status, body } = await respond(kind, sent).catch((error) => ({ status: 400, body: String(error) }));

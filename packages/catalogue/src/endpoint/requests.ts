@@ -1,7 +1,7 @@
 /* How many statements go into one request, and how many requests are under way at once. */
 import type { Operation } from './updates.ts';
 
-/** Virtuoso compiles each request, which takes ever longer for each triple as they grow, and it refuses 10 MB. */
+/** Virtuoso refuses a template of 2,000 triples, and any request of 10 MB. Larger plain inserts are hardly faster. */
 const MOST_STATEMENTS = 1000;
 const MOST_CHARACTERS = 1_000_000;
 /** The store works on one or two requests while we make the next, or read the answer to the last. */

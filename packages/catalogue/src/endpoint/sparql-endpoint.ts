@@ -58,8 +58,11 @@ export class SparqlEndpoint implements SparqlStore {
     const attempt = async (): Promise<Answer> => {
       for (let tries = 1; ; tries++) {
         const answer = await this.#post(form, signal);
-        if (answer.response.statusCode !== 401 || tries === 3) return this.#throwIfFailed(answer);
-        this.#challenge = answer.response.headers['www-authenticate'];
+        const { statusCode, headers } = answer.response;
+        // Our own inserts deadlock now and then. That is worth neither a wait nor a warning, unless it goes on.
+        const isWorthRepeating = statusCode === 401 || DEADLOCK.test(answer.body);
+        if (!isWorthRepeating || tries === 3) return this.#throwIfFailed(answer);
+        if (statusCode === 401) this.#challenge = headers['www-authenticate'];
       }
     };
     return retry(attempt, {

@@ -9,19 +9,15 @@ export const MATCH_IRI = 'urn:accession:match:';
 const PIECE_LENGTH = 65_536;
 /** Virtuoso cannot sort long text. Names that agree on this many bytes are in order of their hashes. */
 const SORTED_BYTES = 300;
-/** Most records are so short that zlib takes longer to set up its usual buffers than to pack them. */
-const SMALL_BUFFERS = { windowBits: 13, memLevel: 5, chunkSize: 2048 };
 
 export function pack(held: FoundRecord): { version: string; parts: string[] } {
-  const packed = deflateRawSync(JSON.stringify(held), SMALL_BUFFERS).toString('base64url');
+  const packed = deflateRawSync(JSON.stringify(held)).toString('base64url');
   const starts = Array.from({ length: Math.ceil(packed.length / PIECE_LENGTH) }, (_, at) => at * PIECE_LENGTH);
   return { version: shortHash(packed), parts: starts.map((start) => packed.slice(start, start + PIECE_LENGTH)) };
 }
 
 export function unpack(packed: string): FoundRecord {
-  const held = JSON.parse(
-    inflateRawSync(Buffer.from(packed, 'base64url'), { chunkSize: SMALL_BUFFERS.chunkSize }).toString(),
-  );
+  const held = JSON.parse(inflateRawSync(Buffer.from(packed, 'base64url')).toString());
   return { ...held, keys: held.keys ?? keysOfText(held.format, held.text) };
 }
 

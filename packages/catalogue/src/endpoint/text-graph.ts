@@ -31,6 +31,7 @@ const TEXT = '<urn:accession:store:text>';
 const MORE = '<urn:accession:store:more>';
 const FOUND_BY = '<urn:accession:store:foundBy>';
 const RECORDS_PER_REQUEST = 200;
+const FEWEST_PER_LOOKUP = 50;
 const RECORDS_PER_WRITE = 500;
 
 export class TextGraph {
@@ -134,7 +135,7 @@ export class TextGraph {
   async #holdersOf(limits: ReadonlyMap<string, number>): Promise<Map<string, string[]>> {
     const pattern = `GRAPH <${this.#graph}> { ?held ?foundBy ?asked }`;
     const holders = new Map<string, string[]>();
-    await sendSideBySide([...batchesOf([...limits.keys()])], async (batch) => {
+    await sendSideBySide(lookupBatchesOf([...limits.keys()]), async (batch) => {
       const counts = await this.#rowForEach(batch, '(COUNT(?held) AS ?records)', pattern, 'GROUP BY ?asked');
       const countOf = (key: string): number => Number(counts.get(key)?.records?.value);
       const wanted = batch.filter((key) => countOf(key) > 0 && countOf(key) <= (limits.get(key) ?? 0));
@@ -150,7 +151,7 @@ export class TextGraph {
 
   async #readAll(subjects: readonly string[]): Promise<(FoundRecord | null)[]> {
     const records: (FoundRecord | null)[] = [];
-    for await (const batch of mapAhead(batchesOf(subjects), (some) => this.#read(some))) records.push(...batch);
+    for await (const batch of mapAhead(lookupBatchesOf(subjects), (some) => this.#read(some))) records.push(...batch);
     return records;
   }
 
@@ -246,6 +247,12 @@ function mapAhead<T, R>(items: Iterable<T> | AsyncIterable<T>, read: (item: T) =
 
 function keyStatements(record: FoundRecord): string[] {
   return keyIrisOf(record).map((iri) => `${subjectOf(sortable(record.source, record))} ${FOUND_BY} ${iri}`);
+}
+
+/** The caller waits for a lookup, so even a short one is divided in two, and the store uses two cores for it. */
+function lookupBatchesOf(iris: readonly string[]): string[][] {
+  const half = Math.max(Math.ceil(iris.length / 2), FEWEST_PER_LOOKUP);
+  return [...batchesOf(iris, Math.min(half, RECORDS_PER_REQUEST))];
 }
 
 function* batchesOf<T>(items: readonly T[], size = RECORDS_PER_REQUEST): Iterable<T[]> {
