@@ -11,9 +11,6 @@
  * A store may cut an answer short without saying so, and a record that is missing for that reason must not pass for
  * one that is not held. So a lookup asks with OPTIONAL, which gives a row for every IRI that it names, held or not.
  * An IRI with no row is asked for again.
- *
- * Lookups leave the predicate open. Given the predicate, Virtuoso goes by statistics that are out of date while the graph
- * grows, and reads the whole graph for each request.
  */
 import { Readable } from 'node:stream';
 import { type Format, keysOfText, MOST_SHARING, type RecordKey } from '@accession/records';
@@ -133,7 +130,7 @@ export class TextGraph {
 
   /** The subjects of the records that have each key. A key that more records have than its limit allows is left out. */
   async #holdersOf(limits: ReadonlyMap<string, number>): Promise<Map<string, string[]>> {
-    const pattern = `GRAPH <${this.#graph}> { ?held ?foundBy ?asked }`;
+    const pattern = `GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?asked }`;
     const holders = new Map<string, string[]>();
     await sendSideBySide(lookupBatchesOf([...limits.keys()]), async (batch) => {
       const counts = await this.#rowForEach(batch, '(COUNT(?held) AS ?records)', pattern, 'GROUP BY ?asked');
@@ -165,7 +162,8 @@ export class TextGraph {
 
   /** While a record is being replaced it has two first pieces. Either will do. */
   #headsOf(subjects: readonly string[]): Promise<Map<string, Row>> {
-    // Without the IF, Virtuoso would put the predicate into the pattern.
+    // The IF hides the predicate from Virtuoso's planner. While the graph grows its statistics are out of date, and it
+    // would read all the texts for each request.
     const pattern = `GRAPH <${this.#graph}> { ?asked ?p ?piece } FILTER(IF(?p = ${TEXT}, 1, 0) = 1)`;
     return this.#rowForEach(subjects, '?piece', pattern);
   }
