@@ -191,6 +191,9 @@ importers:
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../../packages/query-api
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
@@ -539,6 +542,9 @@ importers:
       '@accession/publishing':
         specifier: workspace:*
         version: link:../../packages/publishing
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../../packages/query-api
       '@accession/records':
         specifier: workspace:*
         version: link:../../packages/records
@@ -600,6 +606,12 @@ importers:
       '@accession/logger':
         specifier: workspace:*
         version: link:../packages/logger
+      '@accession/query-api':
+        specifier: workspace:*
+        version: link:../packages/query-api
+      '@accession/storage':
+        specifier: workspace:*
+        version: link:../packages/storage
       '@accession/stores':
         specifier: workspace:*
         version: link:../packages/stores
@@ -919,6 +931,15 @@ importers:
       '@accession/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/query-api:
+    dependencies:
+      '@accession/disk':
+        specifier: workspace:*
+        version: link:../disk
+      '@accession/storage':
+        specifier: workspace:*
+        version: link:../storage
 
   packages/queue:
     dependencies:

@@ -6,12 +6,15 @@ import { isInstalled, type ServerName } from '@accession/testing/standalone';
 
 const SERVERS_NEEDED: Readonly<Record<string, readonly ServerName[]>> = {
   pipeline: [],
+  turtle: [],
   profile: [],
   'raw-mode': ['rabbitmq'],
   importer: ['mongodb', 'rabbitmq'],
   virtuoso: ['virtuoso'],
   'export-generator': ['virtuoso'],
   stasher: ['minio'],
+  'small-work': [],
+  refreshes: [],
   oai: [],
   search: [],
   harvest: [],

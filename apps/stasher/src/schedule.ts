@@ -5,8 +5,8 @@ import { addDays, type Day, dayOf, RECENT_DAYS, withDaysBetween } from './days.t
 import { DayIndex } from './query/day-index.ts';
 import type { StasherSettings } from './settings.ts';
 import type { OpenSource } from './sources/deposit-source.ts';
+import { type StashAdapters, underLease } from './stash.ts';
 import { stashDays, type TaskReport } from './stash-days.ts';
-import { inTurn, type StashAdapters } from './turn.ts';
 import { watchPublishFile } from './watch-publish-file.ts';
 
 export interface Schedule {
@@ -25,7 +25,7 @@ export async function stashOnSchedule(
 ): Promise<void> {
   const firstDue = addDays(dayOf(new Date()), -1);
   const stashDueDays = (): Promise<TaskReport> =>
-    inTurn(adapters, settings, { signal }, async (stash) => {
+    underLease(adapters, settings, { signal }, async (stash) => {
       const index = await DayIndex.read(stash.query);
       await index.discover();
       const range = rangeOf(choice, 1, dayOf(stash.now));
@@ -62,7 +62,7 @@ export async function stashOnSchedule(
   ]).finally(() => failure.abort());
 }
 
-/** Goes back to the first known day. Past the recent days, it goes only as far as the last known one. */
+/** Every day since the first known one. Of the known days before the recent ones, only the last counts. */
 function missedDays(until: Day, known: readonly Day[]): Day[] {
   const days = [...known, until].filter((day) => day <= until).sort();
   const start = days.findLastIndex((day) => day <= addDays(until, 1 - RECENT_DAYS));

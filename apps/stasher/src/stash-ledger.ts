@@ -8,7 +8,7 @@ import { readRecipe } from './query/recipe.ts';
 import type { StashSettings } from './settings.ts';
 import type { DepositSource } from './sources/deposit-source.ts';
 import { ledgerSource } from './sources/ledger.ts';
-import { inTurn, type StashAdapters, type StashOptions } from './turn.ts';
+import { type StashAdapters, type StashOptions, underLease } from './stash.ts';
 
 export interface Stashed {
   /** A path, or `s3://bucket`. */
@@ -18,16 +18,16 @@ export interface Stashed {
   readonly days: readonly PublishedDay[];
 }
 
-/** Brings the archive and the query API up to date with the feed and `publish.yaml`. If that is wrong, it only throws. */
+/** Brings the archive and the query API up to date with the feed and `publish.yaml`. If that file is wrong, it throws and writes nothing. */
 export function stashLedger(
   adapters: StashAdapters & { readonly jobs: JobStore },
   settings: StashSettings,
   options: StashOptions,
 ): Promise<Stashed> {
-  return inTurn(adapters, settings, options, async (stash) => {
+  return underLease(adapters, settings, options, async (stash) => {
     const where = { archive: stash.archive.location, query: stash.query.location };
     const recipe = await readRecipe(stash.query, settings, true);
-    const source = await ledgerSource(adapters.jobs, stash);
+    const source = await ledgerSource(adapters.jobs, stash, settings);
     const index = await DayIndex.read(stash.query);
     const due = source.days?.length ? dueDays(source, index, dayOf(stash.now)) : [];
     const { heads } = await archiveDays(stash, source, await readHeads(stash, due));
@@ -42,7 +42,7 @@ function dueDays({ days = [], gained }: DepositSource, index: DayIndex, today: D
   const [first = today] = days.toSorted();
   const upToToday = withDaysBetween([...days, ...index.days, today].filter((day) => day >= first && day <= today));
   const all = new Set([...upToToday, ...days, ...index.days.filter((day) => index.get(day)?.partial)]);
-  // For older days the index is believed, so that runs stay quick over the years.
+  // The markers of older days are not read unless the index calls for it, so that runs stay quick over the years.
   const isRecent = (day: Day): boolean => day >= addDays(today, -RECENT_DAYS) && day <= today;
   return [...all].filter((day) => isRecent(day) || gained?.has(day) || index.get(day)?.partial !== false).sort();
 }

@@ -1,15 +1,4 @@
-import { json } from 'node:stream/consumers';
-import type { Storage } from '@accession/storage';
-
-export const INDEX_KEY = 'index.json';
-
-/** One day of the query API's index. */
-export interface DayEntry {
-  readonly day: string;
-  readonly 'total-events': number;
-  readonly partial?: true;
-  readonly sources: readonly { readonly source_id: string; readonly 'total-events': number }[];
-}
+import type { DayEntry } from '@accession/query-api';
 
 export const SPANS = ['month', 'year', 'all'] as const;
 export type Span = (typeof SPANS)[number];
@@ -23,13 +12,7 @@ export interface Period {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SPAN_DAYS = { month: 30, year: 365 };
 
-/** Oldest first. The index is read, and not the ledger, so years of days cost one small file. */
-export async function readDays(query: Storage): Promise<DayEntry[]> {
-  if (!(await query.readStart(INDEX_KEY, 1))) return [];
-  return ((await json(query.read(INDEX_KEY))) as { days: DayEntry[] }).days;
-}
-
-/** Every day of the span up to today, also the empty ones. More than a year goes by months. */
+/** The chart's bars: one for every day of the span up to today, or for every month if the span is over a year. */
 export function periodsOf(days: readonly DayEntry[], span: Span, now: Date): Period[] {
   const sinceFirst = Math.floor((now.getTime() - Date.parse(days[0]?.day ?? now.toISOString())) / DAY_MS) + 1;
   const count = span === 'all' ? Math.max(sinceFirst, SPAN_DAYS.month) : SPAN_DAYS[span];

@@ -25,12 +25,12 @@ export class FolderRecords {
     this.#database = database;
   }
 
-  /** For a file that has a job already. It is read only if a later one turns out to hold RDF. */
+  /** Notes a file that has a job already. The file is read only if a later file turns out to hold RDF. */
   passOver(reading: Reading): void {
     this.#passedOver.push(reading);
   }
 
-  /** Gives `undefined`, and remembers the record, if it takes nothing away. */
+  /** Rejects a record that would replace an earlier file's values. Any other record is remembered. */
   async rejectionOf(
     item: Omit<RecordItem, 'sequence'>,
     { paths, request }: Reading,
@@ -47,7 +47,9 @@ export class FolderRecords {
       const reason =
         `ambiguous: it would replace values that ${file} of the same folder gives. If the files are parts of one whole, ` +
         'run the folder with --together; if the later is to count, list the files in order';
-      return rejected({ ...item, sequence: 0 }, reason);
+      // The list of items gives the rejection its number, so it must not bring one.
+      const { sequence: _, ...rejection } = rejected({ ...item, sequence: 0 }, reason);
+      return rejection;
     }
     const row = [request.source, id, basename(paths[0] ?? ''), Buffer.from(merged.data)];
     this.#database.run('INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?)', ...row);
@@ -59,6 +61,7 @@ export class FolderRecords {
   }
 }
 
+/** The reader hands each RDF record to `rejectionOf`, which remembers it. The items are thrown away. */
 async function readAgain(reading: Reading): Promise<void> {
   const reader = await DeliveryReader.open(reading);
   try {

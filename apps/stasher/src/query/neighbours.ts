@@ -1,16 +1,10 @@
+import { DAY_VIEW, type Neighbours, sourceView, type View } from '@accession/query-api';
 import type { Day } from '../days.ts';
-import { DAY_VIEW, sourceView, type View } from '../keys.ts';
 import type { DayIndex } from './day-index.ts';
-
-/** The nearest days that have the same view. */
-export interface Neighbours {
-  readonly previous: Day | undefined;
-  readonly next: Day | undefined;
-}
 
 export type FindNeighbours = (day: Day, view: View) => Neighbours;
 
-/** The index knows the days and their sources, and so the neighbours of those views. `coming` days count as there. */
+/** The index knows the days and their sources, and so the neighbours of those views. `coming` days are about to be added. */
 export function neighboursIn(index: DayIndex, coming: readonly Day[] = []): FindNeighbours {
   const daysOf = new Map<View, Day[]>();
   for (const day of [...new Set([...index.days, ...coming])].sort()) {

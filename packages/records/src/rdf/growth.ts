@@ -17,7 +17,7 @@ export function prefixTooLong(what: string, line: number): BrokenEntry {
   return new BrokenEntry(`${what} on line ${line} is longer than ${LONGEST_PREFIX.toLocaleString('en')} characters`);
 }
 
-/** Text earns an allowance, which its triples use up. Little can be saved, so a long plain start buys no burst. */
+/** Text adds to an allowance, and its triples use that up. The allowance has a cap, or a long file could end in a burst. */
 export class Growth {
   readonly #largest: number;
   #allowance = FIRST_ALLOWANCE;
@@ -30,14 +30,18 @@ export class Growth {
     this.#allowance = Math.min(this.#allowance + MOST_GROWTH * length, this.#largest);
   }
 
-  addTriple(triple: Triple, line: number): void {
-    const length = lengthOf(triple);
-    if (length > this.#allowance) {
-      throw new BrokenEntry(
-        `near line ${line}, its triples grow to more than ${MOST_GROWTH} times the length of their text, ` +
-          'or too many come at once: look for a very long IRI that is used many times',
-      );
-    }
+  /** Uses up this much of the allowance, or tells that there is too little. */
+  spend(length: number): boolean {
+    if (length > this.#allowance) return false;
     this.#allowance -= length;
+    return true;
+  }
+
+  addTriple(triple: Triple, line: number): void {
+    if (this.spend(lengthOf(triple))) return;
+    throw new BrokenEntry(
+      `near line ${line}, its triples grow to more than ${MOST_GROWTH} times the length of their text, ` +
+        'or too many come at once: look for a very long IRI that is used many times',
+    );
   }
 }
