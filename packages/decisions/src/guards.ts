@@ -1,4 +1,9 @@
-/* The guards judge a record against an earlier one with the same id: the held one, or one of the same delivery. */
+/*
+ * The guards judge a record against an earlier one with the same id: the held one, or one of the same delivery.
+ *
+ * `conflicts` objects if the two seem to be different works. A standard number in common mostly shows that they are the
+ * same. Without one, it goes by the numbers that disagree, the titles and the authors. `stale` objects to an older 005.
+ */
 import type { JobRequest } from '@accession/jobs';
 import { controlValue, isDeletion, type MarcRecord, type StandardNumber, type Work, workOf } from '@accession/records';
 import { areNamesAlike, areTitlesAlike, isSameText } from './wording.ts';
@@ -28,7 +33,7 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
   };
   const conflict =
     !rules.allow.includes('conflicts') &&
-    conflictBetween(...withoutLink(workIn(earlier), workIn(later)), deletes(later));
+    conflictBetween(...withoutNumbersUsedAsId(workIn(earlier), workIn(later)), deletes(later));
   if (conflict) return { guard: 'conflicts', reason: conflict };
   // Someone who asks for a file's records to be deleted often has only the file that once loaded them.
   if (rules.allow.includes('stale') || rules.operation === 'DELETE' || !isStale(later, earlier, rules.now))
@@ -43,20 +48,20 @@ export function objectionTo(rules: GuardRules, earlier: MarcRecord, later: MarcR
  * The number by which one record has found the other is their id, and so no evidence. If that is an ISBN, neither are
  * their other ISBNs in common: each volume of a set may list those of all.
  */
-function withoutLink(earlier: Work, later: Work): [Work, Work] {
-  const shared = [...later.standIns, ...earlier.standIns].filter((number) =>
+function withoutNumbersUsedAsId(earlier: Work, later: Work): [Work, Work] {
+  const shared = [...later.numbersAsId, ...earlier.numbersAsId].filter((number) =>
     [earlier, later].every(({ numbers }) => numbers.some((other) => isSame(number, other) || number === other)),
   );
-  const links = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
-  const isLink = (number: StandardNumber): boolean =>
-    links.some((link) => areComparable(number, link) && number.value === link.value);
-  const without = (work: Work): Work => ({ ...work, numbers: work.numbers.filter((number) => !isLink(number)) });
+  const usedAsId = shared[0]?.kind === 'ISBN' ? shared.filter(({ kind }) => kind === 'ISBN') : shared.slice(0, 1);
+  const isUsedAsId = (number: StandardNumber): boolean =>
+    usedAsId.some((used) => areComparable(number, used) && number.value === used.value);
+  const without = (work: Work): Work => ({ ...work, numbers: work.numbers.filter((number) => !isUsedAsId(number)) });
   return [without(earlier), without(later)];
 }
 
 /** How two holdings records differ, unless both have a 001 to tell that they are one. */
 export function otherHolding(earlier: Work, later: Work): string | undefined {
-  if (earlier.standIns.length + later.standIns.length === 0) return undefined;
+  if (earlier.numbersAsId.length + later.numbersAsId.length === 0) return undefined;
   for (const tag of ['004', '852'] as const) {
     const [a, b] = [earlier.holding?.[tag], later.holding?.[tag]];
     if (a && b && !isSameText(a, b)) return `holdings with the ${tag} "${a}", but this has "${b}"`;
@@ -73,7 +78,7 @@ export function otherEdition(earlier: Work, later: Work): string | undefined {
 
 /** The volumes of a set may share an OCLC number as well as the set's ISBN. */
 function areOtherVolumes(earlier: Work, later: Work): boolean {
-  if (earlier.standIns.length + later.standIns.length === 0) return false;
+  if (earlier.numbersAsId.length + later.numbersAsId.length === 0) return false;
   return earlier.part !== undefined && later.part !== undefined && !areTitlesAlike(earlier.part, later.part);
 }
 
@@ -90,7 +95,7 @@ function conflictBetween(earlier: Work, later: Work, deletes: boolean): string |
   }
   const holding = otherHolding(earlier, later);
   if (holding) return `its id is in use for ${holding}, and no 001 tells whether they are the same`;
-  const areKnownByIsbn = [earlier, later].every(({ standIns }) => standIns[0]?.kind === 'ISBN');
+  const areKnownByIsbn = [earlier, later].every(({ numbersAsId }) => numbersAsId[0]?.kind === 'ISBN');
   if (areKnownByIsbn && earlier.isElectronic !== undefined && later.isElectronic === !earlier.isElectronic)
     return `its ISBN is in use for "${earlier.title}", and by their 008s only one of the two is electronic`;
   if (areKnownByIsbn && earlier.title !== undefined && later.title !== undefined) {

@@ -4,8 +4,8 @@ import { areAlike } from '@accession/decisions';
 import { dataFolder } from '@accession/disk';
 import { isFinished, isRequest, type JobStore, NO_COUNTS, STATUSES, shortId } from '@accession/jobs';
 import { type Difference, Differences } from './differences.ts';
+import type { Stores } from './out-of-step.ts';
 import { type PairingSettings, requireCatalogue } from './pairing.ts';
-import type { Stores } from './standing.ts';
 
 /** What was looked at, and a sentence for each thing that is wrong with it. */
 export interface Findings {
@@ -49,9 +49,9 @@ export async function checkCatalogue(
     signal,
   });
   try {
-    for (const [source, count] of differences.settled()) {
+    for (const [source, count] of differences.countsExceptLoading()) {
       let examples: readonly Difference[] = [];
-      for await (examples of differences.of(source, { settledOnly: true })) break;
+      for await (examples of differences.batchesOf(source, { exceptLoading: true })) break;
       const named = examples.slice(0, MOST_NAMED).map(describe).join(', ') + (count > MOST_NAMED ? ', …' : '');
       problems.push(
         `catalogue and ledger disagree on ${counted(count, 'record')} of the source "${source}": ${named}${advice}`,
@@ -67,9 +67,9 @@ export async function checkCatalogue(
 }
 
 /** Two records of a source that one delivered record could mean, such as `1` and `(DLC)1`. Format 1 made such pairs. */
-export async function pairsIn(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
+export async function recordsHeldTwice(catalogue: Catalogue): Promise<{ source: string; ids: string[] }[]> {
   const pairs = [];
-  for await (const records of catalogue.namesakes()) {
+  for await (const records of catalogue.groupsWithSameKey()) {
     const alike = records.filter((a) => records.some((b) => a !== b && areAlike(a, b)));
     if (alike[0]) pairs.push({ source: alike[0].source, ids: alike.map(({ id }) => id) });
   }
@@ -79,9 +79,9 @@ export async function pairsIn(catalogue: Catalogue): Promise<{ source: string; i
 /** It leaves out a source that is being written, whose triples and texts do not change together. */
 async function sourcesLackingTriples(catalogue: Catalogue): Promise<string[]> {
   const lacking: string[] = [];
-  for (const [source, mark] of (await catalogue.standing()).marks) {
+  for (const [source, mark] of (await catalogue.readMarks()).marks) {
     if (!mark.whole || !(await catalogue.lacksTriples(source))) continue;
-    if ((await catalogue.standing()).marks.get(source)?.step === mark.step) lacking.push(source);
+    if ((await catalogue.readMarks()).marks.get(source)?.step === mark.step) lacking.push(source);
   }
   return lacking;
 }

@@ -16,7 +16,10 @@ const READING: ReadOptions = {
   contexts: { files: {}, hosts: [] },
 };
 
-/** The ledger keeps the fields of changed records. For the others, this finds the nearest thing. */
+/**
+ * The fields to show for an outcome. The ledger has those of a changed record. A rejected record is read again from its
+ * bytes, and a skipped one is shown as the catalogue held it then.
+ */
 export async function fieldsFor(
   jobs: JobStore,
   job: Job,
@@ -41,6 +44,8 @@ async function deliveredText({ format, id, original }: LedgerRow): Promise<strin
 
 /** The version that the last change up to the job's end left. */
 async function heldText(jobs: JobStore, job: Job, { format, id }: LedgerRow): Promise<string | undefined> {
+  // Pruning moves a job's `modifiedAt`, which then no longer tells when the job ended.
+  if (job.pruned) return undefined;
   let text: string | undefined;
   for await (const { source, committedAt, row } of id === null ? [] : trace(jobs, id)) {
     const isSameRecord = source === job.source && row.format === format && row.id === id;
