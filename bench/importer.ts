@@ -118,7 +118,7 @@ async function compare(count: number): Promise<string> {
   const pairs = [];
   for (let run = 0; run < RUNS; run++) {
     const [ours, loop] = [await imported(count), await bare(count)];
-    pairs.push({ ours, loop, ratio: loop.seconds / ours.seconds });
+    pairs.push({ ours, loop, ratio: ours.seconds / loop.seconds });
   }
   const all = pairs.map(({ ratio }) => ratio.toFixed(2)).join(', ');
   const { ours, loop, ratio } = medianBy(pairs, ({ ratio }) => ratio);
@@ -126,7 +126,7 @@ async function compare(count: number): Promise<string> {
   report(`importer, ${count} records, ${(count / ours.seconds).toFixed(0)} a second`, { ...ours, megabytes });
   console.log(`  by fifths: ${ours.fifths.join(', ')} s`);
   report('bare loop', loop);
-  reportRatio(`speed to the bare loop's (of ${all})`, ratio);
+  reportRatio(`time to the bare loop's (of ${all})`, ratio);
   return ours.id;
 }
 

@@ -61,7 +61,7 @@ try {
 
   report(`raw mode, ${ENTRIES} entries of about ${files.at(-1)?.content.length} bytes from a zip`, raw);
   report('bare loop, from memory', { seconds: bare });
-  reportRatio("speed to the bare loop's", bare / raw.seconds);
+  reportRatio("time to the bare loop's", raw.seconds / bare);
 } finally {
   await server.stop();
 }

@@ -1,9 +1,9 @@
 // `bench refreshes [RECORDS] [FILES…]`: what the data folder holds after a source's first delivery and twelve monthly
 // refreshes, in each of which every record has changed. 5,000 records are 10 MB.
-import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { clockAhead } from './parts/clock.ts';
+import { megabytesIn } from './parts/disk-use.ts';
 import { sampleRecords, writeMarcFile } from './parts/marc-files.ts';
 import { measureApp, newFolder, reportRatio } from './parts/measure.ts';
 
@@ -12,11 +12,6 @@ const RECORDS = Number(count);
 const MONTHS = 12;
 const samples = await sampleRecords(paths);
 const [data, file] = [newFolder(), join(newFolder(), 'records.mrc')];
-
-/** The space on disk, which for small files is far more than their length. */
-function megabytesIn(folder: string): number {
-  return (Number.parseInt(execFileSync('du', ['-sk', folder], { encoding: 'utf8' }), 10) * 1024) / 1e6;
-}
 
 for (let month = 0; month <= MONTHS; month++) {
   const note = { tag: '590', ind1: ' ', ind2: ' ', subfields: [{ code: 'a', value: `Month ${month}` }] };

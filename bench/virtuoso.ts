@@ -3,7 +3,15 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { startServer } from '@accession/testing/standalone';
-import { type Measured, measureApp, medianBy, newFolder, report, reportRatio, secondsOf } from './parts/measure.ts';
+import {
+  type Measured,
+  measureApp,
+  mediansInTurns,
+  newFolder,
+  report,
+  reportRatio,
+  secondsOf,
+} from './parts/measure.ts';
 import { writeTurtleFile } from './parts/turtle-files.ts';
 
 const TRIPLES = 200_000;
@@ -49,15 +57,12 @@ async function upload(url: string): Promise<{ seconds: number }> {
   return { seconds };
 }
 
-const turns: { ours: Measured; bare: { seconds: number; triples: number } }[] = [];
-for (let turn = 0; turn < RUNS; turn++) {
-  const [ours, bare] = [await onEmptyServer(run), await onEmptyServer(upload)];
-  if (ours.triples !== bare.triples)
-    throw new Error(`the run left ${ours.triples} triples, the upload ${bare.triples}`);
-  turns.push({ ours, bare });
-}
-const { ours } = medianBy(turns, (turn) => turn.ours.seconds);
-const { bare } = medianBy(turns, (turn) => turn.bare.seconds);
+const [ours, bare] = await mediansInTurns(
+  RUNS,
+  () => onEmptyServer(run),
+  () => onEmptyServer(upload),
+);
+if (ours.triples !== bare.triples) throw new Error(`the run left ${ours.triples} triples, the upload ${bare.triples}`);
 report(`accession run, ${bare.triples} triples into Virtuoso`, ours);
 report('a bare upload by the Graph Store Protocol', bare);
 reportRatio("Accession's time to the upload's", ours.seconds / bare.seconds);

@@ -3,8 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type AppOptions, spawnApp } from '@accession/testing/standalone';
 
-export interface Measured {
+export interface Timed {
   readonly seconds: number;
+}
+
+export interface Measured extends Timed {
   /** Peak resident memory, in millions of bytes. */
   readonly megabytes: number;
   readonly stdout: string;
@@ -48,13 +51,24 @@ export function megabytesOf(pid: number): number {
 }
 
 /** Of several runs, the one whose time is the median. */
-export async function medianOf<T extends { readonly seconds: number }>(
-  runs: number,
-  measure: () => Promise<T>,
-): Promise<T> {
+export async function medianOf<T extends Timed>(runs: number, measure: () => Promise<T>): Promise<T> {
   const all: T[] = [];
   for (let run = 0; run < runs; run++) all.push(await measure());
   return medianBy(all, ({ seconds }) => seconds);
+}
+
+/** The median runs of both. They take turns, so that a slow spell of the machine falls on both. */
+export async function mediansInTurns<Ours extends Timed, Peer extends Timed>(
+  runs: number,
+  measureOurs: () => Promise<Ours>,
+  measurePeer: () => Promise<Peer>,
+): Promise<[Ours, Peer]> {
+  const [ours, peers]: [Ours[], Peer[]] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    ours.push(await measureOurs());
+    peers.push(await measurePeer());
+  }
+  return [medianBy(ours, ({ seconds }) => seconds), medianBy(peers, ({ seconds }) => seconds)];
 }
 
 /** The item whose figure is the median. */
@@ -67,6 +81,7 @@ export function report(what: string, { seconds, megabytes }: { seconds: number; 
   console.log(`${what}: ${time}${megabytes === undefined ? '' : `, peak ${megabytes.toFixed(0)} MB`}`);
 }
 
+/** Every ratio is Accession's figure divided by the one that it is compared with, so less is better. */
 export function reportRatio(what: string, ratio: number): void {
   console.log(`  ${what}: ${ratio.toFixed(2)}`);
 }
