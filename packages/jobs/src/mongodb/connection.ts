@@ -19,6 +19,8 @@ const INDEX_CONFLICTS = [85, 86];
 const NOT_THERE = [26, 27];
 /** The server is shutting down, or is no longer the primary. */
 const SERVER_LEAVING = [91, 189, 10107, 11600, 11602, 13435, 13436];
+/** A process that has finished a migration has dropped the collection or the index that this query was reading. */
+const QUERY_KILLED = 175;
 
 export class Connection {
   readonly #client: MongoClient;
@@ -51,8 +53,9 @@ export class Connection {
   async retryWhileAway<T>(operation: () => Promise<T>): Promise<T> {
     const { log, signal, patienceMs } = this.#opening;
     const onRetry = (error: unknown): void => log.warn(`waiting for MongoDB: ${messageOf(error)}`);
+    const when = (error: unknown): boolean => isAway(error) || hasCode(error, QUERY_KILLED);
     try {
-      return await retry(operation, { forMs: patienceMs, when: isAway, onRetry, signal });
+      return await retry(operation, { forMs: patienceMs, when, onRetry, signal });
     } catch (error) {
       throw isAway(error) ? new Error(`MongoDB (MONGO_URI) does not answer: ${messageOf(error)}`) : error;
     }
