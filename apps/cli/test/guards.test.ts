@@ -158,6 +158,18 @@ test('an undo leaves what a later delivery has confirmed, and can be finished on
   expect(await api(`/jobs/${first.id}`)).toMatchObject({ undone: true });
 });
 
+test('a later delivery that changed nothing can be undone, which frees the undo of the first', async () => {
+  const { run, write, json } = await installation();
+  const first = await run(write('a.mrc', books(2)));
+  const copy = await run(write('copy.mrc', books(2)), '--again');
+  expect((await json('undo', first.id)).jobs[0].counts).toMatchObject({ rejected: 2 });
+
+  const withdrawn = await json('undo', copy.id);
+  expect([withdrawn.status, titlesIn(dumpsOf(withdrawn))]).toEqual([0, ['Book 1', 'Book 2']]);
+  const undone = await json('undo', first.id);
+  expect([undone.status, titlesIn(dumpsOf(undone))]).toEqual([0, []]);
+});
+
 describe('a -D name that is no setting', () => {
   test.each(['run', 'serve', 'importer', 'export-generator', 'stasher', 'dashboard'])(
     'is refused by %s, which suggests the near one',

@@ -1,6 +1,6 @@
 // Seeded sequences of deliveries, deletions, changes of profile, reapply, remove and undo, beside a simple model.
+import { whyNotUndoable } from '@accession/decisions';
 import { requestForWholeSource, requestUndo } from '@accession/history';
-import { effectCount } from '@accession/jobs';
 import { recordFromText } from '@accession/records';
 import { profileFrom } from '@accession/sources';
 import { collect, seededRandom } from '@accession/testing';
@@ -135,9 +135,8 @@ test.each(Array.from({ length: 12 }, (_, seed) => seed))('the catalogue follows 
       for (const id of action === 'complete' ? IDS : [])
         if (!versions.some(([one]) => one === id)) model.records.delete(id);
     }
-    // A delivery that changed nothing has confirmed records, which no undo of an earlier job takes back.
-    if (job && effectCount(job) > 0) undoable.push({ job, before });
-    else if (job?.origin.kind === 'delivery') undoable.length = 0;
+    // A delivery that changed nothing has confirmed records, so it must be undone before an earlier job.
+    if (job && !whyNotUndoable(job)) undoable.push({ job, before });
 
     const held = (await collect(catalogue.records())).map((record) =>
       recordFromText(record, record.text)

@@ -22,7 +22,7 @@ export function decideReversal(reversal: Reversal, existing: ExistingRecord | un
       ...key,
       notes: [],
       status: 'skipped',
-      because: existing?.text ? 'identical' : 'nothingToDelete',
+      because: existing?.text ? 'identical' : 'rule',
       reason,
     } as const;
     return savingUnedited(row, existing, uneditedAfterUndo(unedited, existing?.unedited));

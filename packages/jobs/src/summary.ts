@@ -148,7 +148,7 @@ export function describeNotes(job: Job): string[] {
   if (isIgnored) sentences.push('it was ignored, as "files:" in the profile says');
   if (listedIds > 0 && job.counts.deleted === 0 && (job.notes['nothing-to-delete'] ?? 0) >= listedIds)
     sentences.push(
-      'no id of the list was found in this source: check column, pad and kind under "files:" in the profile',
+      'no id of the list was found in this source: unless you never loaded those records, check "deletes:" in the profile',
     );
   return sentences;
 }

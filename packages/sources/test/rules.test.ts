@@ -164,6 +164,7 @@ test.each([
   ['rules:\n- replace: 245\n  pattern: "\\bThe"\n  with: x', /line 3: .*backspace.*single quotes/],
   ['rules:\n- replace: 245\n  pattern: "\\[x"\n  with: x', /line 3: .*single quotes/],
   ['rules:\n- add: 590 __ $a Access: campus', /line 2: .*a text with a colon in quotes/],
+  ['rules:\n- drop: 650\n  where: { $a: { contains: x } }', /line 3: "contains" is no key here: .*matches: PATTERN/],
   ['rules:\n- drop: 650\nwhere: { ind2: 7 }', /line 3: "where" is no key here: it belongs in an item of rules/],
   ['rules:\n- skip: all', /line 2: "if" is missing/],
   ['rules:\n- drop: 650\n  where: { 2: x }', /line 3: "where" is wrong: .*but found "2"/],

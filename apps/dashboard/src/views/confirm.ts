@@ -17,6 +17,7 @@ export function undoPage(job: NamedJob, undone: UndoState): Page {
       ${created > 0 && html`<li>${counted(created, 'record')} that it created will be deleted.</li>`}
       ${updated > 0 && html`<li>${counted(updated, 'record')} that it updated will be as before.</li>`}
       ${deleted > 0 && html`<li>${counted(deleted, 'record')} that it deleted will come back.</li>`}
+      ${created + updated + deleted === 0 && html`<li>No record changes, but earlier jobs of its source can then be undone.</li>`}
     </ul>
     ${undone !== 'not' && html`<p>An earlier undo has taken back some of these already.</p>`}
     <p>A record that has changed since is left alone, and reported. The undo is a job of its own, and can be undone too.</p>`;

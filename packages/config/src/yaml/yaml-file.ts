@@ -109,6 +109,8 @@ function describe(issue: z.core.$ZodIssue, document: Document, schema: z.ZodType
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const keys = keysAt(schema, issue.path);
+    // Below keys that the user chooses, such as a condition's tag, there are no examples to look up.
+    if (keys.size === 0) return `"${key}" is no key here: ${issue.message}`;
     const owner = [...keys.keys()].find((one) => keysAt(schema, [...issue.path, one, 0]).has(key));
     if (owner) return `"${key}" is no key here: it belongs in an item of ${owner}, in line with that item's other keys`;
     const nearest = closest(key.toLowerCase(), [...keys.keys()]);

@@ -17,14 +17,17 @@ const STATED = z.union(
   [
     z.string(),
     z.array(z.string()).min(1),
-    z.strictObject({
-      matches: about(z.string().optional(), 'A regular expression that must be found in a value.', '^97[89]'),
-      missing: about(
-        z.string().optional(),
-        'With true, there must be no value. With false, there must be one.',
-        'true',
-      ),
-    }),
+    z.strictObject(
+      {
+        matches: about(z.string().optional(), 'A regular expression that must be found in a value.', '^97[89]'),
+        missing: about(
+          z.string().optional(),
+          'With true, there must be no value. With false, there must be one.',
+          'true',
+        ),
+      },
+      EXPECTED,
+    ),
   ],
   EXPECTED,
 );
