@@ -7,8 +7,9 @@ export function hasTool(name: string): boolean {
   return findOnPath(name) !== undefined || lack(name);
 }
 
-/** Whether a server can be started here, for `describe.skipIf`. In CI a missing one is an error. */
+/** Whether a server can be started here, for `describe.skipIf`. The quick run starts none. In CI a missing one is an error. */
 export function hasServer(name: ServerName): boolean {
+  if (process.env.ACCESSION_TEST_QUICK) return false;
   return isInstalled(name) || lack(name);
 }
 

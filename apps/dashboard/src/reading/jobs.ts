@@ -1,5 +1,14 @@
 import { howUndone, whyNotUndoable } from '@accession/decisions';
-import { isFinished, type Job, type JobStore, listRepeats, nameOf, type Repeat, undoneBy } from '@accession/jobs';
+import {
+  effectCount,
+  isFinished,
+  type Job,
+  type JobStore,
+  listRepeats,
+  nameOf,
+  type Repeat,
+  undoneBy,
+} from '@accession/jobs';
 import { Refusal } from '../refusal.ts';
 
 export interface NamedJob extends Job {
@@ -113,5 +122,5 @@ export async function withName<T extends Job>(store: JobStore, job: T): Promise<
 
 /** Whether its changes can be had as files, which takes the same versions as an undo. */
 export function hasChangeFiles(job: Job): boolean {
-  return whyNotUndoable(job) === undefined;
+  return effectCount(job) > 0 && whyNotUndoable(job) === undefined;
 }
