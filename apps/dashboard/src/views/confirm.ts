@@ -1,6 +1,6 @@
 import { counted } from '@accession/config';
 import { whyNotUndoable } from '@accession/decisions';
-import { isFinished } from '@accession/jobs';
+import { effectCount, isFinished } from '@accession/jobs';
 import { html } from 'hono/html';
 import type { NamedJob, UndoState } from '../reading/jobs.ts';
 import { Refusal } from '../refusal.ts';
@@ -11,13 +11,18 @@ import { definitionList, timeElement } from './parts.ts';
 export function undoPage(job: NamedJob, undone: UndoState): Page {
   const obstacle = undone === 'wholly' ? 'it has been undone already' : whyNotUndoable(job);
   if (obstacle) throw new Refusal(409, `the job cannot be undone: ${obstacle}`);
+  if (effectCount(job) === 0)
+    return confirmation(
+      job,
+      'Undo',
+      html`<p>No record changes, but earlier jobs of its source can then be undone.</p>`,
+    );
   const { created, updated, deleted } = job.counts;
   const consequences = html`
     <ul>
       ${created > 0 && html`<li>${counted(created, 'record')} that it created will be deleted.</li>`}
       ${updated > 0 && html`<li>${counted(updated, 'record')} that it updated will be as before.</li>`}
       ${deleted > 0 && html`<li>${counted(deleted, 'record')} that it deleted will come back.</li>`}
-      ${created + updated + deleted === 0 && html`<li>No record changes, but earlier jobs of its source can then be undone.</li>`}
     </ul>
     ${undone !== 'not' && html`<p>An earlier undo has taken back some of these already.</p>`}
     <p>A record that has changed since is left alone, and reported. The undo is a job of its own, and can be undone too.</p>`;
