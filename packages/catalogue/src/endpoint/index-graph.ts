@@ -2,7 +2,7 @@ import type { MatchKeys, Triple } from '@accession/records';
 import type { Change, Refusal } from '../catalogue.ts';
 import { indexTriples, lineOf } from '../index-triples.ts';
 import { RequestRefused, XSD } from '../sparql/store.ts';
-import { dataOperations, groupsOf, sendSideBySide } from './requests.ts';
+import { dataOperations, groupsOf } from './requests.ts';
 import type { Update } from './updates.ts';
 
 const DURATION = /^"(-?P(\d+Y)?(\d+M)?(?:\d+D)?(T[\dHMS.]+)?)"\^\^<(.*)>$/;
@@ -38,13 +38,9 @@ export class IndexGraph {
   async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
     const edits = changes.map((change, index) => editOf(source, change, index));
     const refusals: Refusal[] = [];
-    const groups = groupsOf(edits, ({ added }) => added);
-    const refusedGroups = new Set<readonly Edit[]>();
-    await sendSideBySide(groups, async (group) => {
-      if ((await this.#tryInsert(group)) !== undefined) refusedGroups.add(group);
-    });
-    // These go one request at a time, so that no record is blamed for a clash between our own requests.
-    for (const group of groups) if (refusedGroups.has(group)) refusals.push(...(await this.#findRefused(group)));
+    for (const group of groupsOf(edits, ({ added }) => added)) {
+      if ((await this.#tryInsert(group)) !== undefined) refusals.push(...(await this.#findRefused(group)));
+    }
 
     const refused = new Set(refusals.map(({ index }) => index));
     const shrinking = edits.filter(({ index, removed }) => removed.length > 0 && !refused.has(index));

@@ -4,7 +4,10 @@ import type { Operation } from './updates.ts';
 /** Virtuoso refuses a template of 2,000 triples, and any request of 10 MB. Larger plain inserts are hardly faster. */
 const MOST_STATEMENTS = 1000;
 const MOST_CHARACTERS = 1_000_000;
-/** The store works on one or two requests while we make the next, or read the answer to the last. */
+/**
+ * The store works on one or two queries while we make the next, or read the answer to the last. Updates go one at a time:
+ * side by side they deadlock in Virtuoso, and take twice as long.
+ */
 export const REQUESTS_AT_ONCE = 3;
 
 /** Groups the items so that each group's statements fit one request. An item that fits none is a group of its own. */
@@ -31,10 +34,7 @@ export function dataOperations(verb: Operation['verb'], graph: string, statement
   return groups.map((group) => ({ verb, quads: `GRAPH <${graph}> {\n${joined(group)}\n}` }));
 }
 
-/**
- * Sends a few items at once, in no fixed order. After a failure it begins no more, and throws only when the others have
- * ended, so that nothing is written after the caller has moved on.
- */
+/** Sends a few queries at once, in no fixed order. After a failure it begins no more. */
 export async function sendSideBySide<T>(items: readonly T[], send: (item: T) => Promise<void>): Promise<void> {
   const [waiting, failures]: [T[], unknown[]] = [[...items], []];
   const sendInTurn = async (): Promise<void> => {

@@ -59,7 +59,7 @@ export class SparqlEndpoint implements SparqlStore {
       for (let tries = 1; ; tries++) {
         const answer = await this.#post(form, signal);
         const { statusCode, headers } = answer.response;
-        // Our own inserts deadlock now and then. That is worth neither a wait nor a warning, unless it goes on.
+        // Two importers' inserts deadlock now and then. That is worth neither a wait nor a warning, unless it goes on.
         const isWorthRepeating = statusCode === 401 || DEADLOCK.test(answer.body);
         if (!isWorthRepeating || tries === 3) return this.#throwIfFailed(answer);
         if (statusCode === 401) this.#challenge = headers['www-authenticate'];

@@ -99,14 +99,13 @@ export class TextGraph {
 
   async apply(source: string, changes: readonly Change[], update: Update): Promise<void> {
     const kept: string[] = [];
-    // One batch is packed while the store takes in another.
-    await sendSideBySide([...batchesOf(changes, RECORDS_PER_WRITE)], async (batch) => {
+    for (const batch of batchesOf(changes, RECORDS_PER_WRITE)) {
       const writes = batch.map((change) => textWriteOf(source, change));
       for (const statements of [writes.flatMap(({ more }) => more), writes.flatMap(({ head }) => head)]) {
         for (const operation of dataOperations('INSERT', this.#graph, statements)) await update(operation);
       }
       kept.push(...writes.flatMap((write) => write.kept ?? []));
-    });
+    }
     for (const batch of batchesOf(kept)) {
       const held = `GRAPH <${this.#graph}> { ?held ?p ?o }`;
       const where = `VALUES (?held ?version ?key ?foundBy) { ${batch.join(' ')} }
