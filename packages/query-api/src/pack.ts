@@ -9,15 +9,14 @@
 // Nothing records where the first line ends. So the stasher can read and correct that line as it does in a plain view.
 import { writeFileSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from 'node:zlib';
-import { openScratchFile } from '@accession/disk';
+import { crc32 } from 'node:zlib';
+import { compressed, decompressed, openScratchFile } from '@accession/disk';
 import type { OpenFile } from '@accession/storage';
 import type { View } from './keys.ts';
 import { BETWEEN_ITEMS, type Event } from './view-text.ts';
 
 /** A view of a work reads a whole block. Larger blocks would hardly compress better. */
 const BLOCK_CHARACTERS = 128 * 1024;
-const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 const LENGTH_BYTES = 4;
 
 /** Some events of one block. Their bytes do not include what stands between them. */
@@ -92,8 +91,8 @@ export class PackWriter {
 
   #endBlock(): void {
     const texts = this.#held.map(({ text }) => text);
-    const compressed = brotliCompressSync(texts.join(BETWEEN_ITEMS), QUICK);
-    writeFileSync(this.#scratch.fd, compressed);
+    const stored = compressed(Buffer.from(texts.join(BETWEEN_ITEMS)));
+    writeFileSync(this.#scratch.fd, stored);
 
     const bySource = new Map<string, string[]>();
     for (const { source, text } of this.#held) {
@@ -103,8 +102,8 @@ export class PackWriter {
     }
     this.#blocks.push({
       ...shareOf(texts),
-      compressedBytes: compressed.length,
-      checksum: crc32(compressed),
+      compressedBytes: stored.length,
+      checksum: crc32(stored),
       sources: [...bySource].map(([source, ofSource]) => ({ source, ...shareOf(ofSource) })),
       works: this.#held.map(({ work }) => (work === undefined ? '' : hashOf(work))).join(''),
     });
@@ -132,9 +131,9 @@ export async function readPack(file: OpenFile): Promise<Pack> {
     const start = end;
     end += block.compressedBytes;
     const read = async (): Promise<Buffer> => {
-      const compressed = await bytesOf(start, block.compressedBytes);
-      if (crc32(compressed) !== block.checksum) throw new SyntaxError(`the pack's block at byte ${start} is damaged`);
-      return brotliDecompressSync(compressed);
+      const stored = await bytesOf(start, block.compressedBytes);
+      if (crc32(stored) !== block.checksum) throw new SyntaxError(`the pack's block at byte ${start} is damaged`);
+      return decompressed(stored);
     };
     return { ...block, read };
   };

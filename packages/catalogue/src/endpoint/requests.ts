@@ -34,18 +34,6 @@ export function dataOperations(verb: Operation['verb'], graph: string, statement
   return groups.map((group) => ({ verb, quads: `GRAPH <${graph}> {\n${joined(group)}\n}` }));
 }
 
-/** Sends a few queries at once, in no fixed order. After a failure it begins no more. */
-export async function sendSideBySide<T>(items: readonly T[], send: (item: T) => Promise<void>): Promise<void> {
-  const [waiting, failures]: [T[], unknown[]] = [[...items], []];
-  const sendInTurn = async (): Promise<void> => {
-    while (waiting.length > 0 && failures.length === 0) {
-      await send(waiting.shift() as T).catch((error: unknown) => failures.push(error));
-    }
-  };
-  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, sendInTurn));
-  if (failures.length > 0) throw failures[0];
-}
-
 /** Names a subject once for a run of statements about it, which leaves both sides less text to read. */
 function joined(statements: readonly string[]): string {
   let [text, subject] = ['', ''];

@@ -18,7 +18,7 @@ import type { Change, FoundRecord, HeldRecord, Lookup, RecordFilter } from '../c
 import { SelectQuery } from '../sparql/select-query.ts';
 import { Selector } from '../sparql/selector.ts';
 import type { Row } from '../sparql/store.ts';
-import { dataOperations, REQUESTS_AT_ONCE, sendSideBySide } from './requests.ts';
+import { dataOperations, REQUESTS_AT_ONCE } from './requests.ts';
 import type { SparqlEndpoint } from './sparql-endpoint.ts';
 import { hexOf, keyIri, keyIrisOf, MATCH_IRI, pack, sortable, subjectOf, unpack } from './stored-record.ts';
 import type { Update } from './updates.ts';
@@ -130,18 +130,21 @@ export class TextGraph {
   /** The subjects of the records that have each key. A key that more records have than its limit allows is left out. */
   async #holdersOf(limits: ReadonlyMap<string, number>): Promise<Map<string, string[]>> {
     const pattern = `GRAPH <${this.#graph}> { ?held ${FOUND_BY} ?asked }`;
-    const holders = new Map<string, string[]>();
-    await sendSideBySide(lookupBatchesOf([...limits.keys()]), async (batch) => {
+    const readRows = async (batch: readonly string[]): ReturnType<Selector['all']> => {
       const counts = await this.#rowForEach(batch, '(COUNT(?held) AS ?records)', pattern, 'GROUP BY ?asked');
       const countOf = (key: string): number => Number(counts.get(key)?.records?.value);
       const wanted = batch.filter((key) => countOf(key) > 0 && countOf(key) <= (limits.get(key) ?? 0));
-      if (wanted.length === 0) return;
+      if (wanted.length === 0) return [];
       const query = new SelectQuery(`SELECT ?asked ?held { VALUES ?asked { ${wanted.join(' ')} } ${pattern} }`);
       const total = wanted.reduce((sum, key) => sum + countOf(key), 0);
-      for (const { asked, held } of await this.#selector.all(query, total)) {
+      return this.#selector.all(query, total);
+    };
+    const holders = new Map<string, string[]>();
+    for await (const rows of mapAhead(lookupBatchesOf([...limits.keys()]), readRows)) {
+      for (const { asked, held } of rows) {
         holders.set(`<${asked?.value}>`, [...(holders.get(`<${asked?.value}>`) ?? []), `<${held?.value}>`]);
       }
-    });
+    }
     return holders;
   }
 
