@@ -75,6 +75,36 @@ describe.skipIf(!hasServer('virtuoso'))('a result of several pages', () => {
     expect(await dump(SORTED)).toEqual({ sortedBy: 'the store', rows: await inOneAnswer(SORTED) });
   });
 
+  /** What Virtuoso does when it has planned a page in another way than the rest. */
+  const inAnotherOrder = (request: string) => request.replace('OFFSET', 'ORDER BY DESC(?word) ?s OFFSET');
+
+  test('is sorted by us although the store keeps the plans of an earlier dump', async () => {
+    const { url, ns, statement, dump, inOneAnswer, endpoint } = await things();
+    const planned = new Set<string>();
+    endpoint.fault = (request, forward) => {
+      if (isUnsortedPage(request)) planned.add(request);
+      return forward();
+    };
+    await dump(SORTED);
+    await insert(
+      url,
+      ns,
+      Array.from({ length: 40 }, (_, n) => statement(70 + n)),
+    );
+    endpoint.fault = (request, forward) => forward(planned.has(request) ? inAnotherOrder(request) : request);
+    expect(await dump(SORTED)).toEqual({ sortedBy: 'us', rows: await inOneAnswer(SORTED) });
+  });
+
+  test('is sorted by us although the store changes its plan after the first page', async () => {
+    const { dump, inOneAnswer, endpoint } = await things();
+    endpoint.fault = (request, forward) => {
+      if (!isUnsortedPage(request)) return forward();
+      endpoint.fault = undefined;
+      return forward(inAnotherOrder(request));
+    };
+    expect(await dump(SORTED)).toEqual({ sortedBy: 'us', rows: await inOneAnswer(SORTED) });
+  });
+
   test('holds each row that stays, when rows that were read already are deleted', async () => {
     const { url, ns, statement, dump, inOneAnswer, endpoint } = await things();
     endpoint.fault = async (request, forward) => {

@@ -22,5 +22,5 @@ export {
 export { select } from './select.ts';
 export { withinGraphs, wordReachingOut } from './sparql/dataset.ts';
 export { SelectQuery, type SortKey } from './sparql/select-query.ts';
-export { Selector } from './sparql/selector.ts';
+export { type PageSink, Selector } from './sparql/selector.ts';
 export { RequestRefused, type Results, type Row, type SparqlStore, StoreAway, type Term, XSD } from './sparql/store.ts';

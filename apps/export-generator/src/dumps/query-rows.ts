@@ -7,7 +7,15 @@
  */
 import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { type Results, type Selector, type SelectQuery, type SortKey, type Term, XSD } from '@accession/catalogue';
+import {
+  type PageSink,
+  type Results,
+  type Selector,
+  type SelectQuery,
+  type SortKey,
+  type Term,
+  XSD,
+} from '@accession/catalogue';
 import { type Database, openScratchDatabase } from '@accession/disk';
 import { csvLine } from '@accession/records';
 import type { DumpWriter } from '../publishing/dump-writer.ts';
@@ -35,7 +43,7 @@ export async function writeRows(
 
   const sorter = await RowSorter.open(keys, options);
   try {
-    const hasAllPages = await selector.readUnsorted(query, total, (page) => sorter.add(page));
+    const hasAllPages = await selector.readUnsorted(query, total, sorter);
     if (hasAllPages && (await sorter.agreesWithStore(selector, query))) return await sorter.write(writer);
   } finally {
     sorter.close();
@@ -57,7 +65,7 @@ async function writeAsGiven(pages: AsyncIterable<Results>, writer: DumpWriter, o
 }
 
 /** Keeps rows on disk, in the order of the keys and then of their hashes. Equal rows are kept once, with their number. */
-class RowSorter {
+class RowSorter implements PageSink {
   readonly #database: Database;
   readonly #keys: readonly SortKey[];
   readonly #escapeFormulas: boolean;
@@ -93,6 +101,10 @@ class RowSorter {
       }
     });
     return true;
+  }
+
+  clear(): void {
+    this.#database.exec('DELETE FROM rows');
   }
 
   /** A row that has come twice may be in the result twice, or may have taken the place of one that we missed. */

@@ -30,11 +30,13 @@ export class ResourceList {
       listed += added;
       return added === rows.length;
     };
-    if (await selector.readUnsorted(query, await count(), ({ rows }) => list(rows))) return;
+    const clear = (): void => {
+      this.#database.run('DELETE FROM matches WHERE rule = ?', rule);
+      listed = 0;
+    };
+    if (await selector.readUnsorted(query, await count(), { add: ({ rows }) => list(rows), clear })) return;
 
     // The store has changed, or keeps to no order of its own. Sorted pages are slower, but do not depend on either.
-    this.#database.run('DELETE FROM matches WHERE rule = ?', rule);
-    listed = 0;
     const keyed = `${named} BIND(MD5(STR(?resource)) AS ?accessionKey)`;
     // If too few are listed, others may have been added meanwhile. Then another pass finds more, and in the end enough.
     for (let pass = 1; ; pass++) {

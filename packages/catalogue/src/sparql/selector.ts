@@ -7,6 +7,7 @@
  * - `readUnsorted` is much the fastest, since the store sorts nothing. But a store need not keep to one order, so this
  *   way can fail, and its caller then takes one of the other two.
  */
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { quoted } from '@accession/records';
 import { pause } from '@accession/service';
@@ -20,10 +21,20 @@ export interface SelectorOptions extends RequestOptions {
   readonly sleepMs?: number;
 }
 
+/** Takes the pages of an unsorted read. */
+export interface PageSink {
+  /** Gives `false` to end the read. */
+  add(page: Results): boolean;
+  /** Forgets all pages, since the read has failed. */
+  clear(): void;
+}
+
 /** How often in a row the store may fail to give rows that it counts. Once is no fault: they may just have gone. */
 const MOST_STALLS = 3;
 /** The share of an unsorted page that the next page must repeat. */
 const OVERLAP = 0.01;
+/** Soon after a load, Virtuoso may change its plan for a query between two pages, and with it the order of the rows. */
+const UNSORTED_TRIES = 2;
 
 export class Selector {
   /** The most rows that the store is thought to give at once. It falls when an answer is seen to be cut. */
@@ -104,26 +115,38 @@ export class Selector {
   }
 
   /**
-   * Hands the rows to `take` in the store's own order, leaving out the query's ORDER BY, OFFSET and LIMIT. `total` is
+   * Hands the rows to `sink` in the store's own order, leaving out the query's ORDER BY, OFFSET and LIMIT. `total` is
    * their recent count. Each page must begin with the last rows of the page before, which shows that the order has held.
-   * Gives `false` if it has not, if the rows fall short of the count, or if `take` has given `false`.
+   * Gives `false` if it has not, if the rows fall short of the count, or if the sink has ended the read.
    */
-  async readUnsorted(query: SelectQuery, total: number, take: (page: Results) => boolean): Promise<boolean> {
+  async readUnsorted(query: SelectQuery, total: number, sink: PageSink): Promise<boolean> {
+    for (let tries = 0; tries < UNSORTED_TRIES; tries++) {
+      const end = await this.#unsortedPages(query, total, sink);
+      if (end === 'whole') return true;
+      sink.clear();
+      if (end === 'failed') break;
+    }
+    return false;
+  }
+
+  async #unsortedPages(query: SelectQuery, total: number, sink: PageSink): Promise<'whole' | 'reordered' | 'failed'> {
     const first = await this.request(query.withoutRows());
-    const rowsAt = this.#pageReader(query.unsortedPage.bind(query), first);
+    // Virtuoso keeps its plan for each text that it has seen. The pages of an earlier read would come in an old order.
+    const comment = `# ${randomUUID()}\n`;
+    const rowsAt = this.#pageReader((...page) => comment + query.unsortedPage(...page), first);
     let overlap: readonly Row[] = [];
     for (let position = 0, expected = total; ; ) {
       const rows = await rowsAt(position - overlap.length);
-      if (!isDeepStrictEqual(rows.slice(0, overlap.length), overlap)) return false;
+      if (!isDeepStrictEqual(rows.slice(0, overlap.length), overlap)) return 'reordered';
       const fresh = rows.slice(overlap.length);
-      if (!take({ variables: first.variables, rows: fresh })) return false;
+      if (!sink.add({ variables: first.variables, rows: fresh })) return 'failed';
       position += fresh.length;
       overlap = rows.slice(-Math.ceil(rows.length * OVERLAP));
       if (position < expected && fresh.length > 0) continue;
 
       // Rows that have come or gone may have moved the end, so it counts only if a new count agrees with the old.
       const counted = await this.count(query.counting());
-      if (counted === expected || fresh.length === 0) return position === counted;
+      if (counted === expected || fresh.length === 0) return position === counted ? 'whole' : 'failed';
       expected = counted;
     }
   }
