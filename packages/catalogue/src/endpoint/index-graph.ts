@@ -38,9 +38,7 @@ export class IndexGraph {
   async apply(source: string, changes: readonly Change[]): Promise<Refusal[]> {
     const edits = changes.map((change, index) => editOf(source, change, index));
     const refusals: Refusal[] = [];
-    for (const group of groupsOf(edits, ({ added }) => added)) {
-      if ((await this.#tryInsert(group)) !== undefined) refusals.push(...(await this.#findRefused(group)));
-    }
+    for (const group of groupsOf(edits, ({ added }) => added)) refusals.push(...(await this.#insert(group)));
 
     const refused = new Set(refusals.map(({ index }) => index));
     const shrinking = edits.filter(({ index, removed }) => removed.length > 0 && !refused.has(index));
@@ -55,16 +53,13 @@ export class IndexGraph {
     return refusals;
   }
 
-  /** Halves a group that the store has refused, down to the records at fault. The other records are inserted. */
-  async #findRefused(edits: readonly Edit[]): Promise<Refusal[]> {
+  /** Inserts the new triples. If the store refuses them, it halves the group down to the records at fault. */
+  async #insert(edits: readonly Edit[]): Promise<Refusal[]> {
+    if ((await this.#tryInsert(edits)) === undefined) return [];
     const [only, second] = edits;
     if (only && !second) return this.#insertOrReject(only);
     const middle = Math.ceil(edits.length / 2);
-    const refusals: Refusal[] = [];
-    for (const half of [edits.slice(0, middle), edits.slice(middle)]) {
-      if ((await this.#tryInsert(half)) !== undefined) refusals.push(...(await this.#findRefused(half)));
-    }
-    return refusals;
+    return [...(await this.#insert(edits.slice(0, middle))), ...(await this.#insert(edits.slice(middle)))];
   }
 
   /** Gives one record a last try. If that fails, it takes back whatever part of the record went in. */
