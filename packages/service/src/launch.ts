@@ -33,8 +33,8 @@ export function unlessStopped(signal: AbortSignal): (error: unknown) => ExitStat
 
 /** Runs a program as this process, and ends the process with its status. */
 export async function launch(program: Program): Promise<never> {
-  // V8 would let the heap of each thread grow fourfold before clearing it.
-  setFlagsFromString('--heap-growing-percent=50');
+  // V8 would let the heap of each thread grow fourfold before clearing it. Much less, and it is cleared all the time.
+  setFlagsFromString('--heap-growing-percent=150');
   const stop = new AbortController();
   let stoppedAt: number | undefined;
   for (const name of ['SIGTERM', 'SIGINT'] as const) {
