@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 
-// This quality takes MARC records to about an eighth of their size. Higher ones save little more.
-const QUALITY = 2;
+// This quality takes records to about a quarter of their size, in less time than the quickest deflate needs.
+const QUALITY = 1;
 
 /** For a column that holds the texts of many records. */
 export function compressed(bytes: Uint8Array): Buffer {

@@ -19,7 +19,7 @@ export class Database {
   constructor(path: string) {
     // The defensive mode would not let a scratch database do without its journal.
     this.#connection = new DatabaseSync(path, { returnArrays: true, defensive: false, timeout: LOCK_WAIT_MS });
-    this.exec('PRAGMA temp_store = FILE');
+    this.exec('PRAGMA temp_store = FILE; PRAGMA page_size = 16384');
   }
 
   get isOpen(): boolean {

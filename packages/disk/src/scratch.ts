@@ -13,7 +13,6 @@ export function openScratchDatabase(folder: string, schema: string): Promise<Dat
   return openNameless(folder, (path) => {
     const database = new ScratchDatabase(path);
     try {
-      database.exec('PRAGMA page_size = 16384');
       database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; ${schema}`);
       return database;
     } catch (error) {

@@ -63,8 +63,6 @@ async function bringUpToDate(database: Database, name: string, format: StoreForm
   const first = version();
   if (first === format.version) return;
 
-  // Rows of compressed texts would leave much of a larger page empty, and smaller pages are slower to write.
-  database.exec('PRAGMA page_size = 8192');
   await retryWhileLocked(() => database.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL'));
   await retryWhileLocked(() =>
     database.transaction(() => {

@@ -7,8 +7,8 @@ import { compressed, type Database, decompressed } from '@accession/disk';
 
 export type TextPlace = [block: number, start: number, length: number];
 
-/** Larger blocks save little more, and reading one record means decompressing its whole block. */
-const BLOCK = { bytes: 64 * 1024, records: 32 };
+/** Reading one record means decompressing its block. At 64 KB, a catalogue with scattered ids took a third longer to dump. */
+const BLOCK = { bytes: 16 * 1024, records: 32 };
 const MOST_CACHED_BYTES = 4 * 1024 * 1024;
 
 /** The table `blocks`. A block has the number of its first record. No number is used twice, so blocks can be cached. */
