@@ -8,6 +8,6 @@ export { monitorSettings, openMonitorPort, whileStarting } from './monitoring/li
 export { counter, gauge, histogram, labelledGauge, type Metric } from './monitoring/metrics.ts';
 export { Monitor, type MonitorReply } from './monitoring/monitor.ts';
 export { type CronPattern, cronPattern, nextTick, runOnSchedule, type ScheduleOptions } from './schedule.ts';
-export { HELPER_THREAD } from './threads.ts';
+export { BATCH_THREAD } from './threads.ts';
 export { OnDemand, untilDone } from './until-done.ts';
 export { pause, type RetryOptions, retry, withDeadline } from './waiting.ts';

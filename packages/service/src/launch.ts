@@ -33,7 +33,7 @@ export function unlessStopped(signal: AbortSignal): (error: unknown) => ExitStat
 
 /** Runs a program as this process, and ends the process with its status. */
 export async function launch(program: Program): Promise<never> {
-  // V8 would let the heap of each thread grow fourfold before clearing it. Much less, and it is cleared all the time.
+  // A heap may grow to 2.5 times its live size before it is cleared. V8's own 4 times costs memory, and 1.5 costs time.
   setFlagsFromString('--heap-growing-percent=150');
   const stop = new AbortController();
   let stoppedAt: number | undefined;

@@ -1,6 +1,6 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { HELPER_THREAD } from '@accession/service';
+import { BATCH_THREAD } from '@accession/service';
 import { type Batch, type Pieces, piecesOf } from './record-texts.ts';
 
 /** Enough batches that the worker does not run dry while this thread does other things. */
@@ -9,7 +9,7 @@ const MOST_WAITING_CHARACTERS = 3 * 1024 * 1024;
 
 /** Gives each batch's pieces in order. A worker makes them, and so does this thread whenever that one is behind. */
 export async function* piecesOnTwoThreads(batches: AsyncIterable<Batch>): AsyncIterable<Pieces> {
-  const worker = new Worker(new URL('./dump-worker.js', import.meta.url), HELPER_THREAD);
+  const worker = new Worker(new URL('./dump-worker.js', import.meta.url), BATCH_THREAD);
   const replies = on(worker, 'message');
   const waiting: { readonly characters: number; readonly made: Pieces | undefined }[] = [];
   let [inWorker, waitingCharacters] = [0, 0];

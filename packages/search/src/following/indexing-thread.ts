@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { Settings } from '@accession/config';
-import { HELPER_THREAD } from '@accession/service';
+import { BATCH_THREAD } from '@accession/service';
 import type { jobStoreSettings } from '@accession/stores';
 
 export interface IndexingWork {
@@ -17,7 +17,7 @@ export class IndexingThread {
   readonly #ended: Promise<Error>;
 
   constructor(work: IndexingWork) {
-    this.#worker = new Worker(new URL('./search-worker.js', import.meta.url), { ...HELPER_THREAD, workerData: work });
+    this.#worker = new Worker(new URL('./search-worker.js', import.meta.url), { ...BATCH_THREAD, workerData: work });
     let fault = new Error('the thread that makes the search index was stopped');
     this.#worker.on('error', (error: Error) => {
       fault = error;
