@@ -45,6 +45,8 @@ describe.skipIf(!hasServer('virtuoso'))('a result of several pages', () => {
     ['us', 'SELECT ?word ?s { ?s :word ?word } ORDER BY DESC(STR(?word)) ASC(?s)'],
     ['us', 'SELECT ?s ?note { ?s :word ?word OPTIONAL { ?s :note ?note } } ORDER BY STR(?note) DESC(?s)'],
     ['us', 'SELECT ?pair { ?s :pair ?pair } ORDER BY STR(?pair)'],
+    ['us', 'SELECT DISTINCT ?pair { ?s :pair ?pair } ORDER BY STR(?pair)'],
+    ['us', 'SELECT ?pair (COUNT(*) AS ?n) { ?s :pair ?pair } GROUP BY ?pair ORDER BY STR(?pair)'],
     ['the store', 'SELECT ?word { ?s :word ?word } ORDER BY STR(?word)'],
     ['the store', 'SELECT ?n { ?s :number ?n } ORDER BY ?n'],
     ['the store', 'SELECT ?word ?n { ?s :word ?word ; :number ?n } ORDER BY ?s'],
@@ -53,6 +55,20 @@ describe.skipIf(!hasServer('virtuoso'))('a result of several pages', () => {
   ])('is sorted by %s, and equals what Virtuoso answers in one piece: %s', async (sortedBy, text) => {
     const { dump, inOneAnswer } = await things();
     expect(await dump(text)).toEqual({ sortedBy, rows: await inOneAnswer(text) });
+  });
+
+  test.each([
+    ['SELECT ?s ?word { ?s :word ?word } ORDER BY ?s', 24],
+    ['SELECT ?n ?word { ?s :word ?word ; :number ?n } ORDER BY DESC(?n)', 24],
+    ['SELECT ?n ?word { ?s :word ?word ; :number ?n } ORDER BY ?n LIMIT 5', 5],
+    ['SELECT ?n ?word { ?s :word ?word ; :number ?n FILTER(?n < 12) } ORDER BY ?n', 4],
+    ['SELECT ?word (COUNT(*) AS ?n) { ?s :word ?word } GROUP BY ?word ORDER BY STR(?word)', 2],
+  ])('with a closing VALUES, equals what Virtuoso answers when that stands inside: %s', async (text, length) => {
+    const { dump, inOneAnswer } = await things();
+    const values = 'VALUES ?word { "Zola" "abbey" }';
+    const { rows } = await dump(`${text} ${values} # the end`);
+    expect(rows).toHaveLength(length);
+    expect(rows).toEqual(await inOneAnswer(text.replace('{', `{ ${values}`)));
   });
 
   const SORTED = 'SELECT ?s ?word { ?s :word ?word } ORDER BY ?s';

@@ -50,6 +50,23 @@ describe.skipIf(!hasServer('virtuoso') || !hasTool('rapper'))('on Virtuoso', () 
     expect([...endpoint.sudo]).toEqual(['true']);
   });
 
+  test.each([
+    ['keeps its order', 0],
+    ['changes its order once', 1],
+  ])('with a row cap of 10, a store that %s need not sort the resources of the Turtle', async (_, changes) => {
+    const { turtle, all, endpoint } = await things(capped.url, 25);
+    const pages: string[] = [];
+    endpoint.fault = (request, forward) => {
+      const isChanged = /OFFSET|accessionKey/.test(request) && pages.push(request) <= changes;
+      return forward(
+        isChanged ? request.replace(/OFFSET.*LIMIT \d+/, 'ORDER BY MD5(STR(?resource)) LIMIT 10') : request,
+      );
+    };
+    expect(await turtle()).toEqual(all());
+    expect(pages.filter((page) => page.includes('OFFSET 0 ') && !page.includes('ORDER BY'))).toHaveLength(1 + changes);
+    expect(pages.filter((page) => page.includes('accessionKey'))).toEqual([]);
+  });
+
   test('with a row cap of 10, the whole catalogue is complete', async () => {
     const { load, run } = await things(capped.url, 0);
     await load(

@@ -21,7 +21,10 @@ export class SelectQuery {
   readonly graphs: readonly string[];
   readonly #prologue: string;
   readonly #dataset: string;
-  /** From SELECT up to ORDER BY, less the FROM clauses, which a subquery cannot have. */
+  /**
+   * From SELECT up to ORDER BY, as a subquery. That cannot have FROM clauses. A closing VALUES is moved into its WHERE,
+   * since Virtuoso finds no rows for a subquery that ends in one.
+   */
   readonly #body: string;
   readonly #order: string;
   readonly #values: string;
@@ -52,13 +55,19 @@ export class SelectQuery {
     this.graphs = tokens.slice(from, where).flatMap((token) => (/^(FROM|NAMED)$/.test(token.text) ? [] : token.text));
     this.#prologue = text.slice(0, tokens[select]?.start);
     this.#dataset = between(from, where);
-    this.#body = between(select, from) + between(where, find(LAST_CLAUSES, open));
     this.#order = order < slice ? between(order + 2, slice) : pageOrder;
     this.#values = between(find(['VALUES'], open), tokens.length);
+    const afterWhere = find(['}'], open) + 1;
+    const pattern = this.#values ? `{ ${between(open, afterWhere)} ${this.#values}\n} ` : between(open, afterWhere);
+    this.#body = between(select, from) + between(where, open) + pattern + between(afterWhere, find(LAST_CLAUSES, open));
     this.#aliases = tokens
       .slice(select, from)
       .map((token, at) => (token.text === 'AS' ? variableOf(tokens[select + at + 1]) : undefined));
     this.#upToSlice = text.slice(0, tokens[slice]?.start);
+  }
+
+  get endsInValues(): boolean {
+    return this.#values !== '';
   }
 
   /** Gives its variables and no rows. Lines keep their numbers, for the store's error messages. */
@@ -73,12 +82,12 @@ export class SelectQuery {
 
   /** Counts the rows that it would have without its own LIMIT and OFFSET. */
   counting(): string {
-    return this.#around('(COUNT(*) AS ?accessionCount)', `${this.#body}\n${this.#values}`);
+    return this.#around('(COUNT(*) AS ?accessionCount)', this.#body);
   }
 
   /** Counts the same rows, but equal ones only once. */
   countingDistinct(variables: readonly string[]): string {
-    const distinct = `SELECT DISTINCT ?${variables.join(' ?')} WHERE { { ${this.#body}\n${this.#values}\n} }`;
+    const distinct = `SELECT DISTINCT ?${variables.join(' ?')} WHERE { { ${this.#body}\n} }`;
     return this.#around('(COUNT(*) AS ?accessionCount)', distinct);
   }
 
@@ -109,10 +118,13 @@ export class SelectQuery {
     return `${this.#around(columns, this.#sorted(variables))} OFFSET ${offset} LIMIT ${limit}`;
   }
 
-  /** The same with no order at all, so that the store need not sort. */
+  /**
+   * The same with no order at all, so that the store need not sort. Here OFFSET must stand inside: Virtuoso ignores
+   * one around a subquery with DISTINCT or GROUP BY and no order.
+   */
   unsortedPage(variables: readonly string[], moreColumns: string, offset: number, limit: number): string {
     const columns = `?${variables.join(' ?')} ${moreColumns}`;
-    return `${this.#around(columns, `${this.#body}\n${this.#values}`)} OFFSET ${offset} LIMIT ${limit}`;
+    return this.#around(columns, `${this.#body}\nOFFSET ${offset} LIMIT ${limit}`);
   }
 
   #sorted(variables: readonly string[]): string {
@@ -122,12 +134,12 @@ export class SelectQuery {
       return name === undefined ? !AGGREGATE.test(token.text) : variables.includes(name);
     };
     if (tokensOf(order).every(isVisible)) {
-      return `SELECT * WHERE { { ${this.#body}\n${this.#values}\n} } ORDER BY ${order} ${hashOf(variables)}`;
+      return `SELECT * WHERE { { ${this.#body}\n} } ORDER BY ${order} ${hashOf(variables)}`;
     }
     // Within the query itself, Virtuoso takes an alias as a sort key, but not as part of one.
     const aliases = variables.filter((name) => this.#aliases.includes(name));
     const ties = [hashOf(variables.filter((name) => !aliases.includes(name))), ...aliases.map((name) => `?${name}`)];
-    return `${this.#body}\nORDER BY ${order} ${ties.join(' ')} ${this.#values}`;
+    return `${this.#body}\nORDER BY ${order} ${ties.join(' ')}`;
   }
 
   #around(columns: string, subquery: string): string {

@@ -75,7 +75,8 @@ export class Selector {
     const expected = Math.min(Math.max(counted - query.offset, 0), query.limit);
     // Virtuoso refuses to sort for a LIMIT past its last row, however few rows there are.
     const reachesFar = Number.isFinite(query.limit) && query.offset + query.limit > this.#store.pageRows;
-    const fits = expected < this.rowCap && !reachesFar;
+    // It also applies a closing VALUES only after ORDER BY and LIMIT, and loses the order.
+    const fits = expected < this.rowCap && !reachesFar && !query.endsInValues;
     const first = await this.request(fits ? query.text : query.withoutRows());
     const { variables, rows } = first;
     if (fits && rows.length === expected && roundedColumns(variables, first).length === 0) {
@@ -117,36 +118,37 @@ export class Selector {
   /**
    * Hands the rows to `sink` in the store's own order, leaving out the query's ORDER BY, OFFSET and LIMIT. `total` is
    * their recent count. Each page must begin with the last rows of the page before, which shows that the order has held.
-   * Gives `false` if it has not, if the rows fall short of the count, or if the sink has ended the read.
+   * If it has not, the read begins once more. Gives `false`, with the sink cleared, if the order breaks again, if the rows
+   * fall short of the count, or if the sink has ended the read.
    */
   async readUnsorted(query: SelectQuery, total: number, sink: PageSink): Promise<boolean> {
     for (let tries = 0; tries < UNSORTED_TRIES; tries++) {
-      const end = await this.#unsortedPages(query, total, sink);
+      const end = await this.#tryUnsorted(query, total, sink);
       if (end === 'whole') return true;
       sink.clear();
-      if (end === 'failed') break;
+      if (end === 'hopeless') break;
     }
     return false;
   }
 
-  async #unsortedPages(query: SelectQuery, total: number, sink: PageSink): Promise<'whole' | 'reordered' | 'failed'> {
+  async #tryUnsorted(query: SelectQuery, total: number, sink: PageSink): Promise<'whole' | 'moved' | 'hopeless'> {
     const first = await this.request(query.withoutRows());
-    // Virtuoso keeps its plan for each text that it has seen. The pages of an earlier read would come in an old order.
+    // Virtuoso keeps its plan, and so its order, for each text that it has seen. A new comment has all pages planned anew.
     const comment = `# ${randomUUID()}\n`;
     const rowsAt = this.#pageReader((...page) => comment + query.unsortedPage(...page), first);
     let overlap: readonly Row[] = [];
     for (let position = 0, expected = total; ; ) {
       const rows = await rowsAt(position - overlap.length);
-      if (!isDeepStrictEqual(rows.slice(0, overlap.length), overlap)) return 'reordered';
+      if (!isDeepStrictEqual(rows.slice(0, overlap.length), overlap)) return 'moved';
       const fresh = rows.slice(overlap.length);
-      if (!sink.add({ variables: first.variables, rows: fresh })) return 'failed';
+      if (!sink.add({ variables: first.variables, rows: fresh })) return 'hopeless';
       position += fresh.length;
       overlap = rows.slice(-Math.ceil(rows.length * OVERLAP));
       if (position < expected && fresh.length > 0) continue;
 
       // Rows that have come or gone may have moved the end, so it counts only if a new count agrees with the old.
       const counted = await this.count(query.counting());
-      if (counted === expected || fresh.length === 0) return position === counted ? 'whole' : 'failed';
+      if (counted === expected || fresh.length === 0) return position === counted ? 'whole' : 'hopeless';
       expected = counted;
     }
   }
