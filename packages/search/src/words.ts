@@ -20,13 +20,17 @@ const UNSPACED_LETTER =
 const UNSPACED = new RegExp(`${UNSPACED_LETTER.source}+`, 'gu');
 const WORD = /[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}\p{N}]+)*/gu;
 
+/** No field of ISO 2709 is longer. Cutting a text of megabytes into words would take fifty times its size in memory. */
+const LONGEST_TEXT = 10_000;
+
 /** What a search must find, each as one word or as characters that follow each other, with spaces between them. */
 export function wordsToFind(text: string): string[] {
   return wordsIn(text).map((word) => spaced(word.replaceAll("'", '')));
 }
 
 /** The text as SQLite's `ascii` tokenizer is to get it. "l'eau" is found as "eau", "l'eau" and "leau". */
-export function wordsToIndex(text: string): string {
+export function wordsToIndex(whole: string): string {
+  const text = whole.slice(0, LONGEST_TEXT);
   if (PLAIN.test(text)) return text;
   return wordsIn(text)
     .map((word) => (word.includes("'") ? `${word.replaceAll("'", '')} ${word}` : spaced(word)))
@@ -34,7 +38,8 @@ export function wordsToIndex(text: string): string {
 }
 
 /** The same for any spelling of a title that differs only in case, accents, spaces and punctuation. */
-export function runTogether(text: string): string {
+export function runTogether(whole: string): string {
+  const text = whole.slice(0, LONGEST_TEXT);
   if (PLAIN.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, '');
   return wordsIn(text).join('').replaceAll("'", '');
 }

@@ -24,6 +24,12 @@ test('words of title, name and subject are found in any order, and those of a no
     },
   ));
 
+test('of a very long title, the first 10,000 characters are searched', () =>
+  expectFound([marc('a', `245 $aMarées ${'ebb '.repeat(2490)}within ${'ebb '.repeat(20)}beyond`)], {
+    'marees within': 'a',
+    beyond: '',
+  }));
+
 test('accents, special letters and apostrophes do not count', () =>
   expectFound(
     [
